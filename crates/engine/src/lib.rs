@@ -1,0 +1,25 @@
+//! Furlong's race rules. A [`LockedRace`] and a [`Seed`] decide a race to the last bit, on any
+//! machine: there is no float, clock, I/O or hash map in this crate.
+//!
+//! [`Prepared`] does the work that all seeds share. From it, [`Prepared::run`] gives the
+//! [`Outcome`] alone and [`Prepared::record`] gives the whole [`Timeline`], through the same code.
+#![deny(clippy::float_arithmetic, clippy::disallowed_types)]
+
+mod error;
+mod model;
+mod outcome;
+mod race;
+mod seed;
+pub mod skill;
+mod timeline;
+pub mod units;
+
+pub use error::RaceError;
+pub use model::*;
+pub use outcome::{Fired, Outcome, RunnerOutcome};
+pub use race::{LiveRace, Prepared};
+pub use seed::{Digest, Seed};
+pub use timeline::*;
+
+/// Grows whenever a change to the rules alters any result. A replay re-runs only on its own version.
+pub const RULES_VERSION: u32 = 1;

@@ -1,0 +1,19 @@
+use serde::{Deserialize, Serialize};
+
+word_enum!(Ground { #[default] Firm = 1, Good, Soft, Heavy });
+word_enum!(Weather { #[default] Sunny = 1, Cloudy, Rainy, Snowy });
+word_enum!(Season { #[default] Spring = 1, Summer, Autumn, Winter, Blossom });
+word_enum!(TimeOfDay { Morning = 1, #[default] Day, Evening, Night });
+word_enum!(Grade {
+    #[default] G1 = 100, G2 = 200, G3 = 300, Open = 400, PreOpen = 700, Maiden = 800, Debut = 900, Daily = 999
+});
+
+/// The day on which a race is run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub ground: Ground,
+    pub weather: Weather,
+    pub season: Season,
+    pub time: TimeOfDay,
+    pub grade: Grade,
+}

@@ -1,0 +1,162 @@
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::Stat;
+use crate::RaceError;
+use crate::units::{Centimetres, Fixed, Metres, TenThousandths, Widths, from_ten_thousandths};
+
+pub const COURSE_DISTANCES_M: RangeInclusive<u32> = 400..=6000;
+/// The most corners, straights, slopes or bends that a course may have, of each.
+pub const MAX_MARKS: usize = 1000;
+
+word_enum!(Surface { #[default] Turf = 1, Dirt });
+word_enum!(Turn { #[default] Right = 1, Left, StraightRight, StraightLeft });
+word_enum!(StraightKind { #[default] Stand = 1, Back, False });
+word_enum!(DistanceType { #[default] Sprint = 1, Mile, Medium, Long });
+word_enum! {
+    /// Where the starting stalls have a gap.
+    GateSpacing { #[default] AfterNinth = 1, Even, AfterThirteenth }
+}
+word_enum!(Phase { #[default] Early = 0, Mid, Late, Last });
+
+/// A stretch of the course, measured from the start. It may reach outside the race.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub start: Centimetres,
+    pub end: Centimetres,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Straight {
+    pub span: Span,
+    pub kind: StraightKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slope {
+    pub span: Span,
+    /// Of a percent: 15,000 climbs 1.5 m in 100. Negative is downhill.
+    pub gradient: TenThousandths,
+}
+
+/// A stretch of even curvature. A bend that eases in and out is several of these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bend {
+    pub span: Span,
+    /// Positive turns towards the inner rail, on either hand.
+    pub angle_millidegrees: i32,
+}
+
+/// A stretch where the widest lane shrinks to a share of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Narrowing {
+    pub span: Span,
+    pub share: TenThousandths,
+}
+
+/// The range, in seconds, that the winner's shown time is held to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShownTimeBounds {
+    pub min: TenThousandths,
+    pub max: TenThousandths,
+}
+
+/// A course as the rules read it: its marks, and the bends of its venue. Lists are in running order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Course {
+    /// What a race card calls it, such as `10606`.
+    pub id: String,
+    pub name: String,
+    /// The venue's number, which skills test; 0 for a venue that the game lacks.
+    pub track_id: u32,
+    pub distance_m: u32,
+    pub surface: Surface,
+    pub turn: Turn,
+    /// The widest lane, in course widths.
+    pub lane_max: TenThousandths,
+    pub threshold_stats: Vec<Stat>,
+    pub shown_time: Option<ShownTimeBounds>,
+    pub corners: Vec<Span>,
+    pub straights: Vec<Straight>,
+    pub slopes: Vec<Slope>,
+    pub bends: Vec<Bend>,
+    pub narrowing: Option<Narrowing>,
+    /// Without one, the start of the first corner serves.
+    pub move_lane_point: Option<Centimetres>,
+    /// Where the dirt begins in a dirt race that starts on turf.
+    pub dirt_from: Option<Centimetres>,
+    pub gate_spacing: GateSpacing,
+    /// What `is_tight_track` tests.
+    pub tight: bool,
+}
+
+impl Course {
+    pub fn distance(&self) -> Metres {
+        Fixed::from_num(self.distance_m)
+    }
+
+    pub fn widest_lane(&self) -> Widths {
+        from_ten_thousandths(self.lane_max)
+    }
+
+    pub fn distance_type(&self) -> DistanceType {
+        match self.distance_m {
+            ..=1400 => DistanceType::Sprint,
+            1401..=1800 => DistanceType::Mile,
+            1801..=2400 => DistanceType::Medium,
+            _ => DistanceType::Long,
+        }
+    }
+
+    /// Where the section of this index, of 24 counted from 0, begins.
+    pub fn section_start(&self, index: usize) -> Metres {
+        self.distance() * index as i64 / 24
+    }
+
+    pub fn phase_start(&self, phase: Phase) -> Metres {
+        self.section_start([0, 4, 16, 20][phase as usize])
+    }
+
+    /// The number, 1 to 4, of `corners[index]`. The last corner is 4.
+    pub fn corner_number(&self, index: usize) -> u8 {
+        4 - ((self.corners.len() - 1 - index) % 4) as u8
+    }
+
+    /// Refuses figures that the rules cannot run.
+    pub fn check(&self) -> Result<(), RaceError> {
+        let fail = |problem: &str| Err(RaceError::Course(problem.to_owned()));
+        if !COURSE_DISTANCES_M.contains(&self.distance_m) {
+            return fail(&format!("{} m is out of range: make it 400 to 6000 m", self.distance_m));
+        }
+        if !(5_000..=40_000).contains(&self.lane_max) {
+            return fail("make the track 0.5 to 4 course widths (5.7 to 45 m) wide");
+        }
+        let counts = [self.corners.len(), self.straights.len(), self.slopes.len(), self.bends.len()];
+        if counts.iter().any(|&count| count > MAX_MARKS) || self.threshold_stats.len() > 5 {
+            return fail("keep to 1000 marks of each kind and 5 threshold stats");
+        }
+        let mut spans = (self.corners.iter().copied())
+            .chain(self.straights.iter().map(|straight| straight.span))
+            .chain(self.slopes.iter().map(|slope| slope.span))
+            .chain(self.bends.iter().map(|bend| bend.span))
+            .chain(self.narrowing.map(|narrowing| narrowing.span));
+        if spans.any(|span| span.start >= span.end || span.start < -1_000_000 || span.end > 2_000_000) {
+            return fail("every mark must end after it starts, within 10 km of the race");
+        }
+        if self.slopes.iter().any(|slope| slope.gradient.unsigned_abs() > 200_000) {
+            return fail("keep slopes within 20 %");
+        }
+        // 115 millidegrees a centimetre is a radius of 5 m.
+        let too_tight = |bend: &Bend| {
+            i64::from(bend.angle_millidegrees).abs() > 115 * i64::from(bend.span.end - bend.span.start)
+        };
+        if self.bends.iter().any(too_tight) {
+            return fail("give every bend a radius of 5 m or more");
+        }
+        if self.narrowing.is_some_and(|narrowing| !(1_000..=10_000).contains(&narrowing.share)) {
+            return fail("a narrowing must keep 10 to 100 % of the width");
+        }
+        Ok(())
+    }
+}

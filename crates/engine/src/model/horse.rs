@@ -1,0 +1,71 @@
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ground, Surface};
+
+/// The scale of a rating, and of speed, stamina and burst.
+pub const RATINGS: RangeInclusive<u8> = 1..=150;
+
+word_enum!(Tactic { Front = 1, #[default] Stalker, Closer });
+word_enum!(Ride { Conservative = 1, #[default] Normal, AllOut });
+word_enum! {
+    /// The stable's own rider, or a hired jockey of a grade.
+    Jockey { #[default] Stable = 1, Apprentice, Professional, Champion }
+}
+word_enum!(Maturity { Early = 1, #[default] Normal, Late });
+
+/// A runner under the classic rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Horse {
+    pub name: String,
+    /// From 1. Without one, the seed draws it.
+    pub gate: Option<u8>,
+    /// The official rating, which sets handicap weights.
+    pub rating: u8,
+    pub tactic: Tactic,
+    pub speed: u8,
+    pub stamina: u8,
+    pub burst: u8,
+    /// 0 to 100. A composed horse varies less and fights harder.
+    pub temperament: u8,
+    /// Fitness on the day, 0 to 100.
+    pub condition: u8,
+    /// What it likes best; `None` has no preference.
+    pub trip_m: Option<u32>,
+    pub surface: Option<Surface>,
+    pub going: Option<Ground>,
+    pub ride: Ride,
+    pub jockey: Jockey,
+    pub soft_ground_shoes: bool,
+    pub physio: bool,
+    pub maturity: Maturity,
+    /// Races run before this one.
+    pub career_runs: u32,
+}
+
+impl Horse {
+    /// A fit horse with no preferences, whose speed, stamina and burst all equal its rating.
+    pub fn new(name: impl Into<String>, rating: u8, tactic: Tactic) -> Self {
+        Self {
+            name: name.into(),
+            gate: None,
+            rating,
+            tactic,
+            speed: rating,
+            stamina: rating,
+            burst: rating,
+            temperament: 50,
+            condition: 100,
+            trip_m: None,
+            surface: None,
+            going: None,
+            ride: Ride::Normal,
+            jockey: Jockey::Stable,
+            soft_ground_shoes: false,
+            physio: false,
+            maturity: Maturity::Normal,
+            career_runs: 0,
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, Course, Horse, Runner};
+use crate::skill::Skill;
+use crate::units::{Metres, fx};
+use crate::{Digest, RULES_VERSION};
+
+pub const MAX_RUNNERS: usize = 18;
+
+word_enum!(Rules { #[default] Uma = 1, Classic });
+word_enum! {
+    /// Which server's mechanics run: `Japan` adds four late-race contests.
+    Era { #[default] Global = 1, Japan }
+}
+
+impl Rules {
+    /// The length in which margins are called.
+    pub const fn length(self) -> Metres {
+        match self {
+            Self::Uma => const { fx("2.5") },
+            Self::Classic => const { fx("2.4") },
+        }
+    }
+
+    /// The width of one runner's lane.
+    pub const fn lane_width(self) -> Metres {
+        match self {
+            Self::Uma => const { fx("0.625") },
+            Self::Classic => const { fx("1.6") },
+        }
+    }
+}
+
+/// Everything but the seed that decides a result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LockedRace {
+    pub course: Course,
+    pub conditions: Conditions,
+    pub field: Field,
+}
+
+/// The runners, in the order of their card, under their rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Uma(UmaField),
+    Classic(ClassicField),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UmaField {
+    pub era: Era,
+    /// Career races add 400 to every stat.
+    pub career: bool,
+    pub runners: Vec<Runner>,
+    /// The definition of each skill that a runner owns.
+    pub skills: Vec<Skill>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClassicField {
+    /// Weights follow the ratings.
+    pub handicap: bool,
+    pub horses: Vec<Horse>,
+}
+
+impl LockedRace {
+    pub fn rules(&self) -> Rules {
+        match self.field {
+            Field::Uma(_) => Rules::Uma,
+            Field::Classic(_) => Rules::Classic,
+        }
+    }
+
+    /// Each runner's name and preset gate, in the order of the card.
+    pub fn entries(&self) -> Vec<(&str, Option<u8>)> {
+        match &self.field {
+            Field::Uma(field) => field.runners.iter().map(|r| (r.name.as_str(), r.gate)).collect(),
+            Field::Classic(field) => field.horses.iter().map(|h| (h.name.as_str(), h.gate)).collect(),
+        }
+    }
+
+    /// The hash of the lock, under this version of the rules.
+    pub fn hash(&self) -> Digest {
+        Digest::of(&("furlong lock", RULES_VERSION, self))
+    }
+}
+
+/// The bracket, 1 to 8, of a gate. Runners beyond eight fill the brackets from the outside.
+pub fn bracket(gate: u8, field_size: usize) -> u8 {
+    let field_size = field_size.max(gate.into());
+    let mut gates_so_far = 0;
+    let holds_gate = |&bracket: &u8| {
+        gates_so_far += (field_size / 8 + usize::from(usize::from(8 - bracket) < field_size % 8)) as u8;
+        gates_so_far >= gate
+    };
+    if field_size <= 8 { gate } else { (1..=8).find(holds_gate).unwrap_or(8) }
+}

@@ -1,0 +1,48 @@
+//! The skill language: what a skill is, as data.
+
+mod condition;
+mod effect;
+mod keyword;
+
+use serde::{Deserialize, Serialize};
+
+pub use condition::{Comparison, Condition, ConditionError, MAX_CONDITION_BYTES, Term};
+pub use effect::{Ability, DurationScaling, Effect, Repeat, RepeatOn, Target, ValueScaling};
+pub use keyword::Keyword;
+
+use crate::model::word_enum;
+use crate::units::TenThousandths;
+
+word_enum!(Rarity { #[default] White = 1, Gold, LowUnique, UpgradedUnique, Unique, Evolved });
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skill {
+    pub id: u32,
+    pub name: String,
+    pub rarity: Rarity,
+    /// Whether it must pass the wit check, once, before the race.
+    pub wit_check: bool,
+    /// Whether [`ValueScaling::GreenSkills`] counts it.
+    pub green: bool,
+    /// One or two, tried in order.
+    pub alternatives: Vec<Alternative>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alternative {
+    /// Must have held at some tick.
+    pub precondition: Option<Condition>,
+    pub condition: Condition,
+    /// Seconds for each 1000 m of the course. 0 is instant; [`PASSIVE`] never ends.
+    pub duration: TenThousandths,
+    pub duration_scaling: DurationScaling,
+    /// Seconds for each 1000 m of the course; see [`ONCE_A_RACE`].
+    pub cooldown: TenThousandths,
+    /// Up to three.
+    pub effects: Vec<Effect>,
+}
+
+/// The duration of a skill that is applied at the gate and never ends.
+pub const PASSIVE: TenThousandths = -1;
+/// The cooldown of a skill that fires once at most.
+pub const ONCE_A_RACE: TenThousandths = 5_000_000;
