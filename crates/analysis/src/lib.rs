@@ -1,1 +1,2 @@
 pub mod odds;
+pub mod words;
