@@ -1,0 +1,32 @@
+//! Icons are glyphs of a bundled font, so they go in any text: `format!("{} Save", icon::SAVE)`.
+
+pub const PLAY: &str = "\u{E000}";
+pub const PAUSE: &str = "\u{E001}";
+pub const REVERSE: &str = "\u{E002}";
+pub const STEP_ON: &str = "\u{E003}";
+pub const STEP_BACK: &str = "\u{E004}";
+pub const SKIP_ON: &str = "\u{E005}";
+pub const SKIP_BACK: &str = "\u{E006}";
+pub const LOOP: &str = "\u{E007}";
+pub const CAMERA: &str = "\u{E008}";
+pub const VIDEO: &str = "\u{E009}";
+pub const LAYERS: &str = "\u{E00A}";
+pub const PANELS: &str = "\u{E00B}";
+pub const KEYS: &str = "\u{E00C}";
+pub const CLOSE: &str = "\u{E00D}";
+pub const ADD: &str = "\u{E00E}";
+pub const BOLT: &str = "\u{E00F}";
+pub const FLAG: &str = "\u{E010}";
+pub const LOCK: &str = "\u{E011}";
+pub const UNDO: &str = "\u{E012}";
+pub const REDO: &str = "\u{E013}";
+pub const OPEN: &str = "\u{E014}";
+pub const SAVE: &str = "\u{E015}";
+pub const COPY: &str = "\u{E016}";
+pub const BIN: &str = "\u{E017}";
+pub const SEARCH: &str = "\u{E018}";
+pub const SETTINGS: &str = "\u{E019}";
+pub const DICE: &str = "\u{E01A}";
+pub const FIT: &str = "\u{E01B}";
+pub const TARGET: &str = "\u{E01C}";
+pub const CHART: &str = "\u{E01D}";

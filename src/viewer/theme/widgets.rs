@@ -1,0 +1,182 @@
+//! Widgets that more than one screen uses.
+
+use egui::{
+    Align, Align2, Button, Color32, Frame, Grid, InnerResponse, Label, Layout, Margin, Response, RichText,
+    Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+
+use super::palette::*;
+use super::{font, paint};
+
+/// A rounded group, as wide as there is room for.
+pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    Frame::new().fill(CARD).corner_radius(8).inner_margin(Margin::same(12)).show(ui, |ui| {
+        ui.set_min_width(ui.available_width());
+        ui.vertical(contents).inner
+    })
+}
+
+/// The title of a screen or dialog.
+pub fn heading(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).heading())
+}
+
+/// Small capitals over a group of things.
+pub fn section(ui: &mut Ui, text: &str) -> Response {
+    ui.label(caption(text))
+}
+
+/// The text of a [`section`] or of a column's head.
+pub fn caption(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).font(font::bold(10.0)).extra_letter_spacing(0.6).color(TEXT_FAINT)
+}
+
+pub fn bold(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(font::bold(13.0))
+}
+
+/// A quiet line of explanation, which wraps.
+pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(Label::new(RichText::new(text).size(12.0).color(TEXT_DIM)).wrap())
+}
+
+/// What stands in the middle of a space that has nothing to show, and why.
+pub fn empty(ui: &mut Ui, title: &str, reason: &str) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - 32.0).clamp(4.0, 200.0));
+        ui.label(bold(title).color(TEXT_DIM));
+        hint(ui, reason);
+    });
+}
+
+/// A large figure under its name.
+pub fn figure(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32) -> Response {
+    let stack = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(Label::new(caption(name)).extend());
+        ui.add(Label::new(RichText::new(value).font(font::display(22.0)).color(colour)).extend());
+    };
+    ui.vertical(stack).response
+}
+
+/// A gate number on its bracket's colour.
+pub fn chip(ui: &mut Ui, gate: u8, field_size: usize) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(20.0, 18.0), Sense::hover());
+    paint::chip(ui.painter(), rect, gate, field_size);
+    response
+}
+
+/// A chip and a name.
+pub fn runner_label(ui: &mut Ui, gate: u8, field_size: usize, name: &str) -> Response {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        chip(ui, gate, field_size);
+        ui.label(bold(name));
+    };
+    ui.horizontal(row).response
+}
+
+/// A word on a patch of its own colour.
+pub fn pill(ui: &mut Ui, text: &str, colour: Color32) -> Response {
+    let size =
+        ui.painter().layout_no_wrap(text.to_owned(), font::bold(10.0), colour).size() + vec2(10.0, 4.0);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    paint::pill(ui.painter(), rect.center(), Align2::CENTER_CENTER, text, colour);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
+    response
+}
+
+/// A bar filled to `share`, from 0 to 1.
+pub fn bar(ui: &mut Ui, width: f32, share: f32, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 8.0), Sense::click());
+    paint::bar(ui.painter(), rect, share, colour);
+    response
+}
+
+/// The one thing to press on a screen. Add it with `ui.add` or `ui.add_enabled`.
+pub fn primary_button(text: impl Into<String>) -> Button<'static> {
+    Button::new(bold(text).color(ON_ACCENT)).fill(ACCENT).min_size(vec2(0.0, 28.0))
+}
+
+/// A square button with one of [`super::icon`], lit while `on`. `name` is its tooltip and label.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(26.0), Sense::CLICK);
+    if on || response.hovered() {
+        ui.painter().rect_filled(rect, 6.0, if on { SELECTED } else { RAISED });
+    }
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        icon,
+        font::text(15.0),
+        if on { ACCENT } else { TEXT },
+    );
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, name));
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(name)
+}
+
+/// A row of choices, one of them lit. Returns whether the choice changed.
+pub fn segmented<T: PartialEq, S: AsRef<str>>(
+    ui: &mut Ui,
+    value: &mut T,
+    choices: impl IntoIterator<Item = (T, S)>,
+) -> bool {
+    let mut choices: Vec<_> = choices.into_iter().collect();
+    if ui.layout().prefer_right_to_left() {
+        choices.reverse();
+    }
+    let mut changed = false;
+    Frame::new().fill(BACKDROP).corner_radius(7).inner_margin(Margin::same(2)).show(ui, |ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.x, spacing.interact_size.y, spacing.button_padding) =
+            (2.0, 20.0, vec2(8.0, 2.0));
+        ui.horizontal(|ui| {
+            for (choice, name) in choices {
+                let chosen = *value == choice;
+                let text =
+                    RichText::new(name.as_ref()).size(12.0).color(if chosen { ACCENT } else { TEXT_DIM });
+                if ui.add(Button::selectable(chosen, text).corner_radius(5)).clicked() && !chosen {
+                    (*value, changed) = (choice, true);
+                }
+            }
+        });
+    });
+    changed
+}
+
+/// A striped grid under its column heads. `rows` ends each row with `ui.end_row()`.
+pub fn table<R>(ui: &mut Ui, id: &str, heads: &[&str], rows: impl FnOnce(&mut Ui) -> R) -> R {
+    let grid = Grid::new(id).striped(true).spacing(vec2(14.0, 2.0)).min_row_height(22.0).min_col_width(16.0);
+    let contents = |ui: &mut Ui| {
+        for head in heads {
+            section(ui, head);
+        }
+        ui.end_row();
+        rows(ui)
+    };
+    grid.show(ui, contents).inner
+}
+
+/// A figure set flush right in a cell of this width, so that a column's digits line up.
+pub fn number(ui: &mut Ui, width: f32, text: impl Into<RichText>) -> Response {
+    let cell = |ui: &mut Ui| {
+        ui.set_min_width(width);
+        ui.add(Label::new(text.into()).extend())
+    };
+    ui.allocate_ui_with_layout(vec2(width, 18.0), Layout::right_to_left(Align::Center), cell).inner
+}
+
+/// A plot in the theme that holds still under the pointer. Label its series directly.
+pub fn chart<'a>(id: &str) -> egui_plot::Plot<'a> {
+    egui_plot::Plot::new(id)
+        .show_background(false)
+        .grid_color(HOVERED)
+        .grid_spacing(28.0..=160.0)
+        .show_crosshair(false)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .y_axis_min_width(28.0)
+}
