@@ -1,2 +1,5 @@
 pub mod odds;
 pub mod words;
+
+pub mod margins;
+pub mod sectionals;
