@@ -88,19 +88,6 @@ pub fn clock(seconds: impl Into<f64>, decimals: usize) -> String {
     if decimals == 0 { whole } else { format!("{whole}.{fraction:0decimals$}") }
 }
 
-/// A place as "1st", "2nd", "11th".
-pub fn ordinal(place: impl Into<usize>) -> String {
-    let place = place.into();
-    let suffix = match (place % 10, place % 100) {
-        (_, 11..=13) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        (3, _) => "rd",
-        _ => "th",
-    };
-    format!("{place}{suffix}")
-}
-
 /// Raw seconds at which a runner reached the line, if the timeline has got that far.
 pub fn finish_time(timeline: &Timeline, runner: usize) -> Option<f64> {
     match &timeline.outcome {
@@ -173,11 +160,6 @@ mod tests {
     fn the_clock_never_rounds_up() {
         assert_eq!([clock(119.99, 1), clock(83.3f32, 1), clock(58.729, 2)], ["1:59.9", "1:23.3", "58.72"]);
         assert_eq!([clock(-1.0, 1), clock(61.0, 0)], ["0.0", "1:01"]);
-    }
-
-    #[test]
-    fn places_take_their_suffixes() {
-        assert_eq!([1u8, 2, 3, 4, 11, 13].map(ordinal), ["1st", "2nd", "3rd", "4th", "11th", "13th"]);
     }
 
     #[test]

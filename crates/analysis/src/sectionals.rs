@@ -27,6 +27,13 @@ pub fn time_at_distance(timeline: &Timeline, runner: usize, distance_m: f64) -> 
     Some((f64::from(before) + share) * timeline.tick_length.to_num::<f64>())
 }
 
+/// When the first runner reached a distance.
+pub fn leader_time_at_distance(timeline: &Timeline, distance_m: f64) -> Option<f64> {
+    (0..timeline.starters.len())
+        .filter_map(|runner| time_at_distance(timeline, runner, distance_m))
+        .min_by(f64::total_cmp)
+}
+
 /// Where each lap ends. Laps are measured back from the line, so an odd one comes first.
 pub fn lap_ends_m(distance_m: u32) -> Vec<u32> {
     (0..distance_m.div_ceil(LAP_M)).rev().map(|laps_left| distance_m - laps_left * LAP_M).collect()
@@ -83,9 +90,7 @@ pub fn corner_orders(timeline: &Timeline) -> Vec<CornerOrder> {
     let course = &timeline.course;
     let at_corner = |(index, span): (usize, &furlong_engine::Span)| {
         let middle_m = f64::from(span.start.max(0) + span.end) / 200.0;
-        let time = (0..timeline.starters.len())
-            .filter_map(|runner| time_at_distance(timeline, runner, middle_m))
-            .min_by(f64::total_cmp)
+        let time = leader_time_at_distance(timeline, middle_m)
             .filter(|_| span.end > 0 && middle_m < f64::from(course.distance_m))?;
         let tick = (time / timeline.tick_length.to_num::<f64>()).ceil() as Tick;
         Some(CornerOrder {
