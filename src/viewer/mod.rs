@@ -1,0 +1,33 @@
+//! The app. Each folder is one plugin; they meet in [`stage`] and draw through [`shell`].
+
+pub mod shell;
+pub mod stage;
+pub mod theme;
+
+use bevy::prelude::*;
+use furlong_formats::{Card, Origin};
+
+use stage::{Draft, Library, PlayHead, Settings, Stage};
+
+/// What the app starts with.
+#[derive(Clone)]
+pub struct Launch {
+    pub stage: Stage,
+    pub library: Library,
+    pub settings: Settings,
+}
+
+/// Adds all of Furlong to an app that has Bevy's own plugins. Menu items appear in this order.
+fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
+    let card = match stage.origin() {
+        Some(Origin::Simulation { setup, .. }) => setup.card.clone(),
+        _ => Card::demo(),
+    };
+    app.insert_resource(Draft(card))
+        .insert_resource(PlayHead::new(&stage))
+        .insert_resource(stage)
+        .insert_resource(library)
+        .insert_resource(settings);
+    app.add_plugins(stage::plugin);
+    app.add_plugins(shell::plugin);
+}

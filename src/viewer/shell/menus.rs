@@ -1,0 +1,87 @@
+//! The menu items that belong to no workspace.
+
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use serde::{Deserialize, Serialize};
+
+use super::{AddUi, Closing, Layout, Menu, Slot};
+use crate::viewer::stage::{Egui, Library, Remember, Step};
+use crate::viewer::theme;
+
+pub(super) fn plugin(app: &mut App) {
+    app.remember::<Zoom>("zoom")
+        .init_resource::<About>()
+        .add_systems(Startup, restore_zoom.run_if(resource_equals(Layout::App)))
+        .add_systems(Update, note_zoom.after(Step::Ui))
+        .add_ui(Slot::Menu(Menu::File), quit_item)
+        .add_ui(Slot::Menu(Menu::View), zoom_items)
+        .add_ui(Slot::Menu(Menu::Help), about_item)
+        .add_ui(Slot::Floating, about_dialog);
+}
+
+fn quit_item(InMut(ui): InMut<egui::Ui>, mut closing: ResMut<Closing>) {
+    ui.separator();
+    if ui.button("Quit").clicked() {
+        closing.request();
+    }
+}
+
+/// The size of text and controls, as a multiple of what the display asks for.
+#[derive(Resource, PartialEq, Serialize, Deserialize)]
+struct Zoom(f32);
+
+impl Default for Zoom {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+fn restore_zoom(zoom: Res<Zoom>, egui: Res<Egui>) {
+    if (0.2..=5.0).contains(&zoom.0) {
+        egui.options_mut(|options| options.zoom_factor = zoom.0);
+    }
+}
+
+fn note_zoom(mut zoom: ResMut<Zoom>, egui: Res<Egui>) {
+    zoom.set_if_neq(Zoom(egui.zoom_factor()));
+}
+
+fn zoom_items(InMut(ui): InMut<egui::Ui>) {
+    ui.menu_button("Size of text and controls", egui::gui_zoom::zoom_menu_buttons);
+}
+
+#[derive(Resource, Default)]
+struct About {
+    is_open: bool,
+}
+
+fn about_item(InMut(ui): InMut<egui::Ui>, mut about: ResMut<About>) {
+    about.is_open |= ui.button("About Furlong").clicked();
+}
+
+fn about_dialog(
+    InMut(ui): InMut<egui::Ui>,
+    mut about: ResMut<About>,
+    library: Res<Library>,
+    adapter: Option<Res<RenderAdapterInfo>>,
+) {
+    if !about.is_open {
+        return;
+    }
+    let dialog = egui::Modal::new("about".into()).show(ui.ctx(), |ui| {
+        ui.set_width(420.0);
+        theme::heading(ui, concat!("Furlong ", env!("CARGO_PKG_VERSION")));
+        ui.label("An unofficial fan work, not affiliated with Cygames. Licensed under MIT or Apache-2.0.");
+        theme::section(ui, "Your files");
+        ui.label(library.home.path().display().to_string());
+        if let Some(adapter) = adapter {
+            theme::section(ui, "Graphics");
+            ui.label(format!("{} ({})", adapter.name, adapter.backend));
+        }
+        ui.add_space(8.0);
+        if ui.button("Close").clicked() {
+            ui.close();
+        }
+    });
+    about.is_open = !dialog.should_close();
+}

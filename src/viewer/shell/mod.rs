@@ -1,0 +1,31 @@
+//! The frame around the workspaces: the window or its off-screen stand-in, egui, the top bar and toasts.
+
+mod closing;
+mod host;
+mod icon;
+mod menus;
+mod offscreen;
+mod paint;
+mod render;
+mod slots;
+mod toasts;
+mod top_bar;
+mod window;
+
+use bevy::prelude::*;
+
+pub use closing::Closing;
+pub use host::{Layout, UiInput, UiOutput};
+pub use offscreen::{Offscreen, Screen};
+pub use render::{DrawFrame, Missing, Pass};
+pub use slots::{AddUi, Menu, Slot, Slots};
+pub use window::run_in_window;
+
+use crate::viewer::stage::Egui;
+use crate::viewer::theme;
+
+/// Comes after every plugin that fills a menu, so that the shell's own items are last.
+pub(super) fn plugin(app: &mut App) {
+    theme::install(app.world().resource::<Egui>());
+    app.add_plugins((host::plugin, closing::plugin, menus::plugin, render::plugin, paint::plugin));
+}

@@ -1,0 +1,177 @@
+//! The same app with no window or display, stepped by hand. Exports and tests use it.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use anyhow::Context;
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::RenderTarget;
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::view::ViewTarget;
+use bevy::time::TimeUpdateStrategy;
+use bevy::window::ExitCondition;
+use image::RgbaImage;
+
+use super::render::{add_renderer, camera};
+use super::{Missing, UiInput};
+use crate::viewer::{Launch, furlong};
+
+/// What the app needs of Bevy whether or not it draws.
+pub(super) fn base_plugins(app: &mut App) {
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        bevy::diagnostic::FrameCountPlugin,
+        bevy::time::TimePlugin,
+        TransformPlugin,
+        bevy::state::app::StatesPlugin,
+        WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            close_when_requested: false,
+            ..default()
+        },
+    ));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Screen {
+    pub size_px: UVec2,
+    /// Pixels to a point.
+    pub scale: f32,
+}
+
+pub struct Offscreen {
+    app: App,
+    /// Copies of frames that the GPU may still be working on, oldest first.
+    in_flight: VecDeque<(wgpu::Buffer, wgpu::SubmissionIndex)>,
+    spare_buffers: Vec<wgpu::Buffer>,
+}
+
+impl Offscreen {
+    pub fn new(launch: Launch, screen: Screen) -> Result<Self, Missing> {
+        let mut app = App::new();
+        app.add_plugins(base_plugins);
+        add_renderer(&mut app)?;
+        let mut target = Image::new_uninit(
+            wgpu::Extent3d { width: screen.size_px.x, height: screen.size_px.y, depth_or_array_layers: 1 },
+            wgpu::TextureDimension::D2,
+            wgpu::TextureFormat::Rgba8Unorm,
+            RenderAssetUsages::default(),
+        );
+        target.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let target = app.world_mut().resource_mut::<Assets<Image>>().add(target);
+        app.world_mut().spawn(camera(RenderTarget::Image(target.into())));
+        Ok(Self::finish(app, launch, screen))
+    }
+
+    /// Everything but the pixels, at a small part of the cost.
+    pub fn without_renderer(launch: Launch, screen: Screen) -> Self {
+        let mut app = App::new();
+        app.add_plugins(base_plugins);
+        Self::finish(app, launch, screen)
+    }
+
+    fn finish(mut app: App, launch: Launch, screen: Screen) -> Self {
+        furlong(&mut app, launch);
+        let raw = egui::RawInput { time: Some(0.0), ..default() };
+        app.insert_resource(UiInput { raw, screen_px: screen.size_px, scale: screen.scale });
+        app.finish();
+        app.cleanup();
+        Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new() }
+    }
+
+    pub fn world(&self) -> &World {
+        self.app.world()
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.app.should_exit().is_some()
+    }
+
+    /// Runs one frame, this long after the last, and starts to render it.
+    pub fn step(&mut self, elapsed: Duration) {
+        self.advance_clocks(elapsed);
+        self.app.update();
+    }
+
+    /// Runs one frame and leaves it undrawn, which is enough for a layout to settle.
+    pub fn step_undrawn(&mut self, elapsed: Duration) {
+        self.advance_clocks(elapsed);
+        self.app.main_mut().run_default_schedule();
+    }
+
+    fn advance_clocks(&mut self, elapsed: Duration) {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
+        *self.world_mut().resource_mut::<UiInput>().raw.time.get_or_insert(0.0) += elapsed.as_secs_f64();
+    }
+
+    /// The pixels of the last [`Self::step`].
+    pub fn picture(&mut self) -> anyhow::Result<RgbaImage> {
+        self.request_picture()?;
+        self.take_picture()
+    }
+
+    /// Asks for the pixels of the last step without waiting, so that the next frame can be prepared meanwhile.
+    pub fn request_picture(&mut self) -> anyhow::Result<()> {
+        let world = self.app.get_sub_app_mut(RenderApp).context("there is no renderer")?.world_mut();
+        let target = world.query::<&ViewTarget>().single(world).context("no frame was drawn")?;
+        let texture = target.main_texture();
+        let device = world.resource::<RenderDevice>().wgpu_device();
+        let row_bytes = padded_row_bytes(texture.width());
+        let buffer = self.spare_buffers.pop().unwrap_or_else(|| {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("read-back"),
+                size: u64::from(row_bytes) * u64::from(texture.height()),
+                usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+                mapped_at_creation: false,
+            })
+        });
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..default() };
+        let mut encoder = device.create_command_encoder(&default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        // A failure to map means a lost device, which waiting for the picture reports.
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
+        self.in_flight.push_back((buffer, world.resource::<RenderQueue>().submit([encoder.finish()])));
+        Ok(())
+    }
+
+    pub fn pictures_requested(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    /// Waits for the oldest picture requested.
+    pub fn take_picture(&mut self) -> anyhow::Result<RgbaImage> {
+        let (buffer, submission) = self.in_flight.pop_front().context("no picture was requested")?;
+        self.wait_for(Some(submission))?;
+        let size = self.world().resource::<UiInput>().screen_px;
+        let mut pixels = Vec::with_capacity(4 * size.element_product() as usize);
+        for row in buffer.get_mapped_range(..).chunks_exact(padded_row_bytes(size.x) as usize) {
+            pixels.extend_from_slice(&row[..4 * size.x as usize]);
+        }
+        buffer.unmap();
+        self.spare_buffers.push(buffer);
+        RgbaImage::from_raw(size.x, size.y, pixels).context("the frame is not of the size asked for")
+    }
+
+    /// Waits until the GPU has done all that it was given.
+    pub fn finish_rendering(&self) -> anyhow::Result<()> {
+        self.wait_for(None)
+    }
+
+    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> anyhow::Result<()> {
+        let device = self.world().get_resource::<RenderDevice>().context("there is no renderer")?;
+        device.poll(wgpu::PollType::Wait { submission_index, timeout: None }).context("the GPU stopped")?;
+        Ok(())
+    }
+}
+
+fn padded_row_bytes(width_px: u32) -> u32 {
+    (4 * width_px).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}

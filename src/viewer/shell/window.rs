@@ -1,0 +1,212 @@
+//! The app in a window. It draws a frame only when egui, the play head or the user asks for one.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use bevy::camera::RenderTarget;
+use bevy::core_pipeline::upscaling::upscaling;
+use bevy::ecs::system::NonSendMarker;
+use bevy::prelude::*;
+use bevy::render::RenderApp;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::time::{TimeSystems, TimeUpdateStrategy};
+use bevy::window::{PrimaryWindow, WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::winit::{
+    EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitPlugin, WinitSettings, WinitUserEvent,
+};
+use bevy_egui::{
+    EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
+};
+use serde::{Deserialize, Serialize};
+
+use super::render::{add_renderer, camera};
+use super::{AddUi, DrawFrame, Menu, Missing, Pass, Slot, UiInput, UiOutput, icon};
+use crate::viewer::stage::{Egui, PlayHead, Remember, Stage, Step};
+use crate::viewer::{Launch, furlong};
+
+const SMALLEST_WINDOW: Vec2 = vec2(640.0, 400.0);
+const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
+
+/// Opens the window and returns when it is closed.
+pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
+    let mut app = App::new();
+    app.add_plugins((
+        bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() },
+        super::offscreen::base_plugins,
+        bevy::input::InputPlugin,
+        bevy::input_focus::InputFocusPlugin,
+        bevy::a11y::AccessibilityPlugin,
+        bevy::app::TerminalCtrlCHandlerPlugin,
+    ));
+    connect_to_display(&mut app)?;
+    add_renderer(&mut app)?;
+    app.add_plugins((PipelinedRenderingPlugin, EguiPlugin { bindless_mode_array_size: None }));
+    furlong(&mut app, launch);
+    app.add_plugins(plugin);
+    app.world_mut().resource_mut::<PlayHead>().playing = true;
+    Ok(app.run())
+}
+
+/// Bevy's only way to say that there is no display is a panic, and a process gets one try.
+fn connect_to_display(app: &mut App) -> Result<(), Missing> {
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let connected = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins(WinitPlugin::default());
+    }));
+    panic::set_hook(hook);
+    connected.map_err(|_| {
+        Missing::Display(match std::env::var("DISPLAY") {
+            Ok(display) if !display.is_empty() => format!("could not use display {display}"),
+            _ => "DISPLAY is not set".to_owned(),
+        })
+    })
+}
+
+fn plugin(app: &mut App) {
+    let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));
+    app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
+        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
+        .remember::<WindowSize>("window")
+        .add_systems(First, read_clock.before(TimeSystems))
+        .add_systems(Update, (pass_input.before(Step::Ui), pass_output.after(Step::Ui)))
+        .add_systems(Update, (set_icon, set_title, note_size, wake_on_request.run_if(run_once)))
+        .add_ui(Slot::Menu(Menu::View), full_screen_item)
+        .add_ui(Slot::Floating, full_screen_key);
+    app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
+
+    let world = app.world_mut();
+    let size = Vec2::from(world.resource::<WindowSize>().0).max(SMALLEST_WINDOW).min(Vec2::splat(8192.0));
+    let window = Window {
+        title: "Furlong".into(),
+        name: Some("furlong".into()),
+        resolution: size.as_uvec2().into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: SMALLEST_WINDOW.x,
+            min_height: SMALLEST_WINDOW.y,
+            ..default()
+        },
+        ..default()
+    };
+    world.spawn((window, PrimaryWindow));
+    world.spawn(camera(RenderTarget::default()));
+
+    // `bevy_egui` turns the window's events into egui's for any camera that has a context. This one is off,
+    // so that it paints nothing.
+    let mut context = EguiContext::default();
+    *context.get_mut() = world.resource::<Egui>().0.clone();
+    world
+        .spawn((
+            camera(RenderTarget::default()),
+            context,
+            EguiContextSettings { run_manually: true, ..default() },
+        ))
+        .insert(Camera { is_active: false, ..default() });
+}
+
+/// Bevy would date a frame from the end of the one before, which may be long ago in an idle app.
+fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
+    *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
+}
+
+fn pass_input(
+    mut from_window: Single<&mut EguiInput>,
+    window: Single<&Window>,
+    mut input: ResMut<UiInput>,
+    mut modifiers: Local<egui::Modifiers>,
+) {
+    input.raw = from_window.take();
+    // They are reported every frame, changed or not, and any event keeps egui awake.
+    input.raw.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *modifiers, *now) != *now,
+        _ => true,
+    });
+    input.raw.events.sort_by_key(|event| !matches!(event, egui::Event::ModifiersChanged(_)));
+    input.screen_px = window.physical_size().max(UVec2::ONE);
+    input.scale = window.scale_factor();
+}
+
+/// Hands the cursor, clipboard and input-method requests to `bevy_egui`.
+fn pass_output(mut to_window: Single<&mut EguiFullOutput>, mut output: ResMut<UiOutput>, egui: Res<Egui>) {
+    to_window.0 = Some(egui::FullOutput {
+        platform_output: std::mem::take(&mut output.0),
+        pixels_per_point: egui.pixels_per_point(),
+        ..default()
+    });
+}
+
+/// Wakes the event loop when egui's earliest request for a frame falls due.
+fn wake_on_request(egui: Res<Egui>, event_loop: Res<EventLoopProxyWrapper>) {
+    let (requests, inbox) = mpsc::channel::<Instant>();
+    let event_loop = (**event_loop).clone();
+    let timer_loop = event_loop.clone();
+    egui.set_request_repaint_callback(move |request| {
+        // Either fails only once the app is closing.
+        if request.delay.is_zero() {
+            let _ = event_loop.send_event(WinitUserEvent::WakeUp);
+        } else if let Some(due) = Instant::now().checked_add(request.delay) {
+            let _ = requests.send(due);
+        }
+    });
+    std::thread::spawn(move || {
+        while let Ok(mut due) = inbox.recv() {
+            while let Ok(another) = inbox.recv_timeout(due.saturating_duration_since(Instant::now())) {
+                due = due.min(another);
+            }
+            let _ = timer_loop.send_event(WinitUserEvent::WakeUp);
+        }
+    });
+}
+
+fn set_icon(mut created: MessageReader<WindowCreated>, _main_thread: NonSendMarker) {
+    for created in created.read() {
+        WINIT_WINDOWS.with_borrow(|windows| {
+            if let Some(window) = windows.get_window(created.window) {
+                window.set_window_icon(icon::window_icon());
+            }
+        });
+    }
+}
+
+fn set_title(stage: Res<Stage>, mut window: Single<&mut Window>) {
+    let title = format!("{} - Furlong", stage.track().course.name);
+    if window.title != title {
+        window.title = title;
+    }
+}
+
+/// In points.
+#[derive(Resource, PartialEq, Serialize, Deserialize)]
+struct WindowSize([f32; 2]);
+
+impl Default for WindowSize {
+    fn default() -> Self {
+        Self([1280.0, 720.0])
+    }
+}
+
+fn note_size(window: Single<&Window>, mut size: ResMut<WindowSize>) {
+    if window.mode == WindowMode::Windowed && window.size().cmpge(SMALLEST_WINDOW).all() {
+        size.set_if_neq(WindowSize(window.size().into()));
+    }
+}
+
+fn full_screen_item(InMut(ui): InMut<egui::Ui>, mut window: Single<&mut Window>) {
+    if ui.add(egui::Button::new("Full screen").shortcut_text(FULL_SCREEN_KEY.name())).clicked() {
+        toggle_full_screen(&mut window);
+    }
+}
+
+fn full_screen_key(InMut(ui): InMut<egui::Ui>, mut window: Single<&mut Window>) {
+    if ui.input(|input| input.key_pressed(FULL_SCREEN_KEY)) {
+        toggle_full_screen(&mut window);
+    }
+}
+
+fn toggle_full_screen(window: &mut Window) {
+    window.mode = match window.mode {
+        WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+        _ => WindowMode::Windowed,
+    };
+}

@@ -1,0 +1,84 @@
+//! What every part of the app shares: the race on show, the play head and the user's choice of view.
+//! These are plain Rust inside, so drawing code takes `&Stage` and tests need no renderer.
+
+mod jobs;
+mod notices;
+mod play_head;
+mod pose;
+mod race;
+mod remember;
+mod show;
+mod view;
+
+use std::sync::Arc;
+
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+use furlong_formats::{Card, Home, SkillBook};
+
+pub use jobs::{Job, Jobs, Reporter};
+pub use notices::{Notice, Notices, Severity};
+pub use play_head::PlayHead;
+pub use pose::Pose;
+pub use race::Stage;
+pub use remember::{Remember, Settings};
+pub use show::ShowRace;
+pub use view::{CameraKind, MapFraming, Orbit, Overlays, Quality, View, ViewMode, Viewport};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_state::<Workspace>()
+        .init_resource::<Egui>()
+        .init_resource::<Jobs>()
+        .init_resource::<Notices>()
+        .init_schedule(AimCameras)
+        .configure_sets(Update, (Step::Load, Step::Clock, Step::Ui, Step::Scene).chain())
+        .add_plugins((remember::plugin, show::plugin, play_head::plugin, view::plugin));
+}
+
+/// The order of a frame, within `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    /// A newly asked-for race goes on the stage.
+    Load,
+    /// The play head moves.
+    Clock,
+    /// The panels are laid out and may seek, then [`AimCameras`] runs, then the picture is drawn on.
+    Ui,
+    /// The 3D world is posed for the play head.
+    Scene,
+}
+
+/// Runs once the panels have settled the play head and the [`Viewport`], and before anything is drawn
+/// over the picture, so that name tags and the 3D picture never disagree.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AimCameras;
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
+pub enum Workspace {
+    #[default]
+    Watch,
+    #[strum(to_string = "Set up")]
+    Setup,
+    #[strum(to_string = "Odds lab")]
+    Lab,
+    #[strum(to_string = "What if?")]
+    WhatIf,
+    Seal,
+    Designer,
+    Captures,
+}
+
+/// The app's egui context. It exists from the start, so fonts and styles can be set in `Startup`.
+#[derive(Resource, Clone, Default, Deref)]
+pub struct Egui(pub egui::Context);
+
+/// The skills in use, and the user's folder.
+#[derive(Resource, Clone)]
+pub struct Library {
+    pub skills: Arc<SkillBook>,
+    pub home: Home,
+}
+
+/// The card being edited: the current field.
+#[derive(Resource, Clone, Deref, DerefMut)]
+pub struct Draft(pub Card);

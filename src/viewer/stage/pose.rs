@@ -1,0 +1,108 @@
+//! Where a runner is at any moment, between ticks and after the line.
+
+use furlong_engine::units::{COURSE_WIDTH, Reading};
+use furlong_engine::{Frame, Timeline};
+use furlong_track::{Placement, Track};
+
+/// How far past the line the winner comes to a stop.
+const WINNER_PULL_UP_M: f32 = 125.0;
+/// Each later finisher stops this much sooner, so that nobody runs through another.
+const PULL_UP_SPACING_M: f32 = 3.5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    /// From the start.
+    pub distance_m: f32,
+    /// From the inner rail.
+    pub lane_m: f32,
+    pub speed_mps: f32,
+    /// Sideways, positive away from the rail.
+    pub drift_mps: f32,
+    /// Seconds since she crossed the line, once she has.
+    pub past_line_s: Option<f32>,
+    pub placement: Placement,
+    /// Her record at the last tick not after this moment.
+    pub frame: Frame,
+}
+
+impl Pose {
+    pub fn of(timeline: &Timeline, track: &Track, runner: usize, time_s: f32) -> Self {
+        let finish_s = time_at_distance(timeline, runner, timeline.course.distance_m as f32);
+        let past_line_s = finish_s.map(|finish_s| time_s - finish_s).filter(|since| *since >= 0.0);
+        let now = Between::ticks(timeline, runner, time_s);
+        let (distance_m, speed_mps, lane_m, drift_mps) = match finish_s.zip(past_line_s) {
+            Some((finish_s, since_s)) => {
+                let at_line = Between::ticks(timeline, runner, finish_s);
+                let (run_on_m, speed_mps) =
+                    pull_up(at_line.mix(|frame| frame.speed), at_line.after.place, since_s);
+                (timeline.course.distance_m as f32 + run_on_m, speed_mps, at_line.lane_m(), 0.0)
+            }
+            None => {
+                let lane_step = (now.after.lane - now.before.lane).to_num::<f32>();
+                let drift_mps = lane_step * COURSE_WIDTH.to_num::<f32>() / tick_s(timeline);
+                (now.mix(|frame| frame.distance), now.mix(|frame| frame.speed), now.lane_m(), drift_mps)
+            }
+        };
+        let placement = track.place(distance_m, lane_m);
+        Self { distance_m, lane_m, speed_mps, drift_mps, past_line_s, placement, frame: *now.before }
+    }
+}
+
+/// Metres run since the line, and her speed, which eases to nothing.
+fn pull_up(speed_at_line_mps: f32, place: u8, since_s: f32) -> (f32, f32) {
+    let stop_m = WINNER_PULL_UP_M - PULL_UP_SPACING_M * f32::from(place.saturating_sub(1));
+    let share = (since_s * speed_at_line_mps / (2.0 * stop_m)).min(1.0);
+    let run_on_m = stop_m * (2.0 * share - 2.0 * share.powi(3) + share.powi(4));
+    (run_on_m, speed_at_line_mps * (1.0 - share).powi(2) * (1.0 + 2.0 * share))
+}
+
+struct Between<'a> {
+    before: &'a Frame,
+    after: &'a Frame,
+    share: f32,
+}
+
+impl<'a> Between<'a> {
+    fn ticks(timeline: &'a Timeline, runner: usize, time_s: f32) -> Self {
+        let tick = tick_at(timeline, time_s);
+        let share = (time_s / tick_s(timeline) - tick as f32).clamp(0.0, 1.0);
+        Self { before: &timeline.at(tick)[runner], after: &timeline.at(tick + 1)[runner], share }
+    }
+
+    fn mix(&self, channel: impl Fn(&Frame) -> Reading) -> f32 {
+        let [before, after] = [self.before, self.after].map(|frame| channel(frame).to_num::<f32>());
+        before + (after - before) * self.share
+    }
+
+    fn lane_m(&self) -> f32 {
+        self.mix(|frame| frame.lane) * COURSE_WIDTH.to_num::<f32>()
+    }
+}
+
+pub(super) fn tick_s(timeline: &Timeline) -> f32 {
+    timeline.tick_length.to_num()
+}
+
+pub(super) fn tick_at(timeline: &Timeline, time_s: f32) -> u32 {
+    // A tick's own time, rounded to a float, must still name that tick.
+    const ROUNDING_TICKS: f32 = 0.002;
+    ((time_s / tick_s(timeline) + ROUNDING_TICKS) as u32).min(timeline.last_tick())
+}
+
+/// When she reached a distance, if she has yet.
+pub(super) fn time_at_distance(timeline: &Timeline, runner: usize, distance_m: f32) -> Option<f32> {
+    let distance_at = |tick| timeline.at(tick)[runner].distance.to_num::<f32>();
+    let (mut short, mut past) = (0, timeline.last_tick());
+    if distance_at(short) >= distance_m {
+        return Some(0.0);
+    }
+    if distance_at(past) < distance_m {
+        return None;
+    }
+    while past - short > 1 {
+        let middle = short.midpoint(past);
+        *(if distance_at(middle) < distance_m { &mut short } else { &mut past }) = middle;
+    }
+    let share = (distance_m - distance_at(short)) / (distance_at(past) - distance_at(short));
+    Some((short as f32 + share) * tick_s(timeline))
+}
