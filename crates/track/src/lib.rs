@@ -1,1 +1,31 @@
+//! Furlong's racecourses. A [`Venue`] describes loops and chutes in whole numbers, and lays its
+//! races out back from the winning post. A [`Track`] is one of those races: the
+//! [`Course`](furlong_engine::Course) that the rules read, and its place in the world.
+//!
+//! The course comes from the venue by integer maths alone. Floats only draw the shape, check it,
+//! and propose new whole numbers.
+//!
+//! World axes are metres with Y up. The winning post is at the origin, the home straight runs
+//! along X, and the stand side is +Z on either hand.
 
+mod catalogue;
+mod decimal;
+mod easing;
+mod error;
+mod line;
+mod marks;
+mod plan;
+mod route;
+mod soundness;
+mod track;
+mod venue;
+mod venue_text;
+
+pub use catalogue::{Catalogue, Entry, builtin};
+pub use decimal::Decimal;
+pub use error::TrackError;
+pub use marks::Marks;
+pub use plan::{Placement, Plan, RailPoint, Ribbon};
+pub use track::{KEYFRAMES, Keyframe, Track};
+pub use venue::*;
+pub use venue_text::{MAX_VENUE_BYTES, VENUE_FORMAT_VERSION};

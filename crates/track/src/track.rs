@@ -1,0 +1,132 @@
+use furlong_engine::{Course, Surface};
+use glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::route::Route;
+use crate::{Placement, Plan, Race, Ribbon, TrackError, Venue};
+
+pub const KEYFRAMES: usize = 1001;
+
+/// One of the points that divide a course's inner rail into 1000 equal parts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Keyframe {
+    pub distance_m: f32,
+    pub position: Vec3,
+    /// Takes -Z to the direction of running, with no roll.
+    pub rotation: Quat,
+}
+
+/// A race at its venue: what the rules read, and where that lies in the world.
+/// It serialises whole, in any serde format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
+pub struct Track {
+    pub course: Course,
+    /// Its venue holds this race alone.
+    plan: Plan,
+    route: Route,
+}
+
+/// The course is kept as it was run. The venue is the text of a venue file, which has its own version.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    course: Course,
+    venue: String,
+}
+
+impl From<Track> for Stored {
+    fn from(track: Track) -> Self {
+        Self { venue: track.venue().to_ron(), course: track.course }
+    }
+}
+
+impl TryFrom<Stored> for Track {
+    type Error = TrackError;
+
+    fn try_from(Stored { course, venue }: Stored) -> Result<Self, TrackError> {
+        course.check().map_err(|error| TrackError::refused(&course.name, error))?;
+        Self::traced(Venue::from_ron(&venue)?, course)
+    }
+}
+
+impl PartialEq for Track {
+    fn eq(&self, other: &Self) -> bool {
+        self.course == other.course && self.venue() == other.venue()
+    }
+}
+
+impl Venue {
+    /// Builds one of the venue's races, or says what to change.
+    pub fn track(&self, race: &Race) -> Result<Track, TrackError> {
+        let alone = Race { id: Some(self.race_id(race)), ..race.clone() };
+        let venue = Venue { races: vec![alone], ways: self.ways.clone(), name: self.name.clone(), ..*self };
+        venue.check_figures()?;
+        let course = venue.course(&venue.races[0])?;
+        Track::traced(venue, course)
+    }
+}
+
+impl Track {
+    fn traced(venue: Venue, course: Course) -> Result<Self, TrackError> {
+        let route = venue.route(&venue.races[0])?;
+        Ok(Self { course, route, plan: Plan::new(venue)? })
+    }
+
+    /// The venue, with this race as its only one.
+    pub fn venue(&self) -> &Venue {
+        self.plan.venue()
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn distance_m(&self) -> f32 {
+        self.course.distance_m as f32
+    }
+
+    /// From the inner rail to the widest lane.
+    pub fn width_m(&self) -> f32 {
+        self.venue().ways[self.route.leg_at(0.0).way].width_m()
+    }
+
+    /// The point `distance_m` from the gate and `lane_m` out from the inner rail. It carries on
+    /// behind the gate and past the post.
+    pub fn place(&self, distance_m: f32, lane_m: f32) -> Placement {
+        let to_go = self.distance_m() - distance_m;
+        let leg = self.route.leg_at(to_go);
+        let rail = self.plan.place(leg.way, to_go - leg.offset as f32);
+        Placement { position: rail.position + rail.outward * lane_m, ..rail }
+    }
+
+    /// What is underfoot. Some dirt races start on turf.
+    pub fn surface_at(&self, distance_m: f32) -> Surface {
+        let on_turf = self.course.dirt_from.is_some_and(|dirt_cm| distance_m * 100.0 < dirt_cm as f32);
+        if on_turf { Surface::Turf } else { self.course.surface }
+    }
+
+    pub fn keyframes(&self) -> Vec<Keyframe> {
+        let keyframe = |index: usize| {
+            let distance_m = (self.course.distance_m as usize * index) as f32 / (KEYFRAMES - 1) as f32;
+            let Placement { position, forward, .. } = self.place(distance_m, 0.0);
+            let right = forward.cross(Vec3::Y).normalize();
+            let rotation = Quat::from_mat3(&Mat3::from_cols(right, right.cross(forward), -forward));
+            Keyframe { distance_m, position, rotation }
+        };
+        (0..KEYFRAMES).map(keyframe).collect()
+    }
+
+    /// Every loop and chute of the venue, each whole. The way on which the race finishes comes
+    /// first, then the others that it uses. Inner and outer loops overlap where they share ground.
+    pub fn ribbons(&self) -> Vec<Ribbon> {
+        let mut ways: Vec<usize> = (0..self.venue().ways.len()).collect();
+        let legs = &self.route.legs;
+        ways.sort_by_key(|&way| legs.iter().rev().position(|leg| leg.way == way).unwrap_or(usize::MAX));
+        ways.into_iter().map(|way| self.plan.ribbon(way)).collect()
+    }
+
+    /// Whether the race runs on this way, given by its index in [`Venue::ways`].
+    pub fn runs_on(&self, way: usize) -> bool {
+        self.route.legs.iter().any(|leg| leg.way == way)
+    }
+}
