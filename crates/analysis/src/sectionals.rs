@@ -136,7 +136,7 @@ pub fn order_notation(timeline: &Timeline, tick: Tick) -> String {
 
 #[cfg(test)]
 pub(crate) mod tests {
-    use furlong_engine::units::{Reading, fx};
+    use furlong_engine::units::{Fixed, Reading};
     use furlong_engine::{Conditions, Course, Rules, Span, Starter};
 
     use super::*;
@@ -147,8 +147,14 @@ pub(crate) mod tests {
             Course { distance_m, corners: vec![Span { start: 30_000, end: 50_000 }], ..Course::default() };
         let starter = |gate| Starter { name: format!("Runner {gate}"), gate, ..Starter::default() };
         let starters = (1..=field.len() as u8).map(starter).collect();
-        let mut race =
-            Timeline::new(Rules::Uma, fx("0.1"), Channels::all(), course, Conditions::default(), starters);
+        let mut race = Timeline::new(
+            Rules::Uma,
+            Fixed::lit("0.1"),
+            Channels::all(),
+            course,
+            Conditions::default(),
+            starters,
+        );
         for tick in 0..distance_m {
             race.push_tick(field.iter().map(|&(speed, lane)| {
                 let distance = speed * f64::from(tick) / 10.0;

@@ -5,14 +5,23 @@
 //! [`Outcome`] alone and [`Prepared::record`] gives the whole [`Timeline`], through the same code.
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
+#[macro_use]
+pub mod units;
+
 mod error;
+mod finish;
+mod luck;
+mod maths;
 mod model;
 mod outcome;
 mod race;
 mod seed;
 pub mod skill;
+mod target_speed;
+mod terrain;
 mod timeline;
-pub mod units;
+mod traffic;
+mod uma;
 
 pub use error::RaceError;
 pub use model::*;

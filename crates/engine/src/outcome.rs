@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Digest;
-use crate::units::{Hp, Metres, Seconds};
+use crate::units::{Hp, Metres, MetresPerSecond, Seconds};
 
 /// How a race ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +23,7 @@ pub struct RunnerOutcome {
     /// What the scoreboard shows.
     pub shown_time: Seconds,
     pub start_delay: Seconds,
+    pub finish_speed: MetresPerSecond,
     /// Under the classic rules, HP is energy.
     pub start_hp: Hp,
     pub end_hp: Hp,

@@ -1,46 +1,167 @@
+//! Running a locked race, under either rule set.
+
+use std::sync::Arc;
+
+use crate::luck::draw_gates;
 use crate::skill::Skill;
-use crate::{LockedRace, Outcome, RaceError, Seed, Span, Timeline};
+use crate::{Digest, Field, LockedRace, MAX_RUNNERS, Outcome, RaceError, Seed, Span, Timeline, finish, uma};
 
 /// A locked race, checked and made ready for any number of seeds. Clones share it.
 #[derive(Clone)]
-pub struct Prepared;
+pub struct Prepared(Arc<Shared>);
+
+struct Shared {
+    locked: LockedRace,
+    preset_gates: Vec<Option<u8>>,
+    shape: Digest,
+    plan: Plan,
+}
+
+enum Plan {
+    Uma(uma::Plan),
+}
+
+#[derive(Clone)]
+enum State {
+    Uma(Box<uma::Race>),
+}
+
+/// A runner's row on the card, and her gate.
+#[derive(Clone, Copy)]
+pub(crate) struct Stall {
+    pub entry: usize,
+    pub gate: u8,
+}
 
 impl Prepared {
-    pub fn new(_race: &LockedRace) -> Result<Self, RaceError> {
-        todo!()
+    pub fn new(race: &LockedRace) -> Result<Self, RaceError> {
+        race.course.check()?;
+        let entries = race.entries();
+        check_gates(&entries)?;
+        let plan = match &race.field {
+            Field::Uma(field) => Plan::Uma(uma::Plan::new(&race.course, race.conditions, field)?),
+            Field::Classic(_) => return Err(RaceError::Course("the classic rules are not built yet".into())),
+        };
+        Ok(Self(Arc::new(Shared {
+            locked: race.clone(),
+            preset_gates: entries.iter().map(|&(_, gate)| gate).collect(),
+            shape: finish::shape_digest(&race.course),
+            plan,
+        })))
     }
+
     pub fn locked(&self) -> &LockedRace {
-        todo!()
+        &self.0.locked
     }
+
     /// Each runner's gate under this seed, in the order of the card.
-    pub fn gates(&self, _seed: &Seed) -> Vec<u8> {
-        todo!()
+    pub fn gates(&self, seed: &Seed) -> Vec<u8> {
+        draw_gates(&self.0.preset_gates, seed)
     }
+
     /// Runs the race for its result alone.
-    pub fn run(&self, _seed: &Seed) -> Outcome {
-        todo!()
+    pub fn run(&self, seed: &Seed) -> Outcome {
+        let mut race = self.load(seed, false);
+        while race.tick() {}
+        race.outcome()
     }
+
     /// Runs the whole race and records it.
-    pub fn record(&self, _seed: &Seed) -> Timeline {
-        todo!()
+    pub fn record(&self, seed: &Seed) -> Timeline {
+        let (mut race, mut timeline) = self.start(seed);
+        while race.step(&mut timeline) {}
+        timeline
     }
+
     /// Loads the gates: the race to step, and its timeline, which holds tick 0.
-    pub fn start(&self, _seed: &Seed) -> (LiveRace, Timeline) {
-        todo!()
+    pub fn start(&self, seed: &Seed) -> (LiveRace, Timeline) {
+        let race = self.load(seed, true);
+        let timeline = match (&race.state, &self.0.plan) {
+            (State::Uma(race), Plan::Uma(plan)) => race.open_timeline(plan),
+        };
+        (race, timeline)
     }
+
     /// Where on the course the runner in this row of the card could fire a skill, owned or not.
-    pub fn skill_reach(&self, _entry: usize, _skill: &Skill) -> Vec<Span> {
-        todo!()
+    pub fn skill_reach(&self, entry: usize, skill: &Skill) -> Vec<Span> {
+        match &self.0.plan {
+            Plan::Uma(plan) => plan.skill_reach(entry, skill),
+        }
     }
+
+    fn load(&self, seed: &Seed, recording: bool) -> LiveRace {
+        let mut stalls: Vec<_> =
+            self.gates(seed).into_iter().enumerate().map(|(entry, gate)| Stall { entry, gate }).collect();
+        stalls.sort_by_key(|stall| stall.gate);
+        let state = match &self.0.plan {
+            Plan::Uma(plan) => State::Uma(Box::new(uma::Race::new(plan, seed, &stalls, recording))),
+        };
+        LiveRace { prepared: self.clone(), seed: *seed, state }
+    }
+}
+
+fn check_gates(entries: &[(&str, Option<u8>)]) -> Result<(), RaceError> {
+    if !(1..=MAX_RUNNERS).contains(&entries.len()) {
+        return Err(RaceError::FieldSize(entries.len()));
+    }
+    for (entry, &(name, gate)) in entries.iter().enumerate() {
+        let Some(gate) = gate else { continue };
+        if !(1..=MAX_RUNNERS).contains(&usize::from(gate)) {
+            return Err(RaceError::Runner {
+                runner: name.into(),
+                problem: format!("there is no gate {gate}: use 1 to 18"),
+            });
+        }
+        if let Some(&(first, _)) = entries[..entry].iter().find(|other| other.1 == Some(gate)) {
+            return Err(RaceError::SharedGate { gate, first: first.into(), second: name.into() });
+        }
+    }
+    Ok(())
 }
 
 /// A race in progress. A clone is a saved state that runs on in the same way.
 #[derive(Clone)]
-pub struct LiveRace;
+pub struct LiveRace {
+    prepared: Prepared,
+    seed: Seed,
+    state: State,
+}
 
 impl LiveRace {
     /// Runs one tick and appends it. Returns false, with the outcome set, once everyone is home.
-    pub fn step(&mut self, _timeline: &mut Timeline) -> bool {
-        todo!()
+    pub fn step(&mut self, timeline: &mut Timeline) -> bool {
+        if timeline.outcome.is_some() {
+            return false;
+        }
+        let running = self.tick();
+        match (&self.state, &self.prepared.0.plan) {
+            (State::Uma(race), Plan::Uma(plan)) => race.record(plan, timeline),
+        }
+        if !running {
+            timeline.outcome = Some(self.outcome());
+        }
+        running
+    }
+
+    /// Gives a runner, by her index in gate order, the start delay of a recorded race in place of
+    /// her own luck, so that the two can be compared. Call it before the first step.
+    pub fn set_start_delay(&mut self, runner: usize, delay: crate::units::Seconds) {
+        match &mut self.state {
+            State::Uma(race) => race.set_start_delay(runner, delay),
+        }
+    }
+
+    fn tick(&mut self) -> bool {
+        match (&mut self.state, &self.prepared.0.plan) {
+            (State::Uma(race), Plan::Uma(plan)) => race.tick(plan),
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        let shared = &self.prepared.0;
+        let runners = match (&self.state, &shared.plan) {
+            (State::Uma(race), Plan::Uma(plan)) => race.results(plan),
+        };
+        finish::outcome(runners, &shared.shape, &self.seed)
     }
 }

@@ -23,12 +23,19 @@ pub type Centimetres = i32;
 /// How skill and course tables state fractions: 10,000 is one whole unit.
 pub type TenThousandths = i32;
 
-pub const COURSE_WIDTH: Metres = fx("11.25");
-
-/// A decimal constant. Use it in `const` items and blocks, where it is parsed at compile time.
-pub const fn fx(decimal: &str) -> Fixed {
-    Fixed::lit(decimal)
+/// A decimal constant, parsed exactly at compile time.
+macro_rules! fx {
+    ($decimal:literal) => {
+        const { $crate::units::Fixed::lit(stringify!($decimal)) }
+    };
 }
+
+/// A table of decimal constants.
+macro_rules! table {
+    ($($decimal:literal),*) => { const { [$($crate::units::Fixed::lit(stringify!($decimal))),*] } };
+}
+
+pub const COURSE_WIDTH: Metres = fx!(11.25);
 
 pub const fn from_centimetres(length: Centimetres) -> Metres {
     Fixed::from_bits(((length as i64) << 32) / 100)

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Course, Horse, Runner};
 use crate::skill::Skill;
-use crate::units::{Metres, fx};
+use crate::units::Metres;
 use crate::{Digest, RULES_VERSION};
 
 pub const MAX_RUNNERS: usize = 18;
@@ -17,16 +17,16 @@ impl Rules {
     /// The length in which margins are called.
     pub const fn length(self) -> Metres {
         match self {
-            Self::Uma => const { fx("2.5") },
-            Self::Classic => const { fx("2.4") },
+            Self::Uma => fx!(2.5),
+            Self::Classic => fx!(2.4),
         }
     }
 
     /// The width of one runner's lane.
     pub const fn lane_width(self) -> Metres {
         match self {
-            Self::Uma => const { fx("0.625") },
-            Self::Classic => const { fx("1.6") },
+            Self::Uma => fx!(0.625),
+            Self::Classic => fx!(1.6),
         }
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use events::*;
 pub use frame::*;
 
+use crate::maths::reading;
 use crate::units::{Fixed, Hp, Seconds, Tick, Widths};
 use crate::{Conditions, Course, Outcome, Rules, Style};
 
@@ -157,6 +158,17 @@ impl Timeline {
         (self.activations.iter().filter(move |activation| activation.is_active_at(tick)))
             .flat_map(|activation| activation.effects.iter().map(move |effect| (activation, effect)))
             .filter(move |(_, effect)| usize::from(effect.target) == runner && effect.tick <= tick)
+    }
+
+    /// Sets the last tick's accelerations from the change in each runner's own speed.
+    pub(crate) fn derive_acceleration(&mut self) {
+        let (field_size, per_second) = (self.starters.len(), reading(self.tick_length.recip()));
+        let Some(first) = self.frames.len().checked_sub(2 * field_size) else { return };
+        let (before, now) = self.frames[first..].split_at_mut(field_size);
+        let own_speed = |frame: &Frame| frame.speed.saturating_sub(frame.speed_bonus);
+        for (before, now) in before.iter().zip(now) {
+            now.acceleration = own_speed(now).saturating_sub(own_speed(before)).saturating_mul(per_second);
+        }
     }
 
     /// Appends one frame for each runner, and an event for each state or lead that begins with it.

@@ -1,0 +1,60 @@
+//! Front blocking, side blocking and overlapping.
+
+use super::{Blocker, Size, Traffic, lanes, reach};
+use crate::units::{Fixed, MetresPerSecond, Widths};
+
+fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
+    if slot.is_none_or(|held| gap < held.gap) {
+        *slot = Some(Blocker { runner: runner as u8, gap });
+    }
+}
+
+impl<S: Size> Traffic<S> {
+    pub fn find_blockers(&mut self) {
+        for body in &mut self.bodies[..self.order.len()] {
+            (body.front, body.inner, body.outer) = (None, None, None);
+        }
+        self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, |bodies, ahead, behind, gap| {
+            let outside = bodies[ahead].lane - bodies[behind].lane;
+            let apart = outside.abs();
+            if apart >= lanes!(S, 2) {
+                return;
+            }
+            // The box narrows from 0.75 lanes at no gap to 0.3 at its far end.
+            let taper = const { lanes!(S, 0.45).strict_div(reach!(S, 2)) };
+            if gap > 0 && apart <= lanes!(S, 0.75) - taper * gap {
+                keep_nearer(&mut bodies[behind].front, ahead, gap);
+            }
+            if gap < reach!(S, 1.05) && apart > 0 {
+                let (inner, outer) = if outside > 0 { (behind, ahead) } else { (ahead, behind) };
+                keep_nearer(&mut bodies[inner].outer, outer, apart);
+                keep_nearer(&mut bodies[outer].inner, inner, apart);
+            }
+        });
+    }
+
+    /// The speed that the runner in front holds her to.
+    pub fn speed_cap(&self, runner: usize) -> Option<MetresPerSecond> {
+        let blocker = self[runner].front?;
+        let easing = const { fx!(0.012).strict_div(reach!(S, 2)) };
+        Some((fx!(0.988) + easing * blocker.gap) * self[blocker.runner.into()].speed)
+    }
+
+    /// Whether the runner beside her, if any, leaves her room to reach a lane.
+    pub fn has_room(&self, runner: usize, lane: Widths) -> bool {
+        let body = &self[runner];
+        let beside = if lane < body.lane { body.inner } else { body.outer };
+        beside.is_none_or(|blocker| lane.dist(body.lane) <= (blocker.gap - S::LANE).max(Widths::ZERO))
+    }
+
+    pub(super) fn resolve_overlaps(&mut self) {
+        self.for_pairs_within(reach!(S, 0.4) - Fixed::DELTA, |bodies, ahead, behind, _| {
+            let outside = bodies[ahead].lane - bodies[behind].lane;
+            if outside.abs() < lanes!(S, 0.4) {
+                let outer = &mut bodies[if outside > 0 { ahead } else { behind }];
+                outer.lane = (outer.lane + lanes!(S, 0.4)).min(outer.stretch.widest_lane);
+                outer.bumped = true;
+            }
+        });
+    }
+}

@@ -1,0 +1,89 @@
+//! Writing a race down: its frames as it runs, and its results at the end.
+
+use super::{Plan, Race, TICK, hp};
+use crate::finish::post_shown_times;
+use crate::maths::reading;
+use crate::{Channels, Frame, Rules, RunnerOutcome, SkillLabel, SpeedTerm, Starter, States, Timeline};
+
+impl Race {
+    pub fn open_timeline(&self, plan: &Plan) -> Timeline {
+        let starters = self.racers.iter().map(|racer| {
+            let runner = &plan.field.runners[racer.stall.entry];
+            let mut sums = plan.builds[racer.stall.entry].sums(&racer.modifiers.stats);
+            sums.push(hp::max_hp_sum(racer, plan));
+            Starter {
+                name: runner.name.clone(),
+                gate: racer.stall.gate,
+                entry: racer.stall.entry,
+                style: racer.style,
+                team: runner.team,
+                max_hp: racer.max_hp,
+                sums,
+                ..Starter::default()
+            }
+        });
+        let mut timeline = Timeline::new(
+            Rules::Uma,
+            TICK,
+            Channels::all(),
+            plan.course.clone(),
+            plan.conditions,
+            starters.collect(),
+        );
+        let labels = plan
+            .field
+            .skills
+            .iter()
+            .map(|skill| (skill.id, SkillLabel { name: skill.name.clone(), rarity: skill.rarity }));
+        timeline.skill_labels = labels.collect();
+        self.record(plan, &mut timeline);
+        timeline
+    }
+
+    pub fn record(&self, plan: &Plan, timeline: &mut Timeline) {
+        timeline.push_tick((0..self.racers.len()).map(|runner| self.frame(plan, runner)));
+        timeline.derive_acceleration();
+        self.skills.copy_activations(&mut timeline.activations);
+        if self.traffic.all_home() {
+            timeline.misses = self.misses(plan);
+        }
+    }
+
+    fn frame(&self, plan: &Plan, runner: usize) -> Frame {
+        let (racer, body) = (&self.racers[runner], &self.traffic[runner]);
+        let keeping = body.distance < plan.keep_until;
+        let mut states = racer.states;
+        states.set(States::PACEMAKER, keeping && runner == self.pacemaker.runner);
+        // A late start shows once the gates are open.
+        states.set(States::LATE_START, racer.is(States::LATE_START) && self.tick > 0);
+        let override_term =
+            if racer.is(States::OUT_OF_HP) { SpeedTerm::Exhaustion } else { SpeedTerm::Bounds };
+        Frame {
+            hp: reading(racer.hp),
+            target: racer.target.record(body.target_speed, override_term),
+            speed_bonus: reading(racer.modifiers.current_speed),
+            speed_cap: racer.speed_cap.map(|cap| reading(cap.max(racer.speeds.minimum))),
+            phase: racer.phase,
+            keep_mode: racer.keep.mode,
+            keep_band: keeping.then(|| racer.keep.band(plan)).flatten().map(|band| band.map(reading)),
+            lane_mode: racer.lane.mode,
+            ..body.frame(states)
+        }
+    }
+
+    pub fn results(&self, plan: &Plan) -> Vec<RunnerOutcome> {
+        let result = |(runner, racer): (usize, &super::Racer)| RunnerOutcome {
+            start_delay: racer.start_delay,
+            start_hp: racer.max_hp,
+            end_hp: racer.hp,
+            spurt_start: racer.spurt.started_at,
+            full_spurt: racer.spurt.full,
+            ran_out_of_hp: racer.ran_out_of_hp,
+            skills: self.skills.fired_by(runner),
+            ..self.traffic[runner].result(racer.stall)
+        };
+        let mut results: Vec<_> = self.racers.iter().enumerate().map(result).collect();
+        post_shown_times(&mut results, &plan.course, &self.seed);
+        results
+    }
+}

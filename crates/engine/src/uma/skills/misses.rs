@@ -1,0 +1,74 @@
+//! Why a skill never fired.
+
+use super::plan::{Clause, SkillPlan};
+use super::watch::{Slot, wit_check_chance};
+use crate::skill::Term;
+use crate::uma::{Plan, Race};
+use crate::units::Tick;
+use crate::{Miss, MissReason};
+
+/// The moment at which the fewest terms of a clause failed, and the first of those.
+#[derive(Clone, Copy)]
+pub struct NearMiss {
+    failures: usize,
+    term: Term,
+    tick: Tick,
+}
+
+impl Race {
+    pub(super) fn note_near_miss(&mut self, plan: &Plan, runner: usize, slot: usize, clause: &Clause) {
+        let kind = usize::from(!clause.is_precondition);
+        let fewest =
+            self.skills.hands[runner].slots[slot].near_misses[kind].map_or(usize::MAX, |miss| miss.failures);
+        if fewest == 1 {
+            return;
+        }
+        let mut failed = clause.tests.iter().filter(|test| !self.passes(plan, runner, slot, test));
+        let Some(first) = failed.next() else { return };
+        let miss = NearMiss { failures: 1 + failed.count(), term: first.term, tick: self.tick };
+        if miss.failures < fewest {
+            self.skills.hands[runner].slots[slot].near_misses[kind] = Some(miss);
+        }
+    }
+
+    pub(in crate::uma) fn misses(&self, plan: &Plan) -> Vec<Miss> {
+        let mut misses = Vec::new();
+        for (runner, (racer, hand)) in self.racers.iter().zip(&self.skills.hands).enumerate() {
+            let entry = racer.stall.entry;
+            for (slot, planned) in
+                hand.slots.iter().zip(&plan.skills[entry]).filter(|(slot, _)| slot.times_fired == 0)
+            {
+                let reason = if slot.failed_wit_check {
+                    MissReason::WitCheck { chance: wit_check_chance(plan.builds[entry].base.wit) }
+                } else {
+                    self.failed_term(slot, planned)
+                };
+                misses.push(Miss {
+                    runner: runner as u8,
+                    skill: plan.field.skills[planned.definition].id,
+                    reason,
+                });
+            }
+        }
+        misses
+    }
+
+    fn failed_term(&self, slot: &Slot, planned: &SkillPlan) -> MissReason {
+        let written = |term: Option<Term>| term.map(|term| term.to_string()).unwrap_or_default();
+        match slot.near_misses {
+            _ if planned.clauses.is_empty() => MissReason::Impossible { term: written(planned.ruled_out_by) },
+            [_, Some(miss)] => MissReason::Condition { term: miss.term.to_string(), tick: miss.tick },
+            [Some(miss), None] if slot.precondition_met == [false; 2] => {
+                MissReason::Precondition { term: miss.term.to_string(), tick: miss.tick }
+            }
+            _ if slot.drawn_out_by.is_some() => {
+                MissReason::Condition { term: written(slot.drawn_out_by), tick: 0 }
+            }
+            // She stepped over its place, or was past it before the precondition held.
+            _ => {
+                let placed_by = planned.clauses.iter().rev().find_map(|clause| clause.placed_by);
+                MissReason::Condition { term: written(placed_by), tick: self.tick }
+            }
+        }
+    }
+}

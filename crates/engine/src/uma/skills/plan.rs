@@ -1,0 +1,218 @@
+//! A runner's skills, compiled once for a race.
+
+use super::live_terms::Test;
+use super::random_terms::{Lottery, ROLLS_PER_TERM};
+use super::region::Region;
+use super::{fixed_terms, place_terms};
+use crate::skill::{Condition, DurationScaling, Keyword, PASSIVE, Skill, Term, ValueScaling};
+use crate::uma::Plan;
+use crate::units::{Metres, TenThousandths};
+use crate::{RaceError, Span};
+
+const MOST_ALTERNATIVES: usize = 2;
+const MOST_EFFECTS: usize = 3;
+const MOST_TERMS: usize = 256;
+/// 2000, in the ability's unit.
+const LARGEST_VALUE: u32 = 20_000_000;
+/// 1000 s for each 1000 m.
+const LONGEST_TIME: TenThousandths = 10_000_000;
+
+pub fn check_skill(skill: &Skill) -> Result<(), RaceError> {
+    let fail = |problem: &str| Err(RaceError::Skill { id: skill.id, problem: problem.into() });
+    if !(1..=MOST_ALTERNATIVES).contains(&skill.alternatives.len()) {
+        return fail("give it one or two alternatives");
+    }
+    for alternative in &skill.alternatives {
+        let clauses =
+            alternative.precondition.iter().chain([&alternative.condition]).flat_map(|it| &it.clauses);
+        if clauses.map(|terms| terms.len().max(1)).sum::<usize>() > MOST_TERMS {
+            return fail("keep its conditions to 256 terms");
+        }
+        if alternative.effects.len() > MOST_EFFECTS {
+            return fail("give each alternative three effects at most");
+        }
+        if alternative.effects.iter().any(|effect| effect.value.unsigned_abs() > LARGEST_VALUE) {
+            return fail("keep each effect's value within 2000 of zero");
+        }
+        if !(PASSIVE..=LONGEST_TIME).contains(&alternative.duration)
+            || !(0..=LONGEST_TIME).contains(&alternative.cooldown)
+        {
+            return fail("keep its duration and cooldown between 0 and 1000 s");
+        }
+    }
+    Ok(())
+}
+
+/// One copy of a skill that a runner owns.
+pub struct SkillPlan {
+    /// Its index in the field's skills.
+    pub(super) definition: usize,
+    pub(super) level: u8,
+    /// How many copies she owns before this one.
+    pub(super) copy: u8,
+    /// Those that can hold in this race, in the order that they are tried.
+    pub(super) clauses: Vec<Clause>,
+    /// A term that rules one of the others out.
+    pub(super) ruled_out_by: Option<Term>,
+    pub(super) scales_by_side_block: bool,
+    pub(super) scales_by_lead: bool,
+}
+
+/// Terms that must all hold.
+pub(super) struct Clause {
+    pub alternative: u8,
+    pub is_precondition: bool,
+    /// Whether its alternative has a precondition.
+    pub needs_precondition: bool,
+    /// Whether it fires on its own, after the skill's other alternative.
+    pub follows_other: bool,
+    /// Where it can hold under some seed.
+    pub region: Region,
+    /// The last term that cut the region down.
+    pub placed_by: Option<Term>,
+    pub drawn: Vec<DrawnTerm>,
+    pub tests: Vec<Test>,
+}
+
+/// A term that the seed settles, with the first of its occasions.
+pub(super) struct DrawnTerm {
+    pub term: Term,
+    pub lottery: Option<Lottery>,
+    pub occasion: u32,
+}
+
+struct Compiler<'a> {
+    plan: &'a Plan,
+    entry: usize,
+    skill: &'a Skill,
+    /// A random term that is repeated in one skill shares one draw.
+    drawn_terms: Vec<Term>,
+    ruled_out_by: Option<Term>,
+}
+
+impl Compiler<'_> {
+    fn clauses(&mut self) -> Vec<Clause> {
+        let mut all = Vec::new();
+        for (alternative, index) in self.skill.alternatives.iter().zip(0..) {
+            let needs_precondition = alternative.precondition.is_some();
+            let mut compile = |condition: &Condition, is_precondition| -> Vec<Clause> {
+                let clauses = condition.clauses.iter().filter_map(|terms| self.clause(terms));
+                clauses
+                    .map(|clause| Clause {
+                        alternative: index,
+                        is_precondition,
+                        needs_precondition,
+                        ..clause
+                    })
+                    .collect()
+            };
+            let before = alternative.precondition.as_ref().map(|precondition| compile(precondition, true));
+            let clauses = compile(&alternative.condition, false);
+            if !clauses.is_empty() && before.as_ref().is_none_or(|before| !before.is_empty()) {
+                all.extend(before.into_iter().flatten().chain(clauses));
+            }
+        }
+        all
+    }
+
+    /// `None` if it cannot hold in this race.
+    fn clause(&mut self, terms: &[Term]) -> Option<Clause> {
+        let mut clause = Clause {
+            alternative: 0,
+            is_precondition: false,
+            needs_precondition: false,
+            follows_other: false,
+            region: Region::of(Metres::ZERO..self.plan.course.distance()),
+            placed_by: None,
+            drawn: Vec::new(),
+            tests: Vec::new(),
+        };
+        for &term in terms {
+            if !self.add_term(&mut clause, term) {
+                self.ruled_out_by.get_or_insert(term);
+                return None;
+            }
+        }
+        clause.tests.sort_by_key(Test::cost);
+        Some(clause)
+    }
+
+    /// Returns whether the clause can still hold.
+    fn add_term(&mut self, clause: &mut Clause, term: Term) -> bool {
+        if let Some(holds) = fixed_terms::holds(term, self.plan, self.entry, self.skill.id) {
+            return holds;
+        }
+        let lottery = Lottery::of(term, &self.plan.course);
+        let region =
+            lottery.as_ref().map(Lottery::reach).or_else(|| place_terms::region(term, &self.plan.course));
+        if lottery.is_some() || matches!(term.keyword, Keyword::RandomLot | Keyword::PostNumber) {
+            clause.drawn.push(DrawnTerm { term, lottery, occasion: self.occasion_of(term) });
+        } else if region.is_none() || place_terms::is_also_live(term.keyword) {
+            clause.follows_other |=
+                term.keyword == Keyword::IsActivateOtherSkillDetail && term.comparison.holds(1, term.value);
+            clause.tests.push(Test::new(term, self.plan.field.runners.len()));
+        }
+        if let Some(region) = region {
+            clause.region = clause.region.intersect(&region);
+            clause.placed_by = Some(term);
+        }
+        !clause.region.is_empty()
+    }
+
+    /// Occasion 0 is the wit check, so that it never moves a window.
+    fn occasion_of(&mut self, term: Term) -> u32 {
+        let index = self.drawn_terms.iter().position(|&known| known == term).unwrap_or_else(|| {
+            self.drawn_terms.push(term);
+            self.drawn_terms.len() - 1
+        });
+        1 + index as u32 * ROLLS_PER_TERM
+    }
+}
+
+impl Plan {
+    fn compiler<'a>(&'a self, entry: usize, skill: &'a Skill) -> Compiler<'a> {
+        Compiler { plan: self, entry, skill, drawn_terms: Vec::new(), ruled_out_by: None }
+    }
+
+    pub(in crate::uma) fn plan_skills(&self, entry: usize) -> Result<Vec<SkillPlan>, RaceError> {
+        let runner = &self.field.runners[entry];
+        let plan_one = |(index, owned): (usize, &crate::OwnedSkill)| {
+            let definition =
+                self.field.skills.iter().position(|skill| skill.id == owned.id).ok_or_else(|| {
+                    RaceError::Runner {
+                        runner: runner.name.clone(),
+                        problem: format!("skill {} is not defined", owned.id),
+                    }
+                })?;
+            let mut compiler = self.compiler(entry, &self.field.skills[definition]);
+            let clauses = compiler.clauses();
+            let copy = runner.skills[..index].iter().filter(|earlier| earlier.id == owned.id).count() as u8;
+            let forms = &self.field.skills[definition].alternatives;
+            let scales_by =
+                |scaling| forms.iter().flat_map(|form| &form.effects).any(|effect| effect.scaling == scaling);
+            Ok(SkillPlan {
+                definition,
+                level: owned.level,
+                copy,
+                clauses,
+                ruled_out_by: compiler.ruled_out_by,
+                scales_by_side_block: scales_by(ValueScaling::MidRaceSideBlock)
+                    || forms.iter().any(|form| form.duration_scaling == DurationScaling::MidRaceSideBlock),
+                scales_by_lead: scales_by(ValueScaling::LargestLead),
+            })
+        };
+        runner.skills.iter().enumerate().map(plan_one).collect()
+    }
+
+    pub fn skill_reach(&self, entry: usize, skill: &Skill) -> Vec<Span> {
+        let clauses =
+            self.compiler(entry, skill).clauses().into_iter().filter(|clause| !clause.is_precondition);
+        let reach: Region = clauses.flat_map(|clause| clause.region.0).collect();
+        let centimetres = |metres: Metres| (metres * 100).round().to_num();
+        reach
+            .0
+            .iter()
+            .map(|range| Span { start: centimetres(range.start), end: centimetres(range.end) })
+            .collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! The spot struggle: front runners, or runaways, fight for the lead once in the early part.
+
+use super::stats::style_aptitude;
+use super::{Plan, Race, ticks};
+use crate::maths::{pow, sqrt};
+use crate::traffic::RunnerSet;
+use crate::units::{Metres, MetresPerSecond, Seconds, StatPoints, Tick, Widths};
+use crate::{MAX_RUNNERS, States, Style};
+
+const OPENS_AT: Metres = fx!(150);
+/// Sections are counted from 0.
+const CLOSES_AT_SECTION: u8 = 6;
+const ENDS_AT_SECTION: u8 = 8;
+const JOIN_WITHIN: (Metres, Widths) = (fx!(3.75), fx!(0.165));
+const STAY_WITHIN: (Metres, Widths) = (fx!(5), fx!(0.416));
+
+pub fn speed(guts: StatPoints) -> MetresPerSecond {
+    pow(guts * 500, fx!(0.6)) / 10_000
+}
+
+pub fn duration(guts: StatPoints) -> Seconds {
+    sqrt(guts * 700) * fx!(0.012)
+}
+
+#[derive(Clone, Default)]
+pub struct Struggles {
+    /// Everyone who joined, for front runners and for runaways. Empty until it fires.
+    groups: [RunnerSet; 2],
+    until: [Tick; MAX_RUNNERS],
+    over: bool,
+}
+
+impl Race {
+    pub(super) fn update_spot_struggles(&mut self, plan: &Plan) {
+        if self.struggles.over || self.traffic[self.traffic.leader()].distance < OPENS_AT {
+            return;
+        }
+        for (slot, style) in [Style::Front, Style::Runaway].into_iter().enumerate() {
+            match self.struggles.groups[slot] {
+                group if group.is_empty() => self.struggles.groups[slot] = self.begin_struggle(plan, style),
+                group => self.continue_struggle(group),
+            }
+        }
+        self.struggles.over =
+            self.traffic.order().last().is_some_and(|last| self.racers[last].section > ENDS_AT_SECTION);
+    }
+
+    fn near(&self, runner: usize, other: usize, (along, across): (Metres, Widths)) -> bool {
+        let (body, other) = (&self.traffic[runner], &self.traffic[other]);
+        body.distance.dist(other.distance) < along && body.lane.dist(other.lane) < across
+    }
+
+    fn begin_struggle(&mut self, plan: &Plan, style: Style) -> RunnerSet {
+        // The first of the group must lead every later style.
+        let mut contenders = self
+            .traffic
+            .order()
+            .skip_while(|&runner| style == Style::Front && self.racers[runner].style == Style::Runaway);
+        let open = |&runner: &usize| {
+            self.racers[runner].style == style && self.racers[runner].section < CLOSES_AT_SECTION
+        };
+        let Some(first) = contenders.next().filter(open) else { return RunnerSet::default() };
+        let within_reach =
+            |&other: &usize| self.traffic[first].distance - self.traffic[other].distance < JOIN_WITHIN.0;
+        let partners = contenders
+            .take_while(within_reach)
+            .filter(open)
+            .filter(|&other| self.near(first, other, JOIN_WITHIN));
+        let mut group: RunnerSet = partners.collect();
+        if !group.is_empty() {
+            group.insert(first);
+        }
+        for runner in group {
+            let racer = &mut self.racers[runner];
+            let aptitude = style_aptitude(plan.field.runners[racer.stall.entry].aptitudes.style);
+            self.struggles.until[runner] = self.tick + ticks(duration(racer.stats.guts) * aptitude);
+            racer.set(States::SPOT_STRUGGLE, true);
+            racer.power.spill_in_struggle();
+        }
+        group
+    }
+
+    fn continue_struggle(&mut self, group: RunnerSet) {
+        for runner in group {
+            if !self.racers[runner].is(States::SPOT_STRUGGLE) {
+                continue;
+            }
+            let too_late = group.into_iter().any(|member| self.racers[member].section >= ENDS_AT_SECTION);
+            let in_touch =
+                group.into_iter().any(|other| other != runner && self.near(runner, other, STAY_WITHIN));
+            if too_late || !in_touch || self.tick >= self.struggles.until[runner] {
+                self.racers[runner].set(States::SPOT_STRUGGLE, false);
+            }
+        }
+    }
+}
