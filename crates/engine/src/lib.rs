@@ -8,6 +8,7 @@
 #[macro_use]
 pub mod units;
 
+mod classic;
 mod error;
 mod finish;
 mod luck;

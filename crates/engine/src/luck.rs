@@ -23,6 +23,7 @@ pub enum Purpose {
     Skill = 9,
     SkillEffect = 10,
     FullThrottle = 11,
+    SwitchOut = 12,
 }
 
 /// As many words as the generator makes at once.

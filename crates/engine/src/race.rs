@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use crate::luck::draw_gates;
 use crate::skill::Skill;
-use crate::{Digest, Field, LockedRace, MAX_RUNNERS, Outcome, RaceError, Seed, Span, Timeline, finish, uma};
+use crate::units::Seconds;
+use crate::{
+    Digest, Field, LockedRace, MAX_RUNNERS, Outcome, RaceError, Seed, Span, Timeline, classic, finish, uma,
+};
 
 /// A locked race, checked and made ready for any number of seeds. Clones share it.
 #[derive(Clone)]
@@ -18,12 +21,14 @@ struct Shared {
 }
 
 enum Plan {
-    Uma(uma::Plan),
+    Uma(Arc<uma::Plan>),
+    Classic(Arc<classic::Plan>),
 }
 
 #[derive(Clone)]
 enum State {
-    Uma(Box<uma::Race>),
+    Uma(Box<uma::Race>, Arc<uma::Plan>),
+    Classic(Box<classic::Race>, Arc<classic::Plan>),
 }
 
 /// A runner's row on the card, and her gate.
@@ -39,8 +44,10 @@ impl Prepared {
         let entries = race.entries();
         check_gates(&entries)?;
         let plan = match &race.field {
-            Field::Uma(field) => Plan::Uma(uma::Plan::new(&race.course, race.conditions, field)?),
-            Field::Classic(_) => return Err(RaceError::Course("the classic rules are not built yet".into())),
+            Field::Uma(field) => Plan::Uma(uma::Plan::new(&race.course, race.conditions, field)?.into()),
+            Field::Classic(field) => {
+                Plan::Classic(classic::Plan::new(&race.course, race.conditions, field)?.into())
+            }
         };
         Ok(Self(Arc::new(Shared {
             locked: race.clone(),
@@ -76,8 +83,9 @@ impl Prepared {
     /// Loads the gates: the race to step, and its timeline, which holds tick 0.
     pub fn start(&self, seed: &Seed) -> (LiveRace, Timeline) {
         let race = self.load(seed, true);
-        let timeline = match (&race.state, &self.0.plan) {
-            (State::Uma(race), Plan::Uma(plan)) => race.open_timeline(plan),
+        let timeline = match &race.state {
+            State::Uma(race, plan) => race.open_timeline(plan),
+            State::Classic(race, plan) => race.open_timeline(plan),
         };
         (race, timeline)
     }
@@ -86,6 +94,7 @@ impl Prepared {
     pub fn skill_reach(&self, entry: usize, skill: &Skill) -> Vec<Span> {
         match &self.0.plan {
             Plan::Uma(plan) => plan.skill_reach(entry, skill),
+            Plan::Classic(_) => Vec::new(),
         }
     }
 
@@ -94,9 +103,14 @@ impl Prepared {
             self.gates(seed).into_iter().enumerate().map(|(entry, gate)| Stall { entry, gate }).collect();
         stalls.sort_by_key(|stall| stall.gate);
         let state = match &self.0.plan {
-            Plan::Uma(plan) => State::Uma(Box::new(uma::Race::new(plan, seed, &stalls, recording))),
+            Plan::Uma(plan) => {
+                State::Uma(uma::Race::new(plan, seed, &stalls, recording).into(), plan.clone())
+            }
+            Plan::Classic(plan) => {
+                State::Classic(classic::Race::new(plan, seed, &stalls).into(), plan.clone())
+            }
         };
-        LiveRace { prepared: self.clone(), seed: *seed, state }
+        LiveRace { shape: self.0.shape, seed: *seed, state }
     }
 }
 
@@ -122,7 +136,7 @@ fn check_gates(entries: &[(&str, Option<u8>)]) -> Result<(), RaceError> {
 /// A race in progress. A clone is a saved state that runs on in the same way.
 #[derive(Clone)]
 pub struct LiveRace {
-    prepared: Prepared,
+    shape: Digest,
     seed: Seed,
     state: State,
 }
@@ -134,8 +148,9 @@ impl LiveRace {
             return false;
         }
         let running = self.tick();
-        match (&self.state, &self.prepared.0.plan) {
-            (State::Uma(race), Plan::Uma(plan)) => race.record(plan, timeline),
+        match &self.state {
+            State::Uma(race, plan) => race.record(plan, timeline),
+            State::Classic(race, _) => race.record(timeline),
         }
         if !running {
             timeline.outcome = Some(self.outcome());
@@ -145,23 +160,25 @@ impl LiveRace {
 
     /// Gives a runner, by her index in gate order, the start delay of a recorded race in place of
     /// her own luck, so that the two can be compared. Call it before the first step.
-    pub fn set_start_delay(&mut self, runner: usize, delay: crate::units::Seconds) {
+    pub fn set_start_delay(&mut self, runner: usize, delay: Seconds) {
         match &mut self.state {
-            State::Uma(race) => race.set_start_delay(runner, delay),
+            State::Uma(race, _) => race.set_start_delay(runner, delay),
+            State::Classic(race, _) => race.set_start_delay(runner, delay),
         }
     }
 
     fn tick(&mut self) -> bool {
-        match (&mut self.state, &self.prepared.0.plan) {
-            (State::Uma(race), Plan::Uma(plan)) => race.tick(plan),
+        match &mut self.state {
+            State::Uma(race, plan) => race.tick(plan),
+            State::Classic(race, plan) => race.tick(plan),
         }
     }
 
     fn outcome(&self) -> Outcome {
-        let shared = &self.prepared.0;
-        let runners = match (&self.state, &shared.plan) {
-            (State::Uma(race), Plan::Uma(plan)) => race.results(plan),
+        let runners = match &self.state {
+            State::Uma(race, plan) => race.results(plan),
+            State::Classic(race, _) => race.results(),
         };
-        finish::outcome(runners, &shared.shape, &self.seed)
+        finish::outcome(runners, &self.shape, &self.seed)
     }
 }

@@ -90,6 +90,12 @@ pub struct Sum {
 }
 
 impl Sum {
+    /// Steps that add nothing are left out.
+    pub(crate) fn of<'a>(name: &str, steps: impl IntoIterator<Item = (&'a str, Fixed)>) -> Self {
+        let steps = steps.into_iter().filter(|step| step.1 != 0);
+        Self { name: name.into(), steps: steps.map(|(name, value)| (name.into(), value)).collect() }
+    }
+
     pub fn total(&self) -> Fixed {
         self.steps.iter().fold(Fixed::ZERO, |sum, step| sum.saturating_add(step.1))
     }

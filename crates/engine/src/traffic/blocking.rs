@@ -17,7 +17,7 @@ impl<S: Size> Traffic<S> {
         self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, |bodies, ahead, behind, gap| {
             let outside = bodies[ahead].lane - bodies[behind].lane;
             let apart = outside.abs();
-            if apart >= lanes!(S, 2) {
+            if apart >= S::SIDE_REACH {
                 return;
             }
             // The box narrows from 0.75 lanes at no gap to 0.3 at its far end.

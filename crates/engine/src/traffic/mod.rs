@@ -16,13 +16,15 @@ pub use set::RunnerSet;
 use crate::maths::reading;
 use crate::race::Stall;
 use crate::terrain::Stretch;
-use crate::units::{Fixed, Metres, MetresPerSecond, Seconds, Widths};
+use crate::units::{Fixed, Metres, MetresPerSecond, Seconds, Tick, Widths};
 use crate::{Frame, MAX_RUNNERS, RunnerOutcome, States};
 
 /// How much room a runner takes, and how often she is moved.
 pub trait Size: Clone {
     const TICK: Seconds;
     const LANE: Widths;
+    /// A runner alongside and nearer than this stops a move towards her.
+    const SIDE_REACH: Widths;
     /// Scales every gap along the course at which runners hinder each other.
     const LENGTH: Fixed;
     /// Widths a second, each second.
@@ -103,7 +105,12 @@ impl Body {
     }
 
     /// The part of a frame that traffic knows.
-    pub fn frame(&self, states: States) -> Frame {
+    pub fn frame(&self, mut states: States, tick: Tick) -> Frame {
+        states.set(States::FINISHED, self.has_finished());
+        // A late start shows once the gates are open.
+        if tick == 0 {
+            states.remove(States::LATE_START);
+        }
         let who = |blocker: Option<Blocker>| blocker.map(|blocker| blocker.runner);
         Frame {
             distance: reading(self.distance),
@@ -113,7 +120,7 @@ impl Body {
             vision: reading(self.vision),
             ground_lost: reading(self.ground_lost),
             place: self.place,
-            states: if self.has_finished() { states | States::FINISHED } else { states },
+            states,
             front_blocker: who(self.front),
             inner_blocker: who(self.inner),
             outer_blocker: who(self.outer),

@@ -23,7 +23,7 @@ pub fn max_hp_sum(racer: &Racer, plan: &Plan) -> Sum {
     let [plain, styled] = from_stamina(racer);
     let steps =
         [("Course distance", plan.course.distance()), ("0.8 × stamina", plain), ("Style", styled - plain)];
-    Sum { name: "Max HP".into(), steps: steps.map(|(name, hp)| (name.into(), hp)).into() }
+    Sum::of("Max HP", steps)
 }
 
 pub fn ground_factor(surface: Surface, ground: Ground) -> Fixed {

@@ -43,6 +43,7 @@ struct Uma;
 impl Size for Uma {
     const TICK: Seconds = TICK;
     const LANE: Widths = Widths::ONE.strict_div_int(18);
+    const SIDE_REACH: Widths = Self::LANE.strict_mul_int(2);
     const LENGTH: Fixed = Fixed::ONE;
     const LANE_ACCELERATION: Fixed = fx!(0.03);
 }

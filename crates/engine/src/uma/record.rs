@@ -54,8 +54,6 @@ impl Race {
         let keeping = body.distance < plan.keep_until;
         let mut states = racer.states;
         states.set(States::PACEMAKER, keeping && runner == self.pacemaker.runner);
-        // A late start shows once the gates are open.
-        states.set(States::LATE_START, racer.is(States::LATE_START) && self.tick > 0);
         let override_term =
             if racer.is(States::OUT_OF_HP) { SpeedTerm::Exhaustion } else { SpeedTerm::Bounds };
         Frame {
@@ -67,7 +65,7 @@ impl Race {
             keep_mode: racer.keep.mode,
             keep_band: keeping.then(|| racer.keep.band(plan)).flatten().map(|band| band.map(reading)),
             lane_mode: racer.lane.mode,
-            ..body.frame(states)
+            ..body.frame(states, self.tick)
         }
     }
 

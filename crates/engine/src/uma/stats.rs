@@ -94,8 +94,7 @@ impl Build {
                 ("Skills", bonus[stat]),
                 ("Limit of 1 to 2000", last[stat] - self.adjusted[stat] - bonus[stat]),
             ];
-            let steps = self.steps[stat].iter().chain(&rest).filter(|step| step.1 != 0);
-            Sum { name: name.into(), steps: steps.map(|&(name, points)| (name.into(), points)).collect() }
+            Sum::of(name, self.steps[stat].iter().copied().chain(rest))
         };
         Stat::VARIANTS.iter().zip(["Speed", "Stamina", "Power", "Guts", "Wit"]).map(sum).collect()
     }

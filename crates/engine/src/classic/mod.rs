@@ -1,0 +1,128 @@
+//! The classic rules: thoroughbreds, on the same luck and traffic as the uma rules.
+
+mod ability;
+mod character;
+mod close_finish;
+mod energy;
+mod lane;
+mod pace;
+mod record;
+#[cfg(test)]
+mod tests;
+
+use self::ability::Ability;
+use self::character::Character;
+use self::close_finish::Closeness;
+use self::pace::Galloper;
+use crate::race::Stall;
+use crate::terrain::{Stretch, stretches};
+use crate::traffic::{Size, Traffic};
+use crate::units::{COURSE_WIDTH, Fixed, MetresPerSecond, Seconds, Tick, Widths};
+use crate::{ClassicField, Conditions, Course, RaceError, Rules, Seed};
+
+const TICK: Seconds = fx!(0.05);
+/// Jockeys look about them, and think again, twice a second.
+const THINK_EVERY: Tick = 10;
+
+#[derive(Clone)]
+struct Thoroughbred;
+
+impl Size for Thoroughbred {
+    const TICK: Seconds = TICK;
+    const LANE: Widths = Rules::Classic.lane_width().strict_div(COURSE_WIDTH);
+    const SIDE_REACH: Widths = Self::LANE;
+    const LENGTH: Fixed = fx!(2);
+    const LANE_ACCELERATION: Fixed = fx!(0.12);
+}
+
+/// The work that all seeds of one race share.
+pub struct Plan {
+    course: Course,
+    conditions: Conditions,
+    field: ClassicField,
+    /// The course's own, or more if the field needs it.
+    widest_lane: Widths,
+    stretches: Vec<Stretch>,
+    base_speed: MetresPerSecond,
+    character: Character,
+    closeness: Closeness,
+    /// By row of the card.
+    abilities: Vec<Ability>,
+}
+
+impl Plan {
+    pub fn new(course: &Course, conditions: Conditions, field: &ClassicField) -> Result<Self, RaceError> {
+        field.horses.iter().try_for_each(ability::check_horse)?;
+        let last_gate = field.horses.iter().filter_map(|horse| horse.gate).max().unwrap_or(0);
+        let widest_lane =
+            course.widest_lane().max(Thoroughbred::LANE * (field.horses.len() as i64).max(last_gate.into()));
+        Ok(Self {
+            course: course.clone(),
+            conditions,
+            field: field.clone(),
+            widest_lane,
+            stretches: stretches(course, widest_lane),
+            base_speed: pace::base_speed(course.distance()),
+            character: Character::of(course),
+            closeness: Closeness::STANDARD,
+            abilities: field
+                .horses
+                .iter()
+                .map(|horse| Ability::new(horse, field, course, conditions))
+                .collect(),
+        })
+    }
+}
+
+/// A race in progress. Horses are indexed in gate order.
+#[derive(Clone)]
+pub struct Race {
+    tick: Tick,
+    traffic: Traffic<Thoroughbred>,
+    horses: Vec<Galloper>,
+}
+
+impl Race {
+    pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall]) -> Self {
+        let lanes: Vec<_> =
+            stalls.iter().map(|stall| Thoroughbred::LANE * i64::from(stall.gate - 1)).collect();
+        let mut race = Self {
+            tick: 0,
+            traffic: Traffic::new(&lanes, Fixed::ZERO, plan.stretches[0], plan.course.distance()),
+            horses: stalls.iter().map(|&stall| Galloper::new(plan, seed, stall)).collect(),
+        };
+        for runner in 0..stalls.len() {
+            race.set_start_delay(runner, race.horses[runner].start_delay);
+        }
+        race.think(plan);
+        race
+    }
+
+    /// Returns whether any horse is still racing.
+    pub fn tick(&mut self, plan: &Plan) -> bool {
+        self.tick += 1;
+        self.traffic.find_blockers();
+        if self.tick.is_multiple_of(THINK_EVERY) {
+            self.think(plan);
+        }
+        for runner in 0..self.horses.len() {
+            self.gallop(plan, runner);
+        }
+        self.traffic.settle();
+        !self.traffic.all_home()
+    }
+
+    /// Every jockey decides from the same picture of the race.
+    fn think(&mut self, plan: &Plan) {
+        for (runner, horse) in self.horses.iter_mut().enumerate() {
+            horse.choose_pace(plan, &self.traffic[runner]);
+        }
+        self.race_in_a_pack(plan);
+        for runner in 0..self.horses.len() {
+            self.battle(plan, runner);
+            self.horses[runner].judge_finishing_run(plan, &self.traffic[runner]);
+            self.traffic[runner].target_speed = self.horses[runner].target.total();
+            self.choose_lane(plan, runner);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! A horse's own pace, its break from the stalls, and one tick of galloping.
+
+use super::ability::AVERAGE;
+use super::{Plan, Race, TICK, energy, lane};
+use crate::luck::{Dice, Purpose};
+use crate::maths::pow;
+use crate::race::Stall;
+use crate::target_speed::TargetSum;
+use crate::traffic::Body;
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
+use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
+
+/// The share of the base speed that one point of speed is worth.
+const PACE_PER_POINT: Fixed = fx!(0.00035);
+/// The standard deviation of form on the day, as a share of the base speed.
+const FORM_SWING: Fixed = fx!(0.0068);
+/// The most that the pace wanders from one section to the next.
+const WANDER: Fixed = fx!(0.004);
+/// Tactics sort the field out over this distance, or over a third of a shorter race.
+const JOSTLE: Metres = fx!(300);
+const SLOWEST_BREAK: Seconds = fx!(0.3);
+const LATE_BREAK: Seconds = fx!(0.24);
+/// The break lasts until this share of the target speed.
+const BREAK_END: Fixed = fx!(0.85);
+const BREAK_GAIN: MetresPerSecond = fx!(6).strict_mul(TICK);
+const SPEED_LOSS: MetresPerSecond = fx!(1).strict_mul(TICK);
+
+/// The cruising speed of an average horse on good turf.
+pub fn base_speed(distance: Metres) -> MetresPerSecond {
+    fx!(16.95) * pow(fx!(1600) / distance, fx!(0.085))
+}
+
+/// How far a horse's form swings, where 1 is an ordinary horse on a dry day.
+pub fn form_spread(horse: &Horse, weather: Weather) -> Fixed {
+    let temperament = fx!(1.25) - Fixed::from(horse.temperament) / 200;
+    let rain = if weather >= Weather::Rainy { fx!(1.1) } else { Fixed::ONE };
+    let jockey = match horse.jockey {
+        Jockey::Stable => Fixed::ONE,
+        Jockey::Apprentice => fx!(0.95),
+        Jockey::Professional => fx!(0.88),
+        Jockey::Champion => fx!(0.8),
+    };
+    temperament * rain * jockey
+}
+
+/// The occasions of [`Purpose::Start`]. Form takes the three from its own.
+enum StartRoll {
+    Break,
+    Fight,
+    Form,
+}
+
+/// A horse in a race.
+#[derive(Clone)]
+pub struct Galloper {
+    pub stall: Stall,
+    pub tactic: Tactic,
+    pub states: States,
+    pub start_delay: Seconds,
+    /// Its fight on the day, from 0 to 1.
+    pub fight: Fixed,
+    /// The speed at which a metre costs one unit of energy.
+    pub cruise: MetresPerSecond,
+    per_cruise: Fixed,
+    /// The pace that it would choose with no others about.
+    pub own_pace: MetresPerSecond,
+    pub target: TargetSum,
+    /// The part of its speed that costs nothing.
+    pub free_speed: MetresPerSecond,
+    speed_gain: MetresPerSecond,
+    pub speed_cap: Option<MetresPerSecond>,
+    pub energy: Hp,
+    pub full_energy: Hp,
+    /// What the ground under it multiplies its spending by.
+    pub ground_cost: Fixed,
+    /// Where it means to begin its finishing run, and where it did.
+    pub run_from: Metres,
+    pub run_started_at: Option<Metres>,
+    wander_dice: Dice,
+    pub lane_dice: Dice,
+}
+
+impl Galloper {
+    pub fn new(plan: &Plan, seed: &Seed, stall: Stall) -> Self {
+        let (horse, ability) = (&plan.field.horses[stall.entry], &plan.abilities[stall.entry]);
+        let dice = |purpose| Dice::new(seed, stall.gate, purpose);
+        let mut start = dice(Purpose::Start);
+        // Three rolls add up to a bell curve, which this scales to a deviation of 1.
+        let form = (0..3).map(|roll| start.roll(StartRoll::Form as u32 + roll)).sum::<Fixed>() * 2 - fx!(3);
+        let going = table![0.005, 0, -0.03, -0.06][plan.conditions.ground as usize - 1]
+            - if plan.course.surface == Surface::Dirt { fx!(0.02) } else { Fixed::ZERO };
+
+        let mut target = TargetSum::default();
+        let shares = [
+            (SpeedTerm::Base, Fixed::ONE),
+            (SpeedTerm::Going, going),
+            (SpeedTerm::SpeedStat, (ability.speed - ability.from_weight - AVERAGE) * PACE_PER_POINT),
+            (SpeedTerm::Weight, ability.from_weight * PACE_PER_POINT),
+            (SpeedTerm::Form, form * FORM_SWING * form_spread(horse, plan.conditions.weather)),
+        ];
+        for (term, share) in shares {
+            target.set(term, plan.base_speed * share);
+        }
+        let cruise = target.total();
+        let start_delay = start.roll(StartRoll::Break as u32) * SLOWEST_BREAK;
+        let full_energy = plan.course.distance() + energy::reserve(plan, ability.stamina);
+        Self {
+            stall,
+            tactic: horse.tactic,
+            states: States::START_DASH,
+            start_delay,
+            fight: start.roll(StartRoll::Fight as u32),
+            cruise,
+            per_cruise: cruise.recip(),
+            own_pace: cruise,
+            target,
+            free_speed: Fixed::ZERO,
+            speed_gain: (fx!(0.5) + ability.burst.max(Fixed::ZERO) / 200) * TICK,
+            speed_cap: None,
+            energy: full_energy,
+            full_energy,
+            ground_cost: Fixed::ONE,
+            run_from: energy::run_from(plan, horse),
+            run_started_at: None,
+            wander_dice: dice(Purpose::SectionNoise),
+            lane_dice: dice(Purpose::SwitchOut),
+        }
+    }
+
+    pub fn is(&self, states: States) -> bool {
+        self.states.intersects(states)
+    }
+
+    /// Sets the terms that hold until the finishing run, and begins that run when it is due.
+    pub fn choose_pace(&mut self, plan: &Plan, body: &Body) {
+        if self.run_started_at.is_none() && body.distance >= self.run_from {
+            self.run_started_at = Some(body.distance);
+            self.states |= States::SPURT;
+        }
+        let jostling = body.distance < JOSTLE.min(plan.course.distance() / 3);
+        let tactic = match (self.tactic, jostling) {
+            (Tactic::Front, true) => fx!(0.04),
+            (Tactic::Closer, true) => fx!(-0.04),
+            _ => Fixed::ZERO,
+        };
+        let ride = match plan.field.horses[self.stall.entry].ride {
+            Ride::Conservative => fx!(-0.006),
+            Ride::Normal => Fixed::ZERO,
+            Ride::AllOut => fx!(0.006),
+        };
+        let wander = self.wander_dice.between(body.stretch.section.into(), -WANDER, WANDER);
+        self.own_pace = self.cruise + plan.base_speed * (tactic + ride + wander);
+        for (term, share) in [(SpeedTerm::Style, tactic), (SpeedTerm::Ride, ride), (SpeedTerm::Noise, wander)]
+        {
+            self.target.set(term, if self.is(States::SPURT) { Fixed::ZERO } else { plan.base_speed * share });
+        }
+    }
+}
+
+impl Race {
+    pub fn set_start_delay(&mut self, runner: usize, delay: Seconds) {
+        let horse = &mut self.horses[runner];
+        horse.start_delay = delay.clamp(Seconds::ZERO, SLOWEST_BREAK);
+        horse.states.set(States::LATE_START, delay > LATE_BREAK);
+    }
+
+    pub(super) fn gallop(&mut self, plan: &Plan, runner: usize) {
+        let cap = self.traffic.speed_cap(runner);
+        let (horse, body) = (&mut self.horses[runner], &mut self.traffic[runner]);
+        let mut moving_for = TICK;
+        if horse.is(States::START_DASH) {
+            moving_for = (TICK * i64::from(self.tick) - horse.start_delay).clamp(Seconds::ZERO, TICK);
+            body.speed += BREAK_GAIN * (moving_for * 20);
+            if body.speed >= body.target_speed * BREAK_END {
+                horse.states.remove(States::START_DASH | States::LATE_START);
+            }
+        } else {
+            let speed = body.target_speed.min(body.speed + horse.speed_gain).max(body.speed - SPEED_LOSS);
+            // A horse that is held up eases; it never stops.
+            horse.speed_cap = cap.map(|cap| cap.max(horse.cruise * BREAK_END));
+            body.speed = horse.speed_cap.map_or(speed, |cap| speed.min(cap));
+        }
+        body.follow(&plan.stretches);
+        if !body.has_finished() {
+            let effort = (body.speed - horse.free_speed) * horse.per_cruise;
+            horse.spend(body.speed * moving_for, effort);
+        }
+        self.traffic.change_lane(runner, |_| lane::SPEED, Fixed::ZERO);
+        self.traffic.advance(runner, self.tick, moving_for);
+    }
+}

@@ -1,0 +1,75 @@
+//! Writing a race down: its frames as it runs, and its results at the end.
+
+use super::pace::Galloper;
+use super::{Plan, Race, TICK};
+use crate::maths::reading;
+use crate::{
+    Channels, Frame, LaneMode, Rules, RunnerOutcome, SpeedTerm, Starter, States, Style, Sum, Tactic, Timeline,
+};
+
+impl Race {
+    pub fn open_timeline(&self, plan: &Plan) -> Timeline {
+        let starters = self.horses.iter().map(|galloper| {
+            let (horse, ability) =
+                (&plan.field.horses[galloper.stall.entry], &plan.abilities[galloper.stall.entry]);
+            let distance = plan.course.distance();
+            let mut sums = ability.sums(horse);
+            sums.push(Sum::of(
+                "Energy",
+                [("Course distance", distance), ("Stamina", galloper.full_energy - distance)],
+            ));
+            Starter {
+                name: horse.name.clone(),
+                gate: galloper.stall.gate,
+                entry: galloper.stall.entry,
+                style: match horse.tactic {
+                    Tactic::Front => Style::Front,
+                    Tactic::Stalker => Style::Pace,
+                    Tactic::Closer => Style::End,
+                },
+                team: None,
+                max_hp: galloper.full_energy,
+                weight_lb: ability.weight_lb,
+                improving: ability.improving,
+                sums,
+            }
+        });
+        let channels = Channels::all() - Channels::POSITION_KEEP - Channels::SKILLS - Channels::SKILL_DETAIL;
+        let mut timeline = Timeline::new(
+            Rules::Classic,
+            TICK,
+            channels,
+            plan.course.clone(),
+            plan.conditions,
+            starters.collect(),
+        );
+        timeline.widest_lane = plan.widest_lane;
+        self.record(&mut timeline);
+        timeline
+    }
+
+    pub fn record(&self, timeline: &mut Timeline) {
+        timeline.push_tick(self.horses.iter().zip(self.traffic.bodies()).map(|(horse, body)| Frame {
+            hp: reading(horse.energy),
+            target: horse.target.record(body.target_speed, SpeedTerm::Bounds),
+            speed_cap: horse.speed_cap.map(reading),
+            phase: body.stretch.phase,
+            lane_mode: if body.target_lane > body.lane { LaneMode::Overtake } else { LaneMode::Normal },
+            ..body.frame(horse.states, self.tick)
+        }));
+        timeline.derive_acceleration();
+    }
+
+    pub fn results(&self) -> Vec<RunnerOutcome> {
+        let result = |(runner, horse): (usize, &Galloper)| RunnerOutcome {
+            start_delay: horse.start_delay,
+            start_hp: horse.full_energy,
+            end_hp: horse.energy,
+            spurt_start: horse.run_started_at,
+            full_spurt: !horse.is(States::OUT_OF_HP),
+            ran_out_of_hp: horse.is(States::OUT_OF_HP),
+            ..self.traffic[runner].result(horse.stall)
+        };
+        self.horses.iter().enumerate().map(result).collect()
+    }
+}
