@@ -1,6 +1,12 @@
-pub mod odds;
-pub mod words;
+//! What can be learnt from races: from one [`Timeline`](furlong_engine::Timeline), its [`margins`],
+//! [`sectionals`] and [`commentary`]; from two, what a change did ([`what_if`]); from thousands,
+//! the [`odds`] and what a change is worth ([`compare`]). Nothing here decides a result.
 
 pub mod commentary;
+pub mod compare;
 pub mod margins;
+pub mod odds;
+pub mod rows;
 pub mod sectionals;
+pub mod what_if;
+pub mod words;

@@ -15,7 +15,8 @@ pub use tally::{Bar, Distribution, Estimate, Moments, Rate};
 /// The totals of a batch of races, so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Odds {
-    /// How many have been run.
+    pub batch: Batch,
+    /// How many of its races have been run.
     pub races: u64,
     /// In the order of the card.
     pub runners: Vec<RunnerOdds>,
@@ -61,12 +62,12 @@ impl Odds {
     /// Runs a batch, showing `report` the totals many times a second. It stops early if `report` breaks.
     pub fn stream(race: &Prepared, batch: Batch, report: impl FnMut(&Self) -> ControlFlow<()>) -> Self {
         let tally = |odds: &mut Self, index, outcomes: &[Outcome]| odds.add(index, &outcomes[0]);
-        batch.run(Self::new(race.locked()), 1, |seed, _| race.run(seed), tally, report)
+        batch.run(Self::new(race.locked(), batch), 1, |seed, _| race.run(seed), tally, report)
     }
 
-    /// The totals before any race.
-    pub fn new(race: &LockedRace) -> Self {
+    fn new(race: &LockedRace, batch: Batch) -> Self {
         Self {
+            batch,
             races: 0,
             runners: (0..race.entries().len()).map(|entry| RunnerOdds::new(race, entry)).collect(),
             gate_wins: BTreeMap::new(),

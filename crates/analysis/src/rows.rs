@@ -1,0 +1,159 @@
+//! Odds and findings as flat records, for JSON and CSV. Rates run from 0 to 1, times are raw seconds,
+//! and `_low` and `_high` bound a 95 % confidence interval.
+
+use serde::Serialize;
+
+use crate::compare::{Finding, Findings};
+use crate::odds::{Odds, RunnerOdds};
+
+/// The most bars in an exported histogram.
+const BARS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RunnerRow {
+    pub gate: Option<u8>,
+    pub name: String,
+    #[serde(flatten)]
+    pub form: Form,
+}
+
+/// How a runner fares.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Form {
+    pub win_rate: f64,
+    pub win_rate_low: f64,
+    pub win_rate_high: f64,
+    pub top_three_rate: f64,
+    pub top_three_rate_low: f64,
+    pub top_three_rate_high: f64,
+    pub mean_place: f64,
+    pub mean_time: f64,
+    pub sd_time: f64,
+    pub mean_end_hp: f64,
+    pub full_spurt_rate: f64,
+    pub out_of_hp_rate: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SkillRow {
+    pub runner: String,
+    pub skill: u32,
+    pub name: String,
+    pub fire_rate: f64,
+}
+
+/// A bar of a runner's finish times. `example_seed` runs a race that fell in it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TimeRow {
+    pub runner: String,
+    pub from: f64,
+    pub to: f64,
+    pub races: u64,
+    pub example_seed: String,
+}
+
+/// A variant beside its base. Gains are in lengths.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FindingRow {
+    pub change: String,
+    pub skill: Option<u32>,
+    pub stamina: Option<u16>,
+    pub gain: f64,
+    pub gain_low: f64,
+    pub gain_high: f64,
+    pub median_gain: f64,
+    pub cost: Option<u32>,
+    pub gain_per_100_points: Option<f64>,
+    pub fire_rate: Option<f64>,
+    pub win_rate_gain: f64,
+    pub win_rate_gain_low: f64,
+    pub win_rate_gain_high: f64,
+    #[serde(flatten)]
+    pub form: Form,
+}
+
+impl Form {
+    pub fn of(odds: &RunnerOdds) -> Self {
+        let (wins, top_three) = (odds.wins().estimate(), odds.top_three.estimate());
+        Self {
+            win_rate: wins.value,
+            win_rate_low: wins.low,
+            win_rate_high: wins.high,
+            top_three_rate: top_three.value,
+            top_three_rate_low: top_three.low,
+            top_three_rate_high: top_three.high,
+            mean_place: odds.place.mean(),
+            mean_time: odds.time.moments.mean(),
+            sd_time: odds.time.moments.deviation(),
+            mean_end_hp: odds.end_hp.mean(),
+            full_spurt_rate: odds.full_spurt.share(),
+            out_of_hp_rate: odds.out_of_hp.share(),
+        }
+    }
+}
+
+impl Odds {
+    pub fn runner_rows(&self) -> Vec<RunnerRow> {
+        let row =
+            |odds: &RunnerOdds| RunnerRow { gate: odds.gate, name: odds.name.clone(), form: Form::of(odds) };
+        self.runners.iter().map(row).collect()
+    }
+
+    pub fn skill_rows(&self) -> Vec<SkillRow> {
+        let owned =
+            self.runners.iter().flat_map(|runner| runner.skills.iter().map(move |skill| (runner, skill)));
+        let rows = owned.map(|(runner, skill)| SkillRow {
+            runner: runner.name.clone(),
+            skill: skill.id,
+            name: skill.name.clone(),
+            fire_rate: skill.fired.share(),
+        });
+        rows.collect()
+    }
+
+    pub fn time_rows(&self) -> Vec<TimeRow> {
+        let bars = self
+            .runners
+            .iter()
+            .flat_map(|runner| runner.time.bars(BARS).into_iter().map(move |bar| (runner, bar)));
+        let rows = bars.map(|(runner, bar)| TimeRow {
+            runner: runner.name.clone(),
+            from: bar.from,
+            to: bar.to,
+            races: bar.count,
+            example_seed: self.batch.seed_of(bar.example).to_string(),
+        });
+        rows.collect()
+    }
+}
+
+impl FindingRow {
+    pub fn of(finding: &Finding) -> Self {
+        let (gain, wins) = (finding.gain.moments.estimate(), finding.wins_gained.estimate());
+        Self {
+            change: finding.label.clone(),
+            skill: finding.skill,
+            stamina: finding.stamina,
+            gain: gain.value,
+            gain_low: gain.low,
+            gain_high: gain.high,
+            median_gain: finding.gain.quantile(0.5),
+            cost: finding.cost,
+            gain_per_100_points: finding.gain_per_100_points(),
+            fire_rate: finding.fired().map(|fired| fired.share()),
+            win_rate_gain: wins.value,
+            win_rate_gain_low: wins.low,
+            win_rate_gain_high: wins.high,
+            form: Form::of(&finding.odds),
+        }
+    }
+}
+
+impl Findings {
+    /// A stamina ladder in rising order, and any other trial with the greatest gain first.
+    pub fn rows(&self) -> Vec<FindingRow> {
+        let is_ladder = self.variants.iter().all(|finding| finding.stamina.is_some());
+        let findings = if is_ladder { self.variants.iter().collect() } else { self.ranked() };
+        findings.into_iter().map(FindingRow::of).collect()
+    }
+}
