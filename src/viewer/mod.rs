@@ -1,5 +1,6 @@
 //! The app. Each folder is one plugin; they meet in [`stage`] and draw through [`shell`].
 
+pub mod capture;
 pub mod shell;
 pub mod stage;
 pub mod theme;
@@ -29,5 +30,6 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
         .insert_resource(library)
         .insert_resource(settings);
     app.add_plugins(stage::plugin);
+    app.add_plugins(capture::plugin);
     app.add_plugins(shell::plugin);
 }

@@ -73,7 +73,7 @@ fn about_dialog(
         theme::heading(ui, concat!("Furlong ", env!("CARGO_PKG_VERSION")));
         ui.label("An unofficial fan work, not affiliated with Cygames. Licensed under MIT or Apache-2.0.");
         theme::section(ui, "Your files");
-        ui.label(library.home.path().display().to_string());
+        ui.label(library.home.folder().display().to_string());
         if let Some(adapter) = adapter {
             theme::section(ui, "Graphics");
             ui.label(format!("{} ({})", adapter.name, adapter.backend));

@@ -16,7 +16,11 @@ use image::RgbaImage;
 
 use super::render::{add_renderer, camera};
 use super::{Missing, UiInput};
+use crate::viewer::stage::{Egui, Jobs};
 use crate::viewer::{Launch, furlong};
+
+/// egui measures in one frame and places in the next, and a change of workspace or font takes one more.
+const SETTLING_FRAMES: usize = 3;
 
 /// What the app needs of Bevy whether or not it draws.
 pub(super) fn base_plugins(app: &mut App) {
@@ -77,6 +81,8 @@ impl Offscreen {
         furlong(&mut app, launch);
         let raw = egui::RawInput { time: Some(0.0), ..default() };
         app.insert_resource(UiInput { raw, screen_px: screen.size_px, scale: screen.scale });
+        // Fades would make a frame depend on those before it.
+        app.world().resource::<Egui>().all_styles_mut(|style| style.animation_time = 0.0);
         app.finish();
         app.cleanup();
         Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new() }
@@ -96,19 +102,33 @@ impl Offscreen {
 
     /// Runs one frame, this long after the last, and starts to render it.
     pub fn step(&mut self, elapsed: Duration) {
-        self.advance_clocks(elapsed);
-        self.app.update();
+        self.run_frame(elapsed, true);
     }
 
     /// Runs one frame and leaves it undrawn, which is enough for a layout to settle.
     pub fn step_undrawn(&mut self, elapsed: Duration) {
-        self.advance_clocks(elapsed);
-        self.app.main_mut().run_default_schedule();
+        self.run_frame(elapsed, false);
     }
 
-    fn advance_clocks(&mut self, elapsed: Duration) {
+    fn run_frame(&mut self, elapsed: Duration, is_drawn: bool) {
+        let world = self.world_mut();
+        for mut camera in world.query::<&mut Camera>().iter_mut(world) {
+            camera.is_active = is_drawn;
+        }
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
         *self.world_mut().resource_mut::<UiInput>().raw.time.get_or_insert(0.0) += elapsed.as_secs_f64();
+        self.app.update();
+    }
+
+    /// Runs undrawn frames until layouts and fonts have settled and no background job is left.
+    pub fn settle(&mut self) {
+        for _ in 0..SETTLING_FRAMES {
+            self.step_undrawn(Duration::ZERO);
+            while self.world().resource::<Jobs>().are_running() {
+                std::thread::sleep(Duration::from_millis(5));
+                self.step_undrawn(Duration::ZERO);
+            }
+        }
     }
 
     /// The pixels of the last [`Self::step`].
@@ -149,7 +169,7 @@ impl Offscreen {
     /// Waits for the oldest picture requested.
     pub fn take_picture(&mut self) -> anyhow::Result<RgbaImage> {
         let (buffer, submission) = self.in_flight.pop_front().context("no picture was requested")?;
-        self.wait_for(Some(submission))?;
+        self.wait_for(submission)?;
         let size = self.world().resource::<UiInput>().screen_px;
         let mut pixels = Vec::with_capacity(4 * size.element_product() as usize);
         for row in buffer.get_mapped_range(..).chunks_exact(padded_row_bytes(size.x) as usize) {
@@ -160,14 +180,14 @@ impl Offscreen {
         RgbaImage::from_raw(size.x, size.y, pixels).context("the frame is not of the size asked for")
     }
 
-    /// Waits until the GPU has done all that it was given.
-    pub fn finish_rendering(&self) -> anyhow::Result<()> {
-        self.wait_for(None)
+    /// A mark after all the work that the GPU has been given so far.
+    pub fn mark_rendering(&self) -> anyhow::Result<wgpu::SubmissionIndex> {
+        Ok(self.world().get_resource::<RenderQueue>().context("there is no renderer")?.submit([]))
     }
 
-    fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> anyhow::Result<()> {
-        let device = self.world().get_resource::<RenderDevice>().context("there is no renderer")?;
-        device.poll(wgpu::PollType::Wait { submission_index, timeout: None }).context("the GPU stopped")?;
+    pub fn wait_for(&self, mark: wgpu::SubmissionIndex) -> anyhow::Result<()> {
+        let wait = wgpu::PollType::Wait { submission_index: Some(mark), timeout: None };
+        self.world().resource::<RenderDevice>().poll(wait).context("the GPU stopped")?;
         Ok(())
     }
 }

@@ -50,5 +50,5 @@ fn toast(ui: &mut egui::Ui, notice: &mut Notice) -> bool {
     if expires {
         ui.ctx().request_repaint_after_secs(left_s.max(0.0) as f32);
     }
-    !shown.inner && !(expires && left_s <= 0.0)
+    !shown.inner && (!expires || left_s > 0.0)
 }

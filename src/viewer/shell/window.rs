@@ -35,7 +35,6 @@ pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
         bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() },
         super::offscreen::base_plugins,
         bevy::input::InputPlugin,
-        bevy::input_focus::InputFocusPlugin,
         bevy::a11y::AccessibilityPlugin,
         bevy::app::TerminalCtrlCHandlerPlugin,
     ));

@@ -1,5 +1,6 @@
 //! Where a runner is at any moment, between ticks and after the line.
 
+use furlong_analysis::sectionals::time_at_distance;
 use furlong_engine::units::{COURSE_WIDTH, Reading};
 use furlong_engine::{Frame, Timeline};
 use furlong_track::{Placement, Track};
@@ -27,7 +28,8 @@ pub struct Pose {
 
 impl Pose {
     pub fn of(timeline: &Timeline, track: &Track, runner: usize, time_s: f32) -> Self {
-        let finish_s = time_at_distance(timeline, runner, timeline.course.distance_m as f32);
+        let finish_s =
+            time_at_distance(timeline, runner, timeline.course.distance_m.into()).map(|time_s| time_s as f32);
         let past_line_s = finish_s.map(|finish_s| time_s - finish_s).filter(|since| *since >= 0.0);
         let now = Between::ticks(timeline, runner, time_s);
         let (distance_m, speed_mps, lane_m, drift_mps) = match finish_s.zip(past_line_s) {
@@ -87,22 +89,4 @@ pub(super) fn tick_at(timeline: &Timeline, time_s: f32) -> u32 {
     // A tick's own time, rounded to a float, must still name that tick.
     const ROUNDING_TICKS: f32 = 0.002;
     ((time_s / tick_s(timeline) + ROUNDING_TICKS) as u32).min(timeline.last_tick())
-}
-
-/// When she reached a distance, if she has yet.
-pub(super) fn time_at_distance(timeline: &Timeline, runner: usize, distance_m: f32) -> Option<f32> {
-    let distance_at = |tick| timeline.at(tick)[runner].distance.to_num::<f32>();
-    let (mut short, mut past) = (0, timeline.last_tick());
-    if distance_at(short) >= distance_m {
-        return Some(0.0);
-    }
-    if distance_at(past) < distance_m {
-        return None;
-    }
-    while past - short > 1 {
-        let middle = short.midpoint(past);
-        *(if distance_at(middle) < distance_m { &mut short } else { &mut past }) = middle;
-    }
-    let share = (distance_m - distance_at(short)) / (distance_at(past) - distance_at(short));
-    Some((short as f32 + share) * tick_s(timeline))
 }

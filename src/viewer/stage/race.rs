@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use furlong_analysis::sectionals::{leader_time_at_distance, time_at_distance};
 use furlong_engine::units::Tick;
 use furlong_engine::{Frame, LiveRace, Timeline};
 use furlong_formats::{Origin, Race};
@@ -28,6 +29,10 @@ pub struct Stage {
 impl Stage {
     pub fn new(race: Race) -> Self {
         Self { race, live: None, ghost: None, preview: None, generation: 0 }
+    }
+
+    pub fn with_ghost(self, ghost: Timeline) -> Self {
+        Self { ghost: Some(Arc::new(ghost)), ..self }
     }
 
     pub(super) fn load(&mut self, race: Race, live: Option<LiveRace>, ghost: Option<Arc<Timeline>>) {
@@ -129,10 +134,11 @@ impl Stage {
 
     /// When a runner, or else the first of them, reached a distance.
     pub fn time_at_distance(&self, runner: Option<usize>, distance_m: f32) -> Option<f32> {
-        let runners = runner.map_or(0..self.runner_count(), |runner| runner..runner + 1);
-        runners
-            .filter_map(|runner| pose::time_at_distance(self.timeline(), runner, distance_m))
-            .reduce(f32::min)
+        let time_s = match runner {
+            Some(runner) => time_at_distance(self.timeline(), runner, distance_m.into()),
+            None => leader_time_at_distance(self.timeline(), distance_m.into()),
+        };
+        time_s.map(|time_s| time_s as f32)
     }
 
     pub fn pose(&self, runner: usize, time_s: f32) -> Pose {

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use bevy::prelude::*;
+use furlong_formats::{read_text, write_atomic};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Egui, Library, Notices};
 
 const FORMAT_VERSION: u32 = 1;
-const MAX_FILE_BYTES: u64 = 16 << 20;
 /// How often a busy app looks for changes. An idle one has looked in its last frame.
 const CHECK_EVERY_S: f64 = 2.0;
 
@@ -44,7 +44,7 @@ pub trait Remember {
 
 impl Remember for App {
     fn remember<T: Resource + Default + Serialize + DeserializeOwned>(&mut self, key: &str) -> &mut Self {
-        let folder = self.world().resource::<Library>().home.path().join("settings");
+        let folder = self.world().resource::<Library>().home.join("settings");
         let file = SettingFile(folder.join(key).with_extension("ron"));
         let read_only = *self.world().resource::<Settings>() == Settings::ReadOnly;
         let value: T = file.read().unwrap_or_else(|error| {
@@ -88,10 +88,10 @@ struct SettingFile(PathBuf);
 
 impl SettingFile {
     fn read<T: DeserializeOwned + Default>(&self) -> anyhow::Result<T> {
-        let Ok(metadata) = self.0.metadata() else { return Ok(T::default()) };
-        anyhow::ensure!(metadata.len() <= MAX_FILE_BYTES, "it is over 16 MB");
-        let text = std::fs::read_to_string(&self.0)?;
-        let stored: Stored<T> = ron::from_str(text.trim_start_matches('\u{feff}'))?;
+        if !self.0.exists() {
+            return Ok(T::default());
+        }
+        let stored: Stored<T> = ron::from_str(&read_text(&self.0)?)?;
         anyhow::ensure!(stored.version <= FORMAT_VERSION, "a newer Furlong wrote it");
         Ok(stored.value)
     }
@@ -107,11 +107,6 @@ impl SettingFile {
     }
 
     fn write(&self, text: &str) -> anyhow::Result<()> {
-        let folder = self.0.parent().expect("it was made by joining");
-        let write = || -> anyhow::Result<()> {
-            std::fs::create_dir_all(folder)?;
-            Ok(furlong_formats::write_atomic(&self.0, text.as_bytes())?)
-        };
-        write().with_context(|| format!("Could not save the settings in {}", folder.display()))
+        write_atomic(&self.0, text).context("A setting will not be remembered")
     }
 }

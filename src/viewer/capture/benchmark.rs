@@ -1,0 +1,180 @@
+//! Measures the app and its exports on this machine, off screen.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use serde::Serialize;
+
+use super::{Contents, Cut, Export, Output, Size};
+use crate::viewer::shell::{Layout, Offscreen};
+use crate::viewer::stage::{Library, PlayHead, Quality, Stage, Step, View, ViewMode};
+
+/// The most that every format can hold.
+const EXPORT_FPS: u32 = 50;
+/// Frames are timed in this many stretches spread over the race, so that every kind of shot counts.
+const STRETCHES: u32 = 8;
+
+pub struct Benchmark {
+    pub stage: Stage,
+    pub library: Library,
+    pub size: Size,
+    pub quality: Quality,
+    pub frames: u32,
+    /// When the program started.
+    pub started_at: Instant,
+}
+
+#[derive(Serialize)]
+pub struct Figures {
+    pub adapter: String,
+    pub first_picture_s: f64,
+    pub frames: Vec<FrameTimes>,
+    /// The most that the app has held, before any export. Known on Linux only.
+    pub peak_memory_mb: Option<u64>,
+    pub exports: Vec<ExportRate>,
+}
+
+#[derive(Serialize)]
+pub struct FrameTimes {
+    pub scene: String,
+    pub mean_ms: f64,
+    /// The mean for the frames that follow a seek.
+    pub after_seek_ms: f64,
+    /// The clock, panels, cameras, posing and tessellation: all of ours that runs in `Update`.
+    pub own_systems_ms: f64,
+}
+
+#[derive(Serialize)]
+pub struct ExportRate {
+    pub format: &'static str,
+    pub frames_per_s: f64,
+    /// Against drawing the same frames and keeping none.
+    pub share_of_bare_rate: f64,
+}
+
+impl Benchmark {
+    pub fn run(&self) -> anyhow::Result<Figures> {
+        let folder = tempfile::tempdir()?;
+        let export = |contents, format: &str| {
+            let path = folder.path().join("clip").with_extension(format);
+            anyhow::Ok(Export {
+                stage: self.stage.clone(),
+                library: self.library.clone(),
+                view: View { chosen_quality: Some(self.quality), ..default() },
+                contents,
+                cuts: self.stretches()?,
+                text_scale: 1.0,
+                output: Output { path, size: self.size, fps: EXPORT_FPS, replace: false },
+            })
+        };
+        let bare = export(Contents::Picture, "png")?;
+        let mut app = export(Contents::Panels, "png")?.start_app()?;
+        app.step(Duration::ZERO);
+        app.picture()?;
+        let first_picture_s = self.started_at.elapsed().as_secs_f64();
+        let adapter = app.world().resource::<RenderAdapterInfo>().name.clone();
+
+        time_own_systems(&mut app);
+        let mut frames = Vec::new();
+        for (layout, with) in [(Layout::App, "with panels"), (Layout::Picture, "alone")] {
+            for mode in [ViewMode::ThreeD, ViewMode::TwoD] {
+                app.world_mut().insert_resource(layout);
+                app.world_mut().resource_mut::<View>().mode = mode;
+                frames.push(time_frames(&mut app, format!("{mode} {with}"), &bare.cuts)?);
+            }
+        }
+        let peak_memory_mb = peak_memory_mb();
+        drop(app);
+
+        let bare_ms = time_frames(&mut bare.start_app()?, String::new(), &bare.cuts)?.mean_ms;
+        let mut exports = Vec::new();
+        for format in ["mp4", "webm", "gif", "png"] {
+            let export = export(Contents::Picture, format)?;
+            if export.output.check()?.check_tools().is_ok() {
+                let frames_per_s = export_rate(export)?;
+                exports.push(ExportRate {
+                    format,
+                    frames_per_s,
+                    share_of_bare_rate: frames_per_s * bare_ms / 1e3,
+                });
+            }
+        }
+        Ok(Figures { adapter, first_picture_s, frames, peak_memory_mb, exports })
+    }
+
+    fn stretches(&self) -> anyhow::Result<Vec<Cut>> {
+        let length_s = f64::from(self.frames.div_ceil(STRETCHES)) / f64::from(EXPORT_FPS);
+        let spacing_s = f64::from(self.stage.duration()) / f64::from(STRETCHES);
+        let starts = (0..STRETCHES).map(|index| spacing_s * f64::from(index));
+        starts.map(|from_s| Cut::clip(from_s..from_s + length_s, 1.0, EXPORT_FPS)).collect()
+    }
+}
+
+#[derive(Resource)]
+struct OwnTime {
+    frame_began: Instant,
+    total: Duration,
+}
+
+fn time_own_systems(app: &mut Offscreen) {
+    let begin = |mut own: ResMut<OwnTime>| own.frame_began = Instant::now();
+    let end = |mut own: ResMut<OwnTime>| own.total = own.total + own.frame_began.elapsed();
+    app.world_mut().insert_resource(OwnTime { frame_began: Instant::now(), total: Duration::ZERO });
+    let systems = (begin.before(Step::Load), end.after(Step::Scene));
+    app.world_mut().resource_mut::<Schedules>().add_systems(Update, systems);
+}
+
+/// As in a window, the next frame is prepared while this one is drawn.
+fn time_frames(app: &mut Offscreen, scene: String, cuts: &[Cut]) -> anyhow::Result<FrameTimes> {
+    let draw = |app: &mut Offscreen, time_s| {
+        app.world_mut().resource_mut::<PlayHead>().seek(time_s);
+        app.step(Duration::ZERO);
+    };
+    let mean_ms = |total: Duration, count: usize| 1e3 * total.as_secs_f64() / count as f64;
+    app.settle();
+    // Once unmeasured, since drivers compile shaders when they are first used.
+    cuts.iter().for_each(|cut| draw(app, cut.from_s as f32));
+    app.wait_for(app.mark_rendering()?)?;
+
+    let began = Instant::now();
+    for cut in cuts.iter().rev() {
+        draw(app, cut.from_s as f32);
+        app.wait_for(app.mark_rendering()?)?;
+    }
+    let after_seek_ms = mean_ms(began.elapsed(), cuts.len());
+
+    let times_s: Vec<f32> = cuts.iter().flat_map(|cut| cut.times_s()).collect();
+    let began = Instant::now();
+    app.world_mut().insert_resource(OwnTime { frame_began: began, total: Duration::ZERO });
+    let mut previous = app.mark_rendering()?;
+    for &time_s in &times_s {
+        draw(app, time_s);
+        let latest = app.mark_rendering()?;
+        app.wait_for(std::mem::replace(&mut previous, latest))?;
+    }
+    app.wait_for(previous)?;
+    Ok(FrameTimes {
+        scene,
+        mean_ms: mean_ms(began.elapsed(), times_s.len()),
+        after_seek_ms,
+        own_systems_ms: mean_ms(app.world().resource::<OwnTime>().total, times_s.len()),
+    })
+}
+
+/// From the first frame rendered until the file has its name.
+fn export_rate(export: Export) -> anyhow::Result<f64> {
+    let (frames, mut first_frame_at) = (export.frames(), None);
+    export.run(|_| {
+        first_frame_at.get_or_insert_with(Instant::now);
+        ControlFlow::Continue(())
+    })?;
+    Ok(f64::from(frames - 1) / first_frame_at.map_or(f64::NAN, |at| at.elapsed().as_secs_f64()))
+}
+
+fn peak_memory_mb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(kilobytes.parse::<u64>().ok()? / 1024)
+}

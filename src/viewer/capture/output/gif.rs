@@ -1,0 +1,137 @@
+//! Animated GIF. A palette lasts until the picture outgrows it, which avoids flicker, and pixels that have
+//! not changed are left transparent, which keeps the file small.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use color_quant::NeuQuant;
+use furlong_formats::PendingFile;
+use image::RgbaImage;
+
+use super::{Encoder, Output};
+
+/// A GIF counts time in hundredths of a second, and browsers slow down any frame shorter than two.
+pub(super) const MAX_FPS: u32 = 50;
+const TRANSPARENT: u8 = 255;
+const TRAINING_PIXELS: usize = 30_000;
+/// A new palette is made when the error has grown by this factor since the last one.
+const OUTGROWN: f32 = 1.5;
+/// A pixel within this many levels of what is showing, summed over red, green and blue, is left alone.
+const UNNOTICED_CHANGE: u32 = 9;
+
+type Rgba = [u8; 4];
+
+pub(super) struct Gif {
+    /// Declared first, so that it is closed before its file is removed.
+    writer: gif::Encoder<BufWriter<File>>,
+    file: PendingFile,
+    output: Output,
+    frames: u32,
+    palette: Option<Palette>,
+    showing: Vec<Rgba>,
+}
+
+impl Gif {
+    pub fn begin(output: &Output) -> anyhow::Result<Self> {
+        let file = PendingFile::begin(&output.path)?;
+        let (width, height) = (output.size.width as u16, output.size.height as u16);
+        let mut writer = gif::Encoder::new(BufWriter::new(File::create(file.path())?), width, height, &[])?;
+        writer.set_repeat(gif::Repeat::Infinite)?;
+        Ok(Self { writer, file, output: output.clone(), frames: 0, palette: None, showing: Vec::new() })
+    }
+}
+
+impl Encoder for Gif {
+    fn add(&mut self, picture: &RgbaImage) -> anyhow::Result<()> {
+        let pixels = picture.as_chunks::<4>().0;
+        self.palette.take_if(|palette| palette.error(pixels) > OUTGROWN * palette.first_error + 1.0);
+        let palette = self.palette.get_or_insert_with(|| Palette::of(pixels));
+        let is_first = self.showing.is_empty();
+        self.showing.resize(pixels.len(), [0; 4]);
+        let index = |(&pixel, showing): (&Rgba, &mut Rgba)| {
+            let index = palette.index_of(pixel);
+            let colour = palette.colours[usize::from(index)];
+            if !is_first && difference(colour, *showing) <= UNNOTICED_CHANGE {
+                return TRANSPARENT;
+            }
+            *showing = colour;
+            index
+        };
+        let hundredths_at = |frame: u32| (100 * frame + self.output.fps / 2) / self.output.fps;
+        let frame = gif::Frame {
+            width: picture.width() as u16,
+            height: picture.height() as u16,
+            delay: (hundredths_at(self.frames + 1) - hundredths_at(self.frames)) as u16,
+            dispose: gif::DisposalMethod::Keep,
+            transparent: Some(TRANSPARENT),
+            buffer: pixels.iter().zip(&mut self.showing).map(index).collect(),
+            palette: Some(palette.colours.iter().flat_map(|colour| &colour[..3]).copied().collect()),
+            ..Default::default()
+        };
+        self.frames += 1;
+        self.writer
+            .write_frame(&frame)
+            .with_context(|| format!("could not write {}", self.output.path.display()))
+    }
+
+    fn finish(self: Box<Self>) -> anyhow::Result<Vec<PathBuf>> {
+        let Self { writer, file, output, .. } = *self;
+        let close = || anyhow::Ok(writer.into_inner()?.flush()?);
+        close().with_context(|| format!("could not write {}", output.path.display()))?;
+        file.sync()?;
+        file.commit(output.replace)?;
+        Ok(vec![output.path])
+    }
+}
+
+struct Palette {
+    quantiser: NeuQuant,
+    colours: [Rgba; 256],
+    /// The nearest colour to each of six bits a channel, or [`TRANSPARENT`] until it has been looked for.
+    nearest: Vec<u8>,
+    first_error: f32,
+}
+
+impl Palette {
+    fn of(pixels: &[Rgba]) -> Self {
+        let training: Vec<u8> = sample(pixels).flat_map(opaque).collect();
+        let quantiser = NeuQuant::new(1, usize::from(TRANSPARENT), &training);
+        let colours = std::array::from_fn(|index| quantiser.lookup(index).unwrap_or_default());
+        let mut palette = Self { quantiser, colours, nearest: vec![TRANSPARENT; 1 << 18], first_error: 0.0 };
+        palette.first_error = palette.error(pixels);
+        palette
+    }
+
+    fn index_of(&mut self, pixel: Rgba) -> u8 {
+        let [red, green, blue, _] = pixel.map(|level| usize::from(level >> 2));
+        let nearest = &mut self.nearest[red << 12 | green << 6 | blue];
+        if *nearest == TRANSPARENT {
+            *nearest = self.quantiser.index_of(&opaque(pixel)) as u8;
+        }
+        *nearest
+    }
+
+    /// The mean difference between these pixels and their nearest colours.
+    fn error(&mut self, pixels: &[Rgba]) -> f32 {
+        let differences = sample(pixels).map(|pixel| {
+            let index = self.index_of(pixel);
+            difference(pixel, self.colours[usize::from(index)])
+        });
+        differences.sum::<u32>() as f32 / sample(pixels).len() as f32
+    }
+}
+
+/// The step is odd, so that it does not keep to the same few columns.
+fn sample(pixels: &[Rgba]) -> impl ExactSizeIterator<Item = Rgba> {
+    pixels.iter().copied().step_by((pixels.len() / TRAINING_PIXELS) | 1)
+}
+
+fn opaque([red, green, blue, _]: Rgba) -> Rgba {
+    [red, green, blue, u8::MAX]
+}
+
+fn difference(a: Rgba, b: Rgba) -> u32 {
+    (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel]))).sum()
+}
