@@ -24,8 +24,16 @@ const EXHAUSTED_PACE: Fixed = fx!(0.92);
 const KEPT_BACK: Hp = fx!(10);
 const COMMITTED: Metres = fx!(40);
 
-pub fn reserve(plan: &Plan, stamina: StatPoints) -> Hp {
-    RESERVE * pow(fx!(2), (stamina - AVERAGE) / POINTS_TO_DOUBLE * sqrt(plan.course.distance() / 1600))
+/// A front-runner does the work in the open, while a stalker settles best.
+pub fn reserve(plan: &Plan, stamina: StatPoints, tactic: Tactic) -> Hp {
+    let settling = match tactic {
+        Tactic::Front => fx!(0.78),
+        Tactic::Stalker => fx!(1.12),
+        Tactic::Closer => fx!(1.08),
+    };
+    RESERVE
+        * settling
+        * pow(fx!(2), (stamina - AVERAGE) / POINTS_TO_DOUBLE * sqrt(plan.course.distance() / 1600))
 }
 
 /// Where a horse begins its finishing run. A closer's is the longest.

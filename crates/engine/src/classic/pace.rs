@@ -11,7 +11,7 @@ use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
 use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
 
 /// The share of the base speed that one point of speed is worth.
-const PACE_PER_POINT: Fixed = fx!(0.00035);
+const PACE_PER_POINT: Fixed = fx!(0.0004);
 /// The standard deviation of form on the day, as a share of the base speed.
 const FORM_SWING: Fixed = fx!(0.0068);
 /// The most that the pace wanders from one section to the next.
@@ -27,7 +27,7 @@ const SPEED_LOSS: MetresPerSecond = fx!(1).strict_mul(TICK);
 
 /// The cruising speed of an average horse on good turf.
 pub fn base_speed(distance: Metres) -> MetresPerSecond {
-    fx!(16.95) * pow(fx!(1600) / distance, fx!(0.085))
+    fx!(16.87) * pow(fx!(1600) / distance, fx!(0.085))
 }
 
 /// How far a horse's form swings, where 1 is an ordinary horse on a dry day.
@@ -103,7 +103,7 @@ impl Galloper {
         }
         let cruise = target.total();
         let start_delay = start.roll(StartRoll::Break as u32) * SLOWEST_BREAK;
-        let full_energy = plan.course.distance() + energy::reserve(plan, ability.stamina);
+        let full_energy = plan.course.distance() + energy::reserve(plan, ability.stamina, horse.tactic);
         Self {
             stall,
             tactic: horse.tactic,

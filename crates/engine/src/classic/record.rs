@@ -16,7 +16,7 @@ impl Race {
             let mut sums = ability.sums(horse);
             sums.push(Sum::of(
                 "Energy",
-                [("Course distance", distance), ("Stamina", galloper.full_energy - distance)],
+                [("Course distance", distance), ("Stamina and tactic", galloper.full_energy - distance)],
             ));
             Starter {
                 name: horse.name.clone(),

@@ -7,7 +7,7 @@ use super::{Plan, Race, Uma, ticks};
 use crate::luck::Dice;
 use crate::maths::{pow, sqrt, tier};
 use crate::traffic::lanes;
-use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Tick};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, StatPoints, Tick};
 use crate::{Phase, States, Style};
 
 /// Counted from 0.
@@ -64,6 +64,10 @@ fn due(next_check: &mut Tick, tick: Tick) -> bool {
     due
 }
 
+pub fn stamina_keep_chance(wit: StatPoints) -> Fixed {
+    fx!(0.3) * (wit / 1000 + pow(wit, fx!(0.03)))
+}
+
 fn cost_by_distance(plan: &Plan) -> Fixed {
     tier(plan.course.distance(), &table![1801, 2101, 2201, 2401, 2601], &table![0.3, 0.5, 0.8, 1, 1.1, 1.2])
 }
@@ -99,7 +103,7 @@ impl Racer {
             + self.hp_per_metre(plan, Phase::Late, self.top_spurt_speed(plan))
                 * (plan.course.distance() - late_start);
         let margin = self.before_spurt.dice.between(0, fx!(1.035), fx!(1.04));
-        let chance = fx!(0.3) * (self.stats.wit / 1000 + pow(self.stats.wit, fx!(0.03)));
+        let chance = stamina_keep_chance(self.stats.wit);
         if self.hp < needed * margin && self.before_spurt.passes(Roll::StaminaKeep, tick, chance) {
             self.set(States::STAMINA_KEEP, true);
         }

@@ -20,6 +20,8 @@ mod speed;
 mod spot_struggle;
 mod start;
 mod stats;
+#[cfg(test)]
+mod worked_examples;
 
 pub use plan::Plan;
 

@@ -18,6 +18,8 @@ mod watch;
 
 pub use modifiers::Modifiers;
 pub use plan::{SkillPlan, check_skill};
+#[cfg(test)]
+pub use {live_terms::place_at, watch::wit_check_chance};
 
 use self::activation::Running;
 use self::history::History;

@@ -1,0 +1,13 @@
+//! The engine through its public API.
+
+mod classic;
+mod contests;
+mod determinism;
+mod lanes;
+mod position_keep;
+mod properties;
+mod reported_mistakes;
+mod skill_conditions;
+mod skill_effects;
+mod speed_and_hp;
+mod support;
