@@ -27,9 +27,9 @@ const COMMITTED: Metres = fx!(40);
 /// A front-runner does the work in the open, while a stalker settles best.
 pub fn reserve(plan: &Plan, stamina: StatPoints, tactic: Tactic) -> Hp {
     let settling = match tactic {
-        Tactic::Front => fx!(0.78),
-        Tactic::Stalker => fx!(1.12),
-        Tactic::Closer => fx!(1.08),
+        Tactic::Front => fx!(0.76),
+        Tactic::Stalker => fx!(1.14),
+        Tactic::Closer => fx!(1.1),
     };
     RESERVE
         * settling
@@ -39,9 +39,9 @@ pub fn reserve(plan: &Plan, stamina: StatPoints, tactic: Tactic) -> Hp {
 /// Where a horse begins its finishing run. A closer's is the longest.
 pub fn run_from(plan: &Plan, horse: &Horse) -> Metres {
     let length = match horse.tactic {
-        Tactic::Front => fx!(320),
-        Tactic::Stalker => fx!(430),
-        Tactic::Closer => fx!(600),
+        Tactic::Front => fx!(350),
+        Tactic::Stalker => fx!(440),
+        Tactic::Closer => fx!(560),
     };
     let ride = match horse.ride {
         Ride::Conservative => fx!(0.85),

@@ -11,9 +11,9 @@ use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
 use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
 
 /// The share of the base speed that one point of speed is worth.
-const PACE_PER_POINT: Fixed = fx!(0.0004);
+const PACE_PER_POINT: Fixed = fx!(0.00058);
 /// The standard deviation of form on the day, as a share of the base speed.
-const FORM_SWING: Fixed = fx!(0.0068);
+const FORM_SWING: Fixed = fx!(0.0076);
 /// The most that the pace wanders from one section to the next.
 const WANDER: Fixed = fx!(0.004);
 /// Tactics sort the field out over this distance, or over a third of a shorter race.

@@ -16,7 +16,14 @@ fn golden_hashes() {
     };
     let plain = Scenario::nine().prepare().run(&1.into()).hash.unwrap().to_string();
     assert_eq!(RULES_VERSION, 1);
-    assert_eq!([plain, batch(Rules::Uma), batch(Rules::Classic)], ["GOLD1", "GOLD2", "GOLD3"]);
+    assert_eq!(
+        [plain, batch(Rules::Uma), batch(Rules::Classic)],
+        [
+            "30110de74c4f75bb801f38cc7626b07fc9492d5f9ce2d704463a0e3cb2072959",
+            "e2f92982a08d4299d2119d93da92aa38aa28599c7d583571644bbae57a5d6f66",
+            "7f9543eeedb8893c336134f14ad9fde3681419bf06bdb8bb013dd71a6529819a"
+        ]
+    );
 }
 
 /// Saves the race every so often, runs each saved state on, and gives the first tick that differs.

@@ -168,12 +168,16 @@ fn values_scale_by_their_tiers() {
         (BehindLeader, "1"),
         (MediumDistance, "1.2"),
         (MileOrGrandPrix, "1"),
-        (MidRaceSideBlock, "1"),
     ];
     for (scaling, expected) in cases {
         let found = scaled(&leader, scaling, 0);
         assert!(found.dist(fx(expected)) < fx("0.0001"), "{scaling} gives {found}");
     }
+    let abreast = Scenario::of(&[Pace, Pace])
+        .on(straight(2000))
+        .skill(0, passive(effect(Ability::TargetSpeed, "-20")))
+        .skill(1, passive(effect(Ability::TargetSpeed, "-20")));
+    assert_eq!([&Scenario::solo(), &abreast].map(|scenario| scaled(scenario, MidRaceSideBlock, 0)), [1, 4]);
     let tailed_off = Scenario::of(&[End, Front]).skill(0, passive(effect(Ability::TargetSpeed, "-2")));
     assert_near(scaled(&tailed_off, BehindLeader, 0), "1.1", "0.0001");
 

@@ -64,10 +64,12 @@ impl Race {
             _ if slot.drawn_out_by.is_some() => {
                 MissReason::Condition { term: written(slot.drawn_out_by), tick: 0 }
             }
-            // She stepped over its place, or was past it before the precondition held.
+            // It was never tested: she stepped over its place, or it waited for something else.
             _ => {
-                let placed_by = planned.clauses.iter().rev().find_map(|clause| clause.placed_by);
-                MissReason::Condition { term: written(placed_by), tick: self.tick }
+                let awaited =
+                    |clause: &Clause| clause.placed_by.or(clause.tests.first().map(|test| test.term));
+                let term = planned.clauses.iter().rev().find_map(awaited);
+                MissReason::Condition { term: written(term), tick: self.tick }
             }
         }
     }
