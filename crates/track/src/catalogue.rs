@@ -74,7 +74,7 @@ impl Catalogue {
                 id: venue.race_id(race),
                 name: venue.race_name(race),
                 distance_m: race.distance.unsigned_abs(),
-                surface: venue.way_index(&race.on).map(|way| venue.ways[way].surface).unwrap_or_default(),
+                surface: venue.race_surface(race),
                 builtin,
                 venue: venue.clone(),
                 race_index,

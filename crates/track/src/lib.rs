@@ -10,8 +10,13 @@
 
 mod catalogue;
 mod decimal;
+mod design;
 mod easing;
 mod error;
+mod export;
+mod figures;
+mod findings;
+pub mod import;
 mod line;
 mod marks;
 mod plan;
@@ -23,7 +28,10 @@ mod venue_text;
 
 pub use catalogue::{Catalogue, Entry, builtin};
 pub use decimal::Decimal;
+pub use design::{Design, Edit, Grip, Template, Wish};
 pub use error::TrackError;
+pub use figures::Figures;
+pub use findings::{Disagreement, Finding, MARK_TOLERANCE_M, Severity};
 pub use marks::Marks;
 pub use plan::{Placement, Plan, RailPoint, Ribbon};
 pub use track::{KEYFRAMES, Keyframe, Track};

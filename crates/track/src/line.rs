@@ -28,7 +28,6 @@ pub(crate) struct Line {
     end: i32,
     closed: bool,
     /// How far a loop, as its figures stand, misses its own beginning.
-    #[allow(dead_code)]
     pub gap_m: f64,
 }
 

@@ -1,7 +1,7 @@
 //! A whole venue in the world.
 
 use furlong_engine::Surface;
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
 
 use crate::line::{Line, Station, direction};
 use crate::{Form, Hand, TrackError, Venue};
@@ -100,6 +100,11 @@ impl Plan {
 impl Hand {
     fn sign(self) -> f64 {
         if self == Self::Left { 1.0 } else { -1.0 }
+    }
+
+    /// From world X and Z.
+    pub(crate) fn plan_from_world(self, point: Vec2) -> DVec2 {
+        DVec2::new(f64::from(point.x) * self.sign(), -f64::from(point.y))
     }
 
     pub(crate) fn world_from_plan(self, point: DVec2, height: f64) -> Vec3 {

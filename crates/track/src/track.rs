@@ -3,7 +3,7 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::route::Route;
-use crate::{Placement, Plan, Race, Ribbon, TrackError, Venue};
+use crate::{Placement, Plan, Race, Ribbon, Severity, TrackError, Venue, Way};
 
 pub const KEYFRAMES: usize = 1001;
 
@@ -24,7 +24,7 @@ pub struct Track {
     pub course: Course,
     /// Its venue holds this race alone.
     plan: Plan,
-    route: Route,
+    pub(crate) route: Route,
 }
 
 /// The course is kept as it was run. The venue is the text of a venue file, which has its own version.
@@ -58,6 +58,15 @@ impl PartialEq for Track {
 impl Venue {
     /// Builds one of the venue's races, or says what to change.
     pub fn track(&self, race: &Race) -> Result<Track, TrackError> {
+        let track = self.draft(race)?;
+        match track.plan.findings().into_iter().find(|finding| finding.severity == Severity::Error) {
+            Some(finding) => Err(TrackError::broken(&self.name, finding.message)),
+            None => Ok(track),
+        }
+    }
+
+    /// Builds a race to draw and measure, even where [`Track::findings`] forbids running it.
+    pub fn draft(&self, race: &Race) -> Result<Track, TrackError> {
         let alone = Race { id: Some(self.race_id(race)), ..race.clone() };
         let venue = Venue { races: vec![alone], ways: self.ways.clone(), name: self.name.clone(), ..*self };
         venue.check_figures()?;
@@ -87,15 +96,25 @@ impl Track {
 
     /// From the inner rail to the widest lane.
     pub fn width_m(&self) -> f32 {
-        self.venue().ways[self.route.leg_at(0.0).way].width_m()
+        self.finishing_way().width_m()
+    }
+
+    pub fn finishing_way(&self) -> &Way {
+        &self.venue().ways[self.locate(self.distance_m()).0]
+    }
+
+    /// The way under this point of the race, by its index in [`Venue::ways`], and the way's metres to go there.
+    pub fn locate(&self, distance_m: f32) -> (usize, f32) {
+        let to_go = self.distance_m() - distance_m;
+        let leg = self.route.leg_at(to_go);
+        (leg.way, to_go - leg.offset as f32)
     }
 
     /// The point `distance_m` from the gate and `lane_m` out from the inner rail. It carries on
     /// behind the gate and past the post.
     pub fn place(&self, distance_m: f32, lane_m: f32) -> Placement {
-        let to_go = self.distance_m() - distance_m;
-        let leg = self.route.leg_at(to_go);
-        let rail = self.plan.place(leg.way, to_go - leg.offset as f32);
+        let (way, to_go) = self.locate(distance_m);
+        let rail = self.plan.place(way, to_go);
         Placement { position: rail.position + rail.outward * lane_m, ..rail }
     }
 

@@ -168,10 +168,17 @@ impl Venue {
     /// Such as `Niigata turf 2000 inner`. The way is named unless it is called after its surface.
     pub fn race_name(&self, race: &Race) -> String {
         race.name.clone().unwrap_or_else(|| {
-            let surface = self.way_index(&race.on).map(|way| self.ways[way].surface).unwrap_or_default();
-            let plain = format!("{} {surface} {}", self.name, race.distance);
-            if race.on.parse::<Surface>().is_ok() { plain } else { format!("{plain} {}", race.on) }
+            let way = self.way_index(&race.on).map(|way| &self.ways[way]);
+            let plain = format!("{} {} {}", self.name, self.race_surface(race), race.distance);
+            match way.filter(|way| way.name.parse::<Surface>().is_err()) {
+                Some(way) => format!("{plain} {}", way.name),
+                None => plain,
+            }
         })
+    }
+
+    pub fn race_surface(&self, race: &Race) -> Surface {
+        self.way_index(&race.on).map(|way| self.ways[way].surface).unwrap_or_default()
     }
 }
 

@@ -14,7 +14,7 @@ fn ron_options() -> ron::Options {
 }
 
 impl Venue {
-    /// Reads a venue file. Its figures are in range, but its shape may yet fail [`Plan::findings`](crate::Plan::findings).
+    /// Reads a venue file. Its figures are in range, but its shape may yet fail [`Venue::track`].
     pub fn from_ron(text: &str) -> Result<Self, TrackError> {
         #[derive(Deserialize)]
         #[serde(rename = "Venue")]

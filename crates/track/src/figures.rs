@@ -1,0 +1,48 @@
+use furlong_engine::Rules;
+
+use crate::Track;
+use crate::venue::radians;
+
+/// The figures that sum a race's ground up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figures {
+    /// Of the loop on which it finishes.
+    pub lap_m: Option<i32>,
+    pub home_straight_m: i32,
+    /// None on a straight course.
+    pub tightest_radius_m: Option<f64>,
+    /// Negative is downhill.
+    pub steepest_percent: f64,
+    pub height_range_m: f64,
+    /// All the turning towards the inner rail, from the gate to the post.
+    pub turning_radians: f64,
+}
+
+impl Figures {
+    /// The extra ground covered by running the whole race one lane further out.
+    pub fn lost_per_lane_m(&self, rules: Rules) -> f64 {
+        self.turning_radians * rules.lane_width().to_num::<f64>()
+    }
+}
+
+impl Track {
+    pub fn figures(&self) -> Figures {
+        let finish = self.finishing_way();
+        let distance = self.course.distance_m as i32;
+        let bends = self.course.bends.iter().map(|bend| {
+            (radians(bend.angle_millidegrees.into()), f64::from(bend.span.end - bend.span.start) / 100.0)
+        });
+        let ground: Vec<_> = (0..=distance).map(|metres| self.place(metres as f32, 0.0)).collect();
+        let heights = || ground.iter().map(|point| f64::from(point.position.y));
+        let gradients = ground.iter().map(|point| point.forward.y / point.forward.with_y(0.0).length());
+        Figures {
+            lap_m: finish.lap(),
+            home_straight_m: finish.home_straight(),
+            tightest_radius_m: bends.clone().map(|(angle, length)| length / angle.abs()).reduce(f64::min),
+            steepest_percent: f64::from(gradients.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0))
+                * 100.0,
+            height_range_m: heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min),
+            turning_radians: bends.map(|(angle, _)| angle.max(0.0)).sum(),
+        }
+    }
+}

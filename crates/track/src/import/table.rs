@@ -1,0 +1,222 @@
+//! Reads a course table into races, and finds each a venue.
+
+use std::collections::BTreeMap;
+
+use furlong_engine::{GateSpacing, Stat, StraightKind, Surface};
+use serde::Deserialize;
+
+use super::{Imported, ground, shape};
+use crate::{Catalogue, Decimal, Form, Hand, Race, TrackError, Venue, Way};
+
+/// The most courses in one table.
+const MAX_COURSES: usize = 1000;
+/// Venues that only the Japanese table has. Both count as tight.
+const FURTHER_VENUES: [(u32, &str); 2] = [(10202, "Santa Anita"), (10203, "Del Mar")];
+
+/// `course_data.json`, by course id.
+pub type CourseTable = BTreeMap<String, TableCourse>;
+
+/// Distances count metres from the gate. Widths, times and gradients are in ten-thousandths.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TableCourse {
+    pub race_track_id: u32,
+    pub distance: u16,
+    pub surface: u16,
+    pub turn: u16,
+    /// 1 the only loop, 2 inner, 3 outer, 4 outer and then inner.
+    #[serde(default)]
+    pub course: u16,
+    pub lane_max: i32,
+    #[serde(default)]
+    pub course_set_status: Vec<u16>,
+    pub finish_time_min: Option<i32>,
+    pub finish_time_max: Option<i32>,
+    pub corners: Vec<TableCorner>,
+    pub straights: Vec<TableStraight>,
+    pub slopes: Vec<TableSlope>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct TableCorner {
+    pub start: f64,
+    pub length: f64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TableStraight {
+    pub start: f64,
+    pub end: f64,
+    pub front_type: u16,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct TableSlope {
+    pub start: f64,
+    pub length: f64,
+    pub slope: i32,
+}
+
+/// Gives each course a shape that agrees with its marks: its built-in venue's where that will do,
+/// and else one fitted to them. Courses that `known` already has, exactly, are only counted.
+pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
+    let mut imported = Imported::default();
+    if table.len() > MAX_COURSES {
+        imported.refused = table.len();
+        imported.notes.push(format!("the table has {} courses: keep to {MAX_COURSES}", table.len()));
+        return imported;
+    }
+    // Long races show the most of a venue, so they shape it and the short ones follow.
+    let mut courses: Vec<_> = table.iter().collect();
+    courses.sort_by_key(|(_, course)| std::cmp::Reverse(course.distance));
+    let mut fitted: Vec<Venue> = Vec::new();
+    for (id, course) in courses {
+        let mut notes = Vec::new();
+        let track = fit(id, course, &mut fitted, &mut notes).and_then(|venue| venue.pick(None));
+        let before =
+            known.entries().iter().find(|entry| entry.id == *id).and_then(|entry| entry.track().ok());
+        match (track, before) {
+            (Err(error), _) => imported.refuse(id, error),
+            (Ok(track), Some(before)) if before.course == track.course => imported.unchanged += 1,
+            (Ok(track), before) => {
+                notes.extend(before.map(|before| format!("takes the place of {}", before.course.name)));
+                notes.extend(track.disagreements().iter().map(|stretch| {
+                    format!(
+                        "the ground cannot follow its marks from {} to {} m to go",
+                        stretch.start, stretch.end
+                    )
+                }));
+                imported.notes.extend(notes.iter().map(|note| format!("{id}: {note}")));
+                imported.venues.push((id.clone(), track.venue().clone()));
+            }
+        }
+    }
+    imported.venues.sort_by(|a, b| a.0.cmp(&b.0));
+    imported.notes.sort();
+    imported
+}
+
+/// A venue that holds this race alone. New shapes are added to `fitted`, for later courses to share.
+fn fit(
+    id: &str,
+    course: &TableCourse,
+    fitted: &mut Vec<Venue>,
+    notes: &mut Vec<String>,
+) -> Result<Venue, TrackError> {
+    let refuse = |problem: String| TrackError::broken("the table", problem);
+    let mut race = course.race(id).map_err(refuse)?;
+    let mut model = course.bare_venue(notes).map_err(refuse)?;
+    model.races = vec![Race { on: model.ways[0].name.clone(), ..race.clone() }];
+    model.draft(&model.races[0])?;
+
+    let builtin = Catalogue::builtin().entries();
+    let same_race = builtin.iter().find(|entry| entry.id == id && entry.race().distance == race.distance);
+    if let Some(known) = same_race.map(|entry| entry.race().clone()) {
+        // The table lacks the names, routes and extra events that we know.
+        let Race { id, stats, times, corners, straights, slopes, .. } = race;
+        race = Race { id, stats, times, corners, straights, slopes, ..known };
+    }
+    let home = builtin
+        .iter()
+        .map(|entry| &*entry.venue)
+        .find(|venue| venue.number == model.number && model.number != 0);
+    if let Some(home) = home {
+        (model.name, model.gates) = (home.name.clone(), home.gates);
+        let alike = |way: &&Way| way.surface == model.ways[0].surface;
+        model.ways[0].tight = home.ways.iter().filter(alike).any(|way| way.tight) && course.course != 3;
+    }
+    let candidates = home.into_iter().chain(fitted.iter().filter(|venue| venue.number == model.number));
+    let shared = candidates.take(8).find_map(|venue| shape::on_venue(venue, &race, &model));
+    let mut venue = shared.unwrap_or_else(|| {
+        fitted.push(shape::from_marks(&race, &model));
+        fitted[fitted.len() - 1].clone()
+    });
+    let finish = venue.way_index(&venue.races[0].on).unwrap_or_default();
+    for way in venue.family(finish) {
+        venue.ways[way].width = model.ways[0].width;
+    }
+    ground::fit_heights(&mut venue)?;
+    // A start whose slopes are not those of the lap is on ground of its own.
+    let left = venue.draft(&venue.races[0])?.disagreements().pop().filter(|_| venue.races[0].from.is_none());
+    if let Some(mut apart) = left.and_then(|fault| shape::with_chute(&venue, fault)) {
+        ground::fit_heights(&mut apart)?;
+        if apart.pick(None).is_ok_and(|track| track.disagreements().is_empty()) {
+            venue = apart;
+        }
+    }
+    let derived = venue.derived_marks(&venue.races[0])?;
+    let race = &mut venue.races[0];
+    race.corners.take_if(|marks| *marks == derived.corners);
+    race.straights.take_if(|marks| *marks == derived.straights);
+    race.slopes.take_if(|marks| *marks == derived.slopes);
+    Ok(venue)
+}
+
+impl TableCourse {
+    /// The race with all its marks stated, and no route yet.
+    fn race(&self, id: &str) -> Result<Race, String> {
+        if !(1..=40).contains(&id.len()) || !id.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err("a course id must be a number".into());
+        }
+        let to_go =
+            |from_gate: f64| Decimal::nearest((f64::from(self.distance) - from_gate).clamp(-30e3, 30e3));
+        let straights = self.straights.iter().map(|straight| {
+            let kind = StraightKind::from_repr(straight.front_type).ok_or("frontType must be 1, 2 or 3")?;
+            Ok((to_go(straight.start), to_go(straight.end), kind))
+        });
+        let stats = self.course_set_status.iter().filter(|&&code| code != 0);
+        let stats = stats.map(|&code| Stat::from_repr(code).ok_or("courseSetStatus must hold 1 to 5"));
+        let span = |start: f64, length: f64| (to_go(start), to_go(start + length));
+        let slope = |slope: &TableSlope| {
+            (to_go(slope.start), to_go(slope.start + slope.length), Decimal(slope.slope))
+        };
+        let mut corners: Vec<_> =
+            self.corners.iter().map(|corner| span(corner.start, corner.length)).collect();
+        let mut straights = straights.collect::<Result<Vec<_>, &str>>()?;
+        let mut slopes: Vec<_> = self.slopes.iter().map(slope).collect();
+        corners.sort_by_key(|mark| -mark.0.0);
+        straights.sort_by_key(|mark| -mark.0.0);
+        slopes.sort_by_key(|mark| -mark.0.0);
+        Ok(Race {
+            id: Some(id.to_owned()),
+            distance: self.distance.into(),
+            stats: stats.collect::<Result<_, _>>()?,
+            times: self.finish_time_min.map(Decimal).zip(self.finish_time_max.map(Decimal)),
+            corners: Some(corners),
+            straights: Some(straights),
+            slopes: Some(slopes),
+            ..Race::default()
+        })
+    }
+
+    /// The venue as far as the table tells it: one straight way, named for the loop that the race is on.
+    fn bare_venue(&self, notes: &mut Vec<String>) -> Result<Venue, String> {
+        let surface = Surface::from_repr(self.surface).ok_or("surface must be 1 or 2")?;
+        let hand = match self.turn {
+            1 | 3 => Hand::Right,
+            2 | 4 => Hand::Left,
+            _ => return Err("turn must be 1 to 4".into()),
+        };
+        let mut way = Way::level(surface, Form::Open { length: i32::from(self.distance).min(7000) + 30 });
+        way.width = Decimal(self.lane_max);
+        if (100_000..=200_000).contains(&self.lane_max) {
+            way.width = Decimal(self.lane_max / 10);
+            notes.push(format!(
+                "laneMax {} would be over 100 m wide, so it is read as {}",
+                self.lane_max, way.width.0
+            ));
+        }
+        match self.course {
+            2 | 4 => way.name = "inner".into(),
+            3 => way.name = "outer".into(),
+            _ => {}
+        }
+        let further = FURTHER_VENUES.iter().find(|venue| venue.0 == self.race_track_id);
+        way.tight = further.is_some();
+        let name =
+            further.map_or_else(|| format!("Track {}", self.race_track_id), |venue| venue.1.to_owned());
+        let venue = Venue::of_one_way(&name, hand, way, self.distance.into());
+        Ok(Venue { number: self.race_track_id, gates: GateSpacing::AfterNinth, ..venue })
+    }
+}

@@ -1,0 +1,166 @@
+//! The built-in courses against the game and the real racecourses.
+
+use furlong_engine::{GateSpacing, Span, Surface};
+use furlong_track::{Catalogue, Track, builtin};
+use glam::{DVec2, Vec3Swizzles};
+
+use crate::{assert_reads, every_builtin, shared, strays};
+
+#[test]
+fn the_rules_read_all_119_courses_of_the_table_exactly() {
+    let Some(text) = shared("game/course_data.json") else { return };
+    let table: serde_json::Map<_, _> = serde_json::from_str(&text).unwrap();
+    assert_eq!(table.len(), 119);
+    for (id, row) in &table {
+        let track = builtin(id).unwrap();
+        assert_reads(&track, row);
+        let side = ["", "", " inner", " outer", " outer-inner"][row["course"].as_u64().unwrap() as usize];
+        assert!(track.course.name.ends_with(side), "{}", track.course.name);
+    }
+}
+
+#[test]
+fn extra_events_are_on_the_courses_that_have_them() {
+    let tracks: Vec<_> = every_builtin().collect();
+    fn having<T>(tracks: &[Track], event: impl Fn(&Track) -> Option<T>) -> Vec<(&str, T)> {
+        tracks.iter().filter_map(|track| Some((track.course.id.as_str(), event(track)?))).collect()
+    }
+    assert_eq!(having(&tracks, |track| track.course.move_lane_point), [("10301", 3000)]);
+    assert_eq!(
+        having(&tracks, |track| track.course.dirt_from.map(|centimetres| centimetres / 100)),
+        [
+            ("10310", 80),
+            ("10405", 110),
+            ("10508", 110),
+            ("10611", 120),
+            ("10707", 155),
+            ("10813", 165),
+            ("10911", 150),
+            ("10913", 74)
+        ]
+    );
+    let narrowing =
+        |track: &Track| track.course.narrowing.map(|n| (n.span.start / 100, n.span.end / 100, n.share));
+    assert_eq!(
+        having(&tracks, narrowing),
+        [
+            ("10504", (875, 1450, 7000)),
+            ("10902", (450, 1050, 9000)),
+            ("10903", (450, 1150, 9000)),
+            ("10904", (650, 1350, 9000)),
+            ("10906", (1250, 1850, 9000)),
+            ("10907", (1250, 1950, 9000)),
+            ("10908", (1450, 2227, 9000)),
+        ]
+    );
+    for course in tracks.iter().map(|track| &track.course).filter(|course| course.track_id != 0) {
+        let inside = course.surface == Surface::Dirt || course.name.ends_with("inner");
+        let tight = [10001, 10002, 10004, 10010, 10103, 10104].contains(&course.track_id)
+            || [10003, 10005].contains(&course.track_id) && inside;
+        let gates = match course.track_id {
+            10101 => GateSpacing::Even,
+            10201 => GateSpacing::AfterThirteenth,
+            _ => GateSpacing::AfterNinth,
+        };
+        assert_eq!((course.tight, course.gate_spacing), (tight, gates), "{}", course.name);
+    }
+}
+
+#[test]
+fn shapes_agree_with_the_marks_except_where_the_table_disagrees_with_itself() {
+    let exceptions: Vec<(String, Vec<&str>)> = every_builtin()
+        .map(|track| (track.course.id.clone(), strays(&track)))
+        .filter(|(_, strays)| !strays.is_empty())
+        .collect();
+    let expected = [
+        // These dirt courses mark no slope on ground where their neighbours do.
+        ("10510", vec!["level"]),
+        ("10511", vec!["level"]),
+        ("10613", vec!["level"]),
+        ("10706", vec!["level"]),
+        ("10709", vec!["level"]),
+        ("10910", vec!["level"]),
+        // Morioka 1800 falls along the back straight, where the other three climb.
+        ("11503", vec!["slope", "level"]),
+    ];
+    assert_eq!(exceptions, expected.map(|(id, strays)| (id.to_owned(), strays)));
+}
+
+#[test]
+fn turf_loops_have_the_real_laps_straights_and_heights() {
+    let real = [
+        ("Sapporo", "turf", "right", 1641, 266, 0.7),
+        ("Hakodate", "turf", "right", 1627, 262, 3.5),
+        ("Fukushima", "turf", "right", 1600, 292, 1.9),
+        ("Niigata", "inner", "left", 1623, 359, 0.8),
+        ("Niigata", "outer", "left", 2223, 659, 2.2),
+        ("Tokyo", "turf", "left", 2083, 526, 2.7),
+        ("Nakayama", "inner", "right", 1667, 310, 5.3),
+        ("Nakayama", "outer", "right", 1840, 310, 5.3),
+        ("Chukyo", "turf", "left", 1706, 413, 3.5),
+        ("Kyoto", "inner", "right", 1783, 328, 3.1),
+        ("Kyoto", "outer", "right", 1894, 404, 4.3),
+        ("Hanshin", "inner", "right", 1689, 357, 1.9),
+        ("Hanshin", "outer", "right", 2089, 474, 2.4),
+        ("Kokura", "turf", "right", 1615, 293, 3.0),
+    ];
+    for (venue, way, hand, lap, home_straight, height_range) in real {
+        let entries = Catalogue::builtin().entries().iter();
+        let tracks: Vec<_> = entries
+            .filter(|entry| entry.venue.name == venue && entry.race().on == way)
+            .map(|e| e.track().unwrap())
+            .collect();
+        let track = &tracks[tracks.len() - 1];
+        let rail: Vec<_> = track.ribbons()[0].points.iter().map(|point| point.position).collect();
+        let drawn_lap: f32 = rail.windows(2).map(|pair| pair[0].xz().distance(pair[1].xz())).sum();
+        assert!((drawn_lap - lap as f32).abs() < 1.0, "{venue} {way}: {drawn_lap}");
+        assert!((track.figures().home_straight_m - home_straight).abs() <= 1, "{venue} {way}");
+        assert_eq!(track.course.turn.to_string(), hand);
+        // Seen from above, with the stand at the bottom, a left-handed field runs to the right.
+        assert_eq!(track.place(track.distance_m(), 0.0).forward.x > 0.0, hand == "left");
+
+        // Where one marked slope alone is taller than the real ground, the marks win.
+        let rise = |span: Span, gradient: i32| (span.end - span.start) as f32 * gradient.abs() as f32 / 1e8;
+        let slopes = tracks.iter().flat_map(|track| &track.course.slopes);
+        let tallest = slopes.map(|slope| rise(slope.span, slope.gradient)).fold(0.0, f32::max);
+        let heights = || rail.iter().map(|point| point.y);
+        let range = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
+        let allowed = if tallest > height_range {
+            tallest - 0.6..=tallest + 0.8
+        } else {
+            height_range - 0.25..=height_range + 0.1
+        };
+        assert!(allowed.contains(&range), "{venue} {way}: {range} is outside {allowed:?}");
+    }
+}
+
+/// The real inner rail of Tokyo 2000 m, as world X and Z.
+pub fn real_tokyo_2000() -> Option<Vec<DVec2>> {
+    let point = |row: &str| {
+        let cells: Vec<f64> = row.split(',').map(|cell| cell.trim().parse().unwrap()).collect();
+        DVec2::new(cells[1], -cells[2])
+    };
+    Some(shared("geometry/10604-tokyo-turf-2000.csv")?.lines().map(point).collect())
+}
+
+/// The RMS distance between a track's keyframes and a line, after the best turn and shift.
+pub fn rigid_fit_error(track: &Track, real: &[DVec2]) -> f64 {
+    let centred = |points: Vec<DVec2>| {
+        let centre = points.iter().sum::<DVec2>() / points.len() as f64;
+        points.into_iter().map(|point| point - centre).collect::<Vec<_>>()
+    };
+    let ours = centred(track.keyframes().iter().map(|keyframe| keyframe.position.xz().as_dvec2()).collect());
+    let real = centred(real.to_vec());
+    let pairs = || ours.iter().zip(&real);
+    let turn = pairs().map(|(a, b)| DVec2::new(a.dot(*b), a.perp_dot(*b))).sum::<DVec2>().normalize();
+    (pairs().map(|(a, b)| turn.rotate(*a).distance_squared(*b)).sum::<f64>() / real.len() as f64).sqrt()
+}
+
+#[test]
+fn tokyo_2000_lies_on_the_real_line() {
+    let Some(real) = real_tokyo_2000() else { return };
+    let error = rigid_fit_error(&builtin("Tokyo turf 2000").unwrap(), &real);
+    println!("Tokyo 2000 m: {error:.1} m RMS");
+    assert!(error < 12.0, "{error}");
+    assert!(rigid_fit_error(&builtin("Nakayama turf 2000").unwrap(), &real) > 50.0);
+}
