@@ -1,1 +1,35 @@
+//! Furlong's own files, and the files of other tools.
+//!
+//! [`open`] reads anything that a user may have, and tells the kind by content. A [`Card`] and a
+//! [`SkillBook`] lock into a [`Setup`]; a setup and a seed, or a [`Capture`], make a [`Race`] to watch.
+//!
+//! ```
+//! use furlong_formats::{Card, SkillBook};
+//!
+//! let setup = Card::demo().lock(&SkillBook::builtin())?;
+//! assert_eq!(setup.locked.entries().len(), 9);
+//! # Ok::<(), furlong_formats::Error>(())
+//! ```
 
+pub mod capture;
+mod card;
+mod error;
+mod files;
+pub mod forgiving;
+mod home;
+pub mod limits;
+mod open;
+mod race;
+mod skills;
+mod table;
+pub mod umalator;
+
+pub use capture::Capture;
+pub use card::*;
+pub use error::{Error, Place, Result};
+pub use files::{PendingFile, gunzip, read_bytes, read_text, write_atomic, write_atomic_with};
+pub use home::Home;
+pub use open::{Opened, OpenedCard, open, open_text};
+pub use race::{Origin, Race, random_seed};
+pub use skills::*;
+pub use table::Csv;

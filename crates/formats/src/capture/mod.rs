@@ -1,0 +1,130 @@
+//! Races captured from the game, and roster exports.
+
+mod recording;
+mod shapes;
+mod timeline;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use furlong_engine::{Conditions, Era, Grade, Style, TimeOfDay};
+use furlong_track::Track;
+
+pub use self::recording::*;
+pub use self::timeline::Sample;
+pub(crate) use self::shapes::{TELLING_KEYS, read, read_roster};
+use crate::{Card, Entry, Error, OpenedCard, Origin, Race, Result, SkillBook, find_track};
+
+/// One race from the game. It holds no player's name or account id.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Capture {
+    /// Where the file states it.
+    pub course_id: Option<u32>,
+    /// Where it does not, the game's database leads from this to the course.
+    pub race_instance: Option<u32>,
+    pub conditions: Conditions,
+    pub career: bool,
+    /// By gate, one for each runner of the recording. `None` where the file leaves her out.
+    pub runners: Vec<Option<CapturedRunner>>,
+    pub recording: Recording,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CapturedRunner {
+    /// Her name is empty unless the file has her character's.
+    pub entry: Entry,
+    /// Which of the game's extras she is.
+    pub mob: Option<u32>,
+}
+
+impl Capture {
+    /// Her character's name, from the file or the game data, or else `Runner N` by her gate.
+    pub fn name(&self, runner: usize, book: &SkillBook) -> String {
+        let known = self.runners[runner].as_ref().and_then(|CapturedRunner { entry, mob }| {
+            let as_mob = || book.game_data()?.mobs.get(&(*mob)?).map(String::as_str);
+            let own = Some(entry.name.as_str()).filter(|name| !name.is_empty());
+            own.or_else(as_mob).or_else(|| book.character_name(entry.character?))
+        });
+        known.map_or_else(|| format!("Runner {}", runner + 1), str::to_owned)
+    }
+
+    pub fn style(&self, runner: usize) -> Style {
+        let listed = self.runners[runner].as_ref().and_then(|runner| runner.entry.style);
+        listed.or(Style::from_repr(self.recording.results[runner].style.into())).unwrap_or_default()
+    }
+
+    /// The id of its course, from the file or the game data.
+    pub fn course(&self, book: &SkillBook) -> Option<u32> {
+        self.course_id.or_else(|| book.game_data()?.race_courses.get(&self.race_instance?).copied())
+    }
+
+    /// Its course, or [`Error::CourseNeeded`].
+    pub fn track(&self, book: &SkillBook) -> Result<Arc<Track>> {
+        let about = format!("a race of about {} m", self.distance_m());
+        let Some(id) = self.course(book) else {
+            let lookup = match self.race_instance {
+                Some(instance) => format!("only by race number {instance}, which needs a master.mdb that has it"),
+                None => "nowhere".to_owned(),
+            };
+            return Err(Error::CourseNeeded(format!("this capture of {about} names its course {lookup}")));
+        };
+        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new))
+            .map_err(|_| Error::CourseNeeded(format!("this capture is of {about} on course {id}, which Furlong lacks")))
+    }
+
+    /// The length of the race to the nearest 10 m: how far the winner had come when she finished.
+    pub fn distance_m(&self) -> u32 {
+        let winner = self.recording.results.iter().position(|result| result.place == 1).unwrap_or(0);
+        let finish = self.recording.sample(winner, self.recording.results[winner].time_s.into());
+        (finish.distance_m / 10.0).round() as u32 * 10
+    }
+
+    fn check_fits(&self, track: &Track) -> Result<()> {
+        let (own, course) = (self.distance_m(), &track.course);
+        if own.abs_diff(course.distance_m) > 10 {
+            let (name, length) = (&course.name, course.distance_m);
+            return Err(Error::CourseNeeded(format!("this race was run over {own} m, and {name} is {length} m long")));
+        }
+        Ok(())
+    }
+
+    /// The day, with the time and grade that the game data gives its race.
+    fn day(&self, book: &SkillBook) -> Conditions {
+        let listed = |table: fn(&crate::GameData) -> &std::collections::BTreeMap<u32, u32>| {
+            u16::try_from(*table(book.game_data()?).get(&self.race_instance?)?).ok()
+        };
+        Conditions {
+            time: listed(|game| &game.race_times).and_then(TimeOfDay::from_repr).unwrap_or(self.conditions.time),
+            grade: listed(|game| &game.race_grades).and_then(Grade::from_repr).unwrap_or(self.conditions.grade),
+            ..self.conditions
+        }
+    }
+
+    /// The race as it was run, to watch.
+    pub fn race(self: &Arc<Self>, track: Arc<Track>, book: &SkillBook) -> Result<Race> {
+        self.check_fits(&track)?;
+        let timeline = self.timeline(&track.course, book);
+        Ok(Race { timeline, track, origin: Origin::Capture(self.clone()) })
+    }
+
+    /// The same field in the same gates, to run with our own luck. Its rows are in gate order.
+    pub fn card(&self, track: Arc<Track>, book: &SkillBook) -> Result<OpenedCard> {
+        self.check_fits(&track)?;
+        let named = |(index, runner): (usize, &Option<CapturedRunner>)| {
+            Some(Entry { name: self.name(index, book), ..runner.as_ref()?.entry.clone() })
+        };
+        let runners: Vec<Entry> = self.runners.iter().enumerate().filter_map(named).collect();
+        if runners.len() < self.runners.len() {
+            let (listed, all) = (runners.len(), self.runners.len());
+            return Err(Error::Invalid(format!(
+                "this capture has the stats of only {listed} of its {all} runners, so it can be shown but not run again"
+            )));
+        }
+        // Only the Japanese server has the contests of kinds 7 to 10.
+        let in_japan = self.recording.events.iter().any(|event| (7..=10).contains(&event.kind));
+        let era = if in_japan { Era::Japan } else { Era::Global };
+        let mut card = Card { era, career: self.career, ..Card::new(&track.course.id, runners) };
+        card.set_conditions(self.day(book));
+        Ok(OpenedCard { track: Some(track), ..card.into() })
+    }
+}

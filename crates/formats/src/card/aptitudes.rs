@@ -1,0 +1,130 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use furlong_engine::{Aptitude, Aptitudes, Course, DistanceType, Style, Surface};
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{VariantArray, VariantNames};
+
+/// What a letter is for: one of the ten on her sheet, or whichever applies in this race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr, VariantArray, VariantNames)]
+#[serde(field_identifier, rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AptitudeFor {
+    Sprint,
+    Mile,
+    Medium,
+    Long,
+    Front,
+    Pace,
+    Late,
+    End,
+    Turf,
+    Dirt,
+    Distance,
+    Surface,
+    Style,
+}
+
+impl AptitudeFor {
+    /// The ten of a runner's sheet, in the order in which a list gives them.
+    pub const TEN: &[Self] = <Self as VariantArray>::VARIANTS.split_at(10).0;
+    /// The three that stand for whatever the race and her style are. They override the ten.
+    pub const THREE: &[Self] = <Self as VariantArray>::VARIANTS.split_at(10).1;
+
+    pub fn of_distance(distance: DistanceType) -> Self {
+        Self::TEN[distance as usize - 1]
+    }
+
+    pub fn of_surface(surface: Surface) -> Self {
+        if surface == Surface::Dirt { Self::Dirt } else { Self::Turf }
+    }
+
+    pub fn of_style(style: Style) -> Self {
+        match style {
+            Style::Front | Style::Runaway => Self::Front,
+            Style::Pace => Self::Pace,
+            Style::Late => Self::Late,
+            Style::End => Self::End,
+        }
+    }
+}
+
+/// The letters that a card states. One that it leaves out is A.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CardAptitudes(pub BTreeMap<AptitudeFor, Aptitude>);
+
+impl CardAptitudes {
+    /// From ten letters, in the order of [`AptitudeFor::TEN`].
+    pub fn of_sheet(letters: impl IntoIterator<Item = Aptitude>) -> Self {
+        Self(AptitudeFor::TEN.iter().copied().zip(letters).collect())
+    }
+
+    pub fn get(&self, key: AptitudeFor) -> Option<Aptitude> {
+        self.0.get(&key).copied()
+    }
+
+    /// The three that count on this course and in this style.
+    pub fn in_race(&self, course: &Course, style: Style) -> Aptitudes {
+        let letter = |any, exact| self.get(any).or(self.get(exact)).unwrap_or_default();
+        Aptitudes {
+            distance: letter(AptitudeFor::Distance, AptitudeFor::of_distance(course.distance_type())),
+            surface: letter(AptitudeFor::Surface, AptitudeFor::of_surface(course.surface)),
+            style: letter(AptitudeFor::Style, AptitudeFor::of_style(style)),
+        }
+    }
+}
+
+impl From<Aptitudes> for CardAptitudes {
+    fn from(three: Aptitudes) -> Self {
+        Self(AptitudeFor::THREE.iter().copied().zip([three.distance, three.surface, three.style]).collect())
+    }
+}
+
+impl Serialize for CardAptitudes {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let mut record = output.serialize_struct("CardAptitudes", self.0.len())?;
+        self.0.iter().try_for_each(|(key, letter)| record.serialize_field(key.into(), letter))?;
+        record.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for CardAptitudes {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_struct("CardAptitudes", <AptitudeFor as VariantNames>::VARIANTS, Letters)
+    }
+}
+
+struct Letters;
+
+impl<'de> Visitor<'de> for Letters {
+    type Value = CardAptitudes;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("aptitude letters")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<CardAptitudes, A::Error> {
+        let mut letters = BTreeMap::new();
+        while let Some((key, letter)) = items.next_entry::<AptitudeFor, _>()? {
+            if letters.insert(key, letter).is_some() {
+                return Err(A::Error::duplicate_field(key.into()));
+            }
+        }
+        Ok(CardAptitudes(letters))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<CardAptitudes, A::Error> {
+        let letters = std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<Vec<_>, _>>()?;
+        match letters[..] {
+            [distance, surface, style] => Ok(Aptitudes { distance, surface, style }.into()),
+            _ if letters.len() == AptitudeFor::TEN.len() => Ok(CardAptitudes::of_sheet(letters)),
+            _ => Err(A::Error::custom(
+                "a list of aptitudes has three letters (distance, surface, style) or ten \
+                 (sprint, mile, medium, long, front, pace, late, end, turf, dirt)",
+            )),
+        }
+    }
+}

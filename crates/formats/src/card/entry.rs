@@ -1,0 +1,158 @@
+use std::collections::BTreeMap;
+use std::{convert::Infallible, fmt, str::FromStr};
+
+use furlong_engine::{Ground, Jockey, Maturity, Mood, Ride, Stats, Style, Surface, Tactic};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::{CardAptitudes, is_default};
+
+/// A runner on a card. She has the keys of the uma rules or those of the classic rules.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    /// Without one she is `Runner N`, by her row.
+    pub name: String,
+    /// From 1. Unset, the seed draws it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gate: Option<u8>,
+
+    // The uma rules, which need a style and stats.
+    #[serde(skip_serializing_if = "is_default")]
+    pub style: Option<Style>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stats: Option<Stats>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub aptitudes: CardAptitudes,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mood: Mood,
+    /// A skill may repeat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skills: Vec<SkillRef>,
+    /// Level 1 unless it is here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub skill_levels: BTreeMap<SkillRef, u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub team: Option<u8>,
+    /// 1 is the favourite. Unset, it follows her strength.
+    #[serde(skip_serializing_if = "is_default")]
+    pub popularity: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fans: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub career_wins: Option<u32>,
+    /// The game's id of the character, which some skills test.
+    #[serde(skip_serializing_if = "is_default")]
+    pub character: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub player: bool,
+
+    // The classic rules, which need a rating and a tactic. `Horse` explains the rest.
+    /// Unset, the mean of speed, stamina and burst.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rating: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tactic: Option<Tactic>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub speed: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stamina: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub burst: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub temperament: Option<u8>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub condition: Option<u8>,
+    /// The distance that it likes best, in metres.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trip: Option<u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub surface: Option<Surface>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub going: Option<Ground>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ride: Ride,
+    #[serde(skip_serializing_if = "is_default")]
+    pub jockey: Jockey,
+    #[serde(skip_serializing_if = "is_default")]
+    pub soft_ground_shoes: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub physio: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub maturity: Maturity,
+    #[serde(skip_serializing_if = "is_default")]
+    pub career_runs: u32,
+}
+
+impl Entry {
+    pub fn uma(name: impl Into<String>, style: Style, stats: Stats) -> Self {
+        Self { name: name.into(), style: Some(style), stats: Some(stats), ..Self::default() }
+    }
+
+    pub fn horse(name: impl Into<String>, rating: u8, tactic: Tactic) -> Self {
+        Self { name: name.into(), rating: Some(rating), tactic: Some(tactic), ..Self::default() }
+    }
+
+    /// Gives her a skill at a level.
+    pub fn add_skill(&mut self, id: u32, level: u8) {
+        self.skills.push(SkillRef::Id(id));
+        if level != 1 {
+            self.skill_levels.insert(SkillRef::Id(id), level);
+        }
+    }
+
+    /// Takes away every copy of a skill, as the card writes it, and its level.
+    pub fn remove_skill(&mut self, skill: &SkillRef) {
+        self.skills.retain(|owned| owned != skill);
+        self.skill_levels.remove(skill);
+    }
+}
+
+/// A skill as a card names it. Digits in quotes are an id.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(untagged)]
+pub enum SkillRef {
+    Id(u32),
+    Name(String),
+}
+
+impl FromStr for SkillRef {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let text = text.trim();
+        Ok(text.parse().map_or_else(|_| Self::Name(text.to_owned()), Self::Id))
+    }
+}
+
+impl fmt::Display for SkillRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Id(id) => id.fmt(f),
+            Self::Name(name) => name.fmt(f),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for SkillRef {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(IdOrName)
+    }
+}
+
+struct IdOrName;
+
+impl de::Visitor<'_> for IdOrName {
+    type Value = SkillRef;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a skill's id or name")
+    }
+
+    fn visit_u64<E: de::Error>(self, id: u64) -> Result<SkillRef, E> {
+        self.visit_str(&id.to_string())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<SkillRef, E> {
+        text.parse().map_err(E::custom)
+    }
+}

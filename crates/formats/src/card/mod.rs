@@ -1,0 +1,124 @@
+//! The race card: a race as a person writes it.
+
+mod aptitudes;
+mod change;
+mod entry;
+mod lock;
+mod source;
+
+use std::path::Path;
+
+use furlong_engine::{Conditions, Era, Grade, Ground, Rules, Season, TimeOfDay, Weather};
+use serde::{Deserialize, Serialize};
+
+pub use self::aptitudes::{AptitudeFor, CardAptitudes};
+pub use self::change::Change;
+pub use self::entry::{Entry, SkillRef};
+pub use self::lock::Setup;
+pub use self::source::{CardSource, find_track, read_venue};
+use crate::{Result, forgiving, write_atomic};
+
+pub const CARD_VERSION: u32 = 1;
+
+/// A course, a day and a field. It serialises to RON or JSON, leaving out what is unset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    #[serde(default = "first_version")]
+    pub version: u32,
+    /// An id, a name, or the path of a course file from the card's own folder.
+    pub course: String,
+    #[serde(default)]
+    pub rules: Rules,
+    #[serde(default)]
+    pub era: Era,
+    #[serde(default)]
+    pub ground: Ground,
+    #[serde(default)]
+    pub weather: Weather,
+    #[serde(default)]
+    pub season: Season,
+    #[serde(default)]
+    pub time: TimeOfDay,
+    #[serde(default)]
+    pub grade: Grade,
+    /// Career races add 400 to every stat.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub career: bool,
+    /// Under the classic rules, weights follow the ratings.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handicap: bool,
+    /// Prize money, in whole units of any currency.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub purse: Option<u64>,
+    pub runners: Vec<Entry>,
+    #[serde(skip)]
+    pub source: CardSource,
+}
+
+pub(crate) fn first_version() -> u32 {
+    1
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Card {
+    /// A card under the uma rules, on a firm and sunny spring day.
+    pub fn new(course: impl Into<String>, runners: Vec<Entry>) -> Self {
+        let Conditions { ground, weather, season, time, grade } = Conditions::default();
+        Self {
+            version: CARD_VERSION,
+            course: course.into(),
+            rules: Rules::Uma,
+            era: Era::Global,
+            ground,
+            weather,
+            season,
+            time,
+            grade,
+            career: false,
+            handicap: false,
+            purse: None,
+            runners,
+            source: CardSource::default(),
+        }
+    }
+
+    /// The race that the app opens with. It needs no game data.
+    pub fn demo() -> Self {
+        Self::parse(include_str!("../../../../assets/races/demo.ron")).expect("our own card is sound")
+    }
+
+    /// Reads RON or JSON. Names and ranges are checked by [`Card::lock`].
+    pub fn parse(text: &str) -> Result<Self> {
+        let card: Self = forgiving::from_text(text)?;
+        forgiving::check_version(card.version, CARD_VERSION)?;
+        Ok(Self { source: CardSource::of_text(text), ..card })
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        let Self { ground, weather, season, time, grade, .. } = *self;
+        Conditions { ground, weather, season, time, grade }
+    }
+
+    pub fn set_conditions(&mut self, conditions: Conditions) {
+        Conditions { ground: self.ground, weather: self.weather, season: self.season, time: self.time, grade: self.grade } =
+            conditions;
+    }
+
+    pub fn to_ron(&self) -> String {
+        forgiving::to_ron(self, 3)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("plain data always encodes") + "\n"
+    }
+
+    /// Writes JSON if the name ends in `.json`, or else RON.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let card = Self { course: self.course_seen_from(path), ..self.clone() };
+        write_atomic(path, if json { card.to_json() } else { card.to_ron() })
+    }
+}

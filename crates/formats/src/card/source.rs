@@ -1,0 +1,97 @@
+//! Where a card came from: its errors point into that text, and its course path starts from that folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use furlong_track::{Catalogue, Track, Venue};
+
+use super::Card;
+use crate::{Error, Home, Place, Result, read_text};
+
+/// The file and text that a card was read from, if any. It plays no part in comparing cards.
+#[derive(Clone, Debug, Default)]
+pub struct CardSource {
+    pub file: Option<PathBuf>,
+    text: Option<Arc<str>>,
+}
+
+impl PartialEq for CardSource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl CardSource {
+    pub(super) fn of_text(text: &str) -> Self {
+        Self { file: None, text: Some(text.into()) }
+    }
+
+    pub(super) fn whole(&self) -> Place {
+        Place { file: self.file.clone(), ..Place::default() }
+    }
+
+    /// Where `value` is written after `key`, or anywhere if the key is empty, passing over `skip` such places.
+    pub(super) fn find(&self, key: &str, value: &str, skip: usize) -> Place {
+        let text = self.text.as_deref().unwrap_or_default();
+        let (lower, value) = (text.to_ascii_lowercase(), value.to_ascii_lowercase());
+        let is_it = |&start: &usize| {
+            let (before, after) = (&lower[..start], &lower[start + value.len()..]);
+            let stands_alone = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+            let line_so_far = before.rsplit('\n').next().filter(|line| line.len() < 200).unwrap_or_default();
+            stands_alone
+                && before.trim_end_matches(['"', ':', ' ', '\t']).ends_with(key)
+                && !line_so_far.trim_start().starts_with("//")
+        };
+        let starts = lower.match_indices(&value).map(|(start, _)| start).take(if value.is_empty() { 0 } else { 1000 });
+        match starts.filter(is_it).nth(skip) {
+            Some(start) => Place { file: self.file.clone(), ..Place::of_offset(text, start) },
+            None => self.whole(),
+        }
+    }
+}
+
+impl Card {
+    /// The course that the card names.
+    pub fn track(&self, home: Option<&Home>) -> Result<Track> {
+        let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        find_track(&self.course, folder, home).map_err(|error| match error {
+            Error::At { .. } => error,
+            _ => error.at(self.source.find("course", &self.course, 0)),
+        })
+    }
+
+    /// The course as a copy of the card at `new_file` must name it.
+    pub(super) fn course_seen_from(&self, new_file: &Path) -> String {
+        let folder_of = |file: &Path| std::path::absolute(file).ok()?.parent().map(Path::to_owned);
+        let own_folder = folder_of(self.source.file.as_deref().unwrap_or(Path::new("card")));
+        match own_folder {
+            Some(folder) if is_path(&self.course) && Some(&folder) != folder_of(new_file).as_ref() => {
+                folder.join(&self.course).display().to_string()
+            }
+            _ => self.course.clone(),
+        }
+    }
+}
+
+fn is_path(course: &str) -> bool {
+    course.contains(['/', '\\']) || course.to_ascii_lowercase().contains(".ron")
+}
+
+/// A course by id or name, the user's own among them, or by the path of its file from `folder`.
+/// `FILE#RACE` picks one of a file's races, where the first is not the one.
+pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
+    if !is_path(course) {
+        let catalogue = home.map_or(Ok(Catalogue::builtin().clone()), Home::catalogue)?;
+        return catalogue.find(course).and_then(|entry| entry.track()).map_err(Error::invalid);
+    }
+    // Windows takes either slash, so a card written there works everywhere.
+    let course = course.trim().replace('\\', "/");
+    let picked = course.rsplit_once('#').filter(|(file, _)| file.to_ascii_lowercase().ends_with(".ron"));
+    let path = folder.join(picked.map_or(course.as_str(), |(file, _)| file));
+    read_venue(&path)?.pick(picked.map(|(_, race)| race)).map_err(|error| Error::invalid(error).in_file(&path))
+}
+
+/// A course file.
+pub fn read_venue(path: &Path) -> Result<Venue> {
+    Venue::from_ron(&read_text(path)?).map_err(|error| Error::invalid(error).in_file(path))
+}

@@ -1,0 +1,126 @@
+//! Reading files within a limit, and writing them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, PersistError};
+
+use crate::{Error, Place, Result, limits};
+
+/// A file's bytes, unless there are more than [`limits::FILE_BYTES`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failed = Error::io("read", path);
+    if path.is_dir() {
+        return Err(Error::invalid("this is a folder: name a file in it").in_file(path));
+    }
+    let file = File::open(path).map_err(&failed)?;
+    let stated_size = file.metadata().map_err(&failed)?.len();
+    check_size(stated_size, limits::FILE_BYTES).map_err(|error| error.in_file(path))?;
+    // A pipe states no size.
+    let mut bytes = Vec::with_capacity(stated_size as usize + 1);
+    file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(&failed)?;
+    check_size(bytes.len() as u64, limits::FILE_BYTES).map_err(|error| error.in_file(path))?;
+    Ok(bytes)
+}
+
+/// A text file in UTF-8, or in UTF-16 with a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    decode_text(&read_bytes(path)?).map(Into::into).map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| {
+        let readable = String::from_utf8_lossy(&bytes[..encoding_rs::Encoding::utf8_valid_up_to(bytes)]);
+        Error::invalid("this is not UTF-8 text: if it is a text file, save it again as UTF-8")
+            .at(Place::of_offset(&readable, readable.len()))
+    })
+}
+
+pub(crate) fn check_size(bytes: u64, limit: usize) -> Result<()> {
+    if bytes > limit as u64 {
+        return Err(Error::Invalid(format!("this is too large: the limit for its kind is {} MB", limit >> 20)));
+    }
+    Ok(())
+}
+
+/// Unpacks gzip, up to [`limits::UNPACKED_BYTES`]. `what` names the data in an error.
+pub fn gunzip(packed: &[u8], what: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    (flate2::read::GzDecoder::new(packed).take(limits::UNPACKED_BYTES as u64 + 1))
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::Invalid(format!("{what} is damaged or cut short ({cause}): get it again, whole")))?;
+    if bytes.len() > limits::UNPACKED_BYTES {
+        let limit = limits::UNPACKED_BYTES >> 20;
+        return Err(Error::Invalid(format!("{what} is too large: it unpacks to more than the limit of {limit} MB")));
+    }
+    Ok(bytes)
+}
+
+/// Replaces `path` with `bytes`. After a crash or a failure the old file is still there, whole.
+pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_atomic_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// As [`write_atomic`], for content that is streamed. Missing folders are made.
+pub fn write_atomic_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+    let write = |file: &File| {
+        let mut buffered = BufWriter::new(file);
+        fill(&mut buffered).and_then(|()| buffered.flush())
+    };
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        // A device or a pipe must be written to, never replaced.
+        return File::options().write(true).open(path).and_then(|file| write(&file)).map_err(Error::io("write", path));
+    }
+    let pending = PendingFile::beside(path)?;
+    write(pending.draft.as_file()).map_err(Error::io("write", path))?;
+    pending.commit()
+}
+
+/// A file under a temporary name, which takes its real one only when it is whole. Dropped, it is removed.
+pub struct PendingFile {
+    draft: NamedTempFile,
+    target: PathBuf,
+}
+
+impl PendingFile {
+    /// An empty file in the folder of `target`, with the permissions of any file that it is to replace.
+    pub fn beside(target: &Path) -> Result<Self> {
+        let create = || {
+            // Through a link, the file that it points at is the one to replace.
+            let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+            let permissions = fs::metadata(&target).ok().map(|existing| existing.permissions());
+            if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+                return Err(std::io::Error::other("it is read-only"));
+            }
+            let folder = target.parent().unwrap_or(&target);
+            fs::create_dir_all(folder)?;
+            let draft = tempfile::Builder::new().prefix(".furlong-").make_in(folder, |draft| File::create_new(draft))?;
+            permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
+            Ok(Self { draft, target })
+        };
+        create().map_err(Error::io("write", target))
+    }
+
+    /// Where to write, for another program or a library that wants a path.
+    pub fn path(&self) -> &Path {
+        self.draft.path()
+    }
+
+    /// Gives it its real name, in place of any file of that name.
+    pub fn commit(self) -> Result<()> {
+        self.finish(|draft, target| draft.persist(target))
+    }
+
+    /// Gives it its real name, unless a file has that name by now.
+    pub fn commit_new(self) -> Result<()> {
+        self.finish(|draft, target| draft.persist_noclobber(target))
+    }
+
+    fn finish(self, rename: fn(NamedTempFile, &Path) -> Result<File, PersistError>) -> Result<()> {
+        let failed = Error::io("write", &self.target);
+        self.draft.as_file().sync_all().map_err(&failed)?;
+        rename(self.draft, &self.target).map(drop).map_err(|refused| failed(refused.error))
+    }
+}

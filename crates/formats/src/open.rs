@@ -1,0 +1,241 @@
+//! The one reader behind dropping, pasting, the Open dialog and the command line.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use furlong_engine::Seed;
+use furlong_track::{Track, Venue};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use crate::files::{check_size, decode_text};
+use crate::forgiving::{self, Keys, words};
+use crate::{Capture, Card, Entry, Error, GameData, Race, Result, Setup, SkillBook, capture, limits, umalator};
+
+/// What a file or a piece of text turned out to be.
+#[derive(Clone, Debug)]
+pub enum Opened {
+    /// A race card, an Umalator link or a race code.
+    Card(Box<OpenedCard>),
+    /// A race that we ran and saved.
+    Replay(Box<Race>),
+    /// One race or more from the game.
+    Captures(Vec<Arc<Capture>>),
+    /// A copied runner or a roster export. [`SkillBook::name_runners`] gives them their names.
+    Runners(Vec<Entry>),
+    /// A file for [`SkillBook::with_game_data`].
+    GameData(PathBuf),
+    /// The text of a file of the user's own skills, for [`SkillBook::with_written`].
+    Skills(String),
+    Course(Box<Venue>),
+    /// The text of a JSON object by course id: a course table, or keyframes.
+    CourseTable(String),
+}
+
+/// A card, with whatever came along with it.
+#[derive(Clone, Debug)]
+pub struct OpenedCard {
+    pub card: Card,
+    pub seed: Option<Seed>,
+    /// A course that travelled with it, or that the user chose for it.
+    pub track: Option<Arc<Track>>,
+    /// Definitions that travelled with it, which win over the book's.
+    pub skills: Vec<furlong_engine::skill::Skill>,
+}
+
+impl From<Card> for OpenedCard {
+    fn from(card: Card) -> Self {
+        Self { card, seed: None, track: None, skills: Vec::new() }
+    }
+}
+
+impl OpenedCard {
+    pub fn lock(&self, book: &SkillBook) -> Result<Setup> {
+        let (mut card, book) = (self.card.clone(), book.with_locked(&self.skills));
+        book.name_runners(&mut card.runners);
+        match &self.track {
+            Some(track) => card.lock_on(track.clone(), &book),
+            None => card.lock(&book),
+        }
+    }
+}
+
+impl Opened {
+    /// What it is, as in "this is ...".
+    pub fn description(&self) -> &'static str {
+        match self {
+            Self::Card(_) => "a race card",
+            Self::Replay(_) => "a replay",
+            Self::Captures(_) => "a capture from the game",
+            Self::Runners(runners) if runners.len() == 1 => "a runner",
+            Self::Runners(_) => "a roster of runners",
+            Self::GameData(_) => "game data",
+            Self::Skills(_) => "a file of skills",
+            Self::Course(_) => "a course",
+            Self::CourseTable(_) => "a table of courses",
+        }
+    }
+}
+
+/// Reads a file of any kind that Furlong knows, whatever its name.
+pub fn open(path: &Path) -> Result<Opened> {
+    if GameData::is_database(path) {
+        return Ok(Opened::GameData(path.to_owned()));
+    }
+    let bytes = crate::read_bytes(path)?;
+    let read = || read_text(&decode_text(&bytes)?, Some(path));
+    read().map_err(|error| error.in_file(path))
+}
+
+/// Reads pasted text: a link, a code, or the content of any text file that [`open`] reads.
+pub fn open_text(text: &str) -> Result<Opened> {
+    check_size(text.len() as u64, limits::FILE_BYTES)?;
+    read_text(text, None)
+}
+
+fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
+    let text = text.trim_start_matches('\u{feff}');
+    let card = |card: OpenedCard| Opened::Card(Box::new(card));
+    Ok(match Kind::of(text)? {
+        Kind::Card => {
+            let mut parsed = Card::parse(text)?;
+            parsed.source.file = file.map(Path::to_owned);
+            card(parsed.into())
+        }
+        Kind::Link => card(umalator::read_link(text)?),
+        Kind::UnpackedLink => card(umalator::read_unpacked(text)?),
+        Kind::Capture => Opened::Captures(capture::read(text)?.into_iter().map(Arc::new).collect()),
+        Kind::CopiedRunner => Opened::Runners(vec![umalator::read_runner(text)?]),
+        Kind::Roster => Opened::Runners(capture::read_roster(text)?),
+        Kind::GameTora => {
+            let pasted = || Error::invalid("game data is read from a file: save this as one, and open that");
+            Opened::GameData(file.ok_or_else(pasted)?.to_owned())
+        }
+        Kind::Skills => Opened::Skills(text.to_owned()),
+        Kind::Course => Opened::Course(Box::new(Venue::from_ron(text).map_err(Error::invalid)?)),
+        Kind::CourseTable => Opened::CourseTable(text.to_owned()),
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Card,
+    Link,
+    UnpackedLink,
+    Capture,
+    CopiedRunner,
+    Roster,
+    GameTora,
+    Skills,
+    Course,
+    CourseTable,
+}
+
+/// A JSON object is of the first kind of which it has a key.
+const OBJECT_KINDS: [(Kind, &[&str]); 6] = [
+    (Kind::Capture, capture::TELLING_KEYS),
+    (Kind::UnpackedLink, &["courseId", "racedef", "uma1"]),
+    (Kind::Card, &["course", "runners"]),
+    (Kind::Roster, &["skill_array"]),
+    (Kind::CopiedRunner, &["strategy", "wisdom"]),
+    (Kind::Skills, &["skills"]),
+];
+
+impl Kind {
+    pub(crate) fn of(text: &str) -> Result<Self> {
+        let unknown = || {
+            Error::invalid(
+                "this is nothing that Furlong reads: it takes race cards, replays, captures, share links, \
+                 runners, rosters, courses, skills and game data",
+            )
+        };
+        let start = text.trim_start();
+        if start.is_empty() {
+            return Err(Error::invalid("this is empty"));
+        }
+        if start.starts_with('{') || start.starts_with('[') && !start.starts_with("[InternetShortcut]") {
+            return Self::of_json(text)?.ok_or_else(unknown);
+        }
+        let after_name = start.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).trim_start();
+        if ["(", "//", "/*", "#!"].iter().any(|opening| after_name.starts_with(opening)) {
+            return Self::of_ron(text);
+        }
+        umalator::packed_part(text).map(|_| Self::Link).ok_or_else(unknown)
+    }
+
+    fn of_json(text: &str) -> Result<Option<Self>> {
+        let mut keys = Vec::new();
+        let mut parser = serde_json::Deserializer::from_str(text);
+        let is_list = FirstKeys { keys: &mut keys, depth: 0 }.deserialize(&mut parser).map_err(forgiving::json_error)?;
+        let has = |wanted: &str| keys.iter().any(|key| words::same_word(key, wanted));
+        let kind = OBJECT_KINDS.iter().find(|(_, telling)| telling.iter().any(|key| has(key))).map(|&(kind, _)| kind);
+        Ok(match kind {
+            _ if is_list && has("condition_groups") => Some(Self::GameTora),
+            Some(Self::Capture | Self::Roster) => kind,
+            _ if is_list => None,
+            None if keys.first().is_some_and(|key| key.parse::<u32>().is_ok()) => Some(Self::CourseTable),
+            // A card with both of its telling keys misspelt still deserves the card's errors.
+            None if keys.iter().any(|key| words::nearest(key, ["course", "runners"]).is_some()) => Some(Self::Card),
+            _ => kind,
+        })
+    }
+
+    fn of_ron(text: &str) -> Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct Telling {
+            ways: Option<IgnoredAny>,
+            races: Option<IgnoredAny>,
+            skills: Option<IgnoredAny>,
+            runners: Option<IgnoredAny>,
+            course: Option<IgnoredAny>,
+        }
+        let telling: Telling = forgiving::from_ron(text, Keys::IgnoreUnknown)?;
+        Ok(match telling {
+            _ if telling.runners.or(telling.course).is_some() => Self::Card,
+            _ if telling.ways.or(telling.races).is_some() => Self::Course,
+            _ if telling.skills.is_some() => Self::Skills,
+            _ => Self::Card,
+        })
+    }
+}
+
+/// Gathers the keys of a JSON object, or of a list's first object, and tells whether it was a list.
+struct FirstKeys<'a> {
+    keys: &'a mut Vec<String>,
+    depth: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for FirstKeys<'_> {
+    type Value = bool;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, input: D) -> Result<bool, D::Error> {
+        input.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for FirstKeys<'_> {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a race, a runner or a skill")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
+        while let Some((key, IgnoredAny)) = items.next_entry::<String, _>()? {
+            if self.keys.len() == limits::LIST_ITEMS {
+                return Err(de::Error::custom(format!("too many keys: the limit is {}", limits::LIST_ITEMS)));
+            }
+            self.keys.push(words::excerpt(&key));
+        }
+        Ok(false)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
+        if self.depth == limits::NESTING {
+            return Err(de::Error::custom(format!("this is nested too deeply: the limit is {} levels", limits::NESTING)));
+        }
+        items.next_element_seed(FirstKeys { keys: self.keys, depth: self.depth + 1 })?;
+        while items.next_element::<IgnoredAny>()?.is_some() {}
+        Ok(true)
+    }
+}

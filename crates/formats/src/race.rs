@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use furlong_engine::{Prepared, Seed, Timeline};
+use furlong_track::Track;
+
+use crate::{Capture, OpenedCard, Result, Setup, SkillBook};
+
+/// A race that can be watched.
+#[derive(Clone, Debug)]
+pub struct Race {
+    pub timeline: Timeline,
+    pub track: Arc<Track>,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    /// We ran it, and can run it again.
+    Simulation { setup: Arc<Setup>, seed: Seed },
+    /// The game ran it.
+    Capture(Arc<Capture>),
+}
+
+impl Race {
+    /// Runs a race and records all of it.
+    pub fn run(setup: impl Into<Arc<Setup>>, seed: Seed) -> Result<Self> {
+        let setup = setup.into();
+        let timeline = Prepared::new(&setup.locked)?.record(&seed);
+        Ok(Self { timeline, track: setup.track.clone(), origin: Origin::Simulation { setup, seed } })
+    }
+
+    /// Its field and course as a card, to edit or to run again.
+    pub fn card(&self, book: &SkillBook) -> Result<OpenedCard> {
+        match &self.origin {
+            Origin::Capture(capture) => capture.card(self.track.clone(), book),
+            Origin::Simulation { setup, seed, .. } => Ok(OpenedCard {
+                card: setup.card.clone(),
+                seed: Some(*seed),
+                track: Some(self.track.clone()),
+                skills: setup.skills().to_vec(),
+            }),
+        }
+    }
+
+    /// The seed of a simulation.
+    pub fn seed(&self) -> Option<Seed> {
+        match self.origin {
+            Origin::Simulation { seed, .. } => Some(seed),
+            Origin::Capture(_) => None,
+        }
+    }
+}
+
+/// A fresh seed, short enough to read out and type again. It is not for secrets.
+pub fn random_seed() -> Seed {
+    u64::from(getrandom::u32().expect("the operating system gives random numbers")).into()
+}

@@ -1,0 +1,236 @@
+//! Every skill that a card may name: ours, the user's own, and those of the user's game data.
+
+mod gametora;
+mod install;
+mod master;
+mod missing;
+mod raw;
+mod written;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use furlong_engine::Era;
+use furlong_engine::skill::{Rarity, Skill};
+
+pub use self::install::{GameData, GameDataKind};
+pub use self::missing::{Lack, MissingSkills};
+use crate::forgiving::words::{self, folded};
+use crate::{Entry, Error, Home, Result, SkillRef};
+
+/// Ids from here up are the game's. Ours are below 1000, and the user's lie between.
+pub const FIRST_GAME_SKILL: u32 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum SkillSource {
+    BuiltIn,
+    User,
+    Game,
+    /// Carried by a locked race.
+    Race,
+}
+
+/// A skill as a list shows it, whether or not it can run.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub id: u32,
+    pub name: String,
+    /// Its names in other languages and translations.
+    pub other_names: Vec<String>,
+    /// Empty where the data has none.
+    pub description: String,
+    pub rarity: Rarity,
+    /// In skill points, where the data has costs.
+    pub cost: Option<u32>,
+    pub source: SkillSource,
+    definition: Result<Skill, String>,
+    /// Where the data tells the Japanese server's form from the Global one.
+    in_japan: Option<Result<Skill, String>>,
+}
+
+impl Listing {
+    fn of(skill: Skill, source: SkillSource) -> Self {
+        Self {
+            id: skill.id,
+            name: skill.name.clone(),
+            other_names: Vec::new(),
+            description: String::new(),
+            rarity: skill.rarity,
+            cost: None,
+            source,
+            definition: Ok(skill),
+            in_japan: None,
+        }
+    }
+
+    /// Its definition on this server, or why it cannot run.
+    pub fn skill(&self, era: Era) -> Result<&Skill, &str> {
+        let own = self.in_japan.as_ref().filter(|_| era == Era::Japan);
+        own.unwrap_or(&self.definition).as_ref().map_err(String::as_str)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.other_names).map(String::as_str)
+    }
+}
+
+/// The skills at hand, and what else the game data tells. Clones share their content.
+#[derive(Clone, Debug)]
+pub struct SkillBook {
+    listings: Arc<BTreeMap<u32, Arc<Listing>>>,
+    game: Option<Arc<GameData>>,
+    home: Option<Home>,
+}
+
+impl SkillBook {
+    /// Our own skills alone.
+    pub fn builtin() -> Self {
+        static BUILT_IN: LazyLock<SkillBook> = LazyLock::new(|| {
+            let mut book = SkillBook { listings: Arc::default(), game: None, home: None };
+            book.add(written::builtin());
+            book
+        });
+        BUILT_IN.clone()
+    }
+
+    /// Our skills, the user's, and the game data: `game_data` if given, or else the file that was
+    /// chosen before, or else that of an installed game.
+    pub fn load(home: &Home, game_data: Option<&Path>) -> Result<Self> {
+        let book = Self::builtin().with_user_skills(home)?;
+        match game_data {
+            Some(path) => book.with_game_data(path),
+            None => GameData::find(home)?.map_or(Ok(book.clone()), |path| book.with_game_data(&path)),
+        }
+    }
+
+    /// Adds every RON file in the `skills` folder of the user's folder.
+    pub fn with_user_skills(mut self, home: &Home) -> Result<Self> {
+        for path in home.ron_files("skills")? {
+            self = self.with_written(&crate::read_text(&path)?).map_err(|error| error.in_file(&path))?;
+        }
+        Ok(Self { home: Some(home.clone()), ..self })
+    }
+
+    /// Adds the skills of one of the user's files.
+    pub fn with_written(mut self, text: &str) -> Result<Self> {
+        for listing in written::parse(text, SkillSource::User)? {
+            if let Some(other) = self.get(listing.id) {
+                let (id, first, second) = (listing.id, &other.name, &listing.name);
+                return Err(Error::Invalid(format!("{first} and {second} both have id {id}: change one")));
+            }
+            self.add([listing]);
+        }
+        Ok(self)
+    }
+
+    /// Reads a `master.mdb` or GameTora's `skills.json`, in place of any game data that it had.
+    pub fn with_game_data(mut self, path: &Path) -> Result<Self> {
+        let (game, listings) = GameData::read(path).map_err(|error| error.in_file(path))?;
+        Arc::make_mut(&mut self.listings).retain(|_, listing| listing.source != SkillSource::Game);
+        self.add(listings.into_iter().filter(|listing| listing.id >= FIRST_GAME_SKILL));
+        Ok(Self { game: Some(Arc::new(game)), ..self })
+    }
+
+    /// The book with these definitions in place of its own.
+    pub fn with_locked(&self, skills: &[Skill]) -> Self {
+        let mut book = self.clone();
+        book.add(skills.iter().map(|skill| Listing::of(skill.clone(), SkillSource::Race)));
+        book
+    }
+
+    fn add(&mut self, listings: impl IntoIterator<Item = Listing>) {
+        Arc::make_mut(&mut self.listings).extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
+    }
+
+    pub fn game_data(&self) -> Option<&GameData> {
+        self.game.as_deref()
+    }
+
+    /// The user's folder that it was read from, where a card's course is looked for too.
+    pub fn home(&self) -> Option<&Home> {
+        self.home.as_ref()
+    }
+
+    /// Gives each nameless runner the name of her character, where the game data has it.
+    pub fn name_runners(&self, runners: &mut [Entry]) {
+        for entry in runners.iter_mut().filter(|entry| entry.name.is_empty()) {
+            entry.name = entry.character.and_then(|id| self.character_name(id)).unwrap_or_default().to_owned();
+        }
+    }
+
+    pub(crate) fn character_name(&self, id: u32) -> Option<&str> {
+        self.game_data()?.characters.get(&id).map(String::as_str)
+    }
+
+    pub fn get(&self, id: u32) -> Option<&Listing> {
+        self.listings.get(&id).map(Arc::as_ref)
+    }
+
+    /// Every skill, by id.
+    pub fn listings(&self) -> impl ExactSizeIterator<Item = &Listing> {
+        self.listings.values().map(Arc::as_ref)
+    }
+
+    /// The skills whose id, names or description hold every word of the query: matches by name first.
+    pub fn search(&self, query: &str) -> Vec<&Listing> {
+        let fold = |text: &str| folded(text).collect::<String>();
+        let terms: Vec<String> = query.split_whitespace().map(fold).collect();
+        let holds_all = |text: &str| {
+            let text = if terms.is_empty() { String::new() } else { fold(text) };
+            terms.iter().all(|term| text.contains(term))
+        };
+        let (by_name, others): (Vec<_>, Vec<_>) =
+            self.listings().partition(|listing| listing.names().any(holds_all) || holds_all(&listing.id.to_string()));
+        by_name.into_iter().chain(others.into_iter().filter(|listing| holds_all(&listing.description))).collect()
+    }
+
+    /// The skill with this id or name. `None` if there is none, and an error if several share the name.
+    pub fn find(&self, skill: &SkillRef) -> Result<Option<&Listing>> {
+        let name = match skill {
+            SkillRef::Id(id) => return Ok(self.get(*id)),
+            SkillRef::Name(name) => name,
+        };
+        let is_name = |own: &str| words::same_word(name, own);
+        let mut named: Vec<&Listing> = self.listings().filter(|listing| is_name(&listing.name)).collect();
+        if named.is_empty() {
+            named = self.listings().filter(|listing| listing.names().any(is_name)).collect();
+        }
+        if named.len() <= 1 {
+            return Ok(named.pop());
+        }
+        let described = named.iter().take(20).map(|listing| format!("{} ({})", listing.id, listing.rarity));
+        let (count, ids) = (named.len(), described.collect::<Vec<_>>().join(", "));
+        Err(Error::Invalid(format!("{count} skills are named `{name}`: {ids}. Write the id of the one you mean")))
+    }
+
+    /// The definition that a card's id or name stands for on this server.
+    pub fn definition(&self, skill: &SkillRef, era: Era) -> Result<&Skill> {
+        let mut missing = self.nothing_missing();
+        self.look_up(skill, era, &mut missing)?.ok_or(Error::MissingSkills(missing))
+    }
+
+    pub(crate) fn nothing_missing(&self) -> MissingSkills {
+        MissingSkills { skills: Vec::new(), game_data: self.game_data().map(|game| game.path.clone()) }
+    }
+
+    /// As [`SkillBook::definition`], but a skill that cannot be had is added to `missing`.
+    pub(crate) fn look_up(&self, skill: &SkillRef, era: Era, missing: &mut MissingSkills) -> Result<Option<&Skill>> {
+        let lack = match (self.find(skill)?, skill) {
+            (Some(listing), _) => match listing.skill(era) {
+                Ok(definition) => return Ok(Some(definition)),
+                Err(reason) => Lack::CannotRun { name: listing.name.clone(), reason: reason.to_owned() },
+            },
+            // Guessing is the slow part, and nobody reads a hundred guesses.
+            (None, SkillRef::Name(name)) if missing.skills.len() < 10 => {
+                let guess = words::nearest(name, self.listings().flat_map(Listing::names));
+                Lack::Unknown { nearest: guess.map(str::to_owned) }
+            }
+            (None, _) => Lack::Unknown { nearest: None },
+        };
+        missing.skills.push((skill.clone(), lack));
+        Ok(None)
+    }
+}

@@ -1,0 +1,126 @@
+//! A skill in the game's own codes, as both kinds of game data hold it. The key names are GameTora's.
+
+use furlong_engine::skill::{
+    Ability, Alternative, Condition, DurationScaling, Effect, ONCE_A_RACE, PASSIVE, Rarity, Repeat, RepeatOn,
+    Skill, Target, ValueScaling,
+};
+use serde::Deserialize;
+
+use super::{Listing, SkillSource};
+
+/// What sets off each additional activation, and how often. No game data holds the trigger, and
+/// `master.mdb` does not mark the effect either.
+const ADDITIONAL_ACTIVATIONS: [(&[u32], Repeat); 3] = [
+    (&[100031, 100531, 900531], Repeat { on: RepeatOn::Pass, limit: 3 }),
+    (&[110351, 910351, 120481], Repeat { on: RepeatOn::OtherSkill, limit: 3 }),
+    (&[110211, 910211], Repeat { on: RepeatOn::OtherSkill, limit: 2 }),
+];
+
+pub(super) struct RawSkill {
+    pub id: u32,
+    pub name: String,
+    pub rarity: i64,
+    pub wit_check: bool,
+    /// `None` where the data does not tag green skills: then stat passives are.
+    pub green: Option<bool>,
+    /// Whether `max_procs` tells which effects are additional activations.
+    pub marks_repeats: bool,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub(super) struct RawAlternative {
+    pub precondition: Option<String>,
+    pub condition: String,
+    pub base_time: i32,
+    pub time_scale: Option<i64>,
+    pub cd: Option<i32>,
+    pub effects: Vec<RawEffect>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+pub(super) struct RawEffect {
+    #[serde(rename = "type")]
+    pub ability: i64,
+    pub value: i32,
+    pub value_scale: Option<i64>,
+    pub target: Option<u32>,
+    pub target_details: Option<u32>,
+    pub max_procs: Option<u8>,
+}
+
+fn coded<T>(what: &str, code: i64, from_code: fn(u16) -> Option<T>) -> Result<T, String> {
+    u16::try_from(code).ok().and_then(from_code).ok_or_else(|| format!("{what} {code} is not modelled"))
+}
+
+impl RawSkill {
+    pub fn listing(&self, definition: Result<Skill, String>) -> Listing {
+        Listing {
+            id: self.id,
+            name: self.name.clone(),
+            other_names: Vec::new(),
+            description: String::new(),
+            rarity: coded("rarity", self.rarity, Rarity::from_repr).unwrap_or_default(),
+            cost: None,
+            source: SkillSource::Game,
+            definition,
+            in_japan: None,
+        }
+    }
+
+    /// The skill with these alternatives, or the reason why it cannot run.
+    pub fn define(&self, raw: &[RawAlternative]) -> Result<Skill, String> {
+        let alternatives: Vec<Alternative> = raw.iter().map(|raw| self.alternative(raw)).collect::<Result<_, _>>()?;
+        check_shape(&alternatives)?;
+        Ok(Skill {
+            id: self.id,
+            name: self.name.clone(),
+            rarity: coded("rarity", self.rarity, Rarity::from_repr)?,
+            wit_check: self.wit_check,
+            green: self.green.unwrap_or_else(|| is_stat_passive(&alternatives)),
+            alternatives,
+        })
+    }
+
+    fn alternative(&self, raw: &RawAlternative) -> Result<Alternative, String> {
+        let condition = |text: &str| text.parse::<Condition>().map_err(|error| error.to_string());
+        let precondition = raw.precondition.as_deref().filter(|text| !text.trim().is_empty());
+        let effects = raw.effects.iter().enumerate().map(|(slot, effect)| self.effect(effect, &raw.effects[..slot]));
+        Ok(Alternative {
+            precondition: precondition.map(condition).transpose()?,
+            condition: condition(&raw.condition)?,
+            duration: raw.base_time,
+            duration_scaling: coded("duration scaling", raw.time_scale.unwrap_or(1), DurationScaling::from_repr)?,
+            cooldown: raw.cd.unwrap_or(if raw.base_time == PASSIVE { 0 } else { ONCE_A_RACE }),
+            effects: effects.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn effect(&self, raw: &RawEffect, earlier: &[RawEffect]) -> Result<Effect, String> {
+        let known = ADDITIONAL_ACTIVATIONS.iter().find(|(ids, _)| ids.contains(&self.id)).map(|&(_, repeat)| repeat);
+        let repeat = match raw.max_procs {
+            Some(limit) => Some(Repeat { limit, ..known.ok_or("the trigger of its additional activation is not known")? }),
+            None if self.marks_repeats => None,
+            None => known.filter(|_| earlier.iter().any(|other| other.ability == raw.ability)),
+        };
+        let (kind, value) = (raw.target.unwrap_or(1), raw.target_details.unwrap_or(0));
+        Ok(Effect {
+            ability: coded("ability type", raw.ability, Ability::from_repr)?,
+            value: raw.value,
+            scaling: coded("value scaling", raw.value_scale.unwrap_or(1), ValueScaling::from_repr)?,
+            target: Target::from_codes(kind, value).ok_or_else(|| format!("target type {kind} ({value}) is not modelled"))?,
+            repeat,
+        })
+    }
+}
+
+pub(super) fn check_shape(alternatives: &[Alternative]) -> Result<(), String> {
+    if !(1..=2).contains(&alternatives.len()) || alternatives.iter().any(|one| one.effects.len() > 3) {
+        return Err("a skill has one or two alternatives, with three effects each at most".to_owned());
+    }
+    Ok(())
+}
+
+pub(super) fn is_stat_passive(alternatives: &[Alternative]) -> bool {
+    let raises_stat = |effect: &Effect| effect.value > 0 && (effect.ability <= Ability::Wit || effect.ability == Ability::AllStats);
+    alternatives.iter().any(|one| one.duration == PASSIVE && one.effects.iter().any(raises_stat))
+}

@@ -1,0 +1,97 @@
+//! The command line. Each command is one file with its `Args` and a `run`.
+
+mod completions;
+mod input;
+mod output;
+mod result;
+mod run;
+mod show;
+mod watch;
+
+use std::cell::OnceCell;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use furlong_formats::{Error, Home, SkillBook};
+
+/// Watch, run and study races. With no command, opens the app on FILE or on the demo race.
+#[derive(Parser)]
+#[command(name = "furlong", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    watch: watch::Args,
+    #[command(flatten)]
+    context: Context,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run one race and print the result
+    Run(run::Args),
+    /// Print the result of a replay, or of a race captured from the game
+    Show(show::Args),
+    /// Print the script that completes furlong's commands in a shell
+    Completions(completions::Args),
+}
+
+/// The options of every command, and what they lead to.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Everywhere")]
+struct Context {
+    /// Print JSON in place of tables
+    #[arg(long, global = true)]
+    json: bool,
+    /// Take skills from this master.mdb, or from GameTora's skills.json
+    #[arg(long, global = true, value_name = "PATH")]
+    game_data: Option<PathBuf>,
+    #[arg(skip)]
+    book: OnceCell<SkillBook>,
+}
+
+impl Context {
+    /// The user's folder, which `FURLONG_HOME` moves.
+    fn home(&self) -> Result<Home> {
+        Ok(Home::locate()?)
+    }
+
+    /// The skills at hand, read when first wanted.
+    fn book(&self) -> Result<&SkillBook> {
+        if let Some(book) = self.book.get() {
+            return Ok(book);
+        }
+        let book = SkillBook::load(&self.home()?, self.game_data.as_deref())?;
+        Ok(self.book.get_or_init(|| book))
+    }
+
+    /// Prints `value` under `--json`, or else the text.
+    fn report(&self, value: &impl serde::Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        output::print(if self.json { serde_json::to_string_pretty(value)? } else { text() })
+    }
+}
+
+/// Runs the command. Errors go to standard error with exit 1, or 2 for usage.
+pub fn main() -> ExitCode {
+    let Cli { command, watch, context } = Cli::parse();
+    let done = match command {
+        None => watch::run(watch, &context),
+        Some(Command::Run(args)) => run::run(args, &context),
+        Some(Command::Show(args)) => show::run(args, &context),
+        Some(Command::Completions(args)) => completions::run(args),
+    };
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    let way_out = match error.downcast_ref::<Error>().map(Error::cause) {
+        Some(Error::MissingSkills(_)) => {
+            "\nGive game data with --game-data PATH, or leave these skills out with --without-missing-skills."
+        }
+        Some(Error::CourseNeeded(_)) => "\nName the course with --course; `furlong courses` lists them.",
+        _ => "",
+    };
+    // With standard error closed, the exit status is all that can be said.
+    _ = writeln!(std::io::stderr(), "error: {error:#}{way_out}");
+    ExitCode::FAILURE
+}

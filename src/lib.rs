@@ -1,0 +1,3 @@
+//! Furlong: the command line, and behind the `viewer` feature the app.
+
+pub mod cli;
