@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use furlong_engine::Seed;
-use furlong_formats::{Capture, Error, Opened, OpenedCard, Origin, Race, Setup, find_track, random_seed};
+use furlong_formats::{
+    Capture, Card, Error, Opened, OpenedCard, Origin, Race, Setup, find_track, random_seed,
+};
 use furlong_track::Track;
 
 use super::{Context, output};
@@ -57,7 +59,9 @@ impl InputOptions {
     /// The race that a replay or capture holds, or else that of a card, run on `seed`.
     pub fn race(&self, input: &Path, seed: Option<Seed>, context: &Context) -> Result<Race> {
         match open(input)? {
-            opened @ (Opened::Replay(_) | Opened::Captures(_)) if seed.is_none() => self.recorded(input, opened, context),
+            opened @ (Opened::Replay(_) | Opened::Captures(_)) if seed.is_none() => {
+                self.recorded(input, opened, context)
+            }
             opened => self.run(input, opened, seed, context),
         }
     }
@@ -85,33 +89,41 @@ impl InputOptions {
     pub fn card(&self, input: &Path, opened: Opened, context: &Context) -> Result<OpenedCard> {
         let mut card = match opened {
             Opened::Card(card) => self.pick(input, vec![*card])?,
-            Opened::Replay(race) => self.pick(input, vec![race])?.card(context.book()?).map_err(about(input))?,
+            Opened::Replay(race) => {
+                self.pick(input, vec![race])?.card(context.book()?).map_err(about(input))?
+            }
             Opened::Captures(captures) => {
                 let (capture, track) = self.capture(input, captures, context)?;
-                capture.card(track, context.book()?).map_err(about(input))?
+                capture.card(track, context.book()?).map_err(about(input))?.into()
             }
             other => return Err(no_race(input, &other)),
         };
         if let Some((course, track)) = self.course.clone().zip(self.chosen_track(context)?) {
-            (card.card.course, card.track) = (course, Some(track));
+            card.card = Card { course, ..card.card }.carrying(track, &[]);
         }
         Ok(card)
     }
 
-    fn setup_of(&self, input: &Path, opened: Opened, context: &Context) -> Result<(Arc<Setup>, Option<Seed>)> {
+    fn setup_of(
+        &self,
+        input: &Path,
+        opened: Opened,
+        context: &Context,
+    ) -> Result<(Arc<Setup>, Option<Seed>)> {
         if let Opened::Replay(race) = &opened
-            && let (Origin::Simulation { setup, seed, .. }, None, None) = (&race.origin, &self.course, self.race)
+            && let (Origin::Simulation { setup, seed, .. }, None, None) =
+                (&race.origin, &self.course, self.race)
         {
             return Ok((setup.clone(), Some(*seed)));
         }
         let (mut card, book) = (self.card(input, opened, context)?, context.book()?);
-        let mut locked = card.lock(book);
+        let mut locked = card.card.lock(book);
         if self.without_missing_skills
             && let Err(Error::MissingSkills(missing)) = locked.as_ref().map_err(Error::cause)
         {
             output::note(format!("Running without these skills, as asked:\n{}", missing.lines().join("\n")));
             card.card.drop_skills(missing);
-            locked = card.lock(book);
+            locked = card.card.lock(book);
         }
         Ok((Arc::new(locked.map_err(about(input))?), card.seed))
     }
@@ -121,7 +133,8 @@ impl InputOptions {
         if count > 1 && self.race.is_none() {
             output::note(format!("This is race 1 of {count} in the file; --race N picks another."));
         }
-        let missing = || about(input)(Error::Invalid(format!("there is no race {number}: this holds {count}")));
+        let missing =
+            || about(input)(Error::Invalid(format!("there is no race {number}: this holds {count}")));
         races.into_iter().nth(number as usize - 1).ok_or_else(missing)
     }
 
@@ -130,7 +143,12 @@ impl InputOptions {
         Ok(Some(Arc::new(find_track(course, Path::new(""), Some(&context.home()?))?)))
     }
 
-    fn capture(&self, input: &Path, captures: Vec<Arc<Capture>>, context: &Context) -> Result<(Arc<Capture>, Arc<Track>)> {
+    fn capture(
+        &self,
+        input: &Path,
+        captures: Vec<Arc<Capture>>,
+        context: &Context,
+    ) -> Result<(Arc<Capture>, Arc<Track>)> {
         let capture = self.pick(input, captures)?;
         let track = match self.chosen_track(context)? {
             Some(track) => track,

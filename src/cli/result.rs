@@ -70,30 +70,38 @@ impl RaceResult {
         let timeline = &race.timeline;
         let outcome = timeline.outcome.as_ref().context("this race was not run to its end")?;
         let finishers = finishers(timeline);
-        let runners = outcome.runners.iter().zip(&timeline.starters).enumerate().map(|(index, (runner, starter))| {
-            let margin = finishers.iter().find(|finisher| finisher.runner == index).and_then(|finisher| finisher.margin);
-            let skills = runner.skills.iter().map(|fired| SkillResult {
-                id: fired.id,
-                name: timeline.skill_labels.get(&fired.id).map(|label| label.name.clone()).unwrap_or_default(),
-                time: figure(fired.time),
-                distance: figure(fired.distance),
+        let runners =
+            outcome.runners.iter().zip(&timeline.starters).enumerate().map(|(index, (runner, starter))| {
+                let margin = finishers
+                    .iter()
+                    .find(|finisher| finisher.runner == index)
+                    .and_then(|finisher| finisher.margin);
+                let skills = runner.skills.iter().map(|fired| SkillResult {
+                    id: fired.id,
+                    name: timeline
+                        .skill_labels
+                        .get(&fired.id)
+                        .map(|label| label.name.clone())
+                        .unwrap_or_default(),
+                    time: figure(fired.time),
+                    distance: figure(fired.distance),
+                });
+                RunnerResult {
+                    gate: runner.gate,
+                    name: starter.name.clone(),
+                    place: runner.place,
+                    style: style_word(timeline, index),
+                    time: figure(runner.time),
+                    shown_time: figure(runner.shown_time),
+                    margin: margin.map(|margin| margin.to_string()),
+                    start_delay: figure(runner.start_delay),
+                    start_hp: figure(runner.start_hp),
+                    end_hp: figure(runner.end_hp),
+                    spurt_start: runner.spurt_start.map(figure),
+                    weight_lb: starter.weight_lb,
+                    skills: skills.collect(),
+                }
             });
-            RunnerResult {
-                gate: runner.gate,
-                name: starter.name.clone(),
-                place: runner.place,
-                style: style_word(timeline, index),
-                time: figure(runner.time),
-                shown_time: figure(runner.shown_time),
-                margin: margin.map(|margin| margin.to_string()),
-                start_delay: figure(runner.start_delay),
-                start_hp: figure(runner.start_hp),
-                end_hp: figure(runner.end_hp),
-                spurt_start: runner.spurt_start.map(figure),
-                weight_lb: starter.weight_lb,
-                skills: skills.collect(),
-            }
-        });
         Ok(Self {
             result_hash: outcome.hash,
             seed: race.seed().map(|seed| seed.to_string()),
@@ -119,7 +127,9 @@ impl RaceResult {
             Rules::Classic => ["Tactic", ">Energy left", ">Run from", ">Weight"],
         };
         let rows = self.by_place().into_iter().map(|runner| {
-            let weight = runner.weight_lb.map_or("level".to_owned(), |pounds| format!("{}st {}lb", pounds / 14, pounds % 14));
+            let weight = runner
+                .weight_lb
+                .map_or("level".to_owned(), |pounds| format!("{}st {}lb", pounds / 14, pounds % 14));
             [
                 runner.place.to_string(),
                 runner.gate.to_string(),
@@ -133,7 +143,10 @@ impl RaceResult {
                 if self.rules == Rules::Uma { runner.skills.len().to_string() } else { weight },
             ]
         });
-        let table = output::table(&[&[">Place", ">Gate", "Runner", ">Time", "Margin", ">Raw s"], &last_titles[..]].concat(), rows);
+        let table = output::table(
+            &[&[">Place", ">Gate", "Runner", ">Time", "Margin", ">Raw s"], &last_titles[..]].concat(),
+            rows,
+        );
         let origin = match (&self.seed, self.result_hash) {
             (Some(seed), Some(hash)) => format!("Seed {seed}\nResult hash {hash}"),
             _ => "Captured from the game".to_owned(),
@@ -146,7 +159,8 @@ impl RaceResult {
         let mut csv = Csv::new(titles.split(' '));
         for runner in self.by_place() {
             csv.number(runner.place).number(runner.gate).text(&runner.name).text(&runner.style);
-            for figure in [runner.time, runner.shown_time, runner.start_delay, runner.start_hp, runner.end_hp] {
+            for figure in [runner.time, runner.shown_time, runner.start_delay, runner.start_hp, runner.end_hp]
+            {
                 csv.number(figure);
             }
             let skills: Vec<&str> = runner.skills.iter().map(|skill| skill.name.as_str()).collect();

@@ -40,7 +40,10 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
 
 pub(crate) fn check_size(bytes: u64, limit: usize) -> Result<()> {
     if bytes > limit as u64 {
-        return Err(Error::Invalid(format!("this is too large: the limit for its kind is {} MB", limit >> 20)));
+        return Err(Error::Invalid(format!(
+            "this is too large: the limit for its kind is {} MB",
+            limit >> 20
+        )));
     }
     Ok(())
 }
@@ -50,10 +53,14 @@ pub fn gunzip(packed: &[u8], what: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     (flate2::read::GzDecoder::new(packed).take(limits::UNPACKED_BYTES as u64 + 1))
         .read_to_end(&mut bytes)
-        .map_err(|cause| Error::Invalid(format!("{what} is damaged or cut short ({cause}): get it again, whole")))?;
+        .map_err(|cause| {
+            Error::Invalid(format!("{what} is damaged or cut short ({cause}): get it again, whole"))
+        })?;
     if bytes.len() > limits::UNPACKED_BYTES {
         let limit = limits::UNPACKED_BYTES >> 20;
-        return Err(Error::Invalid(format!("{what} is too large: it unpacks to more than the limit of {limit} MB")));
+        return Err(Error::Invalid(format!(
+            "{what} is too large: it unpacks to more than the limit of {limit} MB"
+        )));
     }
     Ok(bytes)
 }
@@ -64,14 +71,21 @@ pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// As [`write_atomic`], for content that is streamed. Missing folders are made.
-pub fn write_atomic_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Result<()> {
+pub fn write_atomic_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
     let write = |file: &File| {
         let mut buffered = BufWriter::new(file);
         fill(&mut buffered).and_then(|()| buffered.flush())
     };
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
         // A device or a pipe must be written to, never replaced.
-        return File::options().write(true).open(path).and_then(|file| write(&file)).map_err(Error::io("write", path));
+        return File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| write(&file))
+            .map_err(Error::io("write", path));
     }
     let pending = PendingFile::beside(path)?;
     write(pending.draft.as_file()).map_err(Error::io("write", path))?;
@@ -96,7 +110,9 @@ impl PendingFile {
             }
             let folder = target.parent().unwrap_or(&target);
             fs::create_dir_all(folder)?;
-            let draft = tempfile::Builder::new().prefix(".furlong-").make_in(folder, |draft| File::create_new(draft))?;
+            let draft = tempfile::Builder::new()
+                .prefix(".furlong-")
+                .make_in(folder, |draft| File::create_new(draft))?;
             permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
             Ok(Self { draft, target })
         };

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use furlong_engine::Seed;
-use furlong_track::{Track, Venue};
+use furlong_track::Venue;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::files::{check_size, decode_text};
 use crate::forgiving::{self, Keys, words};
-use crate::{Capture, Card, Entry, Error, GameData, Race, Result, Setup, SkillBook, capture, limits, umalator};
+use crate::{Capture, Card, Entry, Error, GameData, Race, Result, capture, limits, umalator};
 
 /// What a file or a piece of text turned out to be.
 #[derive(Clone, Debug)]
@@ -21,42 +21,27 @@ pub enum Opened {
     Replay(Box<Race>),
     /// One race or more from the game.
     Captures(Vec<Arc<Capture>>),
-    /// A copied runner or a roster export. [`SkillBook::name_runners`] gives them their names.
+    /// A copied runner or a roster export. [`crate::SkillBook::name_runners`] gives them their names.
     Runners(Vec<Entry>),
-    /// A file for [`SkillBook::with_game_data`].
+    /// A file for [`crate::SkillBook::with_game_data`].
     GameData(PathBuf),
-    /// The text of a file of the user's own skills, for [`SkillBook::with_written`].
+    /// The text of a file of the user's own skills, for [`crate::SkillBook::with_written`].
     Skills(String),
     Course(Box<Venue>),
     /// The text of a JSON object by course id: a course table, or keyframes.
     CourseTable(String),
 }
 
-/// A card, with whatever came along with it.
+/// A card, and any seed that came with it.
 #[derive(Clone, Debug)]
 pub struct OpenedCard {
     pub card: Card,
     pub seed: Option<Seed>,
-    /// A course that travelled with it, or that the user chose for it.
-    pub track: Option<Arc<Track>>,
-    /// Definitions that travelled with it, which win over the book's.
-    pub skills: Vec<furlong_engine::skill::Skill>,
 }
 
 impl From<Card> for OpenedCard {
     fn from(card: Card) -> Self {
-        Self { card, seed: None, track: None, skills: Vec::new() }
-    }
-}
-
-impl OpenedCard {
-    pub fn lock(&self, book: &SkillBook) -> Result<Setup> {
-        let (mut card, book) = (self.card.clone(), book.with_locked(&self.skills));
-        book.name_runners(&mut card.runners);
-        match &self.track {
-            Some(track) => card.lock_on(track.clone(), &book),
-            None => card.lock(&book),
-        }
+        Self { card, seed: None }
     }
 }
 
@@ -166,16 +151,23 @@ impl Kind {
     fn of_json(text: &str) -> Result<Option<Self>> {
         let mut keys = Vec::new();
         let mut parser = serde_json::Deserializer::from_str(text);
-        let is_list = FirstKeys { keys: &mut keys, depth: 0 }.deserialize(&mut parser).map_err(forgiving::json_error)?;
+        let is_list = FirstKeys { keys: &mut keys, depth: 0 }
+            .deserialize(&mut parser)
+            .map_err(forgiving::json_error)?;
         let has = |wanted: &str| keys.iter().any(|key| words::same_word(key, wanted));
-        let kind = OBJECT_KINDS.iter().find(|(_, telling)| telling.iter().any(|key| has(key))).map(|&(kind, _)| kind);
+        let kind = OBJECT_KINDS
+            .iter()
+            .find(|(_, telling)| telling.iter().any(|key| has(key)))
+            .map(|&(kind, _)| kind);
         Ok(match kind {
             _ if is_list && has("condition_groups") => Some(Self::GameTora),
             Some(Self::Capture | Self::Roster) => kind,
             _ if is_list => None,
             None if keys.first().is_some_and(|key| key.parse::<u32>().is_ok()) => Some(Self::CourseTable),
             // A card with both of its telling keys misspelt still deserves the card's errors.
-            None if keys.iter().any(|key| words::nearest(key, ["course", "runners"]).is_some()) => Some(Self::Card),
+            None if keys.iter().any(|key| words::nearest(key, ["course", "runners"]).is_some()) => {
+                Some(Self::Card)
+            }
             _ => kind,
         })
     }
@@ -232,7 +224,10 @@ impl<'de> Visitor<'de> for FirstKeys<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
         if self.depth == limits::NESTING {
-            return Err(de::Error::custom(format!("this is nested too deeply: the limit is {} levels", limits::NESTING)));
+            return Err(de::Error::custom(format!(
+                "this is nested too deeply: the limit is {} levels",
+                limits::NESTING
+            )));
         }
         items.next_element_seed(FirstKeys { keys: self.keys, depth: self.depth + 1 })?;
         while items.next_element::<IgnoredAny>()?.is_some() {}

@@ -32,13 +32,10 @@ impl Race {
     /// Its field and course as a card, to edit or to run again.
     pub fn card(&self, book: &SkillBook) -> Result<OpenedCard> {
         match &self.origin {
-            Origin::Capture(capture) => capture.card(self.track.clone(), book),
-            Origin::Simulation { setup, seed, .. } => Ok(OpenedCard {
-                card: setup.card.clone(),
-                seed: Some(*seed),
-                track: Some(self.track.clone()),
-                skills: setup.skills().to_vec(),
-            }),
+            Origin::Capture(capture) => capture.card(self.track.clone(), book).map(Into::into),
+            Origin::Simulation { setup, seed, .. } => {
+                Ok(OpenedCard { card: setup.draft(), seed: Some(*seed) })
+            }
         }
     }
 

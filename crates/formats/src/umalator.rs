@@ -10,7 +10,9 @@ use furlong_engine::{
 use serde::Deserialize;
 
 use crate::forgiving::{self, Keys};
-use crate::{AptitudeFor, Card, CardAptitudes, Entry, Error, OpenedCard, Result, SkillBook, SkillRef, gunzip, limits};
+use crate::{
+    AptitudeFor, Card, CardAptitudes, Entry, Error, OpenedCard, Result, SkillBook, SkillRef, gunzip, limits,
+};
 
 /// How gzip's first bytes come out in base64.
 const PACKED_START: &str = "H4sI";
@@ -75,7 +77,9 @@ pub(crate) fn packed_part(text: &str) -> Option<&str> {
 pub(crate) fn unpack(packed: &str, what: &str) -> Result<Vec<u8>> {
     const BASE64: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::RequireNone).with_decode_allow_trailing_bits(true),
+        GeneralPurposeConfig::new()
+            .with_decode_padding_mode(DecodePaddingMode::RequireNone)
+            .with_decode_allow_trailing_bits(true),
     );
     let in_one_alphabet = |letter| match letter {
         b'-' => Some(b'+'),
@@ -99,12 +103,19 @@ pub(crate) fn read_link(text: &str) -> Result<OpenedCard> {
 pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
     let shared: Shared = forgiving::from_json(json, Keys::IgnoreUnknown)?;
     if let Some(version @ 2..) = shared.version {
-        return Err(Error::Invalid(format!("this is a race code of version {version}, and only version 1 is known")));
+        return Err(Error::Invalid(format!(
+            "this is a race code of version {version}, and only version 1 is known"
+        )));
     }
-    let course = shared.course_id.trim().parse::<u32>().map_err(|_| Error::invalid("`courseId` is not a course's number"))?;
+    let course = shared
+        .course_id
+        .trim()
+        .parse::<u32>()
+        .map_err(|_| Error::invalid("`courseId` is not a course's number"))?;
     let is_duel = shared.runners.is_empty();
     let runners = shared.uma1.into_iter().chain(shared.uma2).chain(shared.runners);
-    let mut runners: Vec<Entry> = runners.map(|runner| runner.entry(shared.racedef.mood)).collect::<Result<_>>()?;
+    let mut runners: Vec<Entry> =
+        runners.map(|runner| runner.entry(shared.racedef.mood)).collect::<Result<_>>()?;
     if is_duel {
         // The two are often builds of one character, so her name would not tell them apart.
         for (entry, number) in runners.iter_mut().zip(1..).filter(|(entry, _)| entry.name.is_empty()) {
@@ -124,7 +135,9 @@ pub(crate) fn read_runner(json: &str) -> Result<Entry> {
 pub(crate) fn coded<T: Default>(key: &str, code: Option<u16>, from_code: fn(u16) -> Option<T>) -> Result<T> {
     match code {
         None | Some(0) => Ok(T::default()),
-        Some(code) => from_code(code).ok_or_else(|| Error::Invalid(format!("{code} is not a code for `{key}`"))),
+        Some(code) => {
+            from_code(code).ok_or_else(|| Error::Invalid(format!("{code} is not a code for `{key}`")))
+        }
     }
 }
 
@@ -163,8 +176,14 @@ impl Runner {
         // The three letters are what the tool ran with, so they stand over the sheet.
         let mut aptitudes = self.aptitudes.unwrap_or_default();
         let on_sheet = aptitudes.get(AptitudeFor::of_style(strategy));
-        let three = [self.distance_aptitude, self.surface_aptitude, self.strategy_aptitude.filter(|&own| Some(own) != on_sheet)];
-        aptitudes.0.extend(AptitudeFor::THREE.iter().zip(three).filter_map(|(&key, letter)| Some((key, letter?))));
+        let three = [
+            self.distance_aptitude,
+            self.surface_aptitude,
+            self.strategy_aptitude.filter(|&own| Some(own) != on_sheet),
+        ];
+        aptitudes
+            .0
+            .extend(AptitudeFor::THREE.iter().zip(three).filter_map(|(&key, letter)| Some((key, letter?))));
         Ok(Entry {
             gate: self.gate,
             aptitudes,
@@ -173,7 +192,10 @@ impl Runner {
             skill_levels,
             team: self.team,
             popularity: self.popularity.filter(|&rank| rank != 0),
-            character: self.outfit_id.and_then(|outfit| outfit.parse::<u32>().ok()).map(|outfit| outfit / 100),
+            character: self
+                .outfit_id
+                .and_then(|outfit| outfit.parse::<u32>().ok())
+                .map(|outfit| outfit / 100),
             ..Entry::uma(self.name.unwrap_or_default(), strategy, Stats { speed, stamina, power, guts, wit })
         })
     }
@@ -196,7 +218,11 @@ pub fn write_runner(entry: &Entry, course: Option<&Course>, book: &SkillBook) ->
     };
     let ids: Vec<u32> = entry.skills.iter().map(id_of).collect::<Result<_>>()?;
     let unique = ids.iter().copied().find(|&id| is_own_unique(id));
-    let level = entry.skill_levels.iter().find(|(skill, _)| id_of(skill).ok() == unique).map_or(1, |(_, &level)| level);
+    let level = entry
+        .skill_levels
+        .iter()
+        .find(|(skill, _)| id_of(skill).ok() == unique)
+        .map_or(1, |(_, &level)| level);
 
     let letters = &entry.aptitudes;
     let best = |any, among: &[AptitudeFor]| {
@@ -208,7 +234,8 @@ pub fn write_runner(entry: &Entry, course: Option<&Course>, book: &SkillBook) ->
         style: best(AptitudeFor::Style, &[AptitudeFor::of_style(style)]),
     });
     let stand_ins = [[three.distance; 4].as_slice(), &[three.style; 4], &[three.surface; 2]].concat();
-    let ten: Vec<Aptitude> = AptitudeFor::TEN.iter().zip(stand_ins).map(|(&key, any)| letters.get(key).unwrap_or(any)).collect();
+    let ten: Vec<Aptitude> =
+        AptitudeFor::TEN.iter().zip(stand_ins).map(|(&key, any)| letters.get(key).unwrap_or(any)).collect();
     let strategy = ["Nige", "Senkou", "Sasi", "Oikomi", "Oonige"][style as usize - 1];
     let runner = serde_json::json!({
         "outfitId": unique.and_then(outfit_of).map(|outfit| outfit.to_string()).unwrap_or_default(),

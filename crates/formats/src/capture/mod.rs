@@ -11,9 +11,9 @@ use furlong_engine::{Conditions, Era, Grade, Style, TimeOfDay};
 use furlong_track::Track;
 
 pub use self::recording::*;
-pub use self::timeline::Sample;
 pub(crate) use self::shapes::{TELLING_KEYS, read, read_roster};
-use crate::{Card, Entry, Error, OpenedCard, Origin, Race, Result, SkillBook, find_track};
+pub use self::timeline::Sample;
+use crate::{Card, Entry, Error, Origin, Race, Result, SkillBook, find_track};
 
 /// One race from the game. It holds no player's name or account id.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,13 +63,16 @@ impl Capture {
         let about = format!("a race of about {} m", self.distance_m());
         let Some(id) = self.course(book) else {
             let lookup = match self.race_instance {
-                Some(instance) => format!("only by race number {instance}, which needs a master.mdb that has it"),
+                Some(instance) => {
+                    format!("only by race number {instance}, which needs a master.mdb that has it")
+                }
                 None => "nowhere".to_owned(),
             };
             return Err(Error::CourseNeeded(format!("this capture of {about} names its course {lookup}")));
         };
-        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new))
-            .map_err(|_| Error::CourseNeeded(format!("this capture is of {about} on course {id}, which Furlong lacks")))
+        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new)).map_err(|_| {
+            Error::CourseNeeded(format!("this capture is of {about} on course {id}, which Furlong lacks"))
+        })
     }
 
     /// The length of the race to the nearest 10 m: how far the winner had come when she finished.
@@ -83,7 +86,9 @@ impl Capture {
         let (own, course) = (self.distance_m(), &track.course);
         if own.abs_diff(course.distance_m) > 10 {
             let (name, length) = (&course.name, course.distance_m);
-            return Err(Error::CourseNeeded(format!("this race was run over {own} m, and {name} is {length} m long")));
+            return Err(Error::CourseNeeded(format!(
+                "this race was run over {own} m, and {name} is {length} m long"
+            )));
         }
         Ok(())
     }
@@ -94,8 +99,12 @@ impl Capture {
             u16::try_from(*table(book.game_data()?).get(&self.race_instance?)?).ok()
         };
         Conditions {
-            time: listed(|game| &game.race_times).and_then(TimeOfDay::from_repr).unwrap_or(self.conditions.time),
-            grade: listed(|game| &game.race_grades).and_then(Grade::from_repr).unwrap_or(self.conditions.grade),
+            time: listed(|game| &game.race_times)
+                .and_then(TimeOfDay::from_repr)
+                .unwrap_or(self.conditions.time),
+            grade: listed(|game| &game.race_grades)
+                .and_then(Grade::from_repr)
+                .unwrap_or(self.conditions.grade),
             ..self.conditions
         }
     }
@@ -108,7 +117,7 @@ impl Capture {
     }
 
     /// The same field in the same gates, to run with our own luck. Its rows are in gate order.
-    pub fn card(&self, track: Arc<Track>, book: &SkillBook) -> Result<OpenedCard> {
+    pub fn card(&self, track: Arc<Track>, book: &SkillBook) -> Result<Card> {
         self.check_fits(&track)?;
         let named = |(index, runner): (usize, &Option<CapturedRunner>)| {
             Some(Entry { name: self.name(index, book), ..runner.as_ref()?.entry.clone() })
@@ -125,6 +134,6 @@ impl Capture {
         let era = if in_japan { Era::Japan } else { Era::Global };
         let mut card = Card { era, career: self.career, ..Card::new(&track.course.id, runners) };
         card.set_conditions(self.day(book));
-        Ok(OpenedCard { track: Some(track), ..card.into() })
+        Ok(card.carrying(track, &[]))
     }
 }

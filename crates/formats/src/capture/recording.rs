@@ -91,7 +91,11 @@ impl<'a> Bytes<'a> {
     /// A time or a distance. The bound keeps all later arithmetic in range.
     fn float(&mut self) -> Result<f32> {
         let value = self.array().map(f32::from_le_bytes)?;
-        if value.abs() < 20_000.0 { Ok(value) } else { Err(damaged(format!("it holds a time or distance of {value}"))) }
+        if value.abs() < 20_000.0 {
+            Ok(value)
+        } else {
+            Err(damaged(format!("it holds a time or distance of {value}")))
+        }
     }
 
     fn skip_block(&mut self) -> Result<()> {
@@ -126,7 +130,8 @@ impl Recording {
         let frames = (0..frame_count).map(|_| {
             let mut frame = bytes.take(frame_size)?;
             let time_s = frame.float()?;
-            let runners = (0..field_size).map(|_| RecordedRunner::decode(frame.take(runner_size)?, field_size));
+            let runners =
+                (0..field_size).map(|_| RecordedRunner::decode(frame.take(runner_size)?, field_size));
             Ok(RecordedFrame { time_s, runners: runners.collect::<Result<_>>()? })
         });
         let mut frames: Vec<RecordedFrame> = frames.collect::<Result<_>>()?;
@@ -158,14 +163,20 @@ impl Recording {
         if places.is_empty() || !places.iter().copied().eq(1..=places.len() as u8) {
             return Err(damaged("its results do not give each runner a place"));
         }
-        if self.frames.len() < 2 || self.frames[0].time_s < 0.0 || !self.frames.is_sorted_by_key(|frame| frame.time_s) {
+        if self.frames.len() < 2
+            || self.frames[0].time_s < 0.0
+            || !self.frames.is_sorted_by_key(|frame| frame.time_s)
+        {
             return Err(damaged("its frames are missing, or out of order"));
         }
         if self.results.iter().any(|result| result.time_s <= 0.0) {
             return Err(damaged("a runner has no finish time"));
         }
         if self.last_time_s() / TICK_S > limits::CAPTURED_TICKS as f64 {
-            return Err(Error::Invalid(format!("its replay lasts more than the limit of {} ticks", limits::CAPTURED_TICKS)));
+            return Err(Error::Invalid(format!(
+                "its replay lasts more than the limit of {} ticks",
+                limits::CAPTURED_TICKS
+            )));
         }
         Ok(self)
     }
@@ -196,7 +207,14 @@ impl RecordedResult {
         let (shown_time_s, _shown_gap, start_delay_s) = (bytes.float()?, bytes.take(4)?, bytes.float()?);
         let (_, spurt_start_m, style) = (bytes.take(2)?, bytes.float()?, bytes.byte()?);
         let (_, time_s) = (bytes.take(4)?, bytes.float()?);
-        Ok(Self { place, time_s, shown_time_s, start_delay_s, spurt_start_m: (spurt_start_m > 0.0).then_some(spurt_start_m), style })
+        Ok(Self {
+            place,
+            time_s,
+            shown_time_s,
+            start_delay_s,
+            spurt_start_m: (spurt_start_m > 0.0).then_some(spurt_start_m),
+            style,
+        })
     }
 }
 

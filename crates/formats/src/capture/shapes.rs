@@ -13,8 +13,13 @@ use crate::{CardAptitudes, Entry, Error, Result, limits};
 
 /// A JSON object with any of these is a capture.
 pub(crate) const TELLING_KEYS: &[&str] = &[
-    "race_start_params_array", "race_horse_data_array", "race_scenario", "raceHorse", "simDataBase64",
-    "<RaceHorse>k__BackingField", "<SimDataBase64>k__BackingField",
+    "race_start_params_array",
+    "race_horse_data_array",
+    "race_scenario",
+    "raceHorse",
+    "simDataBase64",
+    "<RaceHorse>k__BackingField",
+    "<SimDataBase64>k__BackingField",
 ];
 
 /// One race in any shape, or the Team Trials file that holds several.
@@ -130,7 +135,11 @@ pub(crate) fn read_roster(json: &str) -> Result<Vec<Entry>> {
 pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {
     let races: Vec<Shape> = one_or_more::<Shape>(json)?.into_iter().flat_map(Shape::races).collect();
     if races.len() > limits::CAPTURED_RACES {
-        return Err(Error::Invalid(format!("this holds {} races, and the limit is {}", races.len(), limits::CAPTURED_RACES)));
+        return Err(Error::Invalid(format!(
+            "this holds {} races, and the limit is {}",
+            races.len(),
+            limits::CAPTURED_RACES
+        )));
     }
     let (several, mut room) = (races.len() > 1, limits::UNPACKED_BYTES);
     let capture = |(race, number): (Shape, usize)| {
@@ -143,8 +152,11 @@ pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {
 /// A code, or the code of one of the game's words, which are listed from code 1.
 fn code_of(key: &str, value: Option<&str>, internal_words: &[&[&str]]) -> Result<Option<u16>> {
     let Some(value) = value.filter(|value| !words::same_word(value, "none")) else { return Ok(None) };
-    let by_word = || (1..).zip(internal_words).find(|(_, known)| words::pick(value, known).is_some()).map(|(code, _)| code);
-    let unknown = || Error::Invalid(format!("`{}` is not a value of `{key}` that we know", words::excerpt(value)));
+    let by_word = || {
+        (1..).zip(internal_words).find(|(_, known)| words::pick(value, known).is_some()).map(|(code, _)| code)
+    };
+    let unknown =
+        || Error::Invalid(format!("`{}` is not a value of `{key}` that we know", words::excerpt(value)));
     value.trim().parse().ok().or_else(by_word).map(Some).ok_or_else(unknown)
 }
 
@@ -153,9 +165,11 @@ impl Shape {
         if self.race_start_params_array.is_empty() {
             return vec![self];
         }
-        for (index, race) in self.race_start_params_array.iter_mut().enumerate().take(limits::CAPTURED_RACES) {
+        for (index, race) in self.race_start_params_array.iter_mut().enumerate().take(limits::CAPTURED_RACES)
+        {
             let mut results = self.race_result_array.iter_mut().enumerate();
-            let own = results.find(|(row, result)| result.round.zip(race.round).map_or(*row == index, |(a, b)| a == b));
+            let own = results
+                .find(|(row, result)| result.round.zip(race.round).map_or(*row == index, |(a, b)| a == b));
             race.race_scenario = own.and_then(|(_, result)| result.race_scenario.take());
         }
         self.race_start_params_array
@@ -163,16 +177,30 @@ impl Shape {
 
     fn conditions(&self) -> Result<Conditions> {
         // The game calls firm ground Good, and good ground Soft.
-        let ground = code_of("ground", self.ground_condition.as_deref(), &[&["Good", "Firm"], &["Soft"], &["Hard"], &["Bad", "Heavy"]])?;
-        let weather = code_of("weather", self.weather.as_deref(), &[&["sunny"], &["cloudy"], &["rainy"], &["snowy"]])?;
-        let season = code_of("season", self.season.as_deref(), &[&["spring"], &["summer"], &["autumn"], &["winter"], &["blossom"]])?;
-        let time = code_of("time", self.time.as_deref(), &[&["morning"], &["day"], &["evening"], &["night"]])?;
+        let ground = code_of(
+            "ground",
+            self.ground_condition.as_deref(),
+            &[&["Good", "Firm"], &["Soft"], &["Hard"], &["Bad", "Heavy"]],
+        )?;
+        let weather =
+            code_of("weather", self.weather.as_deref(), &[&["sunny"], &["cloudy"], &["rainy"], &["snowy"]])?;
+        let season = code_of(
+            "season",
+            self.season.as_deref(),
+            &[&["spring"], &["summer"], &["autumn"], &["winter"], &["blossom"]],
+        )?;
+        let time =
+            code_of("time", self.time.as_deref(), &[&["morning"], &["day"], &["evening"], &["night"]])?;
         Ok(Conditions {
             ground: coded("ground", ground, Ground::from_repr)?,
             weather: coded("weather", weather, Weather::from_repr)?,
             season: coded("season", season, Season::from_repr)?,
             time: coded("time", time, TimeOfDay::from_repr)?,
-            grade: self.race_master.as_ref().and_then(|race| Grade::from_repr(race.grade?)).unwrap_or_default(),
+            grade: self
+                .race_master
+                .as_ref()
+                .and_then(|race| Grade::from_repr(race.grade?))
+                .unwrap_or_default(),
         })
     }
 
@@ -182,20 +210,31 @@ impl Shape {
             .ok_or_else(|| Error::invalid("it holds no replay (`race_scenario` or `simDataBase64`)"))?;
         let unpacked = unpack(packed, "its replay")?;
         *room = room.checked_sub(unpacked.len()).ok_or_else(|| {
-            Error::Invalid(format!("the replays unpack to more than the limit of {} MB", limits::UNPACKED_BYTES >> 20))
+            Error::Invalid(format!(
+                "the replays unpack to more than the limit of {} MB",
+                limits::UNPACKED_BYTES >> 20
+            ))
         })?;
         let recording = Recording::decode(&unpacked)?;
         let conditions = self.conditions()?;
 
         let mut runners = vec![None; recording.results.len()];
-        let client = self.race_horse.into_iter().flatten().filter_map(|runner| Some((runner.data?, runner.character_name)));
+        let client = self
+            .race_horse
+            .into_iter()
+            .flatten()
+            .filter_map(|runner| Some((runner.data?, runner.character_name)));
         let listed = self.race_horse_data_array.into_iter().map(|runner| (runner, None)).chain(client);
         for (row, (runner, name)) in listed.enumerate() {
             let gate = runner.frame_order.map_or(row + 1, usize::from);
-            let slot = (gate.checked_sub(1).and_then(|index| runners.get_mut(index)).filter(|slot| slot.is_none()))
-                .ok_or_else(|| Error::Invalid(format!("gate {gate} is given twice, or is not in its replay")))?;
+            let slot = (gate
+                .checked_sub(1)
+                .and_then(|index| runners.get_mut(index))
+                .filter(|slot| slot.is_none()))
+            .ok_or_else(|| Error::Invalid(format!("gate {gate} is given twice, or is not in its replay")))?;
             let mob = runner.mob_id.filter(|&id| id != 0);
-            let entry = runner.entry().map_err(|problem| Error::Invalid(format!("gate {gate}: {problem}")))?;
+            let entry =
+                runner.entry().map_err(|problem| Error::Invalid(format!("gate {gate}: {problem}")))?;
             let name = words::excerpt(name.unwrap_or_default().trim());
             *slot = Some(CapturedRunner { entry: Entry { name, gate: Some(gate as u8), ..entry }, mob });
         }
@@ -213,13 +252,24 @@ impl Shape {
 impl Runner {
     fn entry(self) -> Result<Entry> {
         let Self { speed, stamina, guts, wiz: wit, .. } = self;
-        let power = self.pow.or(self.power).ok_or_else(|| Error::invalid("the key `pow` or `power` is missing"))?;
+        let power =
+            self.pow.or(self.power).ok_or_else(|| Error::invalid("the key `pow` or `power` is missing"))?;
         let sheet = [
-            self.proper_distance_short, self.proper_distance_mile, self.proper_distance_middle, self.proper_distance_long,
-            self.proper_running_style_nige, self.proper_running_style_senko, self.proper_running_style_sashi,
-            self.proper_running_style_oikomi, self.proper_ground_turf, self.proper_ground_dirt,
+            self.proper_distance_short,
+            self.proper_distance_mile,
+            self.proper_distance_middle,
+            self.proper_distance_long,
+            self.proper_running_style_nige,
+            self.proper_running_style_senko,
+            self.proper_running_style_sashi,
+            self.proper_running_style_oikomi,
+            self.proper_ground_turf,
+            self.proper_ground_dirt,
         ];
-        let sheet = sheet.into_iter().map(|code| coded("aptitude", code, Aptitude::from_repr)).collect::<Result<Vec<_>>>()?;
+        let sheet = sheet
+            .into_iter()
+            .map(|code| coded("aptitude", code, Aptitude::from_repr))
+            .collect::<Result<Vec<_>>>()?;
         let style = coded("running_style", Some(self.running_style), Style::from_repr)?;
         let mut entry = Entry {
             aptitudes: CardAptitudes::of_sheet(sheet),

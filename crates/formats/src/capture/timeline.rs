@@ -1,6 +1,6 @@
 //! From the game's sparse frames to a timeline with a frame for every tick.
 
-use furlong_engine::units::{Fixed, Reading, Tick, fx};
+use furlong_engine::units::{Fixed, Reading, Tick};
 use furlong_engine::{
     Activation, Channels, Course, Event, EventKind, Fired, Frame, Outcome, Phase, Rules, RunnerOutcome,
     SkillLabel, Starter, States, Timeline,
@@ -13,8 +13,13 @@ use crate::SkillBook;
 const SKILL_EVENT: u8 = 3;
 /// Event kinds from 4 on.
 const CONTEST_EVENTS: [EventKind; 7] = [
-    EventKind::SpotStruggle, EventKind::Duel, EventKind::PowerRelease, EventKind::LimitBreak,
-    EventKind::CompeteBeforeSpurt, EventKind::StaminaKeep, EventKind::SecureLead,
+    EventKind::SpotStruggle,
+    EventKind::Duel,
+    EventKind::PowerRelease,
+    EventKind::LimitBreak,
+    EventKind::CompeteBeforeSpurt,
+    EventKind::StaminaKeep,
+    EventKind::SecureLead,
 ];
 const LATE_START_S: f32 = 0.08;
 /// A full spurt begins within two ticks of the late race.
@@ -60,7 +65,12 @@ impl Recording {
                 let rise = f64::from(channel(at(later)) - channel(at(earlier)));
                 rise * span_s / (time(later) - time(earlier)).max(f64::EPSILON)
             };
-            monotone_cubic(channel(from).into(), channel(to).into(), [slope(before), slope(before + 1)], share)
+            monotone_cubic(
+                channel(from).into(),
+                channel(to).into(),
+                [slope(before), slope(before + 1)],
+                share,
+            )
         };
         let distance_m = if before == last_frame {
             f64::from(from.distance_m) + f64::from(from.speed) * elapsed_s
@@ -69,7 +79,13 @@ impl Recording {
             monotone_cubic(from.distance_m.into(), to.distance_m.into(), slopes, share)
         };
         let hp = f64::from(from.hp) + (f64::from(to.hp) - f64::from(from.hp)) * share;
-        Sample { distance_m, lane: smooth(|runner| runner.lane), speed: smooth(|runner| runner.speed), hp, last: from }
+        Sample {
+            distance_m,
+            lane: smooth(|runner| runner.lane),
+            speed: smooth(|runner| runner.speed),
+            hp,
+            last: from,
+        }
     }
 
     /// The game sums its clock in single precision, so a tick's time is taken from the frames around it.
@@ -102,13 +118,14 @@ impl Recording {
         let time_s = self.time_of(tick);
         let frame = |runner: usize| {
             let (sample, result) = (self.sample(runner, time_s), &self.results[runner]);
-            let finished = time_s >= result.time_s.into();
+            let finished = time_s >= f64::from(result.time_s);
             let distance = Reading::saturating_from_num(sample.distance_m);
             let begun = |phase: &&Phase| course.phase_start(**phase) <= distance;
             let mut states = States::empty();
             states.set(States::LATE_START, result.start_delay_s > LATE_START_S && time_s < 1.0);
             states.set(States::RUSHED, sample.last.rushed);
-            states.set(States::SPURT, !finished && result.spurt_start_m.is_some_and(|start| distance >= start));
+            states
+                .set(States::SPURT, !finished && result.spurt_start_m.is_some_and(|start| distance >= start));
             states.set(States::OUT_OF_HP, !finished && sample.last.hp == 0);
             states.set(States::FINISHED, finished);
             Frame {
@@ -135,9 +152,10 @@ impl Recording {
 
     fn outcome(&self, runner: usize, course: &Course) -> RunnerOutcome {
         let result = &self.results[runner];
-        let end_hp = self.sample(runner, result.time_s.into()).last.hp;
+        let at_line = self.sample(runner, result.time_s.into());
         let fired = |event: &RecordedEvent| {
-            let activation = self.activation(event).filter(|activation| usize::from(activation.runner) == runner)?;
+            let activation =
+                self.activation(event).filter(|activation| usize::from(activation.runner) == runner)?;
             let distance = Fixed::saturating_from_num(self.sample(runner, event.time_s.into()).distance_m);
             Some(Fired { id: activation.skill, time: Fixed::from_num(event.time_s), distance })
         };
@@ -151,7 +169,8 @@ impl Recording {
             shown_time: Fixed::from_num(result.shown_time_s),
             start_delay: Fixed::from_num(result.start_delay_s),
             start_hp: self.frames[0].runners[runner].hp.into(),
-            end_hp: end_hp.into(),
+            end_hp: at_line.last.hp.into(),
+            finish_speed: Fixed::from_num(at_line.speed),
             spurt_start: result.spurt_start_m.map(Fixed::from_num),
             full_spurt: result.spurt_start_m.is_some_and(|start| start <= late_race_m + FULL_SPURT_SLACK_M),
             ran_out_of_hp: racing.into_iter().any(|frame| frame.runners[runner].hp == 0),
@@ -173,8 +192,14 @@ impl Capture {
             ..Starter::default()
         };
         let starters = (0..self.runners.len()).map(starter).collect();
-        let mut timeline =
-            Timeline::new(Rules::Uma, const { fx("0.0666") }, Channels::SKILLS, course.clone(), self.day(book), starters);
+        let mut timeline = Timeline::new(
+            Rules::Uma,
+            const { Fixed::lit("0.0666") },
+            Channels::SKILLS,
+            course.clone(),
+            self.day(book),
+            starters,
+        );
         let mut last_tick = tick_of(recording.last_time_s());
         last_tick += Tick::from(recording.time_of(last_tick) < recording.last_time_s());
         for tick in 0..=last_tick {
@@ -194,7 +219,8 @@ impl Capture {
             Some(listing) => SkillLabel { name: listing.name.clone(), rarity: listing.rarity },
             None => SkillLabel { name: format!("Skill {id}"), rarity: Default::default() },
         };
-        timeline.skill_labels = timeline.activations.iter().map(|fired| (fired.skill, label(fired.skill))).collect();
+        timeline.skill_labels =
+            timeline.activations.iter().map(|fired| (fired.skill, label(fired.skill))).collect();
         let runners = (0..self.runners.len()).map(|runner| recording.outcome(runner, course)).collect();
         timeline.outcome = Some(Outcome { hash: None, runners });
         timeline

@@ -8,8 +8,20 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{VariantArray, VariantNames};
 
 /// What a letter is for: one of the ten on her sheet, or whichever applies in this race.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[derive(strum::Display, strum::IntoStaticStr, VariantArray, VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
 #[serde(field_identifier, rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum AptitudeFor {
@@ -117,7 +129,8 @@ impl<'de> Visitor<'de> for Letters {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<CardAptitudes, A::Error> {
-        let letters = std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<Vec<_>, _>>()?;
+        let letters =
+            std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<Vec<_>, _>>()?;
         match letters[..] {
             [distance, surface, style] => Ok(Aptitudes { distance, surface, style }.into()),
             _ if letters.len() == AptitudeFor::TEN.len() => Ok(CardAptitudes::of_sheet(letters)),

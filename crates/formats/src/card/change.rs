@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use furlong_engine::{Field, Rules};
 use serde_json::{Map, Value};
 
-use super::{AptitudeFor, Entry, Setup, SkillRef};
+use super::{AptitudeFor, Card, Entry, Setup, SkillRef};
 use crate::forgiving::{self, words};
 use crate::{Error, Result, SkillBook};
 
@@ -23,8 +23,9 @@ impl FromStr for Change {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (key, value) = (text.split_once('='))
-            .ok_or_else(|| Error::invalid("write a change as KEY=VALUE, such as style=late or skill=+200331"))?;
+        let (key, value) = (text.split_once('=')).ok_or_else(|| {
+            Error::invalid("write a change as KEY=VALUE, such as style=late or skill=+200331")
+        })?;
         Ok(Self { key: key.trim().to_owned(), value: value.trim().to_owned() })
     }
 }
@@ -54,6 +55,11 @@ impl Setup {
         }
     }
 
+    /// Its card, carrying its track and skills, so that it locks again with no course file or game data.
+    pub fn draft(&self) -> Card {
+        self.card.clone().carrying(self.track.clone(), self.skills())
+    }
+
     /// The same race with the runner in this row of the card replaced. Popularity stays as it was
     /// locked, and so do the definitions of skills already in the race, whatever `book` now holds.
     pub fn with_entry(&self, row: usize, entry: Entry, book: &SkillBook) -> Result<Self> {
@@ -73,14 +79,16 @@ impl Setup {
         let book = book.with_locked(self.skills());
         let mut entry = self.card.runners.get(row).ok_or_else(|| no_row(row))?.clone();
         for change in changes {
-            entry = (self.changed(entry, change, &book))
-                .map_err(|problem| Error::Invalid(format!("{}: {problem}", words::excerpt(&change.to_string()))))?;
+            entry = (self.changed(entry, change, &book)).map_err(|problem| {
+                Error::Invalid(format!("{}: {problem}", words::excerpt(&change.to_string())))
+            })?;
         }
         self.with_entry(row, entry, &book)
     }
 
     fn changed(&self, entry: Entry, change: &Change, book: &SkillBook) -> Result<Entry> {
-        let key = words::choose(&change.key, &keys(self.card.rules), "something to change").map_err(Error::Invalid)?;
+        let key = words::choose(&change.key, &keys(self.card.rules), "something to change")
+            .map_err(Error::Invalid)?;
         // `style` alone is her running style; by any longer name, or with a letter, it is the aptitude.
         let is_letter = change.value.len() == 1;
         let mut record = entry.to_record();
@@ -133,8 +141,9 @@ impl Setup {
     }
 
     fn with_level(&self, mut entry: Entry, value: &str, book: &SkillBook) -> Result<Entry> {
-        let (skill, level) = (value.rsplit_once(':').and_then(|(skill, level)| Some((skill, level.trim().parse().ok()?))))
-            .ok_or_else(|| Error::invalid("write level=SKILL:LEVEL, such as level=100201:5"))?;
+        let (skill, level) =
+            (value.rsplit_once(':').and_then(|(skill, level)| Some((skill, level.trim().parse().ok()?))))
+                .ok_or_else(|| Error::invalid("write level=SKILL:LEVEL, such as level=100201:5"))?;
         entry.skill_levels.insert(self.owned(&entry, skill, book)?, level);
         Ok(entry)
     }

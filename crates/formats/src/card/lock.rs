@@ -29,8 +29,22 @@ pub struct Setup {
 
 /// The keys that only a horse has.
 pub(super) const CLASSIC_KEYS: [&str; 16] = [
-    "rating", "tactic", "speed", "stamina", "burst", "temperament", "condition", "trip", "surface", "going",
-    "ride", "jockey", "soft_ground_shoes", "physio", "maturity", "career_runs",
+    "rating",
+    "tactic",
+    "speed",
+    "stamina",
+    "burst",
+    "temperament",
+    "condition",
+    "trip",
+    "surface",
+    "going",
+    "ride",
+    "jockey",
+    "soft_ground_shoes",
+    "physio",
+    "maturity",
+    "career_runs",
 ];
 
 impl Card {
@@ -38,12 +52,13 @@ impl Card {
     ///
     /// Skills that the book lacks or cannot run are all named in one [`Error::MissingSkills`].
     pub fn lock(&self, book: &SkillBook) -> Result<Setup> {
-        self.lock_on(Arc::new(self.track(book.home())?), book)
+        self.lock_on(self.track(book.home())?, book)
     }
 
     /// As [`Card::lock`], on this track, whatever course the card names.
     pub fn lock_on(&self, track: Arc<Track>, book: &SkillBook) -> Result<Setup> {
-        let mut card = self.clone();
+        let (mut card, book) = (self.clone(), &self.book(book));
+        book.name_runners(&mut card.runners);
         card.name_runners()?;
         card.check_field()?;
         let field = match card.rules {
@@ -92,9 +107,12 @@ impl Card {
             if name.chars().count() > limits::NAME_CHARACTERS || name.contains(char::is_control) {
                 let limit = limits::NAME_CHARACTERS;
                 let name = excerpt(name);
-                return Err(self.refuse(format!("`{name}`: keep a name to one line of {limit} characters at most")));
+                return Err(
+                    self.refuse(format!("`{name}`: keep a name to one line of {limit} characters at most"))
+                );
             }
-            self.runners[row].name = if name.is_empty() { format!("Runner {}", row + 1) } else { name.to_owned() };
+            self.runners[row].name =
+                if name.is_empty() { format!("Runner {}", row + 1) } else { name.to_owned() };
         }
         Ok(())
     }
@@ -107,7 +125,9 @@ impl Card {
             return Err(self.refuse(format!("the {} rules have no `{key}`: take it out", self.rules)));
         }
         for (row, entry) in self.runners.iter().enumerate() {
-            let is_foreign = |key: &&String| !["name", "gate"].contains(&key.as_str()) && CLASSIC_KEYS.contains(&key.as_str()) != classic;
+            let is_foreign = |key: &&String| {
+                !["name", "gate"].contains(&key.as_str()) && CLASSIC_KEYS.contains(&key.as_str()) != classic
+            };
             if let Some(key) = entry.to_record().keys().find(is_foreign) {
                 let remedy = match (classic, key.as_str()) {
                     (false, "speed" | "stamina") => "put her five stats inside `stats`",
@@ -115,12 +135,14 @@ impl Card {
                     (true, _) => "a horse has a `rating` and a `tactic`",
                 };
                 let (name, rules) = (&entry.name, self.rules);
-                let problem = format!("{name}: `{key}` is not a runner's key under the {rules} rules: {remedy}");
+                let problem =
+                    format!("{name}: `{key}` is not a runner's key under the {rules} rules: {remedy}");
                 return Err(Error::Invalid(problem).at(self.source.find("", key, 0)));
             }
             let Some(gate) = entry.gate else { continue };
             if let Some(first) = self.runners[..row].iter().find(|other| other.gate == entry.gate) {
-                let shared = RaceError::SharedGate { gate, first: first.name.clone(), second: entry.name.clone() };
+                let shared =
+                    RaceError::SharedGate { gate, first: first.name.clone(), second: entry.name.clone() };
                 return Err(Error::from(shared).at(self.source.find("gate", &gate.to_string(), 1)));
             }
             self.check_range(entry, "gate", gate, 1..=self.runners.len() as u8)?;
@@ -139,7 +161,9 @@ impl Card {
         let rating = self.required(entry, "rating", entry.rating.or(mean), "give a number such as 90")?;
         let tactic = self.required(entry, "tactic", entry.tactic, "give front, stalker or closer")?;
         let usual = Horse::new(&entry.name, rating, tactic);
-        let figure = |key, own: Option<u8>, usual, range| own.map_or(Ok(usual), |own| self.check_range(entry, key, own, range));
+        let figure = |key, own: Option<u8>, usual, range| {
+            own.map_or(Ok(usual), |own| self.check_range(entry, key, own, range))
+        };
         let trip = |trip| self.check_range(entry, "trip", trip, furlong_engine::COURSE_DISTANCES_M);
         Ok(Horse {
             gate: entry.gate,
@@ -164,14 +188,17 @@ impl Card {
 
     fn uma_field(&mut self, track: &Track, book: &SkillBook) -> Result<UmaField> {
         // The figures first: they are wrong whatever game data the user goes on to fetch.
-        let mut runners: Vec<Runner> = self.runners.iter().map(|entry| self.runner(entry, track)).collect::<Result<_>>()?;
+        let mut runners: Vec<Runner> =
+            self.runners.iter().map(|entry| self.runner(entry, track)).collect::<Result<_>>()?;
         let skills = self.look_up_skills(book)?;
         for (runner, entry) in runners.iter_mut().zip(&self.runners) {
             runner.skills = self.owned_skills(entry)?;
         }
-        let mut by_strength: Vec<usize> = (0..runners.len()).filter(|&row| self.runners[row].popularity.is_none()).collect();
+        let mut by_strength: Vec<usize> =
+            (0..runners.len()).filter(|&row| self.runners[row].popularity.is_none()).collect();
         by_strength.sort_by_key(|&row| std::cmp::Reverse(strength(&runners[row], &skills)));
-        let free_ranks = (1..).filter(|&rank| self.runners.iter().all(|entry| entry.popularity != Some(rank)));
+        let free_ranks =
+            (1..).filter(|&rank| self.runners.iter().all(|entry| entry.popularity != Some(rank)));
         for (row, rank) in by_strength.into_iter().zip(free_ranks) {
             runners[row].popularity = rank;
         }
@@ -181,12 +208,16 @@ impl Card {
     /// The runner without her skills.
     fn runner(&self, entry: &Entry, track: &Track) -> Result<Runner> {
         let style = self.required(entry, "style", entry.style, "give front, pace, late, end or runaway")?;
-        let stats = self.required(entry, "stats", entry.stats, "give her speed, stamina, power, guts and wit")?;
+        let stats =
+            self.required(entry, "stats", entry.stats, "give her speed, stamina, power, guts and wit")?;
         for &stat in Stat::VARIANTS {
             self.check_range(entry, stat.into(), stats[stat], RAW_STATS)?;
         }
         if entry.skills.len().max(entry.skill_levels.len()) > MAX_SKILLS_PER_RUNNER {
-            return Err(self.refuse(format!("{} has too many skills: the limit is {MAX_SKILLS_PER_RUNNER}", entry.name)));
+            return Err(self.refuse(format!(
+                "{} has too many skills: the limit is {MAX_SKILLS_PER_RUNNER}",
+                entry.name
+            )));
         }
         let usual = Runner::new(&entry.name, style, stats);
         Ok(Runner {
@@ -194,7 +225,12 @@ impl Card {
             aptitudes: entry.aptitudes.in_race(&track.course, style),
             mood: entry.mood,
             team: entry.team.filter(|&team| team != 0),
-            popularity: self.check_range(entry, "popularity", entry.popularity.unwrap_or(1), 1..=MAX_RUNNERS as u8)?,
+            popularity: self.check_range(
+                entry,
+                "popularity",
+                entry.popularity.unwrap_or(1),
+                1..=MAX_RUNNERS as u8,
+            )?,
             fans: entry.fans.unwrap_or(usual.fans),
             career_wins: entry.career_wins.unwrap_or(usual.career_wins),
             character: entry.character,
@@ -208,7 +244,8 @@ impl Card {
         let mut definitions = BTreeMap::new();
         let mut missing = book.nothing_missing();
         let mut ids = BTreeMap::new();
-        let named = self.runners.iter().flat_map(|entry| entry.skills.iter().chain(entry.skill_levels.keys()));
+        let named =
+            self.runners.iter().flat_map(|entry| entry.skills.iter().chain(entry.skill_levels.keys()));
         for skill in named {
             if ids.contains_key(skill) {
                 continue;
@@ -224,7 +261,8 @@ impl Card {
         }
         for entry in &mut self.runners {
             entry.skills = entry.skills.iter().map(|skill| SkillRef::Id(ids[skill])).collect();
-            entry.skill_levels = entry.skill_levels.iter().map(|(skill, &level)| (SkillRef::Id(ids[skill]), level)).collect();
+            entry.skill_levels =
+                entry.skill_levels.iter().map(|(skill, &level)| (SkillRef::Id(ids[skill]), level)).collect();
         }
         Ok(definitions)
     }
@@ -233,12 +271,15 @@ impl Card {
         for (skill, &level) in &entry.skill_levels {
             if !entry.skills.contains(skill) {
                 let name = &entry.name;
-                return Err(self.refuse(format!("{name} has a level for skill {skill}, which is not in her `skills`")));
+                return Err(self
+                    .refuse(format!("{name} has a level for skill {skill}, which is not in her `skills`")));
             }
             self.check_range(entry, &format!("skill {skill}'s level"), level, SKILL_LEVELS)?;
         }
         let owned = |skill: &SkillRef| match *skill {
-            SkillRef::Id(id) => Some(OwnedSkill { id, level: entry.skill_levels.get(skill).copied().unwrap_or(1) }),
+            SkillRef::Id(id) => {
+                Some(OwnedSkill { id, level: entry.skill_levels.get(skill).copied().unwrap_or(1) })
+            }
             SkillRef::Name(_) => None,
         };
         Ok(entry.skills.iter().filter_map(owned).collect())
@@ -247,7 +288,8 @@ impl Card {
 
 /// How the crowd rates her: her stats as the race counts them, by mood and aptitudes, and her skills.
 fn strength(runner: &Runner, skills: &BTreeMap<u32, Skill>) -> u32 {
-    let stats: u32 = runner.stats.into_array().into_iter().map(|stat| u32::from(stat + stat.min(1200)) / 2).sum();
+    let stats: u32 =
+        runner.stats.into_array().into_iter().map(|stat| u32::from(stat + stat.min(1200)) / 2).sum();
     let aptitudes = runner.aptitudes;
     let letters = aptitudes.distance as u32 + aptitudes.surface as u32 + aptitudes.style as u32;
     // 100 for a normal mood and three A's.

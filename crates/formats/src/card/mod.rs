@@ -103,8 +103,13 @@ impl Card {
     }
 
     pub fn set_conditions(&mut self, conditions: Conditions) {
-        Conditions { ground: self.ground, weather: self.weather, season: self.season, time: self.time, grade: self.grade } =
-            conditions;
+        Conditions {
+            ground: self.ground,
+            weather: self.weather,
+            season: self.season,
+            time: self.time,
+            grade: self.grade,
+        } = conditions;
     }
 
     pub fn to_ron(&self) -> String {

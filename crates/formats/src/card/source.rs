@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use furlong_engine::skill::Skill;
 use furlong_track::{Catalogue, Track, Venue};
 
 use super::Card;
-use crate::{Error, Home, Place, Result, read_text};
+use crate::{Error, Home, Place, Result, SkillBook, read_text};
 
 /// The file and text that a card was read from, if any. It plays no part in comparing cards.
 #[derive(Clone, Debug, Default)]
 pub struct CardSource {
     pub file: Option<PathBuf>,
     text: Option<Arc<str>>,
+    /// A track that travelled with it, and what the card called its course at the time.
+    track: Option<(String, Arc<Track>)>,
+    pub(super) skills: Arc<[Skill]>,
 }
 
 impl PartialEq for CardSource {
@@ -23,7 +27,7 @@ impl PartialEq for CardSource {
 
 impl CardSource {
     pub(super) fn of_text(text: &str) -> Self {
-        Self { file: None, text: Some(text.into()) }
+        Self { text: Some(text.into()), ..Self::default() }
     }
 
     pub(super) fn whole(&self) -> Place {
@@ -36,13 +40,15 @@ impl CardSource {
         let (lower, value) = (text.to_ascii_lowercase(), value.to_ascii_lowercase());
         let is_it = |&start: &usize| {
             let (before, after) = (&lower[..start], &lower[start + value.len()..]);
-            let stands_alone = !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
+            let stands_alone =
+                !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric);
             let line_so_far = before.rsplit('\n').next().filter(|line| line.len() < 200).unwrap_or_default();
             stands_alone
                 && before.trim_end_matches(['"', ':', ' ', '\t']).ends_with(key)
                 && !line_so_far.trim_start().starts_with("//")
         };
-        let starts = lower.match_indices(&value).map(|(start, _)| start).take(if value.is_empty() { 0 } else { 1000 });
+        let starts =
+            lower.match_indices(&value).map(|(start, _)| start).take(if value.is_empty() { 0 } else { 1000 });
         match starts.filter(is_it).nth(skip) {
             Some(start) => Place { file: self.file.clone(), ..Place::of_offset(text, start) },
             None => self.whole(),
@@ -51,13 +57,29 @@ impl CardSource {
 }
 
 impl Card {
+    /// The card with a track and skill definitions that travel with it, as from a replay or a share code.
+    /// The track serves until `course` is changed, and the skills win over those of any book.
+    pub fn carrying(mut self, track: Arc<Track>, skills: &[Skill]) -> Self {
+        self.source.track = Some((self.course.clone(), track));
+        self.source.skills = self.source.skills.iter().chain(skills).cloned().collect();
+        self
+    }
+
     /// The course that the card names.
-    pub fn track(&self, home: Option<&Home>) -> Result<Track> {
+    pub fn track(&self, home: Option<&Home>) -> Result<Arc<Track>> {
+        if let Some((_, track)) = self.source.track.as_ref().filter(|(course, _)| *course == self.course) {
+            return Ok(track.clone());
+        }
         let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        find_track(&self.course, folder, home).map_err(|error| match error {
+        find_track(&self.course, folder, home).map(Arc::new).map_err(|error| match error {
             Error::At { .. } => error,
             _ => error.at(self.source.find("course", &self.course, 0)),
         })
+    }
+
+    /// The book as this card sees it: with the definitions that it carries.
+    pub fn book(&self, book: &SkillBook) -> SkillBook {
+        book.with_locked(&self.source.skills)
     }
 
     /// The course as a copy of the card at `new_file` must name it.
@@ -88,7 +110,9 @@ pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Tr
     let course = course.trim().replace('\\', "/");
     let picked = course.rsplit_once('#').filter(|(file, _)| file.to_ascii_lowercase().ends_with(".ron"));
     let path = folder.join(picked.map_or(course.as_str(), |(file, _)| file));
-    read_venue(&path)?.pick(picked.map(|(_, race)| race)).map_err(|error| Error::invalid(error).in_file(&path))
+    read_venue(&path)?
+        .pick(picked.map(|(_, race)| race))
+        .map_err(|error| Error::invalid(error).in_file(&path))
 }
 
 /// A course file.

@@ -51,7 +51,9 @@ impl<'a> Context<'a> {
         self.document.items.update(|items| items + 1);
         if *in_this_list > limits::LIST_ITEMS || self.document.items.get() > limits::ITEMS {
             let (key, list, all) = (self.key, limits::LIST_ITEMS, limits::ITEMS);
-            return Err(E::custom(format!("`{key}` is too long: the limit is {list} items a list, {all} a file")));
+            return Err(E::custom(format!(
+                "`{key}` is too long: the limit is {list} items a list, {all} a file"
+            )));
         }
         Ok(())
     }
@@ -206,7 +208,9 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Container<'_, V> {
         }
         match self.shape {
             Shape::List => self.visitor.visit_seq(de::value::SeqDeserializer::new(std::iter::empty::<()>())),
-            _ if self.context.document.bare_words => Err(E::invalid_type(de::Unexpected::Other("no key"), &self)),
+            _ if self.context.document.bare_words => {
+                Err(E::invalid_type(de::Unexpected::Other("no key"), &self))
+            }
             _ => self.visitor.visit_map(de::value::MapDeserializer::new(std::iter::empty::<((), ())>())),
         }
     }
@@ -215,7 +219,9 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Container<'_, V> {
         let context = match self.shape {
             Shape::List => self.context,
             // These two have an order that players know.
-            Shape::Record { name: record @ ("Stats" | "CardAptitudes"), .. } => Context { record, ..self.context },
+            Shape::Record { name: record @ ("Stats" | "CardAptitudes"), .. } => {
+                Context { record, ..self.context }
+            }
             _ => return Err(A::Error::invalid_type(de::Unexpected::Seq, &self)),
         };
         self.visitor.visit_seq(Items { items, shape: self.shape, context, count: 0 })

@@ -30,7 +30,11 @@ fn document(keys: Keys, bare_words: bool) -> Document {
 pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_size(text.len() as u64, limits::HAND_WRITTEN_BYTES)?;
     let text = text.trim_start_matches('\u{feff}');
-    if text.trim_start().starts_with('{') { from_json(text, Keys::Strict) } else { from_ron(text, Keys::Strict) }
+    if text.trim_start().starts_with('{') {
+        from_json(text, Keys::Strict)
+    } else {
+        from_ron(text, Keys::Strict)
+    }
 }
 
 pub fn from_json<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
@@ -49,7 +53,9 @@ pub(crate) fn json_error(error: serde_json::Error) -> Error {
     let message = error.to_string();
     let problem = message.trim_end_matches(&format!(" at line {line} column {column}"));
     let problem = match error.classify() {
-        serde_json::error::Category::Eof => "the JSON ends too soon: it is cut short, or lacks a closing bracket".into(),
+        serde_json::error::Category::Eof => {
+            "the JSON ends too soon: it is cut short, or lacks a closing bracket".into()
+        }
         serde_json::error::Category::Syntax => format!("this is not valid JSON: {problem}"),
         _ => plainer(problem),
     };
@@ -105,9 +111,13 @@ fn ron_error(text: &str, error: ron::error::SpannedError) -> Error {
         InvalidValueForType { expected, found } => {
             (format!("expected {expected}, but found {}", words::excerpt(&found)), value_end)
         }
-        ExceededRecursionLimit => (format!("this is nested too deeply: the limit is {} levels", limits::NESTING), offset),
+        ExceededRecursionLimit => {
+            (format!("this is nested too deeply: the limit is {} levels", limits::NESTING), offset)
+        }
         Eof => ("the RON ends too soon: it is cut short, or lacks a closing bracket".to_owned(), value_end),
-        ExpectedComma => ("a comma is missing here, or words with spaces lack their quotes".to_owned(), offset),
+        ExpectedComma => {
+            ("a comma is missing here, or words with spaces lack their quotes".to_owned(), offset)
+        }
         other => (format!("this is not valid RON: {}", words::excerpt(&other.to_string())), offset),
     };
     Error::Invalid(problem).at(Place::of_offset(text, offset))

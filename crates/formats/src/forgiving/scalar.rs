@@ -28,8 +28,9 @@ impl Scalar {
 
     pub fn number(self, key: &str) -> Result<f64, String> {
         let text = self.text();
-        (text.trim().parse().ok().filter(|number: &f64| number.is_finite()))
-            .ok_or_else(|| format!("`{key}` takes a number, in plain digits, and `{}` is not one", excerpt(&text)))
+        (text.trim().parse().ok().filter(|number: &f64| number.is_finite())).ok_or_else(|| {
+            format!("`{key}` takes a number, in plain digits, and `{}` is not one", excerpt(&text))
+        })
     }
 
     /// `stated` is a range worth telling the user; `held` is merely what the field's type can hold.
@@ -48,7 +49,9 @@ impl Scalar {
             },
         };
         let remedy = match stated {
-            Some(range) if !range.contains(&number) => format!("make it {} to {}", range.start(), range.end()),
+            Some(range) if !range.contains(&number) => {
+                format!("make it {} to {}", range.start(), range.end())
+            }
             _ if held.contains(&number) => return Ok(number),
             _ if number < 0 && *held.start() == 0 => "it cannot be negative".to_owned(),
             _ => "it is far too large".to_owned(),

@@ -66,7 +66,8 @@ pub(crate) fn pick<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
 pub(crate) fn choose<'a>(typed: &str, choices: &[&'a str], what: &str) -> Result<&'a str, String> {
     pick(typed, choices).ok_or_else(|| {
         let spellings = choices.iter().flat_map(|&choice| synonyms(choice).iter().copied().chain([choice]));
-        let guess = nearest(typed, spellings).map(|word| format!("Did you mean `{word}`? ")).unwrap_or_default();
+        let guess =
+            nearest(typed, spellings).map(|word| format!("Did you mean `{word}`? ")).unwrap_or_default();
         format!("`{}` is not {what}. {guess}The choices are: {}", excerpt(typed), choices.join(", "))
     })
 }

@@ -76,12 +76,15 @@ impl GameData {
                 let text = crate::files::decode_text(&bytes).ok();
                 let text = text.filter(|text| text.trim_start().starts_with('[')).unwrap_or_default();
                 if text.is_empty() || Kind::of(&text)? != Kind::GameTora {
-                    return Err(Error::invalid("this is not game data: give a master.mdb, or GameTora's skills.json"));
+                    return Err(Error::invalid(
+                        "this is not game data: give a master.mdb, or GameTora's skills.json",
+                    ));
                 }
                 gametora::read(&text)?
             }
         };
-        game.skill_count = listings.iter().map(|listing| listing.id).collect::<std::collections::BTreeSet<_>>().len();
+        game.skill_count =
+            listings.iter().map(|listing| listing.id).collect::<std::collections::BTreeSet<_>>().len();
         Ok((game, listings))
     }
 
@@ -113,19 +116,23 @@ impl GameData {
     pub fn choose(home: &Home, path: Option<&Path>) -> Result<()> {
         let path = path.map(|path| std::path::absolute(path).map_err(Error::io("find", path))).transpose()?;
         if path.as_ref().is_some_and(|path| path.to_str().is_none()) {
-            return Err(Error::invalid("that path is not valid Unicode, so it cannot be remembered: rename it"));
+            return Err(Error::invalid(
+                "that path is not valid Unicode, so it cannot be remembered: rename it",
+            ));
         }
         write_atomic(&home.join(CHOICE_FILE), forgiving::to_ron(&Choice { version: CHOICE_VERSION, path }, 1))
     }
 
     /// The newest `master.mdb` under an account's home folder: on Windows, or in one of Steam's prefixes.
     pub fn installed(account: &Path) -> Option<PathBuf> {
-        let steam_folders = [".local/share/Steam", ".steam/steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam"];
+        let steam_folders =
+            [".local/share/Steam", ".steam/steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam"];
         let prefixes = (steam_folders.iter())
             .filter_map(|steam| account.join(steam).join("steamapps/compatdata").read_dir().ok())
             .flat_map(|games| games.flatten().map(|game| game.path().join("pfx/drive_c/users/steamuser")));
         let databases = std::iter::once(account.to_owned()).chain(prefixes).flat_map(|profile| {
-            ["Umamusume", "umamusume"].map(|game| profile.join("AppData/LocalLow/Cygames").join(game).join("master/master.mdb"))
+            ["Umamusume", "umamusume"]
+                .map(|game| profile.join("AppData/LocalLow/Cygames").join(game).join("master/master.mdb"))
         });
         databases.filter_map(|path| Some((stamp(&path)?, path))).max().map(|(_, path)| path)
     }

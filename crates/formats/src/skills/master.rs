@@ -22,15 +22,22 @@ const MOB_NAME: u32 = 59;
 
 pub(super) fn read(path: &Path, game: &mut GameData) -> Result<Vec<Listing>> {
     let unreadable = |cause| {
-        Error::Invalid(format!("this database cannot be read ({cause}): if the game is updating, try again after"))
+        Error::Invalid(format!(
+            "this database cannot be read ({cause}): if the game is updating, try again after"
+        ))
     };
     let database = Database::open(path).map_err(unreadable)?;
     if !database.has("skill_data").map_err(unreadable)? {
-        return Err(Error::invalid("this database has no table `skill_data`, so it is not the game's master.mdb"));
+        return Err(Error::invalid(
+            "this database has no table `skill_data`, so it is not the game's master.mdb",
+        ));
     }
     let listings = database.skills().map_err(unreadable)?;
     if listings.len() > limits::LIST_ITEMS {
-        return Err(Error::Invalid(format!("this holds too many skills: the limit is {}", limits::LIST_ITEMS)));
+        return Err(Error::Invalid(format!(
+            "this holds too many skills: the limit is {}",
+            limits::LIST_ITEMS
+        )));
     }
     database.describe(game).map_err(unreadable)?;
     Ok(listings)
@@ -62,13 +69,17 @@ impl Database {
     }
 
     fn texts(&self, category: u32) -> rusqlite::Result<BTreeMap<u32, String>> {
-        let query = format!("SELECT \"index\", substr(text, 1, 1000) FROM text_data WHERE category = {category} AND text NOT NULL");
+        let query = format!(
+            "SELECT \"index\", substr(text, 1, 1000) FROM text_data WHERE category = {category} AND text NOT NULL"
+        );
         self.pairs(&["text_data"], &query)
     }
 
     fn describe(&self, game: &mut GameData) -> rusqlite::Result<()> {
         let of_races = |column| {
-            let query = format!("SELECT race_instance.id, {column} FROM race_instance JOIN race ON race.id = race_id");
+            let query = format!(
+                "SELECT race_instance.id, {column} FROM race_instance JOIN race ON race.id = race_id"
+            );
             self.pairs::<u32>(&["race", "race_instance"], &query)
         };
         game.characters = self.texts(CHARACTER_NAME)?;
@@ -83,12 +94,17 @@ impl Database {
         let (mut names, mut descriptions) = (self.texts(SKILL_NAME)?, self.texts(SKILL_DESCRIPTION)?);
         let costs = "single_mode_skill_need_point";
         let costs = self.pairs::<u32>(&[costs], &format!("SELECT id, need_skill_point FROM {costs}"))?;
-        let tags = self.pairs::<String>(&[], "SELECT id, CAST(ifnull(tag_id, '') AS TEXT) FROM skill_data")?;
-        let is_green = |tags: &String| tags.split('/').any(|tag| tag.parse().is_ok_and(|tag| GREEN_TAGS.contains(&tag)));
+        let tags =
+            self.pairs::<String>(&[], "SELECT id, CAST(ifnull(tag_id, '') AS TEXT) FROM skill_data")?;
+        let is_green = |tags: &String| {
+            tags.split('/').any(|tag| tag.parse::<u32>().is_ok_and(|tag| GREEN_TAGS.contains(&tag)))
+        };
         let tags_green_skills = tags.values().any(is_green);
 
-        let mut statement = self.0.prepare(&format!("SELECT * FROM skill_data LIMIT {}", limits::LIST_ITEMS + 1))?;
-        let columns: BTreeMap<String, usize> = statement.column_names().into_iter().map(str::to_owned).zip(0..).collect();
+        let mut statement =
+            self.0.prepare(&format!("SELECT * FROM skill_data LIMIT {}", limits::LIST_ITEMS + 1))?;
+        let columns: BTreeMap<String, usize> =
+            statement.column_names().into_iter().map(str::to_owned).zip(0..).collect();
         let listings = statement.query_map([], |row| {
             let row = SkillRow { row, columns: &columns };
             let id = row.get("id")?;
@@ -120,7 +136,9 @@ struct SkillRow<'a> {
 impl SkillRow<'_> {
     fn get<T: FromSql>(&self, column: &str) -> rusqlite::Result<T> {
         self.optional(column)?.ok_or_else(|| match self.columns.get(column) {
-            Some(&index) => rusqlite::Error::InvalidColumnType(index, column.to_owned(), rusqlite::types::Type::Null),
+            Some(&index) => {
+                rusqlite::Error::InvalidColumnType(index, column.to_owned(), rusqlite::types::Type::Null)
+            }
             None => rusqlite::Error::InvalidColumnName(column.to_owned()),
         })
     }

@@ -28,7 +28,9 @@ impl MissingSkills {
         for (skill, lack) in &self.skills {
             let written = excerpt(&skill.to_string());
             match (skill, lack) {
-                (_, Lack::CannotRun { name, reason }) => lines.push(format!("skill {written} ({name}) cannot run: {reason}")),
+                (_, Lack::CannotRun { name, reason }) => {
+                    lines.push(format!("skill {written} ({name}) cannot run: {reason}"))
+                }
                 (SkillRef::Id(_), _) => ids.push(written),
                 (_, Lack::Unknown { nearest: None }) => lines.push(format!("no skill is named `{written}`")),
                 (_, Lack::Unknown { nearest: Some(nearest) }) => {
@@ -37,7 +39,10 @@ impl MissingSkills {
             }
         }
         if !ids.is_empty() {
-            lines.insert(0, format!("unknown skill{}: {}", if ids.len() == 1 { "" } else { "s" }, ids.join(", ")));
+            lines.insert(
+                0,
+                format!("unknown skill{}: {}", if ids.len() == 1 { "" } else { "s" }, ids.join(", ")),
+            );
         }
         lines
     }

@@ -137,12 +137,21 @@ impl SkillBook {
     /// The book with these definitions in place of its own.
     pub fn with_locked(&self, skills: &[Skill]) -> Self {
         let mut book = self.clone();
-        book.add(skills.iter().map(|skill| Listing::of(skill.clone(), SkillSource::Race)));
+        for skill in skills {
+            let same = self
+                .get(skill.id)
+                .is_some_and(|own| own.in_japan.is_none() && own.skill(Era::Global) == Ok(skill));
+            if !same {
+                let cost = self.get(skill.id).and_then(|own| own.cost);
+                book.add([Listing { cost, ..Listing::of(skill.clone(), SkillSource::Race) }]);
+            }
+        }
         book
     }
 
     fn add(&mut self, listings: impl IntoIterator<Item = Listing>) {
-        Arc::make_mut(&mut self.listings).extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
+        Arc::make_mut(&mut self.listings)
+            .extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
     }
 
     pub fn game_data(&self) -> Option<&GameData> {
@@ -157,7 +166,8 @@ impl SkillBook {
     /// Gives each nameless runner the name of her character, where the game data has it.
     pub fn name_runners(&self, runners: &mut [Entry]) {
         for entry in runners.iter_mut().filter(|entry| entry.name.is_empty()) {
-            entry.name = entry.character.and_then(|id| self.character_name(id)).unwrap_or_default().to_owned();
+            entry.name =
+                entry.character.and_then(|id| self.character_name(id)).unwrap_or_default().to_owned();
         }
     }
 
@@ -182,9 +192,13 @@ impl SkillBook {
             let text = if terms.is_empty() { String::new() } else { fold(text) };
             terms.iter().all(|term| text.contains(term))
         };
-        let (by_name, others): (Vec<_>, Vec<_>) =
-            self.listings().partition(|listing| listing.names().any(holds_all) || holds_all(&listing.id.to_string()));
-        by_name.into_iter().chain(others.into_iter().filter(|listing| holds_all(&listing.description))).collect()
+        let (by_name, others): (Vec<_>, Vec<_>) = self
+            .listings()
+            .partition(|listing| listing.names().any(holds_all) || holds_all(&listing.id.to_string()));
+        by_name
+            .into_iter()
+            .chain(others.into_iter().filter(|listing| holds_all(&listing.description)))
+            .collect()
     }
 
     /// The skill with this id or name. `None` if there is none, and an error if several share the name.
@@ -203,7 +217,9 @@ impl SkillBook {
         }
         let described = named.iter().take(20).map(|listing| format!("{} ({})", listing.id, listing.rarity));
         let (count, ids) = (named.len(), described.collect::<Vec<_>>().join(", "));
-        Err(Error::Invalid(format!("{count} skills are named `{name}`: {ids}. Write the id of the one you mean")))
+        Err(Error::Invalid(format!(
+            "{count} skills are named `{name}`: {ids}. Write the id of the one you mean"
+        )))
     }
 
     /// The definition that a card's id or name stands for on this server.
@@ -217,7 +233,12 @@ impl SkillBook {
     }
 
     /// As [`SkillBook::definition`], but a skill that cannot be had is added to `missing`.
-    pub(crate) fn look_up(&self, skill: &SkillRef, era: Era, missing: &mut MissingSkills) -> Result<Option<&Skill>> {
+    pub(crate) fn look_up(
+        &self,
+        skill: &SkillRef,
+        era: Era,
+        missing: &mut MissingSkills,
+    ) -> Result<Option<&Skill>> {
         let lack = match (self.find(skill)?, skill) {
             (Some(listing), _) => match listing.skill(era) {
                 Ok(definition) => return Ok(Some(definition)),

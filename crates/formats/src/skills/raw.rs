@@ -69,7 +69,8 @@ impl RawSkill {
 
     /// The skill with these alternatives, or the reason why it cannot run.
     pub fn define(&self, raw: &[RawAlternative]) -> Result<Skill, String> {
-        let alternatives: Vec<Alternative> = raw.iter().map(|raw| self.alternative(raw)).collect::<Result<_, _>>()?;
+        let alternatives: Vec<Alternative> =
+            raw.iter().map(|raw| self.alternative(raw)).collect::<Result<_, _>>()?;
         check_shape(&alternatives)?;
         Ok(Skill {
             id: self.id,
@@ -84,21 +85,30 @@ impl RawSkill {
     fn alternative(&self, raw: &RawAlternative) -> Result<Alternative, String> {
         let condition = |text: &str| text.parse::<Condition>().map_err(|error| error.to_string());
         let precondition = raw.precondition.as_deref().filter(|text| !text.trim().is_empty());
-        let effects = raw.effects.iter().enumerate().map(|(slot, effect)| self.effect(effect, &raw.effects[..slot]));
+        let effects =
+            raw.effects.iter().enumerate().map(|(slot, effect)| self.effect(effect, &raw.effects[..slot]));
         Ok(Alternative {
             precondition: precondition.map(condition).transpose()?,
             condition: condition(&raw.condition)?,
             duration: raw.base_time,
-            duration_scaling: coded("duration scaling", raw.time_scale.unwrap_or(1), DurationScaling::from_repr)?,
+            duration_scaling: coded(
+                "duration scaling",
+                raw.time_scale.unwrap_or(1),
+                DurationScaling::from_repr,
+            )?,
             cooldown: raw.cd.unwrap_or(if raw.base_time == PASSIVE { 0 } else { ONCE_A_RACE }),
             effects: effects.collect::<Result<_, _>>()?,
         })
     }
 
     fn effect(&self, raw: &RawEffect, earlier: &[RawEffect]) -> Result<Effect, String> {
-        let known = ADDITIONAL_ACTIVATIONS.iter().find(|(ids, _)| ids.contains(&self.id)).map(|&(_, repeat)| repeat);
+        let known =
+            ADDITIONAL_ACTIVATIONS.iter().find(|(ids, _)| ids.contains(&self.id)).map(|&(_, repeat)| repeat);
         let repeat = match raw.max_procs {
-            Some(limit) => Some(Repeat { limit, ..known.ok_or("the trigger of its additional activation is not known")? }),
+            Some(limit) => Some(Repeat {
+                limit,
+                ..known.ok_or("the trigger of its additional activation is not known")?
+            }),
             None if self.marks_repeats => None,
             None => known.filter(|_| earlier.iter().any(|other| other.ability == raw.ability)),
         };
@@ -107,7 +117,8 @@ impl RawSkill {
             ability: coded("ability type", raw.ability, Ability::from_repr)?,
             value: raw.value,
             scaling: coded("value scaling", raw.value_scale.unwrap_or(1), ValueScaling::from_repr)?,
-            target: Target::from_codes(kind, value).ok_or_else(|| format!("target type {kind} ({value}) is not modelled"))?,
+            target: Target::from_codes(kind, value)
+                .ok_or_else(|| format!("target type {kind} ({value}) is not modelled"))?,
             repeat,
         })
     }
@@ -121,6 +132,8 @@ pub(super) fn check_shape(alternatives: &[Alternative]) -> Result<(), String> {
 }
 
 pub(super) fn is_stat_passive(alternatives: &[Alternative]) -> bool {
-    let raises_stat = |effect: &Effect| effect.value > 0 && (effect.ability <= Ability::Wit || effect.ability == Ability::AllStats);
+    let raises_stat = |effect: &Effect| {
+        effect.value > 0 && (effect.ability <= Ability::Wit || effect.ability == Ability::AllStats)
+    };
     alternatives.iter().any(|one| one.duration == PASSIVE && one.effects.iter().any(raises_stat))
 }

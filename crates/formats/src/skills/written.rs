@@ -90,8 +90,10 @@ impl TryFrom<String> for WrittenCondition {
 
     fn try_from(text: String) -> Result<Self, String> {
         text.parse().map(Self).map_err(|error| match &error {
-            ConditionError::UnknownKeyword(typed) => words::nearest(typed, Keyword::VARIANTS.iter().map(Into::into))
-                .map_or(error.to_string(), |keyword| format!("{error}. Did you mean `{keyword}`?")),
+            ConditionError::UnknownKeyword(typed) => {
+                words::nearest(typed, Keyword::VARIANTS.iter().map(Into::into))
+                    .map_or(error.to_string(), |keyword| format!("{error}. Did you mean `{keyword}`?"))
+            }
             _ => error.to_string(),
         })
     }
@@ -107,16 +109,34 @@ impl TryFrom<String> for WrittenTarget {
 
     fn try_from(text: String) -> Result<Self, String> {
         const KINDS: [&str; 14] = [
-            "herself", "everyone", "teammates", "random_teammate", "ahead", "behind", "visible", "ahead_of_place",
-            "rushed_ahead", "rushed_behind", "just_recovered", "style", "rushed_style", "character",
+            "herself",
+            "everyone",
+            "teammates",
+            "random_teammate",
+            "ahead",
+            "behind",
+            "visible",
+            "ahead_of_place",
+            "rushed_ahead",
+            "rushed_behind",
+            "just_recovered",
+            "style",
+            "rushed_style",
+            "character",
         ];
         let whole = words::pick(&text, &KINDS).map(|kind| (kind, ""));
         let (kind, detail) = whole.or(text.trim().rsplit_once(' ')).unwrap_or((&text, ""));
         let kind = words::choose(kind, &KINDS, "a target")?;
-        let needs = |what: &str| format!("this target needs {what}, as in `{kind} {}`", if what == "a style" { "front" } else { "3" });
+        let needs = |what: &str| {
+            format!(
+                "this target needs {what}, as in `{kind} {}`",
+                if what == "a style" { "front" } else { "3" }
+            )
+        };
         let count = || detail.parse().map_err(|_| needs("a number"));
         let style = || forgiving::from_value::<Style>(detail.into()).map_err(|_| needs("a style"));
-        let alone = |target| if detail.is_empty() { Ok(target) } else { Err(format!("nothing follows `{kind}`")) };
+        let alone =
+            |target| if detail.is_empty() { Ok(target) } else { Err(format!("nothing follows `{kind}`")) };
         Ok(Self(match kind {
             "herself" => alone(Target::Herself)?,
             "everyone" => alone(Target::Everyone)?,
@@ -137,7 +157,9 @@ impl TryFrom<String> for WrittenTarget {
 }
 
 pub(super) fn builtin() -> impl Iterator<Item = Listing> {
-    BUILT_IN.into_iter().flat_map(|text| parse(text, SkillSource::BuiltIn).expect("our own skill files are sound"))
+    BUILT_IN
+        .into_iter()
+        .flat_map(|text| parse(text, SkillSource::BuiltIn).expect("our own skill files are sound"))
 }
 
 pub(super) fn parse(text: &str, source: SkillSource) -> Result<Vec<Listing>> {
@@ -174,7 +196,8 @@ impl WrittenSkill {
         };
         let first = WrittenAlternative { after, when, duration, duration_scaling, effects };
         let written = std::iter::once(first).chain(self.otherwise);
-        let alternatives: Vec<_> = written.map(|one| one.define(passive, cooldown)).collect::<Result<_, _>>()?;
+        let alternatives: Vec<_> =
+            written.map(|one| one.define(passive, cooldown)).collect::<Result<_, _>>()?;
         check_shape(&alternatives)?;
         let is_learnt = matches!(self.rarity, Rarity::White | Rarity::Gold | Rarity::Evolved);
         let skill = Skill {
@@ -192,7 +215,10 @@ impl WrittenSkill {
 impl WrittenAlternative {
     fn define(self, passive: bool, cooldown: TenThousandths) -> Result<Alternative, String> {
         let is_instant = |effect: &WrittenEffect| {
-            matches!(effect.ability, Ability::Recovery | Ability::ExtendRush | Ability::FireGoldSkills | Ability::FireSympathy)
+            matches!(
+                effect.ability,
+                Ability::Recovery | Ability::ExtendRush | Ability::FireGoldSkills | Ability::FireSympathy
+            )
         };
         let duration = match (passive, self.duration) {
             _ if self.effects.is_empty() => return Err("give it at least one effect".to_owned()),
@@ -218,7 +244,12 @@ impl WrittenEffect {
     fn define(self) -> Result<Effect, String> {
         let range = match self.ability {
             Ability::Recovery => -1.0..=1.0,
-            Ability::AllStats | Ability::Speed | Ability::Stamina | Ability::Power | Ability::Guts | Ability::Wit => -2000.0..=2000.0,
+            Ability::AllStats
+            | Ability::Speed
+            | Ability::Stamina
+            | Ability::Power
+            | Ability::Guts
+            | Ability::Wit => -2000.0..=2000.0,
             Ability::Vision | Ability::RushedChance => -100.0..=100.0,
             _ => -10.0..=10.0,
         };
