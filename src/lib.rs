@@ -1,3 +1,5 @@
 //! Furlong: the command line, and behind the `viewer` feature the app.
 
 pub mod cli;
+#[cfg(feature = "viewer")]
+pub mod viewer;

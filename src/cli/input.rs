@@ -66,6 +66,14 @@ impl InputOptions {
         }
     }
 
+    /// As [`Self::race`], or the demo race if there is no input.
+    pub fn race_or_demo(&self, input: Option<&Path>, seed: Option<Seed>, context: &Context) -> Result<Race> {
+        match input {
+            Some(input) => self.race(input, seed, context),
+            None => self.run(Path::new(""), Opened::Card(Box::new(Card::demo().into())), seed, context),
+        }
+    }
+
     /// Runs the field afresh: on `seed`, or else on its own, or else on a new one.
     pub fn run(&self, input: &Path, opened: Opened, seed: Option<Seed>, context: &Context) -> Result<Race> {
         let (setup, own_seed) = self.setup_of(input, opened, context)?;

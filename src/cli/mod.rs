@@ -1,5 +1,11 @@
 //! The command line. Each command is one file with its `Args` and a `run`.
 
+#[cfg(feature = "viewer")]
+mod app;
+#[cfg(feature = "viewer")]
+mod benchmark;
+#[cfg(feature = "viewer")]
+mod capture;
 mod completions;
 mod input;
 mod output;
@@ -35,6 +41,12 @@ enum Command {
     Run(run::Args),
     /// Print the result of a replay, or of a race captured from the game
     Show(show::Args),
+    /// Save a picture or a video of a race, with no window
+    #[cfg(feature = "viewer")]
+    Capture(capture::Args),
+    /// Measure how fast this machine draws and exports a race
+    #[cfg(feature = "viewer")]
+    Benchmark(benchmark::Args),
     /// Print the script that completes furlong's commands in a shell
     Completions(completions::Args),
 }
@@ -81,6 +93,10 @@ pub fn main() -> ExitCode {
         None => watch::run(watch, &context),
         Some(Command::Run(args)) => run::run(args, &context),
         Some(Command::Show(args)) => show::run(args, &context),
+        #[cfg(feature = "viewer")]
+        Some(Command::Capture(args)) => capture::run(args, &context),
+        #[cfg(feature = "viewer")]
+        Some(Command::Benchmark(args)) => benchmark::run(args, &context),
         Some(Command::Completions(args)) => completions::run(args),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };

@@ -21,7 +21,7 @@ pub struct Launch {
 /// Adds all of Furlong to an app that has Bevy's own plugins. Menu items appear in this order.
 fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
     let card = match stage.origin() {
-        Some(Origin::Simulation { setup, .. }) => setup.card.clone(),
+        Some(Origin::Simulation { setup, .. }) => setup.draft(),
         _ => Card::demo(),
     };
     app.insert_resource(Draft(card))

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, PersistError};
+use tempfile::{PathPersistError, TempPath};
 
 use crate::{Error, Place, Result, limits};
 
@@ -88,13 +88,14 @@ pub fn write_atomic_with(
             .map_err(Error::io("write", path));
     }
     let pending = PendingFile::beside(path)?;
-    write(pending.draft.as_file()).map_err(Error::io("write", path))?;
+    File::create(pending.path()).and_then(|file| write(&file)).map_err(Error::io("write", path))?;
     pending.commit()
 }
 
 /// A file under a temporary name, which takes its real one only when it is whole. Dropped, it is removed.
 pub struct PendingFile {
-    draft: NamedTempFile,
+    /// Closed, since an export may have thousands pending.
+    draft: TempPath,
     target: PathBuf,
 }
 
@@ -114,14 +115,14 @@ impl PendingFile {
                 .prefix(".furlong-")
                 .make_in(folder, |draft| File::create_new(draft))?;
             permissions.map(|permissions| draft.as_file().set_permissions(permissions)).transpose()?;
-            Ok(Self { draft, target })
+            Ok(Self { draft: draft.into_temp_path(), target })
         };
         create().map_err(Error::io("write", target))
     }
 
     /// Where to write, for another program or a library that wants a path.
     pub fn path(&self) -> &Path {
-        self.draft.path()
+        &self.draft
     }
 
     /// Gives it its real name, in place of any file of that name.
@@ -134,9 +135,9 @@ impl PendingFile {
         self.finish(|draft, target| draft.persist_noclobber(target))
     }
 
-    fn finish(self, rename: fn(NamedTempFile, &Path) -> Result<File, PersistError>) -> Result<()> {
+    fn finish(self, rename: fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
         let failed = Error::io("write", &self.target);
-        self.draft.as_file().sync_all().map_err(&failed)?;
-        rename(self.draft, &self.target).map(drop).map_err(|refused| failed(refused.error))
+        File::options().write(true).open(&self.draft).and_then(|file| file.sync_all()).map_err(&failed)?;
+        rename(self.draft, &self.target).map_err(|refused| failed(refused.error))
     }
 }

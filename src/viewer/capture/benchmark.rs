@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use serde::Serialize;
+use strum::VariantArray;
 
-use super::{Contents, Cut, Export, Output, Size};
+use super::{Contents, Cut, Export, Format, Output, Size};
 use crate::viewer::shell::{Layout, Offscreen};
 use crate::viewer::stage::{Library, PlayHead, Quality, Stage, Step, View, ViewMode};
 
@@ -22,6 +23,7 @@ pub struct Benchmark {
     pub size: Size,
     pub quality: Quality,
     pub frames: u32,
+    pub with_exports: bool,
     /// When the program started.
     pub started_at: Instant,
 }
@@ -48,7 +50,7 @@ pub struct FrameTimes {
 
 #[derive(Serialize)]
 pub struct ExportRate {
-    pub format: &'static str,
+    pub format: String,
     pub frames_per_s: f64,
     /// Against drawing the same frames and keeping none.
     pub share_of_bare_rate: f64,
@@ -88,17 +90,13 @@ impl Benchmark {
         let peak_memory_mb = peak_memory_mb();
         drop(app);
 
-        let bare_ms = time_frames(&mut bare.start_app()?, String::new(), &bare.cuts)?.mean_ms;
         let mut exports = Vec::new();
-        for format in ["mp4", "webm", "gif", "png"] {
-            let export = export(Contents::Picture, format)?;
-            if export.output.check()?.check_tools().is_ok() {
-                let frames_per_s = export_rate(export)?;
-                exports.push(ExportRate {
-                    format,
-                    frames_per_s,
-                    share_of_bare_rate: frames_per_s * bare_ms / 1e3,
-                });
+        if self.with_exports {
+            let bare_ms = time_frames(&mut bare.start_app()?, String::new(), &bare.cuts)?.mean_ms;
+            for format in Format::VARIANTS.iter().filter(|format| format.check_tools().is_ok()) {
+                let frames_per_s = export_rate(export(Contents::Picture, &format.to_string())?)?;
+                let share_of_bare_rate = frames_per_s * bare_ms / 1e3;
+                exports.push(ExportRate { format: format.to_string(), frames_per_s, share_of_bare_rate });
             }
         }
         Ok(Figures { adapter, first_picture_s, frames, peak_memory_mb, exports })

@@ -61,7 +61,7 @@ struct Process {
 
 impl Ffmpeg {
     pub fn begin(output: &Output, format: Format) -> anyhow::Result<Self> {
-        let file = PendingFile::begin(&output.path)?;
+        let file = PendingFile::beside(&output.path)?;
         let errors = tempfile::tempfile().context("could not make a temporary file")?;
         let (encoder, settings) = codec(format);
         let (size, fps) = (output.frame_size(), output.fps);
@@ -70,8 +70,8 @@ impl Ffmpeg {
              {COLOUR} -c:v {encoder} {settings}"
         );
         let child = (ffmpeg().args(arguments.split_whitespace()))
-            // In full, so that no name can be taken for an option or a protocol.
-            .arg(std::path::absolute(file.path())?)
+            // It is absolute, so it cannot be taken for an option or a protocol.
+            .arg(file.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(errors.try_clone()?)
@@ -107,8 +107,7 @@ impl Encoder for Ffmpeg {
 
     fn finish(mut self: Box<Self>) -> anyhow::Result<Vec<PathBuf>> {
         self.wait()?;
-        self.file.sync()?;
-        self.file.commit(self.output.replace)?;
+        self.output.commit(self.file)?;
         Ok(vec![self.output.path])
     }
 }

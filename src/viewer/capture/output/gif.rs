@@ -35,7 +35,7 @@ pub(super) struct Gif {
 
 impl Gif {
     pub fn begin(output: &Output) -> anyhow::Result<Self> {
-        let file = PendingFile::begin(&output.path)?;
+        let file = PendingFile::beside(&output.path)?;
         let (width, height) = (output.size.width as u16, output.size.height as u16);
         let mut writer = gif::Encoder::new(BufWriter::new(File::create(file.path())?), width, height, &[])?;
         writer.set_repeat(gif::Repeat::Infinite)?;
@@ -80,8 +80,7 @@ impl Encoder for Gif {
         let Self { writer, file, output, .. } = *self;
         let close = || anyhow::Ok(writer.into_inner()?.flush()?);
         close().with_context(|| format!("could not write {}", output.path.display()))?;
-        file.sync()?;
-        file.commit(output.replace)?;
+        output.commit(file)?;
         Ok(vec![output.path])
     }
 }

@@ -8,6 +8,7 @@ mod png;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use furlong_formats::PendingFile;
 use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +78,11 @@ impl Output {
 
     /// The first file that this many frames would replace.
     pub fn existing_file(&self, frames: u32) -> Option<PathBuf> {
-        self.files(frames).find(|path| path.symlink_metadata().is_ok())
+        self.files(frames).find(|path| path.exists())
+    }
+
+    fn commit(&self, file: PendingFile) -> furlong_formats::Result<()> {
+        if self.replace { file.commit() } else { file.commit_new() }
     }
 
     fn files(&self, frames: u32) -> impl Iterator<Item = PathBuf> {
@@ -99,10 +104,10 @@ impl Output {
     /// Refuses anything that can be known to fail before a frame is rendered.
     pub(super) fn begin(&self, frames: u32) -> anyhow::Result<Box<dyn Encoder>> {
         let format = self.check()?;
-        if let Some(existing) = self.existing_file(frames) {
+        for existing in self.files(frames).filter(|path| path.exists()) {
             let name = existing.display();
+            ensure!(existing.is_file(), "{name} is a folder or a device: choose another name");
             ensure!(self.replace, "{name} already exists: choose another name, or add --force to replace it");
-            ensure!(!existing.is_dir(), "{name} is a folder: choose another name");
         }
         format.check_tools()?;
         Ok(match format {

@@ -64,16 +64,14 @@ impl Pngs {
 impl Encoder for Pngs {
     fn add(&mut self, picture: &RgbaImage) -> anyhow::Result<()> {
         let path = name(&self.output.path, self.written.len() as u32 + 1, self.count);
-        let file = PendingFile::begin(&path)?;
+        let file = PendingFile::beside(&path)?;
         self.write(picture, file.path()).with_context(|| format!("could not write {}", path.display()))?;
-        file.sync()?;
         self.written.push((path, file));
         Ok(())
     }
 
     fn finish(self: Box<Self>) -> anyhow::Result<Vec<PathBuf>> {
-        let commit =
-            |(path, file): (PathBuf, PendingFile)| Ok(file.commit(self.output.replace).map(|()| path)?);
+        let commit = |(path, file): (PathBuf, PendingFile)| Ok(self.output.commit(file).map(|()| path)?);
         self.written.into_iter().map(commit).collect()
     }
 }

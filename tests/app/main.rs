@@ -1,0 +1,6 @@
+//! Tests that drive the real app off screen.
+#![cfg(feature = "viewer")]
+
+pub mod harness;
+
+mod stage;

@@ -1,0 +1,118 @@
+//! The race on show: poses, the play head, loading and sealed broadcasts.
+
+use furlong::viewer::stage::{PlayHead, ShowRace, Stage, View, Workspace};
+
+use crate::harness::{Harness, demo_race};
+
+#[test]
+fn poses_meet_the_record_at_each_tick_and_lie_between_them_otherwise() {
+    let stage = Stage::new(demo_race(1));
+    for tick in (0..600).step_by(7) {
+        let time_s = stage.time_of(tick);
+        assert_eq!(stage.tick_at(time_s), tick);
+        let [now, next] = [tick, tick + 1].map(|tick| stage.timeline().at(tick)[3].distance.to_num::<f32>());
+        assert!((stage.pose(3, time_s).distance_m - now).abs() < 0.01);
+        let halfway = stage.pose(3, time_s + stage.time_of(1) / 2.0);
+        assert!((halfway.distance_m - now.midpoint(next)).abs() < 0.01);
+    }
+}
+
+#[test]
+fn finishers_cross_the_line_at_their_times_and_pull_up_smoothly_in_order() {
+    let stage = Stage::new(demo_race(1));
+    let (outcome, line_m) =
+        (stage.timeline().outcome.as_ref().unwrap(), stage.track().course.distance_m as f32);
+    let mut stopped_ahead_m = f32::MAX;
+    for runner in outcome.finishing_order() {
+        let finish_s = outcome.runners[runner].time.to_num::<f32>();
+        assert!((stage.pose(runner, finish_s).distance_m - line_m).abs() < 0.02);
+        let poses: Vec<_> =
+            (-10..1000).map(|step| stage.pose(runner, finish_s + step as f32 * 0.02)).collect();
+        for pair in poses.windows(2) {
+            let ground_speed = (pair[1].distance_m - pair[0].distance_m) / 0.02;
+            assert!((ground_speed - pair[0].speed_mps).abs() < 0.5, "she slides at {}", pair[0].distance_m);
+            assert!((pair[1].speed_mps - pair[0].speed_mps).abs() < 0.1);
+        }
+        let stopped = poses.last().unwrap();
+        assert_eq!(stopped.speed_mps, 0.0);
+        assert!(stopped.distance_m < stopped_ahead_m - 2.0);
+        stopped_ahead_m = stopped.distance_m;
+    }
+}
+
+#[test]
+fn the_play_head_stops_at_the_ends_and_loops_both_ways() {
+    let stage = Stage::new(demo_race(1));
+    let mut head = PlayHead::new(&stage);
+    head.seek(f32::NAN);
+    assert_eq!(head.time(), 0.0);
+    head.toggle(&stage);
+    head.advance(&stage, 1e4);
+    assert_eq!((head.time(), head.playing), (stage.duration(), false));
+    head.toggle(&stage);
+    assert_eq!((head.time(), head.playing), (0.0, true));
+
+    head.loop_range = Some(10.0..14.0);
+    head.seek(13.0);
+    head.advance(&stage, 2.0);
+    assert_eq!(head.time(), 11.0);
+    head.rate = -2.0;
+    head.advance(&stage, 1.0);
+    assert_eq!(head.time(), 13.0);
+    head.step_ticks(&stage, 1);
+    assert_eq!((stage.tick_at(head.time()), head.playing), (stage.tick_at(13.0) + 1, false));
+}
+
+#[test]
+fn a_race_that_is_asked_for_is_all_there_at_once_and_plays() {
+    let (mut app, race) = (Harness::new(), demo_race(2));
+    app.open(Workspace::Lab);
+    let before = app.get::<Stage>().generation();
+    app.send(ShowRace::run(crate::harness::demo_setup(), 2.into()).following(4).from_time(30.0));
+    assert_eq!(*app.get::<Stage>().timeline(), race.timeline);
+    assert!(app.get::<Stage>().generation() > before);
+    assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::Watch, Some(4)));
+    app.wait(0.5);
+    assert!((app.time() - 30.5).abs() < 0.001);
+}
+
+#[test]
+fn a_sealed_broadcast_holds_nothing_unseen_and_cannot_be_hurried() {
+    let (mut app, race) = (Harness::new(), demo_race(3));
+    app.send(ShowRace::sealed(race.clone()));
+    app.get_mut::<PlayHead>().rate = 8.0;
+    for _ in 0..50 {
+        app.get_mut::<PlayHead>().seek(100.0);
+        app.wait(0.02);
+    }
+    let stage = app.get::<Stage>();
+    assert!((0.9..1.1).contains(&stage.duration()), "{} s were run in one second", stage.duration());
+    assert!(stage.race().is_none() && stage.origin().is_none() && stage.timeline().outcome.is_none());
+
+    app.get_mut::<PlayHead>().playing = false;
+    let paused_at = app.get::<Stage>().duration();
+    app.wait(0.5);
+    assert_eq!(app.get::<Stage>().duration(), paused_at);
+
+    app.get_mut::<View>().panels_hidden = true;
+    app.get_mut::<PlayHead>().playing = true;
+    for _ in 0..1000 {
+        if app.get::<Stage>().is_sealed() {
+            app.app.step_undrawn(std::time::Duration::from_millis(250));
+        }
+    }
+    assert_eq!(app.get::<Stage>().race().unwrap().timeline, race.timeline);
+}
+
+#[test]
+fn a_track_preview_borrows_the_play_head_and_gives_it_back() {
+    let mut app = Harness::new();
+    app.seek(42.0);
+    let track = std::sync::Arc::new(furlong_track::builtin("10101").unwrap());
+    app.get_mut::<Stage>().preview(Some(track));
+    app.settle();
+    assert_eq!((app.time(), app.get::<Stage>().track().course.id.as_str()), (0.0, "10101"));
+    app.get_mut::<Stage>().preview(None);
+    app.settle();
+    assert_eq!(app.time(), 42.0);
+}
