@@ -33,6 +33,7 @@ impl Size for Thoroughbred {
     const SIDE_REACH: Widths = Self::LANE;
     const LENGTH: Fixed = fx!(2);
     const LANE_ACCELERATION: Fixed = fx!(0.12);
+    const WIDE_CHARGE: Fixed = Fixed::ONE;
 }
 
 /// The work that all seeds of one race share.

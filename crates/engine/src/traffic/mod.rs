@@ -29,6 +29,8 @@ pub trait Size: Clone {
     const LENGTH: Fixed;
     /// Widths a second, each second.
     const LANE_ACCELERATION: Fixed;
+    /// The share of the extra ground of running wide that is charged.
+    const WIDE_CHARGE: Fixed;
 }
 
 /// A count of lanes, at the runner's size.

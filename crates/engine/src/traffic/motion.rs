@@ -3,7 +3,7 @@
 use super::{Body, Size, Traffic, lanes};
 use crate::maths::quotient;
 use crate::terrain::Stretch;
-use crate::units::{COURSE_WIDTH, Fixed, Metres, Seconds, Tick, Widths};
+use crate::units::{Fixed, Metres, Seconds, Tick, Widths};
 
 /// Widths a second.
 const MAX_LANE_SPEED: Fixed = fx!(0.6);
@@ -64,7 +64,7 @@ impl<S: Size> Traffic<S> {
     pub fn advance(&mut self, runner: usize, tick: Tick, seconds: Seconds) {
         let body = &mut self.bodies[runner];
         let run = body.speed * seconds;
-        let gained = course_distance(run, body);
+        let gained = run - ground_lost::<S>(run, body);
         body.distance += gained;
         if body.distance < self.finish_line {
             body.ground_lost += run - gained;
@@ -77,13 +77,11 @@ impl<S: Size> Traffic<S> {
     }
 }
 
-/// Course distance is measured along the rail. Running wide round a bend, or across the track,
-/// covers more ground than it gains.
-fn course_distance(run: Metres, body: &Body) -> Metres {
-    let mut extra = body.stretch.widening * body.lane;
-    if body.lane_step != 0 && run > fx!(0.1) {
-        let slant = quotient(body.lane_step.abs() * COURSE_WIDTH, run);
-        extra += (slant * slant) >> 1;
+/// Course distance is measured along the rail, so running wide round a bend gains less than it covers.
+fn ground_lost<S: Size>(run: Metres, body: &Body) -> Metres {
+    if body.stretch.widening <= Fixed::ZERO || body.lane == Widths::ZERO {
+        return Metres::ZERO;
     }
-    if extra > 0 { quotient(run, Fixed::ONE + extra) } else { run }
+    let extra = body.stretch.widening * body.lane;
+    quotient(run * extra, Fixed::ONE + extra) * S::WIDE_CHARGE
 }

@@ -48,6 +48,9 @@ impl Size for Uma {
     const SIDE_REACH: Widths = Self::LANE.strict_mul_int(2);
     const LENGTH: Fixed = Fixed::ONE;
     const LANE_ACCELERATION: Fixed = fx!(0.03);
+    /// The game shortens a step by the ratio of ground covered to distance run on the step before.
+    /// A shortened step has a ratio of 1, so only every other step pays. This is the mean of the two.
+    const WIDE_CHARGE: Fixed = fx!(0.5);
 }
 
 /// A race in progress. Runners are indexed in gate order.

@@ -19,9 +19,9 @@ fn golden_hashes() {
     assert_eq!(
         [plain, batch(Rules::Uma), batch(Rules::Classic)],
         [
-            "30110de74c4f75bb801f38cc7626b07fc9492d5f9ce2d704463a0e3cb2072959",
-            "e2f92982a08d4299d2119d93da92aa38aa28599c7d583571644bbae57a5d6f66",
-            "7f9543eeedb8893c336134f14ad9fde3681419bf06bdb8bb013dd71a6529819a"
+            "736d528694ba4b57b2444501b59116adc84224ceb74dad613941dfec0121270c",
+            "2ec05e586a0a5924eef6b79f11fd09ed5a0220fec43d0dab8962bfdab3b88ee3",
+            "1f0c15bb3f10b31b2bf739956f337f53732c7d30d0d745b053786830400915da"
         ]
     );
 }

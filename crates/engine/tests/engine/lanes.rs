@@ -57,10 +57,10 @@ fn a_lane_skill_moves_her_faster_and_adds_speed_while_she_moves() {
 }
 
 #[test]
-fn running_wide_round_a_half_turn_costs_pi_times_the_distance_from_the_rail() {
+fn running_wide_round_a_half_turn_costs_half_of_pi_times_the_distance_from_the_rail() {
     let timeline = held_at("0.5").record(0);
     assert_eq!(at(&timeline, 0, 1000).lane_mode, LaneMode::Fixed);
-    assert_near(at(&timeline, 0, 1600).ground_lost - at(&timeline, 0, 800).ground_lost, "17.671", "0.06");
+    assert_near(at(&timeline, 0, 1600).ground_lost - at(&timeline, 0, 800).ground_lost, "8.692", "0.03");
     assert_eq!(at(&held_at("0").record(0), 0, 1900).ground_lost, 0);
 }
 
