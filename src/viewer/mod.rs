@@ -1,9 +1,11 @@
 //! The app. Each folder is one plugin; they meet in [`stage`] and draw through [`shell`].
 
 pub mod capture;
+pub mod map;
 pub mod shell;
 pub mod stage;
 pub mod theme;
+pub mod watch;
 
 use bevy::prelude::*;
 use furlong_formats::{Card, Origin};
@@ -30,6 +32,9 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
         .insert_resource(library)
         .insert_resource(settings);
     app.add_plugins(stage::plugin);
+    // What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
+    app.add_plugins(map::plugin);
+    app.add_plugins(watch::plugin);
     app.add_plugins(capture::plugin);
     app.add_plugins(shell::plugin);
 }

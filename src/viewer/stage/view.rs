@@ -149,6 +149,12 @@ pub struct MapFraming {
     pub centre_m: Option<Vec2>,
     /// Metres across the picture. `None` fits the pack.
     pub span_m: Option<f32>,
+    /// How the plan was turned when it was dragged away from the race.
+    pub turn_rad: f32,
+}
+
+impl MapFraming {
+    pub const WHOLE_COURSE: Self = Self { centre_m: None, span_m: Some(f32::INFINITY), turn_rad: 0.0 };
 }
 
 fn suit_adapter(mut view: ResMut<View>, adapter: Option<Res<RenderAdapterInfo>>) {

@@ -1,6 +1,7 @@
 //! The one look that every screen shares: palette, fonts, widgets, and each runner's colours.
 
 mod colours;
+pub mod course;
 pub mod font;
 pub mod icon;
 pub mod paint;

@@ -100,17 +100,20 @@ pub fn primary_button(text: impl Into<String>) -> Button<'static> {
 
 /// A square button with one of [`super::icon`], lit while `on`. `name` is its tooltip and label.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(26.0), Sense::CLICK);
+    glyph_button(ui, icon, name, on, 15.0, if on { ACCENT } else { TEXT })
+}
+
+/// A smaller, fainter [`icon_button`], for the corner of a panel or a row.
+pub fn quiet_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    glyph_button(ui, icon, name, false, 11.0, TEXT_FAINT)
+}
+
+fn glyph_button(ui: &mut Ui, icon: &str, name: &str, on: bool, size: f32, ink: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size + 11.0), Sense::CLICK);
     if on || response.hovered() {
         ui.painter().rect_filled(rect, 6.0, if on { SELECTED } else { RAISED });
     }
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        icon,
-        font::text(15.0),
-        if on { ACCENT } else { TEXT },
-    );
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, font::text(size), ink);
     response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on, name));
     response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(name)
 }

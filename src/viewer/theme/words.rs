@@ -1,15 +1,13 @@
 //! What the screen calls things, under each rule set.
 
 use egui::Color32;
-use furlong_engine::{Frame, Phase, Rules, States, Style};
+use furlong_engine::{EventKind, Frame, KeepMode, Phase, Rules, States, Style, Timeline};
 
 use super::palette::*;
 
 /// An engine word such as `pace_up` as a label: "Pace up".
 pub fn label(word: impl ToString) -> String {
-    let word = word.to_string().replace('_', " ").to_lowercase();
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    furlong_analysis::words::capitalised(&word.to_string().replace('_', " ").to_lowercase())
 }
 
 pub fn hp(rules: Rules) -> &'static str {
@@ -35,6 +33,43 @@ pub fn style(style: Style, rules: Rules) -> &'static str {
 
 pub fn phase(phase: Phase) -> &'static str {
     ["Early race", "Mid race", "Late race", "Last stretch"][phase as usize]
+}
+
+/// "Firm · Sunny · Spring".
+pub fn conditions(timeline: &Timeline) -> String {
+    let day = timeline.conditions;
+    [label(day.ground), label(day.weather), label(day.season)].join(" · ")
+}
+
+pub fn keep_mode(mode: KeepMode) -> (&'static str, Color32) {
+    match mode {
+        KeepMode::Normal => ("Normal", TEXT_DIM),
+        KeepMode::SpeedUp => ("Speed up", GOOD),
+        KeepMode::Overtake => ("Overtake", PHASES[3]),
+        KeepMode::PaceUp => ("Pace up", GOOD),
+        KeepMode::PaceUpEx => ("Pace up Ex", DOWNHILL),
+        KeepMode::PaceDown => ("Pace down", CORNER),
+    }
+}
+
+/// A word and a colour for an event: those of the state that it begins.
+pub fn event(kind: EventKind, rules: Rules) -> (&'static str, Color32) {
+    let states = match kind {
+        EventKind::TakesLead => return ("Takes the lead", TEXT),
+        EventKind::Finish => return ("Finishes", TEXT),
+        EventKind::LateStart => States::LATE_START,
+        EventKind::Rushed => States::RUSHED,
+        EventKind::SpotStruggle => States::SPOT_STRUGGLE,
+        EventKind::Spurt => States::SPURT,
+        EventKind::Duel => States::DUEL,
+        EventKind::PowerRelease => States::POWER_RELEASE,
+        EventKind::CompeteBeforeSpurt => States::COMPETE_BEFORE_SPURT,
+        EventKind::StaminaKeep => States::STAMINA_KEEP,
+        EventKind::SecureLead => States::SECURE_LEAD,
+        EventKind::LimitBreak => States::LIMIT_BREAK,
+        EventKind::OutOfHp => States::OUT_OF_HP,
+    };
+    signs(&Frame { states, ..Frame::default() }, rules).next().expect("each of these states has a sign")
 }
 
 /// A handicap weight: "9st 7lb".

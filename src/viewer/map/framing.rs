@@ -1,0 +1,129 @@
+//! Which part of the venue the 2D picture shows, and which way up.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::math::{Vec3, Vec3Swizzles};
+use egui::emath::Rot2;
+use egui::{Color32, Mesh, Pos2, Rect, Response, Ui, Vec2, vec2};
+use furlong_engine::units::COURSE_WIDTH;
+
+use super::Ground;
+use crate::viewer::stage::{MapFraming, Pose, Stage, View};
+
+const CLOSEST_SPAN_M: f32 = 12.0;
+/// Zooming out through these spans turns the picture from along the rail to the stand at the foot.
+const TURNING_SPANS_M: std::ops::RangeInclusive<f32> = 220.0..=520.0;
+
+/// World metres to points on the screen.
+pub struct Frame {
+    pub rect: Rect,
+    /// Points for each metre.
+    pub scale: f32,
+    centre_m: Vec2,
+    turn: Rot2,
+    widest_span_m: f32,
+}
+
+/// A point or direction of the world, seen from above.
+pub fn plan(world: Vec3) -> Vec2 {
+    world.xz().to_array().into()
+}
+
+impl Frame {
+    pub fn new(rect: Rect, view: &View, stage: &Stage, poses: &[Pose], ground: &Ground) -> Self {
+        let bounds = ground.bounds_m;
+        // The broadcast graphics take the top and bottom edges.
+        let widest_span_m = (bounds.width() * 1.12).max(bounds.height() * 1.45 * rect.aspect_ratio());
+        let lane_m: f32 = stage.timeline().rules.lane_width().to_num();
+        let [last_m, lead_m] = [f32::min, f32::max]
+            .map(|pick| poses.iter().map(|pose| pose.distance_m).reduce(pick).unwrap_or(0.0));
+        let widest_m =
+            poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.3, f32::max);
+        // A horse needs more room than a girl, and a wide field more than one on the rail.
+        let least_m = (22.0 + 26.0 * lane_m).max((widest_m + 2.0) * 1.7 * rect.aspect_ratio());
+        let pack_span_m = if view.followed.is_some() {
+            least_m
+        } else {
+            ((lead_m - last_m) * 1.3).clamp(least_m, least_m * 1.35)
+        };
+        let span_m = view.map.span_m.unwrap_or(pack_span_m).min(widest_span_m);
+
+        let (focus_m, across_m) = match view.followed.map(|runner| &poses[runner]) {
+            Some(pose) if span_m < least_m => {
+                (pose.distance_m, egui::lerp(pose.lane_m..=widest_m / 2.0, span_m / least_m))
+            }
+            Some(pose) => (pose.distance_m, widest_m / 2.0),
+            None => (lead_m - ((lead_m - last_m) / 2.0).min(span_m * 0.36), widest_m / 2.0),
+        };
+        let focus = stage.track().place(focus_m, across_m);
+        // The seam between turning either way lies in a bend, not along the back straight.
+        let along_rail = (PI / 2.0 - plan(focus.outward).angle() + PI - 0.5).rem_euclid(TAU) - PI + 0.5;
+        let far = egui::remap_clamp(
+            span_m,
+            *TURNING_SPANS_M.start()..=TURNING_SPANS_M.end().min(widest_span_m),
+            0.0..=1.0,
+        );
+        let whole = (span_m / widest_span_m).powi(2);
+        let (centre_m, turn_rad) = match view.map.centre_m {
+            Some(centre_m) => (centre_m.to_array().into(), view.map.turn_rad),
+            None => (
+                egui::lerp(plan(focus.position)..=bounds.center().to_vec2(), whole),
+                along_rail * (1.0 - far),
+            ),
+        };
+        Self { rect, scale: rect.width() / span_m, centre_m, turn: Rot2::from_angle(turn_rad), widest_span_m }
+    }
+
+    pub fn screen(&self, world: Vec3) -> Pos2 {
+        self.place(plan(world))
+    }
+
+    pub fn place(&self, point_m: Vec2) -> Pos2 {
+        self.rect.center() + self.turn * (point_m - self.centre_m) * self.scale
+    }
+
+    /// The unit direction on screen of one in the world.
+    pub fn direction(&self, world: Vec3) -> Vec2 {
+        self.turn * plan(world).normalized()
+    }
+
+    /// Whether anything within `reach_m` of a point can be in the picture.
+    pub fn sees(&self, point: Pos2, reach_m: f32) -> bool {
+        self.rect.expand(reach_m * self.scale).contains(point)
+    }
+
+    /// Adds two corners and the two opposite them to a mesh, if they can be seen. Returns whether so.
+    pub fn add_quad(&self, mesh: &mut Mesh, corners: [Pos2; 4], colour: Color32) -> bool {
+        let is_seen = Rect::from_points(&corners).intersects(self.rect);
+        if is_seen {
+            let first = mesh.vertices.len() as u32;
+            corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+        }
+        is_seen
+    }
+
+    /// The framing after this frame's dragging, wheel or double click, if there was any.
+    pub fn steered(&self, ui: &Ui, response: &Response, old: MapFraming) -> Option<MapFraming> {
+        if response.double_clicked() {
+            return Some(MapFraming::default());
+        }
+        let wheel = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
+        let (zoom, drag) = (if response.hovered() { wheel } else { 1.0 }, response.drag_delta());
+        if zoom == 1.0 && drag == Vec2::ZERO {
+            return None;
+        }
+        let span_m = (self.rect.width() / self.scale / zoom)
+            .clamp(CLOSEST_SPAN_M, self.widest_span_m.max(CLOSEST_SPAN_M));
+        // Once the map has been dragged, zooming keeps the ground under the pointer still.
+        let pointer = response.hover_pos().map_or(vec2(0.0, 0.0), |pointer| pointer - self.rect.center());
+        let shift_m = pointer * (1.0 / self.scale - span_m / self.rect.width()) - drag / self.scale;
+        let centre_m = self.centre_m + self.turn.inverse() * shift_m;
+        let is_free = old.centre_m.is_some() || drag != Vec2::ZERO;
+        Some(MapFraming {
+            centre_m: is_free.then(|| bevy::math::vec2(centre_m.x, centre_m.y)),
+            span_m: Some(span_m),
+            turn_rad: self.turn.angle(),
+        })
+    }
+}

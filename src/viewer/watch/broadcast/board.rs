@@ -1,0 +1,60 @@
+//! The result board that goes up over the picture after the finish.
+
+use furlong_analysis::commentary::PHOTO_VERDICT_S;
+use furlong_analysis::margins::{clock, is_photo_finish};
+
+use super::{Canvas, MARGIN};
+use crate::viewer::theme::{font, paint, palette};
+use crate::viewer::watch::Desk;
+
+const WIDTH: f32 = 330.0;
+const ROW_HEIGHT: f32 = 27.0;
+const PLACES: usize = 5;
+
+/// It waits for the placed runners, and for the judge.
+pub(super) fn is_due(desk: &Desk) -> bool {
+    let (time_s, finishers) = (f64::from(desk.head.time()), &desk.facts.finishers);
+    let last_placed = finishers.get(PLACES.min(desk.stage.runner_count()) - 1);
+    last_placed.is_some_and(|last| time_s >= last.time.max(finishers[0].time + PHOTO_VERDICT_S) + 0.2)
+}
+
+pub(super) fn show(canvas: &Canvas, desk: &Desk) {
+    let (timeline, finishers) = (desk.stage.timeline(), &desk.facts.finishers);
+    let (left, mut top) = (MARGIN + 2.0, MARGIN + 50.0);
+    let title = if is_photo_finish(finishers) { "RESULT, AFTER A PHOTO" } else { "RESULT" };
+    let face = canvas.font(font::display, 12.0);
+    paint::slant(
+        canvas.painter,
+        canvas.rect(left, top, canvas.width_of(title, &face) + 20.0, 18.0),
+        palette::TEXT,
+    );
+    canvas.write(left + 10.0, top + 9.0, title, face, palette::ON_ACCENT, WIDTH);
+    top += 20.0;
+    let fitting = ((canvas.size.y - top - 40.0) / ROW_HEIGHT) as usize;
+    for (place, finisher) in (1..).zip(finishers).take(PLACES.min(fitting)) {
+        let middle = top + (ROW_HEIGHT - 2.0) / 2.0;
+        let (fill, ink, dim) = match place {
+            1 => (palette::ACCENT, palette::ON_ACCENT, palette::ON_ACCENT),
+            _ => (palette::GLASS, palette::TEXT, palette::TEXT_DIM),
+        };
+        paint::slant(canvas.painter, canvas.rect(left, top, WIDTH, ROW_HEIGHT - 2.0), fill);
+        canvas.write_to(left + 21.0, middle, place, canvas.font(font::display, 17.0), ink);
+        canvas.chip(canvas.rect(left + 29.0, middle - 9.0, 21.0, 18.0), desk, finisher.runner);
+        canvas.write(
+            left + 57.0,
+            middle,
+            &timeline.starters[finisher.runner].name,
+            canvas.font(font::bold, 14.0),
+            ink,
+            WIDTH - 180.0,
+        );
+        if let Some(margin) = finisher.margin {
+            canvas.write_to(left + WIDTH - 64.0, middle, margin, canvas.font(font::text, 11.0), dim);
+        }
+        if let Some(outcome) = &timeline.outcome {
+            let shown = clock(outcome.runners[finisher.runner].shown_time.to_num::<f64>(), 1);
+            canvas.write_to(left + WIDTH - 10.0, middle, shown, canvas.font(font::display, 14.0), ink);
+        }
+        top += ROW_HEIGHT;
+    }
+}

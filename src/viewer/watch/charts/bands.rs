@@ -1,0 +1,152 @@
+//! What state each runner was in, as a row of bands.
+
+use egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use furlong_engine::units::Tick;
+use furlong_engine::{Channels, Frame, KeepMode, LaneMode, Rules, States, Timeline};
+use serde::{Deserialize, Serialize};
+
+use super::axis::{Axis, FIGURES_HEIGHT};
+use crate::viewer::theme::{self, font, paint, palette, words};
+use crate::viewer::watch::{Desk, panels};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, strum::VariantArray)]
+pub enum Layer {
+    #[strum(to_string = "All states")]
+    States,
+    #[strum(to_string = "Position keep")]
+    PositionKeep,
+    #[strum(to_string = "Lane mode")]
+    LaneMode,
+}
+
+pub struct Band {
+    from: Tick,
+    until: Tick,
+    word: &'static str,
+    colour: Color32,
+}
+
+impl Layer {
+    fn channel(self) -> Channels {
+        [Channels::empty(), Channels::POSITION_KEEP, Channels::LANE_PLAN][self as usize]
+    }
+
+    fn sign(self, frame: &Frame, rules: Rules) -> Option<(&'static str, Color32)> {
+        let keep = (frame.keep_mode != KeepMode::Normal).then(|| words::keep_mode(frame.keep_mode));
+        match (self, frame.lane_mode) {
+            _ if frame.states.contains(States::FINISHED) => None,
+            (Self::States, _) => words::signs(frame, rules).next().or(keep),
+            (Self::PositionKeep, _) => {
+                keep.or(frame.states.contains(States::PACEMAKER).then_some(("Pacemaker", palette::TEXT_DIM)))
+            }
+            (Self::LaneMode, LaneMode::Normal) => None,
+            (Self::LaneMode, LaneMode::Overtake) => Some(("Overtaking", palette::INFO)),
+            (Self::LaneMode, LaneMode::Fixed) => Some(("Fixed lane", palette::SPECIAL)),
+        }
+    }
+
+    pub fn bands(self, timeline: &Timeline, runner: usize) -> Vec<Band> {
+        let mut bands: Vec<Band> = Vec::new();
+        for (tick, frame) in (0..).zip(timeline.frames_of(runner)) {
+            match (self.sign(frame, timeline.rules), bands.last_mut()) {
+                (Some((word, _)), Some(band)) if band.until == tick && band.word == word => band.until += 1,
+                (Some((word, colour)), _) => bands.push(Band { from: tick, until: tick + 1, word, colour }),
+                (None, _) => {}
+            }
+        }
+        bands
+    }
+}
+
+pub(in crate::viewer::watch) fn bands(ui: &mut Ui, desk: &mut Desk) {
+    let (layer, channels) = (desk.charts.layer, desk.stage.timeline().channels);
+    if !channels.contains(layer.channel()) {
+        return panels::not_recorded(ui, &layer.to_string());
+    }
+    if !channels.contains(Channels::CONTESTS) {
+        theme::hint(ui, "Not recorded: position keep, downhill mode, and how long each contest lasted.");
+    }
+    let whole = ui.available_rect_before_wrap();
+    let name_width = (whole.width() * 0.16).clamp(22.0, 150.0);
+    let rect =
+        Rect::from_min_max(whole.min + vec2(name_width, 0.0), whole.max - vec2(8.0, FIGURES_HEIGHT - 2.0));
+    if rect.width() < 20.0 || rect.height() < 30.0 {
+        return;
+    }
+    let axis = Axis::new(rect, desk);
+    axis.paint(ui, desk);
+    let (count, room) = (desk.stage.runner_count(), rect.height() - 16.0);
+    let row_height = (room / count as f32).floor().clamp(15.0, 40.0);
+    egui::ScrollArea::vertical().auto_shrink(false).max_height(room).min_scrolled_height(0.0).show(
+        ui,
+        |ui| {
+            let (rows, _) =
+                ui.allocate_exact_size(vec2(whole.width(), row_height * count as f32), Sense::hover());
+            let response = axis.interact(ui, desk, "State bands", false);
+            // The followed runner goes first, so that she is never scrolled out of a short panel.
+            let followed = desk.view.followed;
+            let runners = followed.into_iter().chain((0..count).filter(|&runner| Some(runner) != followed));
+            for (index, runner) in runners.enumerate() {
+                let row = Rect::from_min_size(
+                    rows.min + vec2(0.0, row_height * index as f32),
+                    vec2(rows.width(), row_height),
+                );
+                if ui.is_rect_visible(row) {
+                    paint_row(ui, desk, &axis, row, runner, &response);
+                    if ui.interact(row.with_max_x(rect.left()), ui.id().with(runner), Sense::CLICK).clicked()
+                    {
+                        desk.pick(ui, runner);
+                    }
+                }
+            }
+        },
+    );
+    axis.paint_head(&ui.painter_at(rect), axis.head_x(desk, desk.subject()));
+}
+
+fn paint_row(ui: &Ui, desk: &Desk, axis: &Axis, row: Rect, runner: usize, response: &egui::Response) {
+    let timeline = desk.stage.timeline();
+    let (starter, height) = (&timeline.starters[runner], (row.height() - 2.0).min(20.0));
+    let chip = Rect::from_center_size(row.left_center() + vec2(9.0, 0.0), vec2(18.0, height.min(17.0)));
+    paint::chip(ui.painter(), chip, starter.gate, timeline.starters.len());
+    let ink = if desk.view.followed == Some(runner) { palette::ACCENT } else { palette::TEXT_DIM };
+    let name_width = axis.rect.left() - chip.right() - 10.0;
+    paint::fitted(
+        ui.painter(),
+        pos2(chip.right() + 5.0, row.center().y),
+        Align2::LEFT_CENTER,
+        &starter.name,
+        font::text(11.0),
+        ink,
+        name_width,
+    );
+
+    let painter = ui.painter_at(axis.rect);
+    for band in &desk.facts.bands(timeline, desk.charts.layer)[runner] {
+        let [left, right] = [band.from, band.until].map(|tick| axis.x_of(tick, &timeline.at(tick)[runner]));
+        let rect = Rect::from_x_y_ranges(
+            left..=right.max(left + 1.5),
+            row.center().y - height / 2.0..=row.center().y + height / 2.0,
+        );
+        painter.rect_filled(rect, 0.0, palette::tint(band.colour, 0.75));
+        let seen = rect.intersect(axis.rect);
+        if seen.width() > 14.0 {
+            paint::fitted(
+                &painter,
+                seen.left_center() + vec2(3.0, 0.0),
+                Align2::LEFT_CENTER,
+                band.word,
+                font::bold(10.0),
+                palette::ON_ACCENT,
+                seen.width() - 4.0,
+            );
+        }
+        if response.hover_pos().is_some_and(|pointer| rect.contains(pointer)) {
+            let [from_s, until_s] = [band.from, band.until].map(|tick| desk.stage.time_of(tick));
+            response.clone().on_hover_text_at_pointer(format!(
+                "{}: {} from {from_s:.1} s to {until_s:.1} s",
+                starter.name, band.word
+            ));
+        }
+    }
+}
