@@ -41,7 +41,7 @@ pub fn open(input: &Path) -> Result<Opened> {
 }
 
 /// Names the file in an error. A link is too long to repeat.
-fn about(input: &Path) -> impl Fn(Error) -> Error {
+pub fn about(input: &Path) -> impl Fn(Error) -> Error {
     move |error| if input.exists() { error.in_file(input) } else { error }
 }
 

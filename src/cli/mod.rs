@@ -2,17 +2,24 @@
 
 #[cfg(feature = "viewer")]
 mod app;
+mod batch;
 #[cfg(feature = "viewer")]
 mod benchmark;
 #[cfg(feature = "viewer")]
 mod capture;
+mod compare;
 mod completions;
 mod input;
+mod odds;
 mod output;
 mod result;
 mod run;
+mod seal;
+mod share;
 mod show;
+mod verify;
 mod watch;
+mod what_if;
 
 use std::cell::OnceCell;
 use std::io::Write;
@@ -47,6 +54,18 @@ enum Command {
     /// Measure how fast this machine draws and exports a race
     #[cfg(feature = "viewer")]
     Benchmark(benchmark::Args),
+    /// Run a race many times, for win rates, times and how often each skill fires
+    Odds(odds::Args),
+    /// Find what a change to one runner is worth, over many races with the same luck
+    Compare(compare::Args),
+    /// Run a replay again with one runner changed and everyone's luck as it was
+    WhatIf(what_if::Args),
+    /// Run a replay again, and check that it is what it claims to be
+    Verify(verify::Args),
+    /// Host a race whose result nobody can steer or see early
+    Seal(seal::Args),
+    /// Print a short code that holds a card and a seed
+    Share(share::Args),
     /// Print the script that completes furlong's commands in a shell
     Completions(completions::Args),
 }
@@ -97,6 +116,12 @@ pub fn main() -> ExitCode {
         Some(Command::Capture(args)) => capture::run(args, &context),
         #[cfg(feature = "viewer")]
         Some(Command::Benchmark(args)) => benchmark::run(args, &context),
+        Some(Command::Odds(args)) => odds::run(args, &context),
+        Some(Command::Compare(args)) => compare::run(args, &context),
+        Some(Command::WhatIf(args)) => what_if::run(args, &context),
+        Some(Command::Verify(args)) => verify::run(args, &context),
+        Some(Command::Seal(args)) => seal::run(args, &context),
+        Some(Command::Share(args)) => share::run(args, &context),
         Some(Command::Completions(args)) => completions::run(args),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };

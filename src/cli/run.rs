@@ -14,6 +14,9 @@ pub struct Args {
     /// A number, 64 hexadecimal digits or any phrase [default: the link's or replay's, or a new one]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
+    /// Save the race as a replay
+    #[arg(long, value_name = "OUT")]
+    save: Option<PathBuf>,
     /// Save the result as CSV
     #[arg(long, value_name = "OUT")]
     csv: Option<PathBuf>,
@@ -24,6 +27,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let race = args.options.run(&args.card, input::open(&args.card)?, args.seed, context)?;
     let result = RaceResult::of(&race)?;
+    if let Some(path) = &args.save {
+        furlong_formats::replay::save(&race, path)?;
+    }
     if let Some(path) = &args.csv {
         result.csv().save(path)?;
     }

@@ -87,6 +87,12 @@ impl Difference {
         }
     }
 
+    /// Lengths gained by the point nearest to this distance.
+    pub fn gain_at(&self, distance_m: f64) -> f64 {
+        let away = |gain: &Gain| (gain.distance_m - distance_m).abs();
+        self.gain.iter().min_by(|a, b| away(a).total_cmp(&away(b))).map_or(0.0, |gain| gain.lengths)
+    }
+
     /// Lengths gained at the line.
     pub fn lengths_gained(&self) -> f64 {
         self.gain.last().map_or(0.0, |gain| gain.lengths)

@@ -109,6 +109,11 @@ impl PendingFile {
             if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
                 return Err(std::io::Error::other("it is read-only"));
             }
+            if crate::seal::is_secret(&target) {
+                return Err(std::io::Error::other(
+                    "it is the secret of a sealed race, which is never replaced",
+                ));
+            }
             let folder = target.parent().unwrap_or(&target);
             fs::create_dir_all(folder)?;
             let draft = tempfile::Builder::new()

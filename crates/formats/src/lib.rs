@@ -20,7 +20,11 @@ mod home;
 pub mod limits;
 mod open;
 mod race;
+pub mod replay;
+pub mod seal;
+pub mod share;
 mod skills;
+pub mod stable;
 mod table;
 pub mod umalator;
 

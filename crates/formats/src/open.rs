@@ -10,7 +10,9 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 
 use crate::files::{check_size, decode_text};
 use crate::forgiving::{self, Keys, words};
-use crate::{Capture, Card, Entry, Error, GameData, Race, Result, capture, limits, umalator};
+use crate::{
+    Capture, Card, Entry, Error, GameData, Race, Result, capture, limits, replay, seal, share, umalator,
+};
 
 /// What a file or a piece of text turned out to be.
 #[derive(Clone, Debug)]
@@ -68,7 +70,10 @@ pub fn open(path: &Path) -> Result<Opened> {
         return Ok(Opened::GameData(path.to_owned()));
     }
     let bytes = crate::read_bytes(path)?;
-    let read = || read_text(&decode_text(&bytes)?, Some(path));
+    let read = || match replay::is_replay(&bytes) {
+        true => Ok(Opened::Replay(Box::new(replay::from_bytes(&bytes)?))),
+        false => read_text(&decode_text(&bytes)?, Some(path)),
+    };
     read().map_err(|error| error.in_file(path))
 }
 
@@ -81,6 +86,10 @@ pub fn open_text(text: &str) -> Result<Opened> {
 fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
     let text = text.trim_start_matches('\u{feff}');
     let card = |card: OpenedCard| Opened::Card(Box::new(card));
+    seal::refuse_own_files(text)?;
+    if share::is_code(text) {
+        return share::decode(text).map(card);
+    }
     Ok(match Kind::of(text)? {
         Kind::Card => {
             let mut parsed = Card::parse(text)?;

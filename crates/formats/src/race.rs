@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
-use furlong_engine::{Prepared, Seed, Timeline};
+use furlong_engine::{Prepared, RULES_VERSION, Seed, Timeline};
 use furlong_track::Track;
+use serde::{Deserialize, Serialize};
 
+use crate::seal::Proof;
 use crate::{Capture, OpenedCard, Result, Setup, SkillBook};
 
 /// A race that can be watched.
@@ -13,10 +15,11 @@ pub struct Race {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Origin {
-    /// We ran it, and can run it again.
-    Simulation { setup: Arc<Setup>, seed: Seed },
+    /// We ran it, and can run it again under the same version of the rules.
+    Simulation { setup: Arc<Setup>, seed: Seed, rules_version: u32, seal: Option<Proof> },
     /// The game ran it.
     Capture(Arc<Capture>),
 }
@@ -26,7 +29,12 @@ impl Race {
     pub fn run(setup: impl Into<Arc<Setup>>, seed: Seed) -> Result<Self> {
         let setup = setup.into();
         let timeline = Prepared::new(&setup.locked)?.record(&seed);
-        Ok(Self { timeline, track: setup.track.clone(), origin: Origin::Simulation { setup, seed } })
+        let track = setup.track.clone();
+        Ok(Self {
+            timeline,
+            track,
+            origin: Origin::Simulation { setup, seed, rules_version: RULES_VERSION, seal: None },
+        })
     }
 
     /// Its field and course as a card, to edit or to run again.
@@ -36,6 +44,14 @@ impl Race {
             Origin::Simulation { setup, seed, .. } => {
                 Ok(OpenedCard { card: setup.draft(), seed: Some(*seed) })
             }
+        }
+    }
+
+    /// What was revealed after it, if it was sealed.
+    pub fn proof(&self) -> Option<&Proof> {
+        match &self.origin {
+            Origin::Simulation { seal, .. } => seal.as_ref(),
+            Origin::Capture(_) => None,
         }
     }
 

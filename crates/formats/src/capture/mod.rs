@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use furlong_engine::{Conditions, Era, Grade, Style, TimeOfDay};
 use furlong_track::Track;
+use serde::{Deserialize, Serialize};
 
 pub use self::recording::*;
 pub(crate) use self::shapes::{TELLING_KEYS, read, read_roster};
@@ -16,7 +17,7 @@ pub use self::timeline::Sample;
 use crate::{Card, Entry, Error, Origin, Race, Result, SkillBook, find_track};
 
 /// One race from the game. It holds no player's name or account id.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Capture {
     /// Where the file states it.
     pub course_id: Option<u32>,
@@ -29,7 +30,7 @@ pub struct Capture {
     pub recording: Recording,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CapturedRunner {
     /// Her name is empty unless the file has her character's.
     pub entry: Entry,

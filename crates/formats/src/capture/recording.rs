@@ -1,6 +1,7 @@
 //! The game's own record of a race: little-endian, in records whose sizes it states.
 
 use furlong_engine::MAX_RUNNERS;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result, limits};
 
@@ -8,7 +9,7 @@ use crate::{Error, Result, limits};
 pub const TICK_S: f64 = 0.0666;
 
 /// A race as the game recorded it. Runners are in gate order.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// Every tick at first and near the line, and every 16th between. Times only grow.
     pub frames: Vec<RecordedFrame>,
@@ -16,13 +17,13 @@ pub struct Recording {
     pub events: Vec<RecordedEvent>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedFrame {
     pub time_s: f32,
     pub runners: Vec<RecordedRunner>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedRunner {
     pub distance_m: f32,
     /// In course widths.
@@ -34,7 +35,7 @@ pub struct RecordedRunner {
     pub front_blocker: Option<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedResult {
     /// From 1.
     pub place: u8,
@@ -46,7 +47,7 @@ pub struct RecordedResult {
     pub style: u8,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedEvent {
     pub time_s: f32,
     /// 3 a skill, 4 spot struggle, 5 duel, 6 conserve-power release, 7 limit break, 8 compete before
@@ -157,7 +158,7 @@ impl Recording {
         Self { frames, results, events: events.collect::<Result<_>>()? }.checked()
     }
 
-    fn checked(self) -> Result<Self> {
+    pub(crate) fn checked(self) -> Result<Self> {
         let mut places: Vec<u8> = self.results.iter().map(|result| result.place).collect();
         places.sort_unstable();
         if places.is_empty() || !places.iter().copied().eq(1..=places.len() as u8) {

@@ -97,6 +97,16 @@ impl Card {
         Ok(Self { source: CardSource::of_text(text), ..card })
     }
 
+    /// Takes out the runner in this row, and closes the gap that she leaves in the gates.
+    pub fn withdraw(&mut self, row: usize) -> Entry {
+        let (size, gone) = (self.runners.len() as u8, self.runners.remove(row));
+        let is_free = |gate: &u8| self.runners.iter().all(|entry| entry.gate != Some(*gate));
+        let gap = gone.gate.or_else(|| (1..=size).rev().find(is_free)).unwrap_or(size);
+        let gates = self.runners.iter_mut().filter_map(|entry| entry.gate.as_mut());
+        gates.filter(|gate| **gate > gap).for_each(|gate| *gate -= 1);
+        gone
+    }
+
     pub fn conditions(&self) -> Conditions {
         let Self { ground, weather, season, time, grade, .. } = *self;
         Conditions { ground, weather, season, time, grade }

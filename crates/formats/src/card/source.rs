@@ -6,7 +6,7 @@ use std::sync::Arc;
 use furlong_engine::skill::Skill;
 use furlong_track::{Catalogue, Track, Venue};
 
-use super::Card;
+use super::{Card, Setup};
 use crate::{Error, Home, Place, Result, SkillBook, read_text};
 
 /// The file and text that a card was read from, if any. It plays no part in comparing cards.
@@ -92,6 +92,23 @@ impl Card {
             }
             _ => self.course.clone(),
         }
+    }
+}
+
+impl Setup {
+    /// As it goes to other people: a course is named by its id, and never by a path on this machine.
+    pub(crate) fn for_sharing(&self) -> Self {
+        let mut shared = self.clone();
+        if is_path(&self.card.course) {
+            shared.card.course.clone_from(&self.track.course.id);
+        }
+        shared
+    }
+
+    /// Whether its card, with its own course and skills, locks to its locked race.
+    pub(crate) fn is_consistent(&self) -> bool {
+        let first = self.card.runners.first().cloned().unwrap_or_default();
+        self.with_entry(0, first, &SkillBook::builtin()).is_ok_and(|again| again.locked == self.locked)
     }
 }
 
