@@ -136,6 +136,6 @@ def draw_icons():
 
 cut("Inter-Medium.otf", "text.otf", LATIN)
 cut("Inter-Bold.otf", "bold.otf", LATIN)
-cut("InterDisplay-ExtraBoldItalic.otf", "display.otf", LATIN)
+cut("Inter-ExtraBoldItalic.otf", "display.otf", LATIN)
 cut("NotoSansCJK-Regular.ttc", "kana.otf", KANA_AND_SIGNS)
 draw_icons()

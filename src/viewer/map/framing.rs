@@ -40,7 +40,7 @@ impl Frame {
         let widest_m =
             poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.3, f32::max);
         // A horse needs more room than a girl, and a wide field more than one on the rail.
-        let least_m = (22.0 + 26.0 * lane_m).max((widest_m + 2.0) * 1.7 * rect.aspect_ratio());
+        let least_m = (22.0 + 26.0 * lane_m).max((widest_m + 2.5) * 1.8 * rect.aspect_ratio());
         let pack_span_m = if view.followed.is_some() {
             least_m
         } else {
@@ -80,6 +80,12 @@ impl Frame {
 
     pub fn place(&self, point_m: Vec2) -> Pos2 {
         self.rect.center() + self.turn * (point_m - self.centre_m) * self.scale
+    }
+
+    /// Around all the ground that is in the picture.
+    pub fn ground_m(&self) -> Rect {
+        let unturned = Rect::from_center_size(Pos2::ZERO, self.rect.size() / self.scale);
+        unturned.rotate_bb(self.turn.inverse()).translate(self.centre_m)
     }
 
     /// The unit direction on screen of one in the world.

@@ -1,7 +1,7 @@
 //! The venue from above: grass, and the strips of turf and dirt with their rails.
 
 use bevy::prelude::{Res, ResMut, Resource};
-use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use furlong_engine::units::COURSE_WIDTH;
 use furlong_engine::{Conditions, Season, Surface, TimeOfDay, Weather};
 use furlong_track::Track;
@@ -65,8 +65,11 @@ pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
             Strip { cuts: cuts.collect(), closed: ribbon.closed }
         })
         .collect();
-    let pieces = ((track.distance_m() + BEFORE_GATE_M + PAST_LINE_M) / PIECE_M) as usize;
-    let cuts = (0..=pieces).map(|piece| piece as f32 * PIECE_M - BEFORE_GATE_M).map(|distance_m| {
+    // A lap is a whole number of stripes, so that a second lap lies exactly on the first.
+    let lap_m = lap_m(track);
+    let piece_m = if lap_m.is_finite() { lap_m / (lap_m / PIECE_M / 2.0).round() / 2.0 } else { PIECE_M };
+    let pieces = ((track.distance_m() + BEFORE_GATE_M + PAST_LINE_M) / piece_m) as usize;
+    let cuts = (0..=pieces).map(|piece| piece as f32 * piece_m - BEFORE_GATE_M).map(|distance_m| {
         let [inner, outer] = rails_m.map(|lane_m| plan(track.place(distance_m, lane_m).position));
         (inner, outer, track.surface_at(distance_m))
     });
@@ -106,6 +109,7 @@ impl Ground {
         };
         let mut mesh = Mesh::default();
         mesh.add_colored_rect(frame.rect, lit(rough, day));
+        tufts(&mut mesh, frame, lit(rough, day).lerp_to_gamma(lit(turf[0], day), 0.45));
         painter.add(mesh);
         self.scenery.paint(painter, frame, day);
         // From far off a stripe is thinner than a point, so several are drawn as one.
@@ -121,15 +125,31 @@ impl Ground {
                     },
                     day,
                 );
-                if is_raced { colour } else { colour.lerp_to_gamma(lit(rough, day), 0.3) }
+                if is_raced { colour } else { colour * Color32::from_gray(222) }
             };
-            strip.paint(
-                painter,
-                frame,
-                stride,
-                shade,
-                lit(0xFFFFFF, day).gamma_multiply(if is_raced { 1.0 } else { 0.45 }),
-            );
+            strip.paint(painter, frame, stride, shade, is_raced.then(|| lit(0xFFFFFF, day)));
+        }
+    }
+}
+
+/// Blades of grass scattered over the rough, which show the ground going by.
+fn tufts(mesh: &mut Mesh, frame: &Frame, colour: Color32) {
+    const SPACING_M: f32 = 3.5;
+    let cells = frame.ground_m() / SPACING_M;
+    if cells.area() > 1200.0 {
+        return;
+    }
+    for x in cells.left() as i32 - 1..=cells.right() as i32 {
+        for y in cells.top() as i32 - 1..=cells.bottom() as i32 {
+            let scatter =
+                [x * x * 7 + y * 13, y * y * 11 + x * 5].map(|mix| (mix.rem_euclid(17)) as f32 / 17.0);
+            let root = frame.place((vec2(x as f32, y as f32) + scatter.into()) * SPACING_M);
+            for (foot, tip) in
+                [(-0.2, vec2(-0.26, -0.26)), (-0.05, vec2(0.03, -0.38)), (0.1, vec2(0.3, -0.24))]
+            {
+                let blade = [vec2(foot, 0.0), vec2(foot + 0.13, 0.0), tip, tip];
+                frame.add_quad(mesh, blade.map(|corner| root + corner * frame.scale), colour);
+            }
         }
     }
 }
@@ -141,7 +161,7 @@ impl Strip {
         frame: &Frame,
         stride: usize,
         shade: impl Fn(Surface, usize) -> Color32,
-        rail: Color32,
+        rail: Option<Color32>,
     ) {
         let last = self.cuts.len() - 1;
         let cuts: Vec<_> = ((0..last).step_by(stride).chain([last]).map(|index| self.cuts[index]))
@@ -162,17 +182,23 @@ impl Strip {
             was_seen = is_seen;
         }
         painter.add(mesh);
-        let width = (0.16 * frame.scale).max(1.0);
+        let Some(rail) = rail else {
+            // An edge of its own colour smooths the mesh's steps.
+            let edge = Stroke::new(1.5, shade(self.cuts[0].2, 1));
+            return painter.extend(rails.into_iter().flatten().map(|line| Shape::line(line, edge)));
+        };
+        let width = (0.13 * frame.scale).max(1.0);
         for line in rails.into_iter().flatten() {
             if frame.scale > 6.0 {
-                let shadow = line.iter().map(|&point| point + Vec2::splat(0.22 * frame.scale)).collect();
+                let shadow = line.iter().map(|&point| point + Vec2::DOWN * 0.3 * frame.scale).collect();
                 painter.add(Shape::line(shadow, Stroke::new(width, Color32::from_black_alpha(36))));
                 let posts = line.windows(2).flat_map(|pair| [pair[0], pair[0].lerp(pair[1], 0.5)]);
-                painter.extend(
-                    posts
-                        .filter(|&post| frame.sees(post, 0.2))
-                        .map(|post| Shape::circle_filled(post, width, rail)),
-                );
+                painter.extend(posts.filter(|&post| frame.sees(post, 0.2)).map(|post| {
+                    Shape::line_segment(
+                        [post, post + Vec2::DOWN * 0.3 * frame.scale],
+                        Stroke::new(width, rail),
+                    )
+                }));
             }
             painter.add(Shape::line(line, Stroke::new(width, rail)));
         }

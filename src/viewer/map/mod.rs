@@ -1,5 +1,6 @@
 //! The race from above, drawn with egui's painter, and the minimap.
 
+mod figures;
 mod framing;
 mod ground;
 mod minimap;
@@ -16,6 +17,7 @@ pub use minimap::minimap;
 use super::shell::{AddUi, Slot};
 use super::stage::{PlayHead, Pose, Stage, Step, View, ViewMode, Viewport};
 use framing::Frame;
+use sprites::Sprites;
 
 /// A click this near a runner, in points, follows her.
 const CLICK_REACH: f32 = 26.0;
@@ -42,8 +44,9 @@ fn show(
         view.map = framing;
     }
     let frame = frame_for(&view);
+    let sprites = Sprites::new(&frame, stage.timeline());
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-        let reach = |runner: &usize| frame.screen(poses[*runner].placement.position).distance(pointer);
+        let reach = |runner: &usize| sprites.bounds(&poses[*runner]).center().distance(pointer);
         let nearest = (0..poses.len())
             .filter(|runner| reach(runner) < CLICK_REACH)
             .min_by(|a, b| reach(a).total_cmp(&reach(b)));
@@ -56,8 +59,8 @@ fn show(
     let chalk = overlays::chalk(&stage, &view, time_s, whole_course);
     chalk.paint(painter, &frame);
     chalk.paint_labels(painter, |point| Some(frame.screen(point)));
-    sprites::paint_field(painter, &frame, &stage, &view, &poses, time_s);
+    sprites.paint(painter, &stage, &view, &poses, time_s);
     if view.graphics {
-        tags::paint(painter, &frame, &stage, &view, &poses, time_s);
+        tags::paint(painter, &sprites, &stage, &view, &poses, time_s);
     }
 }

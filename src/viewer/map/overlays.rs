@@ -13,6 +13,7 @@ use crate::viewer::theme::{course, font, palette, words};
 
 /// A patch bends with the track in pieces no longer than this.
 const PIECE_M: f32 = 5.0;
+const KERB_M: [f32; 2] = [-0.7, -0.2];
 
 /// The overlays as shapes on the ground. Each view draws them in its own way.
 pub struct Chalk<'a> {
@@ -151,7 +152,9 @@ impl Chalk<'_> {
         for phase in course::phases(course) {
             let along_m = phase.from_m.max(reach_m.start)..phase.to_m.min(reach_m.end);
             if !along_m.is_empty() {
-                self.patch(along_m, lanes_m, lanes_m, phase.colour, 0.25);
+                self.patch(along_m.clone(), lanes_m, lanes_m, phase.colour, 0.22);
+                // The tint alone is faint on grass.
+                self.patch(along_m, KERB_M, KERB_M, phase.colour, 0.95);
             }
         }
         for section in 0..24 {

@@ -129,21 +129,24 @@ pub fn segmented<T: PartialEq, S: AsRef<str>>(
         choices.reverse();
     }
     let mut changed = false;
-    Frame::new().fill(BACKDROP).corner_radius(7).inner_margin(Margin::same(2)).show(ui, |ui| {
-        let spacing = ui.spacing_mut();
-        (spacing.item_spacing.x, spacing.interact_size.y, spacing.button_padding) =
-            (2.0, 20.0, vec2(8.0, 2.0));
-        ui.horizontal(|ui| {
-            for (choice, name) in choices {
-                let chosen = *value == choice;
-                let text =
-                    RichText::new(name.as_ref()).size(12.0).color(if chosen { ACCENT } else { TEXT_DIM });
-                if ui.add(Button::selectable(chosen, text).corner_radius(5)).clicked() && !chosen {
-                    (*value, changed) = (choice, true);
+    Frame::new().fill(BACKDROP).stroke((1.0, LINE)).corner_radius(7).inner_margin(Margin::same(1)).show(
+        ui,
+        |ui| {
+            let spacing = ui.spacing_mut();
+            (spacing.item_spacing.x, spacing.interact_size.y, spacing.button_padding) =
+                (2.0, 20.0, vec2(8.0, 2.0));
+            ui.horizontal(|ui| {
+                for (choice, name) in choices {
+                    let chosen = *value == choice;
+                    let text =
+                        RichText::new(name.as_ref()).size(12.0).color(if chosen { ACCENT } else { TEXT_DIM });
+                    if ui.add(Button::selectable(chosen, text).corner_radius(5)).clicked() && !chosen {
+                        (*value, changed) = (choice, true);
+                    }
                 }
-            }
-        });
-    });
+            });
+        },
+    );
     changed
 }
 

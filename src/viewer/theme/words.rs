@@ -45,7 +45,7 @@ pub fn keep_mode(mode: KeepMode) -> (&'static str, Color32) {
     match mode {
         KeepMode::Normal => ("Normal", TEXT_DIM),
         KeepMode::SpeedUp => ("Speed up", GOOD),
-        KeepMode::Overtake => ("Overtake", PHASES[3]),
+        KeepMode::Overtake => ("Overtake", INFO),
         KeepMode::PaceUp => ("Pace up", GOOD),
         KeepMode::PaceUpEx => ("Pace up Ex", DOWNHILL),
         KeepMode::PaceDown => ("Pace down", CORNER),

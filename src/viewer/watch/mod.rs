@@ -13,6 +13,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use strum::VariantArray;
 
+pub use broadcast::covered_by_graphics;
 pub use dock::Dock;
 pub use pane::Pane;
 

@@ -57,9 +57,10 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
         );
         painter.rect_stroke(rect, 3.0 * unit, Stroke::new(1.5 * unit, palette::GHOST), StrokeKind::Middle);
     }
+    let mut rects: Vec<Rect> = field.iter().map(|(_, pose)| chiclet(pose.distance_m, pose.lane_m)).collect();
+    ease_apart(&mut rects, room.y_range().expand(2.0 * unit));
     let mut picked = None;
-    for (runner, pose) in &field {
-        let rect = chiclet(pose.distance_m, pose.lane_m);
+    for ((runner, _), rect) in field.iter().zip(rects) {
         if desk.view.followed == Some(*runner) {
             painter.rect_filled(rect.expand(2.5 * unit), 5.0 * unit, palette::ACCENT);
             painter.rect_filled(rect.expand(unit), 4.0 * unit, palette::BACKDROP);
@@ -70,4 +71,23 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
             picked.or(response.on_hover_text(&timeline.starters[*runner].name).clicked().then_some(*runner));
     }
     picked
+}
+
+/// Nudges overlapping chiclets up and down, so that their numbers can be read. Gaps stay true.
+fn ease_apart(rects: &mut [Rect], room: egui::Rangef) {
+    for _ in 0..4 {
+        for (first, second) in
+            (0..rects.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
+        {
+            let overlap = rects[first].intersect(rects[second]).size();
+            if overlap.min_elem() > 0.0 {
+                let way = (rects[second].top() - rects[first].top()).signum();
+                let push = way * overlap.y / 2.0 * (overlap.x / rects[first].width() * 2.0).min(1.0);
+                for (index, push) in [(first, -push), (second, push)] {
+                    let middle = rects[index].center();
+                    rects[index].set_center(pos2(middle.x, room.clamp(middle.y + push)));
+                }
+            }
+        }
+    }
 }

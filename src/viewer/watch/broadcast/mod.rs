@@ -24,7 +24,24 @@ struct Canvas<'a> {
     size: Vec2,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    /// The painter is clipped to the picture.
+    fn over(painter: &'a Painter) -> Self {
+        let picture = painter.clip_rect();
+        // Stepped, so that resizing the window does not fill the font atlas.
+        let unit = ((picture.size() / PLAIN_SIZE).min_elem().powf(0.7) * 8.0).round().max(6.0) / 8.0;
+        Self { painter, origin: picture.min, unit, size: picture.size() / unit }
+    }
+
+    /// How many the running order lists. Beside the panels it need only give the first few.
+    fn places_listed(&self) -> usize {
+        if self.painter.clip_rect().width() >= self.painter.ctx().content_rect().width() - 1.0 {
+            5
+        } else {
+            3
+        }
+    }
+
     fn at(&self, x: f32, y: f32) -> Pos2 {
         self.origin + vec2(x, y) * self.unit
     }
@@ -60,11 +77,21 @@ impl Canvas<'_> {
     }
 }
 
+/// Where the graphics lie on the picture that `painter` is clipped to, for name tags to keep clear of.
+pub fn covered_by_graphics(painter: &Painter) -> [Rect; 4] {
+    let canvas = Canvas::over(painter);
+    let (size, foot) = (canvas.size, MARGIN + chiclets::HEIGHT + 32.0);
+    [
+        canvas.rect(0.0, 0.0, 320.0, MARGIN + 42.0),
+        canvas.rect(size.x - 150.0, 0.0, 150.0, MARGIN + 42.0),
+        canvas.rect(0.0, 0.0, 184.0, MARGIN + 71.0 + 20.0 * canvas.places_listed() as f32),
+        canvas.rect(0.0, size.y - foot, size.x, foot),
+    ]
+}
+
 pub(super) fn show(InMut(ui): InMut<Ui>, mut desk: Desk, ground: Res<Ground>) {
-    let picture = ui.max_rect();
-    // Stepped, so that resizing the window does not fill the font atlas.
-    let unit = ((picture.size() / PLAIN_SIZE).min_elem().powf(0.8) * 8.0).round().max(6.0) / 8.0;
-    let canvas = Canvas { painter: ui.painter(), origin: picture.min, unit, size: picture.size() / unit };
+    let canvas = Canvas::over(ui.painter());
+    let unit = canvas.unit;
     if !desk.view.graphics || canvas.size.x < 380.0 || canvas.size.y < 150.0 {
         return;
     }

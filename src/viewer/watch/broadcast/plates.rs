@@ -81,7 +81,7 @@ pub(super) fn distance_to_go(canvas: &Canvas, desk: &Desk) {
 pub(super) fn running_order(ui: &Ui, canvas: &Canvas, desk: &Desk) -> Option<usize> {
     const WIDTH: f32 = 168.0;
     let timeline = desk.stage.timeline();
-    let count = if desk.view.panels_hidden || canvas.size.y > 470.0 { 5 } else { 3 };
+    let count = canvas.places_listed();
     let standings = (1..).zip(desk.facts.standings(&desk.stage, desk.head.time()));
     let listed =
         standings.filter(|(place, standing)| *place <= count || desk.view.followed == Some(standing.runner));

@@ -61,13 +61,19 @@ impl Layer {
 pub(in crate::viewer::watch) fn bands(ui: &mut Ui, desk: &mut Desk) {
     let (layer, channels) = (desk.charts.layer, desk.stage.timeline().channels);
     if !channels.contains(layer.channel()) {
-        return panels::not_recorded(ui, &layer.to_string());
+        return match desk.stage.timeline().rules {
+            Rules::Classic => {
+                theme::empty(ui, "No position keep", "Horses are held together by the pace of the pack.")
+            }
+            Rules::Uma => panels::not_recorded(ui, &layer.to_string()),
+        };
     }
     if !channels.contains(Channels::CONTESTS) {
         theme::hint(ui, "Not recorded: position keep, downhill mode, and how long each contest lasted.");
     }
+    legend(ui, desk);
     let whole = ui.available_rect_before_wrap();
-    let name_width = (whole.width() * 0.16).clamp(22.0, 150.0);
+    let name_width = (whole.width() * 0.13).clamp(22.0, 150.0);
     let rect =
         Rect::from_min_max(whole.min + vec2(name_width, 0.0), whole.max - vec2(8.0, FIGURES_HEIGHT - 2.0));
     if rect.width() < 20.0 || rect.height() < 30.0 {
@@ -104,6 +110,36 @@ pub(in crate::viewer::watch) fn bands(ui: &mut Ui, desk: &mut Desk) {
     axis.paint_head(&ui.painter_at(rect), axis.head_x(desk, desk.subject()));
 }
 
+/// What a band says when its word does not fit.
+fn mark(word: &'static str) -> &'static str {
+    match word {
+        "Pace up" => "↑",
+        "Pace up Ex" => "↑↑",
+        "Pace down" => "↓",
+        "Speed up" => "»",
+        _ => &word[..2],
+    }
+}
+
+/// Each kind of band in this race, with its mark.
+fn legend(ui: &mut Ui, desk: &Desk) {
+    let mut kinds: Vec<(&str, Color32)> = Vec::new();
+    for band in desk.facts.bands(desk.stage.timeline(), desk.charts.layer).iter().flatten() {
+        if !kinds.contains(&(band.word, band.colour)) {
+            kinds.push((band.word, band.colour));
+        }
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 12.0;
+        ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+        ui.horizontal_wrapped(|ui| {
+            for (word, colour) in kinds {
+                theme::pill(ui, &format!("{} = {word}", mark(word)), colour);
+            }
+        });
+    });
+}
+
 fn paint_row(ui: &Ui, desk: &Desk, axis: &Axis, row: Rect, runner: usize, response: &egui::Response) {
     let timeline = desk.stage.timeline();
     let (starter, height) = (&timeline.starters[runner], (row.height() - 2.0).min(20.0));
@@ -130,16 +166,14 @@ fn paint_row(ui: &Ui, desk: &Desk, axis: &Axis, row: Rect, runner: usize, respon
         );
         painter.rect_filled(rect, 0.0, palette::tint(band.colour, 0.75));
         let seen = rect.intersect(axis.rect);
-        if seen.width() > 14.0 {
-            paint::fitted(
-                &painter,
-                seen.left_center() + vec2(3.0, 0.0),
-                Align2::LEFT_CENTER,
-                band.word,
-                font::bold(10.0),
-                palette::ON_ACCENT,
-                seen.width() - 4.0,
-            );
+        let fits = |text: &str| {
+            let galley = painter.layout_no_wrap(text.to_owned(), font::bold(10.0), palette::ON_ACCENT);
+            (galley.size().x + 2.0 <= seen.width()).then_some(galley)
+        };
+        if let Some(galley) =
+            (seen.width() > 6.0).then(|| fits(band.word).or_else(|| fits(mark(band.word)))).flatten()
+        {
+            painter.galley(seen.center() - galley.size() / 2.0, galley, palette::ON_ACCENT);
         }
         if response.hover_pos().is_some_and(|pointer| rect.contains(pointer)) {
             let [from_s, until_s] = [band.from, band.until].map(|tick| desk.stage.time_of(tick));

@@ -77,7 +77,7 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
     let (axis, subject) = (Axis::new(rect, desk), desk.subject());
     let (series, range) = gather(desk, &axis, measure, subject);
     // The leader and the rail are at the top, as they are in the picture.
-    let (top, bottom) = (rect.top() + 14.0, rect.bottom() - 6.0);
+    let (top, bottom) = (rect.top() + 16.0, rect.bottom() - 15.0);
     let screen = if matches!(measure, Measure::Gap | Measure::Lane) { top..=bottom } else { bottom..=top };
     let y = |value: f32| egui::remap(value, range, screen.clone());
 
@@ -99,7 +99,7 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
             palette::TEXT_FAINT,
         );
     }
-    let timeline = desk.stage.timeline();
+    let (timeline, plot) = (desk.stage.timeline(), ui.painter_at(rect.with_min_y(top - 2.0)));
     let mut hovered: Option<(f32, usize)> = None;
     for Series { runner, mut points, kind } in series {
         points.iter_mut().for_each(|point| point.y = y(point.y));
@@ -113,17 +113,17 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
         let (points, colour) =
             (thinned(points, if kind == Kind::Field { 0.8 } else { 0.3 }), Colours::of(timeline, runner).kit);
         match kind {
-            Kind::Field => painter.extend([Shape::line(points, Stroke::new(1.0, palette::HOVERED))]),
-            Kind::Target => painter.extend(Shape::dashed_line(
+            Kind::Field => plot.extend([Shape::line(points, Stroke::new(1.0, palette::HOVERED))]),
+            Kind::Target => plot.extend(Shape::dashed_line(
                 &points,
                 Stroke::new(1.0, colour.lerp_to_gamma(Color32::WHITE, 0.5)),
                 4.0,
                 4.0,
             )),
             Kind::Ghost => {
-                painter.extend([Shape::line(points, Stroke::new(1.5, palette::GHOST.gamma_multiply(0.6)))])
+                plot.extend([Shape::line(points, Stroke::new(1.5, palette::GHOST.gamma_multiply(0.6)))])
             }
-            Kind::Chosen => painter.extend([Shape::line(points, Stroke::new(2.0, colour))]),
+            Kind::Chosen => plot.extend([Shape::line(points, Stroke::new(2.0, colour))]),
         }
     }
     let ghost_note =

@@ -76,7 +76,13 @@ impl<'a> Row<'a> {
     }
 
     fn head(&self, cell: Rect, anchor: Align2, text: &str) {
-        self.write(cell, anchor, text.to_uppercase(), font::bold(9.0), palette::TEXT_FAINT);
+        self.ui.painter().text(
+            anchor.pos_in_rect(&cell),
+            anchor,
+            text.to_uppercase(),
+            font::bold(9.0),
+            palette::TEXT_FAINT,
+        );
     }
 
     /// A figure in a cell cut from the right.

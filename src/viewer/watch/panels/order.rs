@@ -9,9 +9,9 @@ use crate::viewer::theme::{self, Colours, font, paint, palette, words};
 use crate::viewer::watch::Desk;
 use crate::viewer::watch::facts::Standing;
 
-const HP_WIDTH: f32 = 44.0;
-const GAP_WIDTH: f32 = 34.0;
-const STATE_WIDTH: f32 = 74.0;
+const HP_WIDTH: f32 = 40.0;
+const GAP_WIDTH: f32 = 30.0;
+const STATE_WIDTH: f32 = 68.0;
 const FIGURE_WIDTH: f32 = 40.0;
 /// From this width on there is room for speed and HP in figures.
 const WIDE: f32 = 420.0;
@@ -29,6 +29,10 @@ pub(in crate::viewer::watch) fn order(ui: &mut Ui, desk: &mut Desk) {
     {
         let cell = heads.right(width);
         heads.head(cell, Align2::RIGHT_CENTER, head);
+    }
+    if timeline.starters[0].weight_lb.is_some() {
+        let cell = heads.right(32.0);
+        heads.head(cell, Align2::RIGHT_CENTER, "St-lb");
     }
     heads.head(heads.rest, Align2::LEFT_CENTER, "Click to follow");
     heads.response.on_hover_text("Gaps are lengths behind the leader.");
@@ -116,8 +120,9 @@ fn line(
             palette::TEXT_FAINT,
         ),
     };
-    if let Some(pounds) = starter.weight_lb.filter(|_| row.rest.width() > 130.0) {
-        row.figure(56.0, words::weight(pounds), palette::TEXT_FAINT);
+    if let Some(pounds) = starter.weight_lb {
+        // A racecard's short form: stones, then pounds.
+        row.figure(32.0, format!("{}-{}", pounds / 14, pounds % 14), palette::TEXT_FAINT);
     }
     let is_compared = desk.charts.compared & 1 << runner != 0;
     let ink = if is_compared { Colours::of(timeline, runner).kit } else { palette::TEXT };

@@ -23,7 +23,8 @@ pub(in crate::viewer::watch) fn result(ui: &mut Ui, desk: &mut Desk) {
         ("Time", 50.0, true),
         ("Weight", 58.0, width > 400.0 && has_weights),
         (if timeline.rules == Rules::Uma { "Style" } else { "Tactic" }, 86.0, width > 600.0),
-    ];
+    ]
+    .map(|(head, least, is_shown)| (head, least * (width / 620.0).clamp(1.0, 1.7), is_shown));
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut heads = Row::heads(ui);
     for (head, width, _) in columns.iter().filter(|column| column.2) {
@@ -61,6 +62,8 @@ pub(in crate::viewer::watch) fn result(ui: &mut Ui, desk: &mut Desk) {
                 row.fill(palette::SELECTED);
             } else if place == 1 {
                 row.fill(palette::tint(palette::ACCENT, 0.14));
+            } else if place % 2 == 1 {
+                row.fill(row.ui.visuals().faint_bg_color);
             }
             let cell = row.left(size + 7.0);
             row.write(

@@ -42,7 +42,7 @@ pub(in crate::viewer::watch) fn sectionals(ui: &mut Ui, desk: &mut Desk) {
         // The last order known, with the followed runner lifted to the top.
         let mut order: Vec<usize> = desk.facts.standings(&desk.stage, desk.stage.duration()).iter().map(|standing| standing.runner).collect();
         order.sort_by_key(|&runner| desk.view.followed != Some(runner));
-        for runner in order {
+        for (index, runner) in order.into_iter().enumerate() {
             let (own, name) = (&field[runner], &timeline.starters[runner].name);
             let last_600 = own.last_600.map_or("–".to_owned(), |seconds| format!("{seconds:.2}"));
             let mut row = Row::new(ui, ROW_HEIGHT, Sense::CLICK, || format!("{name}, last 600 m {last_600}"));
@@ -50,8 +50,7 @@ pub(in crate::viewer::watch) fn sectionals(ui: &mut Ui, desk: &mut Desk) {
                 continue;
             }
             if desk.view.followed == Some(runner) {
-                row.fill(palette::SELECTED);
-            }
+                row.fill(palette::SELECTED); } else if index % 2 == 0 { row.fill(row.ui.visuals().faint_bg_color); }
             row.chip(desk, runner);
             let cell = row.left(NAME_WIDTH);
             row.write(cell, Align2::LEFT_CENTER, name, font::text(12.0), palette::TEXT);
