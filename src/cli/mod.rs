@@ -9,6 +9,7 @@ mod benchmark;
 mod capture;
 mod compare;
 mod completions;
+mod import;
 mod input;
 mod odds;
 mod output;
@@ -18,6 +19,7 @@ mod seal;
 mod share;
 mod show;
 mod verify;
+mod skills;
 mod watch;
 mod what_if;
 
@@ -46,7 +48,7 @@ struct Cli {
 enum Command {
     /// Run one race and print the result
     Run(run::Args),
-    /// Print the result of a replay, or of a race captured from the game
+    /// Print the result of a replay or a capture from the game, or list a folder of captures
     Show(show::Args),
     /// Save a picture or a video of a race, with no window
     #[cfg(feature = "viewer")]
@@ -66,6 +68,10 @@ enum Command {
     Seal(seal::Args),
     /// Print a short code that holds a card and a seed
     Share(share::Args),
+    /// Take in runners, courses, skills or game data, or turn a link or capture into a race card
+    Import(import::Args),
+    /// List or search the skills at hand, and say which cannot run
+    Skills(skills::Args),
     /// Print the script that completes furlong's commands in a shell
     Completions(completions::Args),
 }
@@ -122,6 +128,8 @@ pub fn main() -> ExitCode {
         Some(Command::Verify(args)) => verify::run(args, &context),
         Some(Command::Seal(args)) => seal::run(args, &context),
         Some(Command::Share(args)) => share::run(args, &context),
+        Some(Command::Import(args)) => import::run(args, &context),
+        Some(Command::Skills(args)) => skills::run(args, &context),
         Some(Command::Completions(args)) => completions::run(args),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };

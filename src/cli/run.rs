@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use furlong_engine::Seed;
 
-use super::Context;
+use super::{Context, output};
 use super::input::{self, InputOptions};
 use super::result::RaceResult;
 
@@ -14,7 +14,7 @@ pub struct Args {
     /// A number, 64 hexadecimal digits or any phrase [default: the link's or replay's, or a new one]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seed: Option<Seed>,
-    /// Save the race as a replay
+    /// Save the whole race as a replay
     #[arg(long, value_name = "OUT")]
     save: Option<PathBuf>,
     /// Save the result as CSV
@@ -25,6 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    output::check_targets(&args.card, [&args.save, &args.csv])?;
     let race = args.options.run(&args.card, input::open(&args.card)?, args.seed, context)?;
     let result = RaceResult::of(&race)?;
     if let Some(path) = &args.save {

@@ -17,6 +17,7 @@ mod error;
 mod files;
 pub mod forgiving;
 mod home;
+pub mod import;
 pub mod limits;
 mod open;
 mod race;

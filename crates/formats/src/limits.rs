@@ -14,6 +14,8 @@ pub const NESTING: usize = 32;
 pub const LIST_ITEMS: usize = 20_000;
 /// The items of all the lists of one file that we keep.
 pub const ITEMS: usize = 150_000;
+/// The same for a file of course keyframes.
+pub const KEYFRAME_FIGURES: usize = 3_000_000;
 /// The characters of a runner's name.
 pub const NAME_CHARACTERS: usize = 100;
 /// The races of one capture file.

@@ -128,7 +128,14 @@ pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
 }
 
 pub(crate) fn read_runner(json: &str) -> Result<Entry> {
-    forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry(None)
+    let mut entry = forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry(None)?;
+    // Alone she has no course, and a letter that merely repeats her sheet would follow her to every one.
+    for (any, on_sheet) in [(AptitudeFor::Distance, AptitudeFor::DISTANCES), (AptitudeFor::Surface, AptitudeFor::SURFACES)] {
+        if on_sheet.iter().any(|&key| entry.aptitudes.get(key) == entry.aptitudes.get(any)) {
+            entry.aptitudes.0.remove(&any);
+        }
+    }
+    Ok(entry)
 }
 
 /// One of the game's codes. 0 or none at all is the default.
@@ -229,8 +236,8 @@ pub fn write_runner(entry: &Entry, course: Option<&Course>, book: &SkillBook) ->
         letters.get(any).or(among.iter().filter_map(|&key| letters.get(key)).max()).unwrap_or_default()
     };
     let three = course.map(|course| letters.in_race(course, style)).unwrap_or_else(|| Aptitudes {
-        distance: best(AptitudeFor::Distance, &AptitudeFor::TEN[..4]),
-        surface: best(AptitudeFor::Surface, &AptitudeFor::TEN[8..]),
+        distance: best(AptitudeFor::Distance, AptitudeFor::DISTANCES),
+        surface: best(AptitudeFor::Surface, AptitudeFor::SURFACES),
         style: best(AptitudeFor::Style, &[AptitudeFor::of_style(style)]),
     });
     let stand_ins = [[three.distance; 4].as_slice(), &[three.style; 4], &[three.surface; 2]].concat();

@@ -1,5 +1,6 @@
 //! Races captured from the game, and roster exports.
 
+mod folder;
 mod recording;
 mod shapes;
 mod timeline;
@@ -11,6 +12,7 @@ use furlong_engine::{Conditions, Era, Grade, Style, TimeOfDay};
 use furlong_track::Track;
 use serde::{Deserialize, Serialize};
 
+pub use self::folder::{CaptureFolder, Finisher, ListedRace, Record};
 pub use self::recording::*;
 pub(crate) use self::shapes::{TELLING_KEYS, read, read_roster};
 pub use self::timeline::Sample;
@@ -24,7 +26,6 @@ pub struct Capture {
     /// Where it does not, the game's database leads from this to the course.
     pub race_instance: Option<u32>,
     pub conditions: Conditions,
-    pub career: bool,
     /// By gate, one for each runner of the recording. `None` where the file leaves her out.
     pub runners: Vec<Option<CapturedRunner>>,
     pub recording: Recording,
@@ -41,12 +42,26 @@ pub struct CapturedRunner {
 impl Capture {
     /// Her character's name, from the file or the game data, or else `Runner N` by her gate.
     pub fn name(&self, runner: usize, book: &SkillBook) -> String {
-        let known = self.runners[runner].as_ref().and_then(|CapturedRunner { entry, mob }| {
-            let as_mob = || book.game_data()?.mobs.get(&(*mob)?).map(String::as_str);
-            let own = Some(entry.name.as_str()).filter(|name| !name.is_empty());
-            own.or_else(as_mob).or_else(|| book.character_name(entry.character?))
+        self.known_name(runner, book).map_or_else(|| format!("Runner {}", runner + 1), str::to_owned)
+    }
+
+    fn known_name<'a>(&'a self, runner: usize, book: &'a SkillBook) -> Option<&'a str> {
+        let CapturedRunner { entry, mob } = self.runners[runner].as_ref()?;
+        let as_mob = || book.game_data()?.mobs.get(&(*mob)?).map(String::as_str);
+        let own = Some(entry.name.as_str()).filter(|name| !name.is_empty());
+        own.or_else(as_mob).or_else(|| book.character_name(entry.character?))
+    }
+
+    /// Whether it was a career race. No file says so plainly, but the 400 extra stamina shows in
+    /// everyone's HP, which is about 0.76 a point of stamina on top of the distance.
+    fn is_career(&self) -> bool {
+        let listed = self.runners.iter().zip(&self.recording.frames[0].runners);
+        let has_extra = listed.filter_map(|(runner, at_gate)| {
+            let stamina = runner.as_ref()?.entry.stats?.stamina;
+            let counted = f32::from(stamina.midpoint(stamina.min(1200)));
+            Some((f32::from(at_gate.hp) - self.distance_m() as f32) / 0.76 - counted > 220.0)
         });
-        known.map_or_else(|| format!("Runner {}", runner + 1), str::to_owned)
+        2 * has_extra.filter(|&extra| extra).count() > self.runners.len()
     }
 
     pub fn style(&self, runner: usize) -> Style {
@@ -61,18 +76,18 @@ impl Capture {
 
     /// Its course, or [`Error::CourseNeeded`].
     pub fn track(&self, book: &SkillBook) -> Result<Arc<Track>> {
-        let about = format!("a race of about {} m", self.distance_m());
+        let about = format!("this race of {} m", self.distance_m());
         let Some(id) = self.course(book) else {
             let lookup = match self.race_instance {
                 Some(instance) => {
-                    format!("only by race number {instance}, which needs a master.mdb that has it")
+                    format!("only by its race number, {instance}, and no master.mdb at hand has that")
                 }
                 None => "nowhere".to_owned(),
             };
-            return Err(Error::CourseNeeded(format!("this capture of {about} names its course {lookup}")));
+            return Err(Error::CourseNeeded(format!("{about} names its course {lookup}")));
         };
         (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new)).map_err(|_| {
-            Error::CourseNeeded(format!("this capture is of {about} on course {id}, which Furlong lacks"))
+            Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks"))
         })
     }
 
@@ -133,7 +148,7 @@ impl Capture {
         // Only the Japanese server has the contests of kinds 7 to 10.
         let in_japan = self.recording.events.iter().any(|event| (7..=10).contains(&event.kind));
         let era = if in_japan { Era::Japan } else { Era::Global };
-        let mut card = Card { era, career: self.career, ..Card::new(&track.course.id, runners) };
+        let mut card = Card { era, career: self.is_career(), ..Card::new(&track.course.id, runners) };
         card.set_conditions(self.day(book));
         Ok(card.carrying(track, &[]))
     }

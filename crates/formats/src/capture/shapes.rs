@@ -32,6 +32,11 @@ struct Shape {
     race_horse_data_array: Vec<Runner>,
     #[serde(alias = "raceHorse", alias = "<RaceHorse>k__BackingField")]
     race_horse: Vec<Option<ClientRunner>>,
+    // The player's own runners again, which fill gaps in a field that was saved in part.
+    #[serde(alias = "playerTeamMemberArray", alias = "<PlayerTeamMemberArray>k__BackingField")]
+    player_team: Vec<Option<ClientRunner>>,
+    #[serde(alias = "playerTeamTopFinishOrderHorse", alias = "<PlayerTeamTopFinishOrderHorse>k__BackingField")]
+    player_best: Option<ClientRunner>,
     #[serde(alias = "simDataBase64", alias = "<SimDataBase64>k__BackingField")]
     race_scenario: Option<String>,
     race_instance_id: Option<u32>,
@@ -39,8 +44,6 @@ struct Shape {
     race_course_set: Option<CourseSet>,
     #[serde(alias = "raceMaster", alias = "_raceMaster")]
     race_master: Option<RaceMaster>,
-    #[serde(alias = "raceType", alias = "<RaceType>k__BackingField")]
-    race_type: Option<String>,
     // Each is a code, or the game's internal word.
     #[serde(alias = "groundCondition", alias = "<GroundCondition>k__BackingField")]
     ground_condition: Option<String>,
@@ -219,37 +222,43 @@ impl Shape {
         let conditions = self.conditions()?;
 
         let mut runners = vec![None; recording.results.len()];
-        let client = self
-            .race_horse
-            .into_iter()
-            .flatten()
-            .filter_map(|runner| Some((runner.data?, runner.character_name)));
-        let listed = self.race_horse_data_array.into_iter().map(|runner| (runner, None)).chain(client);
-        for (row, (runner, name)) in listed.enumerate() {
-            let gate = runner.frame_order.map_or(row + 1, usize::from);
-            let slot = (gate
-                .checked_sub(1)
-                .and_then(|index| runners.get_mut(index))
-                .filter(|slot| slot.is_none()))
-            .ok_or_else(|| Error::Invalid(format!("gate {gate} is given twice, or is not in its replay")))?;
-            let mob = runner.mob_id.filter(|&id| id != 0);
-            let entry =
-                runner.entry().map_err(|problem| Error::Invalid(format!("gate {gate}: {problem}")))?;
-            let name = words::excerpt(name.unwrap_or_default().trim());
-            *slot = Some(CapturedRunner { entry: Entry { name, gate: Some(gate as u8), ..entry }, mob });
+        let with_name = |runner: ClientRunner| Some((runner.data?, runner.character_name));
+        let field = (self.race_horse_data_array.into_iter().map(|runner| (runner, None)))
+            .chain(self.race_horse.into_iter().flatten().filter_map(with_name));
+        for ((runner, name), row) in field.zip(1..) {
+            let gate = runner.frame_order.map_or(row, usize::from);
+            let slot = (empty_gate(&mut runners, gate))
+                .ok_or_else(|| Error::Invalid(format!("gate {gate} is given twice, or is not in its replay")))?;
+            *slot = Some(runner.in_gate(gate, name)?);
+        }
+        for (runner, name) in self.player_team.into_iter().chain([self.player_best]).flatten().filter_map(with_name) {
+            let gate = runner.frame_order.map_or(0, usize::from);
+            if let Some(slot) = empty_gate(&mut runners, gate) {
+                *slot = Some(runner.in_gate(gate, name)?);
+            }
         }
         Ok(Capture {
             course_id: self.race_course_set.and_then(|course| course.id).filter(|&id| id != 0),
             race_instance: self.race_instance_id,
             conditions,
-            career: self.race_type.is_some_and(|kind| words::same_word(&kind, "Single")),
             runners,
             recording,
         })
     }
 }
 
+fn empty_gate(runners: &mut [Option<CapturedRunner>], gate: usize) -> Option<&mut Option<CapturedRunner>> {
+    runners.get_mut(gate.checked_sub(1)?).filter(|slot| slot.is_none())
+}
+
 impl Runner {
+    fn in_gate(self, gate: usize, name: Option<String>) -> Result<CapturedRunner> {
+        let mob = self.mob_id.filter(|&id| id != 0);
+        let entry = self.entry().map_err(|problem| Error::Invalid(format!("gate {gate}: {problem}")))?;
+        let name = words::excerpt(name.unwrap_or_default().trim());
+        Ok(CapturedRunner { entry: Entry { name, gate: Some(gate as u8), ..entry }, mob })
+    }
+
     fn entry(self) -> Result<Entry> {
         let Self { speed, stamina, guts, wiz: wit, .. } = self;
         let power =

@@ -78,7 +78,10 @@ impl Recording {
             let slopes = [from.speed, to.speed].map(|speed| f64::from(speed) * span_s);
             monotone_cubic(from.distance_m.into(), to.distance_m.into(), slopes, share)
         };
-        let hp = f64::from(from.hp) + (f64::from(to.hp) - f64::from(from.hp)) * share;
+        // HP stops draining at the line, so the next frame's is reached there.
+        let to_line_s = f64::from(self.results[runner].time_s) - time(before);
+        let drained = if 0.0 < to_line_s && to_line_s < span_s { (elapsed_s / to_line_s).min(1.0) } else { share };
+        let hp = f64::from(from.hp) + (f64::from(to.hp) - f64::from(from.hp)) * drained;
         Sample {
             distance_m,
             lane: smooth(|runner| runner.lane),
@@ -109,7 +112,8 @@ impl Recording {
             skill: u32::try_from(value(1)?).ok()?,
             alternative: u8::from(value(3).is_some_and(|alternative| alternative > 0)),
             until: (duration >= 0).then(|| tick + (f64::from(duration) / 10_000.0 / TICK_S).ceil() as Tick),
-            targets: value(4).map_or(1 << runner, i32::cast_unsigned) & ((1 << self.results.len()) - 1),
+            // A passive of her own has an empty mask.
+ targets: value(4).filter(|&mask| mask != 0).map_or(1 << runner, i32::cast_unsigned) & ((1 << self.results.len()) - 1),
             effects: Vec::new(),
         })
     }
@@ -160,7 +164,6 @@ impl Recording {
             Some(Fired { id: activation.skill, time: Fixed::from_num(event.time_s), distance })
         };
         let late_race_m = course.phase_start(Phase::Late).to_num::<f32>();
-        let racing = self.frames.iter().filter(|frame| frame.time_s <= result.time_s);
         RunnerOutcome {
             entry: runner,
             gate: runner as u8 + 1,
@@ -169,11 +172,11 @@ impl Recording {
             shown_time: Fixed::from_num(result.shown_time_s),
             start_delay: Fixed::from_num(result.start_delay_s),
             start_hp: self.frames[0].runners[runner].hp.into(),
-            end_hp: at_line.last.hp.into(),
+            end_hp: Fixed::from_num(at_line.hp),
             finish_speed: Fixed::from_num(at_line.speed),
             spurt_start: result.spurt_start_m.map(Fixed::from_num),
             full_spurt: result.spurt_start_m.is_some_and(|start| start <= late_race_m + FULL_SPURT_SLACK_M),
-            ran_out_of_hp: racing.into_iter().any(|frame| frame.runners[runner].hp == 0),
+            ran_out_of_hp: self.frames.iter().any(|frame| frame.runners[runner].hp == 0),
             skills: self.events.iter().filter_map(fired).collect(),
         }
     }

@@ -46,8 +46,11 @@ impl AptitudeFor {
     /// The three that stand for whatever the race and her style are. They override the ten.
     pub const THREE: &[Self] = <Self as VariantArray>::VARIANTS.split_at(10).1;
 
+    pub const DISTANCES: &[Self] = &[Self::Sprint, Self::Mile, Self::Medium, Self::Long];
+    pub const SURFACES: &[Self] = &[Self::Turf, Self::Dirt];
+
     pub fn of_distance(distance: DistanceType) -> Self {
-        Self::TEN[distance as usize - 1]
+        Self::DISTANCES[distance as usize - 1]
     }
 
     pub fn of_surface(surface: Surface) -> Self {

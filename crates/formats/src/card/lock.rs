@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use furlong_engine::skill::{Rarity, Skill};
 use furlong_engine::{
-    ClassicField, Field, Horse, LockedRace, MAX_RUNNERS, MAX_SKILLS_PER_RUNNER, OwnedSkill, RATINGS,
+    ClassicField, Course, Field, Horse, LockedRace, MAX_RUNNERS, MAX_SKILLS_PER_RUNNER, OwnedSkill, RATINGS,
     RAW_STATS, RaceError, Rules, Runner, SKILL_LEVELS, Stat, UmaField,
 };
 use furlong_track::Track;
@@ -189,7 +189,7 @@ impl Card {
     fn uma_field(&mut self, track: &Track, book: &SkillBook) -> Result<UmaField> {
         // The figures first: they are wrong whatever game data the user goes on to fetch.
         let mut runners: Vec<Runner> =
-            self.runners.iter().map(|entry| self.runner(entry, track)).collect::<Result<_>>()?;
+            self.runners.iter().map(|entry| self.runner(entry, &track.course)).collect::<Result<_>>()?;
         let skills = self.look_up_skills(book)?;
         for (runner, entry) in runners.iter_mut().zip(&self.runners) {
             runner.skills = self.owned_skills(entry)?;
@@ -206,7 +206,7 @@ impl Card {
     }
 
     /// The runner without her skills.
-    fn runner(&self, entry: &Entry, track: &Track) -> Result<Runner> {
+    fn runner(&self, entry: &Entry, course: &Course) -> Result<Runner> {
         let style = self.required(entry, "style", entry.style, "give front, pace, late, end or runaway")?;
         let stats =
             self.required(entry, "stats", entry.stats, "give her speed, stamina, power, guts and wit")?;
@@ -222,7 +222,7 @@ impl Card {
         let usual = Runner::new(&entry.name, style, stats);
         Ok(Runner {
             gate: entry.gate,
-            aptitudes: entry.aptitudes.in_race(&track.course, style),
+            aptitudes: entry.aptitudes.in_race(course, style),
             mood: entry.mood,
             team: entry.team.filter(|&team| team != 0),
             popularity: self.check_range(
@@ -283,6 +283,15 @@ impl Card {
             SkillRef::Name(_) => None,
         };
         Ok(entry.skills.iter().filter_map(owned).collect())
+    }
+}
+
+impl Entry {
+    /// Refuses a runner of the uma rules who could run on no card, whatever skills were at hand.
+    pub(crate) fn check(&self) -> Result<()> {
+        let mut card = Card::new("", vec![self.clone()]);
+        card.name_runners()?;
+        card.runner(self, &Course::default()).and(card.owned_skills(self)).map(drop)
     }
 }
 

@@ -15,6 +15,7 @@ pub use self::aptitudes::{AptitudeFor, CardAptitudes};
 pub use self::change::Change;
 pub use self::entry::{Entry, SkillRef};
 pub use self::lock::Setup;
+pub(crate) use self::source::catalogue;
 pub use self::source::{CardSource, find_track, read_venue};
 use crate::{Result, forgiving, write_atomic};
 

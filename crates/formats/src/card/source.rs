@@ -120,8 +120,7 @@ fn is_path(course: &str) -> bool {
 /// `FILE#RACE` picks one of a file's races, where the first is not the one.
 pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
     if !is_path(course) {
-        let catalogue = home.map_or(Ok(Catalogue::builtin().clone()), Home::catalogue)?;
-        return catalogue.find(course).and_then(|entry| entry.track()).map_err(Error::invalid);
+        return catalogue(home)?.find(course).and_then(|entry| entry.track()).map_err(Error::invalid);
     }
     // Windows takes either slash, so a card written there works everywhere.
     let course = course.trim().replace('\\', "/");
@@ -130,6 +129,10 @@ pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Tr
     read_venue(&path)?
         .pick(picked.map(|(_, race)| race))
         .map_err(|error| Error::invalid(error).in_file(&path))
+}
+
+pub(crate) fn catalogue(home: Option<&Home>) -> Result<Catalogue> {
+    home.map_or_else(|| Ok(Catalogue::builtin().clone()), Home::catalogue)
 }
 
 /// A course file.

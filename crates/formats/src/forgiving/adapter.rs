@@ -18,6 +18,7 @@ pub(super) struct Document {
     /// Whether words may go without quotes, as in RON.
     pub bare_words: bool,
     pub items: Cell<usize>,
+ pub item_limit: usize,
 }
 
 /// Where in the document a value is.
@@ -49,8 +50,8 @@ impl<'a> Context<'a> {
     fn count_item<E: de::Error>(self, in_this_list: &mut usize) -> Result<(), E> {
         *in_this_list += 1;
         self.document.items.update(|items| items + 1);
-        if *in_this_list > limits::LIST_ITEMS || self.document.items.get() > limits::ITEMS {
-            let (key, list, all) = (self.key, limits::LIST_ITEMS, limits::ITEMS);
+        if *in_this_list > limits::LIST_ITEMS || self.document.items.get() > self.document.item_limit {
+            let (key, list, all) = (self.key, limits::LIST_ITEMS, self.document.item_limit);
             return Err(E::custom(format!(
                 "`{key}` is too long: the limit is {list} items a list, {all} a file"
             )));
@@ -85,12 +86,13 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Forgiving<'_, D> {
 
     whole_numbers! {
         deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16, deserialize_u32 visit_u32 u32,
-        deserialize_u64 visit_u64 u64, deserialize_i32 visit_i32 i32, deserialize_i64 visit_i64 i64,
+        deserialize_u64 visit_u64 u64, deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16,
+        deserialize_i32 visit_i32 i32, deserialize_i64 visit_i64 i64,
     }
 
     // Whatever asks for no shape in particular gets a scalar, as text.
     serde::forward_to_deserialize_any! {
-        i8 i16 f32 char str string bytes byte_buf unit unit_struct tuple_struct identifier
+        char str string bytes byte_buf unit unit_struct tuple_struct identifier
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -100,6 +102,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Forgiving<'_, D> {
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
         let key = self.context.key;
         visitor.visit_bool(self.scalar(|scalar| scalar.flag(key))?)
+    }
+
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        self.deserialize_f64(visitor)
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {

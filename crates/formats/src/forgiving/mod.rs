@@ -10,6 +10,7 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
 use self::adapter::{Document, Forgiving};
+pub use self::words::nearest;
 use crate::files::check_size;
 use crate::{Error, Place, Result, limits};
 
@@ -23,7 +24,7 @@ pub enum Keys {
 }
 
 fn document(keys: Keys, bare_words: bool) -> Document {
-    Document { keys, bare_words, items: 0.into() }
+    Document { keys, bare_words, items: 0.into(), item_limit: limits::ITEMS }
 }
 
 /// Reads one of our hand-written files: JSON if it opens with a brace, or else RON.
@@ -38,8 +39,12 @@ pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 pub fn from_json<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
+    from_long_json(text, keys, limits::ITEMS)
+}
+
+pub(crate) fn from_long_json<T: DeserializeOwned>(text: &str, keys: Keys, item_limit: usize) -> Result<T> {
     let mut parser = serde_json::Deserializer::from_str(text);
-    (T::deserialize(Forgiving::new(&mut parser, &document(keys, false))))
+    (T::deserialize(Forgiving::new(&mut parser, &Document { item_limit, ..document(keys, false) })))
         .and_then(|value| parser.end().map(|()| value))
         .map_err(json_error)
 }
