@@ -30,7 +30,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         return output::print(umalator::write_runner(in_row(runners, row)?, None, context.book()?)?);
     }
     let is_plain = args.out.is_none() && args.umalator.is_none();
-    ensure!(is_plain, "this is {}, which goes into your Furlong folder: leave out --out and --umalator", opened.description());
+    ensure!(
+        is_plain,
+        "this is {}, which goes into your Furlong folder: leave out --out and --umalator",
+        opened.description()
+    );
     let imported = match opened {
         Opened::Runners(runners) => import::runners(runners, &home, context.book()?),
         Opened::Skills(text) => import::skills(&text, &home),
@@ -39,7 +43,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         _ => remember_game_data(&args.file, &home),
     };
     let imported = imported.map_err(input::about(&args.file))?;
-    context.report(&imported, || [imported.notes.as_slice(), std::slice::from_ref(&imported.summary)].concat().join("\n"))?;
+    context.report(&imported, || {
+        [imported.notes.as_slice(), std::slice::from_ref(&imported.summary)].concat().join("\n")
+    })?;
     ensure!(imported.refused == 0, "{} could not be imported", imported.refused);
     Ok(())
 }
@@ -47,12 +53,17 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 fn remember_game_data(path: &Path, home: &furlong_formats::Home) -> furlong_formats::Result<Imported> {
     let added = SkillBook::builtin().with_game_data(path)?.game_data().map_or(0, |game| game.skill_count);
     GameData::choose(home, Some(path))?;
-    let summary = format!("Furlong now reads its {added} game skills from {}, where the file must stay.", path.display());
+    let summary = format!(
+        "Furlong now reads its {added} game skills from {}, where the file must stay.",
+        path.display()
+    );
     Ok(Imported { summary, added, ..Imported::default() })
 }
 
 fn in_row(runners: &[Entry], row: u32) -> Result<&Entry> {
-    runners.get(row as usize - 1).with_context(|| format!("there is no runner {row}: this holds {}", runners.len()))
+    runners
+        .get(row as usize - 1)
+        .with_context(|| format!("there is no runner {row}: this holds {}", runners.len()))
 }
 
 fn convert(mut card: Card, args: &Args, context: &Context) -> Result<()> {

@@ -18,8 +18,8 @@ mod run;
 mod seal;
 mod share;
 mod show;
-mod verify;
 mod skills;
+mod verify;
 mod watch;
 mod what_if;
 

@@ -27,7 +27,11 @@ pub fn check_targets<'a>(input: &Path, targets: impl IntoIterator<Item = &'a Opt
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let mut taken = vec![real(input)];
     for target in targets.into_iter().flatten() {
-        ensure!(!taken.contains(&real(target)), "{} is already this command's input or output: choose another name", target.display());
+        ensure!(
+            !taken.contains(&real(target)),
+            "{} is already this command's input or output: choose another name",
+            target.display()
+        );
         taken.push(real(target));
     }
     Ok(())

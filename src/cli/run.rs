@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use furlong_engine::Seed;
 
-use super::{Context, output};
 use super::input::{self, InputOptions};
 use super::result::RaceResult;
+use super::{Context, output};
 
 #[derive(clap::Args)]
 pub struct Args {

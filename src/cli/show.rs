@@ -31,13 +31,26 @@ fn show_folder(path: &Path, context: &Context) -> Result<()> {
     let CaptureFolder { races, by_runner, by_style, unread } = CaptureFolder::read(path, context.book()?)?;
     let unread: Vec<String> = unread.iter().map(ToString::to_string).collect();
     unread.iter().for_each(|problem| output::note(format!("Not listed: {problem}")));
-    anyhow::ensure!(!races.is_empty(), "{} holds no captures: they are .json files saved from the game", path.display());
-    let json = serde_json::json!({ "races": races, "by_runner": by_runner, "by_style": by_style, "unread": unread });
+    anyhow::ensure!(
+        !races.is_empty(),
+        "{} holds no captures: they are .json files saved from the game",
+        path.display()
+    );
+    let json =
+        serde_json::json!({ "races": races, "by_runner": by_runner, "by_style": by_style, "unread": unread });
     context.report(&json, || {
         let rows = races.iter().map(|race| {
             let file = race.file.strip_prefix(path).unwrap_or(&race.file).display().to_string();
             let winner = &race.finishers[0];
-            [file, race.race.to_string(), race.course_label(), race.conditions.ground.to_string(), winner.name.clone(), winner.style.to_string(), clock(race.shown_time, 1)]
+            [
+                file,
+                race.race.to_string(),
+                race.course_label(),
+                race.conditions.ground.to_string(),
+                winner.name.clone(),
+                winner.style.to_string(),
+                clock(race.shown_time, 1),
+            ]
         });
         let listed = &by_runner[..by_runner.len().min(RUNNERS_LISTED)];
         format!(
@@ -55,8 +68,15 @@ fn show_folder(path: &Path, context: &Context) -> Result<()> {
 fn records(title: &str, records: &[Record]) -> String {
     let row = |record: &Record| {
         let counts = [record.starts, record.wins, record.top_three].map(|count| count.to_string());
-        let name = record.stats_label().map_or(record.name.clone(), |stats| format!("{} ({stats})", record.name));
-        [name].into_iter().chain(counts).chain([format!("{:.1} %", 100.0 * record.win_rate), format!("{:.2}", record.mean_place)])
+        let name =
+            record.stats_label().map_or(record.name.clone(), |stats| format!("{} ({stats})", record.name));
+        [name]
+            .into_iter()
+            .chain(counts)
+            .chain([format!("{:.1} %", 100.0 * record.win_rate), format!("{:.2}", record.mean_place)])
     };
-    output::table(&[title, ">Starts", ">Wins", ">Top three", ">Win rate", ">Mean place"], records.iter().map(row))
+    output::table(
+        &[title, ">Starts", ">Wins", ">Top three", ">Win rate", ">Mean place"],
+        records.iter().map(row),
+    )
 }

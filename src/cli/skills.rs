@@ -51,9 +51,14 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         let body = if rows.len() <= SHOWN_IN_FULL {
             rows.iter().map(Row::in_full).collect::<Vec<_>>().join("\n\n")
         } else {
-            output::table(&[">Id", "Name", "Rarity", ">Cost", "From", "What it does"], rows.iter().map(Row::cells))
+            output::table(
+                &[">Id", "Name", "Rarity", ">Cost", "From", "What it does"],
+                rows.iter().map(Row::cells),
+            )
         };
-        format!("{body}\n\n{matched} found, of which {stuck} cannot run. {}", sources(book)).trim_start_matches('\n').to_owned()
+        format!("{body}\n\n{matched} found, of which {stuck} cannot run. {}", sources(book))
+            .trim_start_matches('\n')
+            .to_owned()
     })
 }
 
@@ -86,7 +91,14 @@ impl<'a> Row<'a> {
             None => format!("cannot run: {}", self.reason.unwrap_or_default()),
         };
         let cost = self.cost.map(|cost| cost.to_string()).unwrap_or_default();
-        [self.id.to_string(), self.name.to_owned(), self.rarity.to_string(), cost, self.source.to_string(), does]
+        [
+            self.id.to_string(),
+            self.name.to_owned(),
+            self.rarity.to_string(),
+            cost,
+            self.source.to_string(),
+            does,
+        ]
     }
 
     fn in_full(&self) -> String {

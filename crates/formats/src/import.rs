@@ -65,14 +65,17 @@ pub fn runners(mut runners: Vec<Entry>, home: &Home, book: &SkillBook) -> Result
 /// Copies a file of the user's own skills into their `skills` folder.
 pub fn skills(text: &str, home: &Home) -> Result<Imported> {
     let own = SkillBook::builtin().with_written(text)?;
-    let ids: Vec<u32> = own.listings().filter(|skill| skill.source == SkillSource::User).map(|skill| skill.id).collect();
+    let ids: Vec<u32> =
+        own.listings().filter(|skill| skill.source == SkillSource::User).map(|skill| skill.id).collect();
     let first = ids.first().ok_or_else(|| Error::invalid("its list of skills is empty"))?;
     let (folder, mut imported) = (home.join("skills"), Imported::default());
     let path = folder.join(format!("{first}.ron"));
     if read_text(&path).is_ok_and(|kept| kept == text) {
         imported.unchanged = ids.len();
     } else {
-        let clash = |error| Error::Invalid(format!("{error}, or edit the file that you have in {}", folder.display()));
+        let clash = |error| {
+            Error::Invalid(format!("{error}, or edit the file that you have in {}", folder.display()))
+        };
         SkillBook::builtin().with_user_skills(home)?.with_written(text).map_err(clash)?;
         write_new(&path, text)?;
         imported.added = ids.len();
@@ -82,9 +85,16 @@ pub fn skills(text: &str, home: &Home) -> Result<Imported> {
 
 /// Adds a venue's races to those that a card can name.
 pub fn venue(venue: &Venue, home: &Home) -> Result<Imported> {
-    let tracks: Vec<_> = venue.races.iter().map(|race| venue.track(race)).collect::<Result<_, _>>().map_err(Error::invalid)?;
+    let tracks: Vec<_> =
+        venue.races.iter().map(|race| venue.track(race)).collect::<Result<_, _>>().map_err(Error::invalid)?;
     let first = tracks.first().ok_or_else(|| Error::invalid("this venue has no race"))?;
-    let name: String = first.course.id.chars().map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).take(60).collect();
+    let name: String = first
+        .course
+        .id
+        .chars()
+        .map(|letter| if letter.is_alphanumeric() { letter } else { '-' })
+        .take(60)
+        .collect();
     let (path, text) = (home.join("courses").join(format!("venue-{name}.ron")), venue.to_ron());
     let mut imported = Imported::default();
     if read_text(&path).is_ok_and(|kept| kept == text) {
@@ -116,7 +126,10 @@ pub fn course_table(json: &str, home: &Home) -> Result<Imported> {
 /// What the user wrote and kept under this name is never replaced.
 fn write_new(path: &std::path::Path, text: &str) -> Result<()> {
     if path.exists() {
-        return Err(Error::Invalid(format!("you already have {}, which differs: edit or remove it", path.display())));
+        return Err(Error::Invalid(format!(
+            "you already have {}, which differs: edit or remove it",
+            path.display()
+        )));
     }
     write_atomic(path, text)
 }

@@ -130,7 +130,9 @@ pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
 pub(crate) fn read_runner(json: &str) -> Result<Entry> {
     let mut entry = forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry(None)?;
     // Alone she has no course, and a letter that merely repeats her sheet would follow her to every one.
-    for (any, on_sheet) in [(AptitudeFor::Distance, AptitudeFor::DISTANCES), (AptitudeFor::Surface, AptitudeFor::SURFACES)] {
+    for (any, on_sheet) in
+        [(AptitudeFor::Distance, AptitudeFor::DISTANCES), (AptitudeFor::Surface, AptitudeFor::SURFACES)]
+    {
         if on_sheet.iter().any(|&key| entry.aptitudes.get(key) == entry.aptitudes.get(any)) {
             entry.aptitudes.0.remove(&any);
         }

@@ -67,16 +67,20 @@ impl CaptureFolder {
     /// Reads every `.json` file in a folder and the folders inside it, on all cores.
     pub fn read(folder: &Path, book: &SkillBook) -> Result<Self> {
         let catalogue = crate::card::catalogue(book.home())?;
-        let names: BTreeMap<&str, &str> = catalogue.entries().iter().map(|entry| (entry.id.as_str(), entry.name.as_str())).collect();
+        let names: BTreeMap<&str, &str> =
+            catalogue.entries().iter().map(|entry| (entry.id.as_str(), entry.name.as_str())).collect();
         let list = |file: PathBuf| match crate::open(&file)? {
             Opened::Captures(captures) => {
                 let listed = captures.iter().zip(1..).map(|(capture, race)| {
-                    let course = capture.course(book).and_then(|id| names.get(id.to_string().as_str()).copied());
+                    let course =
+                        capture.course(book).and_then(|id| names.get(id.to_string().as_str()).copied());
                     ListedRace::of(capture, &file, race, course, book)
                 });
                 Ok(listed.collect::<Vec<_>>())
             }
-            other => Err(Error::Invalid(format!("this is {}, not a capture", other.description())).in_file(&file)),
+            other => {
+                Err(Error::Invalid(format!("this is {}, not a capture", other.description())).in_file(&file))
+            }
         };
         let mut found = Self::default();
         let files = found.json_files(folder, LEVELS)?;
@@ -95,10 +99,16 @@ impl CaptureFolder {
         let mut files = files_with_extension(folder, "json")?;
         files.retain(|file| file.is_file());
         let items = folder.read_dir().map_err(Error::io("read", folder))?.flatten();
-        let mut folders: Vec<PathBuf> = items.filter(|item| item.file_type().is_ok_and(|kind| kind.is_dir())).map(|item| item.path()).collect();
+        let mut folders: Vec<PathBuf> = items
+            .filter(|item| item.file_type().is_ok_and(|kind| kind.is_dir()))
+            .map(|item| item.path())
+            .collect();
         folders.sort();
         for inner in folders {
-            let too_deep = || Err(Error::invalid("this folder lies too deep to be searched: open it itself").in_file(&inner));
+            let too_deep = || {
+                Err(Error::invalid("this folder lies too deep to be searched: open it itself")
+                    .in_file(&inner))
+            };
             match if levels > 1 { self.json_files(&inner, levels - 1) } else { too_deep() } {
                 Ok(more) => files.extend(more),
                 Err(error) => self.unread.push(error),
@@ -111,14 +121,26 @@ impl CaptureFolder {
         let mut places = BTreeMap::<_, (Option<Stats>, Vec<u32>)>::new();
         for (runner, place) in self.races.iter().flat_map(|race| race.finishers.iter().zip(1..)) {
             if let Some((name, stats)) = group(runner) {
-                places.entry((name, stats.map(Stats::into_array))).or_insert((stats, Vec::new())).1.push(place);
+                places
+                    .entry((name, stats.map(Stats::into_array)))
+                    .or_insert((stats, Vec::new()))
+                    .1
+                    .push(place);
             }
         }
         let record = |((name, _), (stats, places)): (_, (_, Vec<u32>))| {
             let within = |last| places.iter().filter(|&&place| place <= last).count() as u32;
             let per_start = |total: u32| f64::from(total) / places.len() as f64;
             let (starts, wins, top_three) = (places.len() as u32, within(1), within(3));
-            Record { name, stats, starts, wins, top_three, win_rate: per_start(wins), mean_place: per_start(places.iter().sum()) }
+            Record {
+                name,
+                stats,
+                starts,
+                wins,
+                top_three,
+                win_rate: per_start(wins),
+                mean_place: per_start(places.iter().sum()),
+            }
         };
         let mut records: Vec<Record> = places.into_iter().map(record).collect();
         records.sort_by(|a, b| b.starts.cmp(&a.starts).then(a.mean_place.total_cmp(&b.mean_place)));
@@ -134,7 +156,11 @@ impl ListedRace {
         let finisher = |&runner: &usize| {
             let entry = capture.runners[runner].as_ref().map(|listed| &listed.entry);
             // A gate number would split one runner's record over her gates.
-            let unnamed = || entry.and_then(|entry| entry.character).map_or("Unnamed".to_owned(), |id| format!("Character {id}"));
+            let unnamed = || {
+                entry
+                    .and_then(|entry| entry.character)
+                    .map_or("Unnamed".to_owned(), |id| format!("Character {id}"))
+            };
             let name = capture.known_name(runner, book).map_or_else(unnamed, str::to_owned);
             Finisher { name, style: capture.style(runner), stats: entry.and_then(|entry| entry.stats) }
         };

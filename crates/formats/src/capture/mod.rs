@@ -86,21 +86,30 @@ impl Capture {
             };
             return Err(Error::CourseNeeded(format!("{about} names its course {lookup}")));
         };
-        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new)).map_err(|_| {
-            Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks"))
-        })
+        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new))
+            .map_err(|_| Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks")))
+    }
+
+    /// Her index in gate order.
+    pub fn winner(&self) -> usize {
+        self.recording.results.iter().position(|result| result.place == 1).unwrap_or(0)
+    }
+
+    /// Whether it could have been run on a course of this length.
+    pub fn fits(&self, distance_m: u32) -> bool {
+        self.distance_m().abs_diff(distance_m) <= 10
     }
 
     /// The length of the race to the nearest 10 m: how far the winner had come when she finished.
     pub fn distance_m(&self) -> u32 {
-        let winner = self.recording.results.iter().position(|result| result.place == 1).unwrap_or(0);
+        let winner = self.winner();
         let finish = self.recording.sample(winner, self.recording.results[winner].time_s.into());
         (finish.distance_m / 10.0).round() as u32 * 10
     }
 
     fn check_fits(&self, track: &Track) -> Result<()> {
         let (own, course) = (self.distance_m(), &track.course);
-        if own.abs_diff(course.distance_m) > 10 {
+        if !self.fits(course.distance_m) {
             let (name, length) = (&course.name, course.distance_m);
             return Err(Error::CourseNeeded(format!(
                 "this race was run over {own} m, and {name} is {length} m long"

@@ -35,7 +35,10 @@ struct Shape {
     // The player's own runners again, which fill gaps in a field that was saved in part.
     #[serde(alias = "playerTeamMemberArray", alias = "<PlayerTeamMemberArray>k__BackingField")]
     player_team: Vec<Option<ClientRunner>>,
-    #[serde(alias = "playerTeamTopFinishOrderHorse", alias = "<PlayerTeamTopFinishOrderHorse>k__BackingField")]
+    #[serde(
+        alias = "playerTeamTopFinishOrderHorse",
+        alias = "<PlayerTeamTopFinishOrderHorse>k__BackingField"
+    )]
     player_best: Option<ClientRunner>,
     #[serde(alias = "simDataBase64", alias = "<SimDataBase64>k__BackingField")]
     race_scenario: Option<String>,
@@ -227,11 +230,14 @@ impl Shape {
             .chain(self.race_horse.into_iter().flatten().filter_map(with_name));
         for ((runner, name), row) in field.zip(1..) {
             let gate = runner.frame_order.map_or(row, usize::from);
-            let slot = (empty_gate(&mut runners, gate))
-                .ok_or_else(|| Error::Invalid(format!("gate {gate} is given twice, or is not in its replay")))?;
+            let slot = (empty_gate(&mut runners, gate)).ok_or_else(|| {
+                Error::Invalid(format!("gate {gate} is given twice, or is not in its replay"))
+            })?;
             *slot = Some(runner.in_gate(gate, name)?);
         }
-        for (runner, name) in self.player_team.into_iter().chain([self.player_best]).flatten().filter_map(with_name) {
+        for (runner, name) in
+            self.player_team.into_iter().chain([self.player_best]).flatten().filter_map(with_name)
+        {
             let gate = runner.frame_order.map_or(0, usize::from);
             if let Some(slot) = empty_gate(&mut runners, gate) {
                 *slot = Some(runner.in_gate(gate, name)?);

@@ -80,7 +80,8 @@ impl Recording {
         };
         // HP stops draining at the line, so the next frame's is reached there.
         let to_line_s = f64::from(self.results[runner].time_s) - time(before);
-        let drained = if 0.0 < to_line_s && to_line_s < span_s { (elapsed_s / to_line_s).min(1.0) } else { share };
+        let drained =
+            if 0.0 < to_line_s && to_line_s < span_s { (elapsed_s / to_line_s).min(1.0) } else { share };
         let hp = f64::from(from.hp) + (f64::from(to.hp) - f64::from(from.hp)) * drained;
         Sample {
             distance_m,
@@ -113,7 +114,8 @@ impl Recording {
             alternative: u8::from(value(3).is_some_and(|alternative| alternative > 0)),
             until: (duration >= 0).then(|| tick + (f64::from(duration) / 10_000.0 / TICK_S).ceil() as Tick),
             // A passive of her own has an empty mask.
- targets: value(4).filter(|&mask| mask != 0).map_or(1 << runner, i32::cast_unsigned) & ((1 << self.results.len()) - 1),
+            targets: value(4).filter(|&mask| mask != 0).map_or(1 << runner, i32::cast_unsigned)
+                & ((1 << self.results.len()) - 1),
             effects: Vec::new(),
         })
     }

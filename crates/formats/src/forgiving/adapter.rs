@@ -18,7 +18,7 @@ pub(super) struct Document {
     /// Whether words may go without quotes, as in RON.
     pub bare_words: bool,
     pub items: Cell<usize>,
- pub item_limit: usize,
+    pub item_limit: usize,
 }
 
 /// Where in the document a value is.
