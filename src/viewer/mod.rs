@@ -1,7 +1,9 @@
 //! The app. Each folder is one plugin; they meet in [`stage`] and draw through [`shell`].
 
+pub mod cameras;
 pub mod capture;
 pub mod map;
+pub mod scene;
 pub mod shell;
 pub mod stage;
 pub mod theme;
@@ -34,6 +36,7 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
     app.add_plugins(stage::plugin);
     // What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
     app.add_plugins(map::plugin);
+    app.add_plugins((cameras::plugin, scene::plugin));
     app.add_plugins(watch::plugin);
     app.add_plugins(capture::plugin);
     app.add_plugins(shell::plugin);

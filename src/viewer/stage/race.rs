@@ -64,6 +64,12 @@ impl Stage {
         self.preview.as_ref().unwrap_or(&self.race.track)
     }
 
+    /// From the inner rail to the widest lane, which the classic rules may have widened.
+    pub fn track_width_m(&self) -> f32 {
+        let widest_m = (self.timeline().widest_lane * furlong_engine::units::COURSE_WIDTH).to_num();
+        self.track().width_m().max(if self.is_preview() { 0.0 } else { widest_m })
+    }
+
     /// The whole race. A sealed broadcast withholds it, since its seed would give away the rest.
     pub fn race(&self) -> Option<&Race> {
         self.live.is_none().then_some(&self.race)

@@ -1,0 +1,88 @@
+//! The runners: their models, and how they move.
+
+mod girl;
+mod horse;
+mod motion;
+mod rig;
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::math::Vec3;
+use furlong_engine::{Rules, Timeline};
+pub use motion::Motion;
+pub use rig::Rig;
+
+use super::dice::Dice;
+use super::model::{Detail, Model};
+use super::render::Mesh;
+use crate::viewer::stage::Pose;
+use crate::viewer::theme::Colours;
+
+/// The room that a runner takes up. Her distance along the course is that of her nose.
+#[derive(Clone, Copy)]
+pub struct Build {
+    pub height_m: f32,
+    pub length_m: f32,
+    pub width_m: f32,
+}
+
+impl Build {
+    pub fn of(rules: Rules) -> Self {
+        match rules {
+            Rules::Uma => Self { height_m: 1.72, length_m: 1.1, width_m: 0.56 },
+            Rules::Classic => Self { height_m: 2.45, length_m: 2.9, width_m: 0.8 },
+        }
+    }
+
+    /// The point of the ground under the middle of her.
+    pub fn foot(self, pose: &Pose) -> Vec3 {
+        pose.placement.position - pose.placement.forward * self.length_m / 2.0
+    }
+}
+
+pub struct Figure {
+    rules: Rules,
+    name: String,
+    number: String,
+    colours: Colours,
+    /// For each level of detail, made when first needed.
+    meshes: [OnceLock<Arc<Mesh>>; 3],
+}
+
+impl Figure {
+    /// Everyone, in gate order.
+    pub fn field(timeline: &Timeline) -> Vec<Self> {
+        let figure = |(runner, starter): (usize, &furlong_engine::Starter)| Self {
+            rules: timeline.rules,
+            name: starter.name.clone(),
+            number: starter.gate.to_string(),
+            colours: Colours::of(timeline, runner),
+            meshes: Default::default(),
+        };
+        timeline.starters.iter().enumerate().map(figure).collect()
+    }
+
+    pub fn mesh(&self, detail: Detail) -> &Arc<Mesh> {
+        self.meshes[detail as usize].get_or_init(|| {
+            let mut model = Model::new(detail);
+            model.outline = if detail == Detail::Coarse { 0.0 } else { 1.0 };
+            // Her name picks her hair style and the cut of her outfit, so she looks the same in every race.
+            let dice = Dice::named(&self.name);
+            match self.rules {
+                Rules::Uma => girl::model(&mut model, &self.colours, &self.number, dice),
+                Rules::Classic => horse::model(&mut model, &self.colours, &self.number, dice),
+            }
+            model.finish()
+        })
+    }
+
+    /// Her bones, with the ground at y = 0 and her nose at z = 0.
+    pub fn rig(&self, motion: &Motion) -> Rig {
+        let (mut rig, nose) = match self.rules {
+            Rules::Uma => girl::pose(motion),
+            Rules::Classic => horse::pose(motion),
+        };
+        rig.shift(Vec3::NEG_Z * nose.z);
+        rig
+    }
+}

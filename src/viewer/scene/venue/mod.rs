@@ -1,0 +1,78 @@
+//! The racecourse and everything round it.
+
+mod gate;
+mod ground;
+mod park;
+mod props;
+mod stand;
+mod survey;
+mod trackside;
+
+use std::sync::Arc;
+
+use furlong_engine::{Conditions, Rules};
+
+use super::palette::{Land, Light};
+use super::render::{Layer, Mesh, Picture};
+use super::{Preset, sky};
+use crate::viewer::cameras::Lens;
+use crate::viewer::stage::Stage;
+
+/// The models that depend on the day alone, which a change of track leaves as they are.
+pub struct Kit {
+    pub conditions: Conditions,
+    pub light: Light,
+    pub land: Land,
+    sky: Arc<Mesh>,
+    stand: stand::Stand,
+    park: park::Park,
+}
+
+impl Kit {
+    pub fn new(conditions: Conditions) -> Self {
+        let (light, land) = (Light::of(conditions), Land::of(conditions));
+        let (stand, park) = (stand::Stand::new(&light), park::Park::new(&land, &light));
+        Self { conditions, light, land, sky: sky::paint(conditions), stand, park }
+    }
+}
+
+pub struct Venue {
+    pub kit: Arc<Kit>,
+    props: Vec<props::Prop>,
+    tufts: props::Prop,
+    gate: gate::Gate,
+}
+
+impl Venue {
+    pub fn new(stage: &Stage, kit: Arc<Kit>) -> Self {
+        let (track, width_m) = (stage.track(), stage.track_width_m());
+        let (rules, stalls_m): (_, Vec<f32>) = if stage.is_preview() {
+            (Rules::Uma, (0..9).map(|stall| stall as f32 * Rules::Uma.lane_width().to_num::<f32>()).collect())
+        } else {
+            (stage.timeline().rules, stage.poses(0.0).map(|pose| pose.lane_m).collect())
+        };
+        let survey = survey::Survey::new(track, width_m);
+        let mut props = Vec::from(trackside::rails(&survey, &kit.land));
+        props.extend(trackside::poles(track, &survey));
+        props.extend(trackside::winning_post(track, width_m));
+        let bays = kit.stand.place(track, &survey, &mut props);
+        props.extend(ground::tracks(&survey, &kit.land));
+        kit.park.place(track, &survey, &bays, &mut props);
+        props.extend(ground::terrain(&survey, &kit.land));
+        Self {
+            props,
+            tufts: trackside::tufts(track, width_m, &kit.land),
+            gate: gate::Gate::new(track, rules, &stalls_m),
+            kit,
+        }
+    }
+
+    /// `race_s` is the time since the gate opened.
+    pub fn draw(&self, picture: &mut Picture, lens: &Lens, preset: Preset, race_s: f32) {
+        self.gate.draw(picture, lens, race_s);
+        for prop in self.props.iter().chain(preset.tufts.then_some(&self.tufts)) {
+            prop.draw(picture, lens, preset.fineness_px);
+        }
+        picture.draw_in_place(Layer::Sky, &self.kit.sky);
+    }
+}

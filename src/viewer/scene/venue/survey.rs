@@ -1,0 +1,157 @@
+//! Where the tracks lie and how high the land is, for everything that must stand beside them.
+
+use std::collections::HashMap;
+
+use bevy::math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
+use furlong_track::{RailPoint, Ribbon, Track};
+
+const CELL_M: f32 = 32.0;
+/// The land is level with the tracks within this much of them, and flat beyond.
+const MARGIN_M: f32 = 130.0;
+/// The land lies this far under the tracks, so that it never shows through them.
+const BED_M: f32 = 0.35;
+/// The most cells of land each way. A huge venue gets larger cells.
+const MOST_CELLS: f32 = 56.0;
+
+/// A line across a ribbon.
+struct Section {
+    /// An index in [`Survey::ribbons`], or `None` on the route of the race.
+    ribbon: Option<usize>,
+    rail: RailPoint,
+    width_m: f32,
+}
+
+pub struct Survey {
+    pub ribbons: Vec<Ribbon>,
+    /// Of the tracks, in plan.
+    pub bounds: [Vec2; 2],
+    sections: HashMap<IVec2, Vec<Section>>,
+    /// Of the grid of the land.
+    pub cells: IVec2,
+    cell_m: f32,
+    heights_m: Vec<f32>,
+}
+
+impl Survey {
+    /// The ribbons that the race uses are at least `width_m` wide.
+    pub fn new(track: &Track, width_m: f32) -> Self {
+        let mut ribbons = track.ribbons();
+        for (index, ribbon) in ribbons.iter_mut().enumerate() {
+            if track.runs_on(ribbon.way) {
+                ribbon.width_m = ribbon.width_m.max(width_m);
+            }
+            // Where ribbons share ground, the earlier one lies on top.
+            ribbon.points.iter_mut().for_each(|point| point.position.y -= 0.022 * index.min(12) as f32);
+        }
+        let on_ribbons = ribbons.iter().enumerate().flat_map(|(index, ribbon)| {
+            ribbon.points.iter().map(move |&rail| Section {
+                ribbon: Some(index),
+                rail,
+                width_m: ribbon.width_m,
+            })
+        });
+        let on_route = (-8..track.distance_m() as i32 + 140).step_by(4).map(|distance_m| {
+            let place = track.place(distance_m as f32, 0.0);
+            Section {
+                ribbon: None,
+                rail: RailPoint { position: place.position, outward: place.outward },
+                width_m,
+            }
+        });
+        let mut sections = HashMap::<_, Vec<_>>::new();
+        let mut bounds = [Vec2::MAX, Vec2::MIN];
+        for section in on_ribbons.chain(on_route) {
+            let middle = (section.rail.position + section.rail.outward * section.width_m / 2.0).xz();
+            bounds = [bounds[0].min(middle), bounds[1].max(middle)];
+            sections.entry((middle / CELL_M).floor().as_ivec2()).or_default().push(section);
+        }
+        let extent = bounds[1] - bounds[0] + 2.0 * MARGIN_M;
+        let cell_m = (extent.max_element() / MOST_CELLS).max(26.0);
+        let cells = (extent / cell_m).ceil().as_ivec2();
+        let mut survey = Self { ribbons, bounds, sections, cells, cell_m, heights_m: Vec::new() };
+        survey.heights_m = survey.level_land();
+        survey
+    }
+
+    fn level_land(&self) -> Vec<f32> {
+        let marks = self.ribbons.iter().flat_map(|ribbon| ribbon.points.iter().step_by(20));
+        let marks: Vec<Vec3> = marks.map(|point| point.position).collect();
+        let nodes =
+            (0..=self.cells.y).flat_map(|row| (0..=self.cells.x).map(move |column| ivec2(column, row)));
+        let height_m = |node: IVec2| {
+            let point = self.node(node);
+            let (sum, weights) = marks.iter().fold((0.0, 0.0), |(sum, weights), mark| {
+                let weight = (mark.xz().distance_squared(point) / 1000.0 + 1.0).powi(-2);
+                (sum + mark.y * weight, weights + weight)
+            });
+            let beside =
+                self.near(point, self.cell_m).filter(|section| section.distance_m(point) < self.cell_m * 1.2);
+            beside.fold(sum / weights, |height_m, section| section.rail.position.y.min(height_m)) - BED_M
+        };
+        nodes.map(height_m).collect()
+    }
+
+    /// Where a node of the land's grid is, in plan.
+    pub fn node(&self, node: IVec2) -> Vec2 {
+        self.bounds[0] - MARGIN_M + node.as_vec2() * self.cell_m
+    }
+
+    /// The point of the land at this place in plan.
+    pub fn land(&self, point: Vec2) -> Vec3 {
+        let at =
+            ((point - self.node(IVec2::ZERO)) / self.cell_m).clamp(Vec2::ZERO, self.cells.as_vec2() - 0.001);
+        let height_m = |step: IVec2| {
+            let node = at.as_ivec2() + step;
+            self.heights_m[(node.y * (self.cells.x + 1) + node.x) as usize]
+        };
+        let [near, far] =
+            [0, 1].map(|row| height_m(ivec2(0, row)).lerp(height_m(ivec2(1, row)), at.x.fract()));
+        Vec3::new(point.x, near.lerp(far, at.y.fract()), point.y)
+    }
+
+    fn near(&self, point: Vec2, reach_m: f32) -> impl Iterator<Item = &Section> {
+        // Sections are filed by their middles, and reach at most this far from them.
+        const HALF_WIDTH_M: f32 = 23.0;
+        let [low, high] =
+            [-1.0, 1.0].map(|side| ((point + side * (reach_m + HALF_WIDTH_M)) / CELL_M).floor().as_ivec2());
+        let cells = (low.x..=high.x).flat_map(move |x| (low.y..=high.y).map(move |y| ivec2(x, y)));
+        cells.filter_map(|cell| self.sections.get(&cell)).flatten()
+    }
+
+    /// Whether no track comes within `room_m` of a point.
+    pub fn is_clear(&self, point: Vec2, room_m: f32) -> bool {
+        self.near(point, room_m).all(|section| section.distance_m(point) > room_m)
+    }
+
+    /// Whether a point is on one of the ribbons that lie over this one, or within `room_m` of it.
+    pub fn is_under_earlier(&self, point: Vec2, ribbon: usize, room_m: f32) -> bool {
+        let mut earlier =
+            self.near(point, room_m).filter(|section| section.ribbon.is_some_and(|other| other < ribbon));
+        earlier.any(|section| section.distance_m(point) <= room_m)
+    }
+
+    /// Whether something here would be in the runners' way.
+    pub fn is_on_route(&self, point: Vec2) -> bool {
+        self.near(point, 0.0).any(|section| section.ribbon.is_none() && section.distance_m(point) < 0.45)
+    }
+
+    /// Whether the innermost loop encloses a point.
+    pub fn is_infield(&self, point: Vec2) -> bool {
+        self.ribbons.iter().filter(|ribbon| ribbon.closed).any(|ribbon| {
+            let corners = ribbon.points.iter().step_by(8).map(|corner| corner.position.xz() - point);
+            let edges = corners.clone().zip(corners.cycle().skip(1));
+            edges.filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0) && a.perp_dot(*b) * (b.y - a.y) > 0.0).count()
+                % 2
+                == 1
+        })
+    }
+}
+
+impl Section {
+    /// From the patch of track that this section stands for.
+    fn distance_m(&self, point: Vec2) -> f32 {
+        let (offset, outward) = (point - self.rail.position.xz(), self.rail.outward.xz());
+        let (across, along) = (offset.dot(outward), offset.perp_dot(outward));
+        vec2((-across).max(across - self.width_m), along.abs() - 2.6).max(Vec2::ZERO).length()
+    }
+}
