@@ -3,15 +3,13 @@
 use super::racer::{Racer, StartRoll};
 use super::{Plan, Race, Uma, ticks};
 use crate::traffic::{Body, Route, lanes};
-use crate::units::{Fixed, Metres, Tick, Widths};
+use crate::units::{Fixed, Tick, Widths};
 use crate::{KeepMode, LaneMode, Phase, States};
 
 /// How long overtake mode outlasts its targets.
 const LINGER: Tick = ticks(fx!(1.5));
 const PACE_DOWN_LANE: Widths = fx!(0.18);
 const STEP_IN: Widths = fx!(0.05);
-/// A guess: how near along the course the runner on her inside must be for her to give room.
-const INSIDE_RUNNER_REACH: Metres = fx!(3);
 
 #[derive(Clone, Default)]
 pub struct LanePlan {
@@ -92,12 +90,8 @@ impl Race {
         } else if racer.phase <= Phase::Mid && body.inner.is_none() {
             body.lane - STEP_IN
         } else if racer.phase == Phase::Mid {
-            let inside = self
-                .traffic
-                .around(runner)
-                .filter(|&(_, ahead, outside)| outside < 0 && ahead.abs() <= INSIDE_RUNNER_REACH);
-            let gap = inside.map(|(_, _, outside)| -outside).min().filter(|&gap| gap < lanes!(Uma, 1.75));
-            gap.map_or(body.lane, |gap| body.lane - gap + lanes!(Uma, 2))
+            let too_near = body.inner.filter(|inside| inside.gap < lanes!(Uma, 1.75));
+            too_near.map_or(body.lane, |inside| body.lane - inside.gap + lanes!(Uma, 2))
         } else {
             body.lane
         }
