@@ -41,13 +41,21 @@ impl Measures {
         let racing = |frame: &&Frame| frame.distance < race.course.distance_m;
         for tick in (0..race.tick_count()).step_by(FRAME_EVERY) {
             let lead = race.at(tick).iter().map(|frame| frame.distance).max().unwrap_or_default();
-            for (frame, starter) in race.at(tick).iter().zip(&race.starters).filter(|(frame, _)| racing(frame)) {
+            for (frame, starter) in
+                race.at(tick).iter().zip(&race.starters).filter(|(frame, _)| racing(frame))
+            {
                 let phase = frame.phase;
                 self.average(format!("lane, {phase} (m)"), frame.lane.to_num::<f64>() * 11.25);
-                self.average(format!("blocked, {phase} (%)"), f64::from(frame.front_blocker.is_some()) * 100.0);
+                self.average(
+                    format!("blocked, {phase} (%)"),
+                    f64::from(frame.front_blocker.is_some()) * 100.0,
+                );
                 if phase == Phase::Mid {
                     let style = if starter.style == Style::Runaway { Style::Front } else { starter.style };
-                    self.average(format!("mid-race gap to the leader, {style} (m)"), (lead - frame.distance).to_num());
+                    self.average(
+                        format!("mid-race gap to the leader, {style} (m)"),
+                        (lead - frame.distance).to_num(),
+                    );
                 }
             }
         }
@@ -55,11 +63,17 @@ impl Measures {
             self.average("finish time (s)".into(), runner.time.to_num());
             self.average("HP at the line".into(), runner.end_hp.to_num());
             if let Some(start) = runner.spurt_start {
-                self.average("spurt start past 2/3 (m)".into(), (start - race.course.phase_start(Phase::Late)).to_num());
+                self.average(
+                    "spurt start past 2/3 (m)".into(),
+                    (start - race.course.phase_start(Phase::Late)).to_num(),
+                );
             }
         }
         for kind in [EventKind::Rushed, EventKind::SpotStruggle, EventKind::Duel, EventKind::PowerRelease] {
-            self.count(format!("runners with {kind}"), race.events.iter().filter(|event| event.kind == kind).count());
+            self.count(
+                format!("runners with {kind}"),
+                race.events.iter().filter(|event| event.kind == kind).count(),
+            );
         }
         let Field::Uma(field) = &prepared.locked().field else { return };
         for skill in &field.skills {
@@ -105,7 +119,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{:<58} {:>8} {:>8} {:>7} {:>6}", "measure", "real", "ours", "sd", "z");
     for name in real.0.keys() {
         let mean = ours.iter().map(|run| run.get(name)).sum::<f64>() / RUNS as f64;
-        let deviation = (ours.iter().map(|run| (run.get(name) - mean).powi(2)).sum::<f64>() / RUNS as f64).sqrt();
+        let deviation =
+            (ours.iter().map(|run| (run.get(name) - mean).powi(2)).sum::<f64>() / RUNS as f64).sqrt();
         let gap = real.get(name) - mean;
         let z = if gap == 0.0 { 0.0 } else { gap / deviation };
         println!("{name:<58} {:>8.2} {mean:>8.2} {deviation:>7.2} {z:>+6.1}", real.get(name));

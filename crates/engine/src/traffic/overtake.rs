@@ -75,7 +75,7 @@ impl<S: Size> Traffic<S> {
     fn edge_of_crowd(&self, target: usize, side: i64, visible: RunnerSet) -> &Body {
         let mut edge = &self[target];
         let joins = |edge: &Body, other: &Body| {
-            (Metres::ZERO..=reach!(S, 3)).contains(&(other.distance - edge.distance))
+            (Metres::ZERO..=reach!(S, 3)).contains(&(other.distance - self[target].distance))
                 && (Widths::DELTA..lanes!(S, 2)).contains(&((other.lane - edge.lane) * side))
         };
         while let Some(next) = visible.map(|other| &self[other]).find(|other| joins(edge, other)) {

@@ -19,9 +19,9 @@ fn golden_hashes() {
     assert_eq!(
         [plain, batch(Rules::Uma), batch(Rules::Classic)],
         [
-            "736d528694ba4b57b2444501b59116adc84224ceb74dad613941dfec0121270c",
-            "2ec05e586a0a5924eef6b79f11fd09ed5a0220fec43d0dab8962bfdab3b88ee3",
-            "1f0c15bb3f10b31b2bf739956f337f53732c7d30d0d745b053786830400915da"
+            "0f5e69421f12c91036a4ddf878127f5e8f082183ad255729d3f9e34e27a10e32",
+            "5ba942ed4e99c0dfdf58d391bc20efd54479cfb32d3fa90a6ff821d2e1b90d17",
+            "cb3831ec3019322e8ece31eab47bca53a98d0bdca6eb0d129fd6f469e9c71140"
         ]
     );
 }
