@@ -9,6 +9,7 @@ mod benchmark;
 mod capture;
 mod compare;
 mod completions;
+mod courses;
 mod import;
 mod input;
 mod odds;
@@ -72,6 +73,8 @@ enum Command {
     Import(import::Args),
     /// List or search the skills at hand, and say which cannot run
     Skills(skills::Args),
+    /// List the courses, or describe or export one
+    Courses(courses::Args),
     /// Print the script that completes furlong's commands in a shell
     Completions(completions::Args),
 }
@@ -130,6 +133,7 @@ pub fn main() -> ExitCode {
         Some(Command::Share(args)) => share::run(args, &context),
         Some(Command::Import(args)) => import::run(args, &context),
         Some(Command::Skills(args)) => skills::run(args, &context),
+        Some(Command::Courses(args)) => courses::run(args, &context),
         Some(Command::Completions(args)) => completions::run(args),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };

@@ -27,7 +27,7 @@ impl Track {
         let corners = || ribbons.iter().flat_map(outline).map(Vec3::xz);
         let low = corners().fold(Vec2::MAX, Vec2::min) - MARGIN_M;
         let size = corners().fold(Vec2::MIN, Vec2::max) + MARGIN_M - low;
-        let name = self.course.name.replace('&', "&amp;").replace('<', "&lt;").replace(char::is_control, " ");
+        let name = self.course.name.replace('&', "&amp;").replace('<', "&lt;");
         let text = |at: Vec2, size: u32, anchor: &str, words: &str| {
             let Vec2 { x, y } = at;
             format!(r#"<text x="{x:.1}" y="{y:.1}" font-size="{size}" text-anchor="{anchor}">{words}</text>"#)

@@ -19,9 +19,11 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// The extra ground covered by running the whole race one lane further out.
+    /// The ground that the rules charge for running the whole race one lane further out.
     pub fn lost_per_lane_m(&self, rules: Rules) -> f64 {
-        self.turning_radians * rules.lane_width().to_num::<f64>()
+        let extra_m = self.turning_radians * rules.lane_width().to_num::<f64>();
+        // The uma rules divide each step by the ratio of the step before, so only every other one pays.
+        if rules == Rules::Uma { extra_m / 2.0 } else { extra_m }
     }
 }
 

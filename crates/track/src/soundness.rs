@@ -1,11 +1,14 @@
 //! The limits on a venue's figures. Everything else in the crate relies on them.
 
+use std::collections::BTreeSet;
+
 use furlong_engine::{COURSE_DISTANCES_M, MAX_MARKS};
 
 use crate::route::Route;
 use crate::{Form, Race, TrackError, Venue, Way};
 
 pub const MAX_WAYS: usize = 24;
+pub const MAX_NAME_CHARACTERS: usize = 60;
 pub const MAX_RACES: usize = 100;
 /// The most bends, and the most heights, on one way.
 pub const MAX_POINTS: usize = 400;
@@ -25,11 +28,24 @@ impl Venue {
             let problem = format!("give it 1 to {MAX_WAYS} ways and 1 to {MAX_RACES} races");
             return Err(TrackError::broken(&self.name, problem));
         }
+        let ways = self.ways.iter().map(|way| &way.name);
+        let races = self.races.iter().flat_map(|race| race.id.iter().chain(&race.name));
+        let is_unruly =
+            |name: &String| name.chars().count() > MAX_NAME_CHARACTERS || name.contains(char::is_control);
+        if [&self.name].into_iter().chain(ways).chain(races).any(is_unruly) {
+            let problem = format!("keep each name and id to one line of {MAX_NAME_CHARACTERS} characters");
+            return Err(TrackError::broken("the venue", problem));
+        }
         for (index, way) in self.ways.iter().enumerate() {
             let place = || format!("{}, way \"{}\"", self.name, way.name);
             self.check_way(index, way).map_err(|problem| TrackError::broken(place(), problem))?;
         }
+        let mut ids = BTreeSet::new();
         for race in &self.races {
+            if !ids.insert(self.race_id(race).to_lowercase()) {
+                let problem = "another race has its id: give it another distance, or an id of its own";
+                return Err(TrackError::broken(self.race_name(race), problem));
+            }
             self.check_race(race).map_err(|problem| TrackError::broken(self.race_name(race), problem))?;
         }
         Ok(())

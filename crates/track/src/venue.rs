@@ -7,6 +7,7 @@ use furlong_engine::{GateSpacing, Stat, StraightKind, Surface};
 use serde::{Deserialize, Serialize};
 
 use crate::Decimal;
+use crate::catalogue::words;
 
 /// A whole lap, in the millidegrees of [`WayBend::angle`].
 pub const FULL_TURN: i32 = 360_000;
@@ -153,15 +154,19 @@ impl Venue {
         self.ways.iter().position(|way| way.name.eq_ignore_ascii_case(name.trim()))
     }
 
+    /// Its name in lower case with hyphens, which is safe as a file name.
+    pub fn slug(&self) -> String {
+        let words = words(&self.name);
+        if words.is_empty() { "course".to_owned() } else { words.join("-") }
+    }
+
     /// What a race card calls this race.
     pub fn race_id(&self, race: &Race) -> String {
         race.id.clone().unwrap_or_else(|| {
-            let mut words = crate::catalogue::words(&self.name);
-            words.push(race.distance.to_string());
-            if self.races.iter().any(|other| other.distance == race.distance && other.on != race.on) {
-                words.extend(crate::catalogue::words(&race.on));
-            }
-            words.join("-")
+            let has_twin =
+                self.races.iter().any(|other| other.distance == race.distance && other.on != race.on);
+            let way = words(&race.on).into_iter().filter(|_| has_twin);
+            [self.slug(), race.distance.to_string()].into_iter().chain(way).collect::<Vec<_>>().join("-")
         })
     }
 

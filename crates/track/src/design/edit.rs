@@ -209,7 +209,12 @@ impl Venue {
                 return self.reshape(way, None);
             }
             Edit::SetHeight { way, replacing, to_go, height } => {
+                let is_chute = matches!(self.ways[way].form, Form::Chute { .. });
                 let heights = &mut self.ways[way].heights;
+                if heights.is_empty() && !is_chute {
+                    // A lone height would lift the whole way, so the post is pinned first.
+                    heights.push((0, Height::default()));
+                }
                 if let Some(index) = replacing {
                     heights.remove(index);
                 }

@@ -25,7 +25,7 @@ impl Design {
         let mut venue = track.venue().clone();
         let mut index = 0..;
         venue.ways.retain(|_| index.next().is_some_and(|way| track.runs_on(way)));
-        if !venue.name.starts_with("My ") {
+        if !venue.name.starts_with("My ") && venue.name.len() < 50 {
             venue.name = format!("My {}", venue.name);
         }
         (venue.races[0].id, venue.races[0].name) = (None, None);

@@ -61,6 +61,8 @@ fn a_broken_file_says_what_to_change() {
         ("(300, -3)", "(110, -3)", "within 20 %"),
         ("(300, -3)", "(50, -3)", "out of order"),
         ("on: \"turf\"", "on: \"sand\"", "choose from \"turf\""),
+        ("distance: 1200", "distance: 2000", "another race has its id"),
+        ("Home", "Two\\nlines", "one line"),
         ("heights", "hieghts", "line 9"),
         ("version: 1,", "version: 2, banking: 3,", "update Furlong"),
         ("1200, on", "1200, corners: [(100, 200)], on", "end after it starts"),
@@ -82,7 +84,7 @@ fn line_ends_comments_and_the_case_of_names_do_not_matter() {
 #[test]
 fn venues_come_back_from_their_text_as_they_were() {
     let mut awkward = Template::Pear.venue();
-    awkward.name = "A \"course\" (\n), 東京 [".into();
+    awkward.name = "A \"course\" (), 東京 [".into();
     let builtin = Catalogue::builtin().entries().iter().filter(|entry| entry.race_index == 0);
     for venue in builtin.map(|entry| &*entry.venue).chain([&awkward]) {
         assert_eq!(Venue::from_ron(&venue.to_ron()).unwrap(), *venue);

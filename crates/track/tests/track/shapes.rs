@@ -1,7 +1,8 @@
 //! What holds for the ground of every built-in course.
 
+use furlong_engine::{Conditions, Field, LockedRace, Prepared, Runner, Stats, Style, Turn, UmaField};
 use furlong_track::{Catalogue, KEYFRAMES, Severity, builtin};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use crate::every_builtin;
 
@@ -46,7 +47,7 @@ fn the_line_is_smooth_from_behind_the_gate_to_past_the_post() {
 }
 
 #[test]
-fn the_ground_charged_for_running_wide_matches_the_keyframes() {
+fn the_extra_ground_in_the_bends_matches_the_keyframes() {
     let mut worst: f64 = 0.0;
     for track in every_builtin() {
         let lane_m = track.width_m();
@@ -66,6 +67,54 @@ fn the_ground_charged_for_running_wide_matches_the_keyframes() {
         worst = worst.max(error);
     }
     println!("worst difference: {:.2} %", worst * 100.0);
+}
+
+/// Runs a race, and charges each runner's speeds and lanes again by the game's formula: a step is
+/// divided by the ratio of world distance to distance run in the step before.
+#[test]
+fn the_engine_charges_for_running_wide_as_the_keyframe_formula_does() {
+    let mut worst: f64 = 0.0;
+    for track in every_builtin().filter(|track| !track.course.bends.is_empty()) {
+        let styles = [Style::Front, Style::Pace, Style::Late, Style::End].into_iter().cycle().take(18);
+        let runners = styles.map(|style| Runner::new("Test", style, Stats::from_fn(|_| 1000))).collect();
+        let field = Field::Uma(UmaField { runners, ..UmaField::default() });
+        let race = LockedRace { course: track.course.clone(), conditions: Conditions::default(), field };
+        let timeline = Prepared::new(&race).unwrap().record(&1.into());
+
+        let (keyframes, distance_m) = (track.keyframes(), f64::from(track.distance_m()));
+        let outside = if track.course.turn == Turn::Left { DVec3::X } else { DVec3::NEG_X };
+        let world = |at_m: f64, lane_m: f64| {
+            let frame = at_m / distance_m * 1000.0;
+            let [from, to] = [frame.floor(), frame.ceil()].map(|index| keyframes[index as usize]);
+            let rotation = from.rotation.as_dquat().slerp(to.rotation.as_dquat(), frame.fract());
+            let rail = from.position.as_dvec3().lerp(to.position.as_dvec3(), frame.fract());
+            (rail + rotation * outside * lane_m).xz()
+        };
+        let base_ratio = world(0.0, 0.0).distance(world(1.0, 0.0));
+        let (mut by_engine, mut by_formula) = (0.0, 0.0);
+        for runner in 0..18 {
+            let racing = (0..timeline.tick_count()).map(|tick| &timeline.at(tick)[runner]);
+            let frames: Vec<_> =
+                racing.take_while(|frame| frame.distance.to_num::<f64>() < distance_m - 3.0).collect();
+
+            let mut ratio: f64 = 1.0;
+            for pair in frames.windows(2).filter(|pair| pair[1].distance > pair[0].distance) {
+                let run_m = pair[1].speed.to_num::<f64>() * timeline.tick_length.to_num::<f64>();
+                let (at_m, lane_m) = (pair[0].distance.to_num::<f64>(), pair[1].lane.to_num::<f64>() * 11.25);
+                let step_m = run_m / (ratio / base_ratio).max(1.0);
+                // On the rail and on straights, the formula charges only for the rounding of the keyframes.
+                if lane_m > 1.0 && track.place(at_m as f32, 0.0).curvature != 0.0 {
+                    by_engine += (pair[1].ground_lost - pair[0].ground_lost).to_num::<f64>();
+                    by_formula += run_m - step_m;
+                }
+                ratio = world(at_m, lane_m).distance(world(at_m + step_m, lane_m)) / run_m;
+            }
+        }
+        let error = (by_engine / by_formula - 1.0).abs();
+        worst = worst.max(error);
+    }
+    println!("worst difference: {:.2} %", worst * 100.0);
+    assert!(worst < 0.012);
 }
 
 #[test]
