@@ -24,6 +24,9 @@ pub struct Args {
     /// How many frames each figure is taken over
     #[arg(long, value_name = "N", default_value_t = 160, value_parser = clap::value_parser!(u32).range(8..=10_000))]
     frames: u32,
+    /// Also open this many races in a row, to see whether memory grows
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    races: u32,
     /// Leave out the exports
     #[arg(long)]
     no_exports: bool,
@@ -35,11 +38,19 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let started_at = Instant::now();
     app::quieten_driver();
     let race = args.options.race_or_demo(args.file.as_deref(), Some(args.seed), context)?;
-    let Args { size, quality, frames, .. } = args;
+    let Args { size, quality, frames, races, .. } = args;
     let (stage, library) = (Stage::new(race), app::library(context)?);
     let runners = stage.runner_count();
-    let benchmark =
-        Benchmark { stage, library, size, quality, frames, with_exports: !args.no_exports, started_at };
+    let benchmark = Benchmark {
+        stage,
+        library,
+        size,
+        quality,
+        frames,
+        races,
+        with_exports: !args.no_exports,
+        started_at,
+    };
     let figures = benchmark.run()?;
     context.report(&figures, || format!("{runners} runners at {size}, {quality} quality, {}", text(&figures)))
 }
@@ -55,6 +66,9 @@ fn text(figures: &Figures) -> String {
         format!("First picture after {:.2} s", figures.first_picture_s),
     ];
     parts.extend(figures.peak_memory_mb.map(|megabytes| format!("Peak memory {megabytes} MB")));
+    parts.extend(figures.memory_over_races_mb.map(|[early, last]| {
+        format!("Memory {early} MB after a tenth of the races, and {last} MB after them all")
+    }));
     if !figures.exports.is_empty() {
         let exports = figures.exports.iter().map(|rate| {
             let share = format!("{:.0} %", 100.0 * rate.share_of_bare_rate);

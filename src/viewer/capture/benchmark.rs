@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use furlong_track::Catalogue;
 use serde::Serialize;
 use strum::VariantArray;
 
 use super::{Contents, Cut, Export, Format, Output, Size};
 use crate::viewer::shell::{Layout, Offscreen};
-use crate::viewer::stage::{Library, PlayHead, Quality, Stage, Step, View, ViewMode};
+use crate::viewer::stage::{Draft, Library, PlayHead, Quality, ShowRace, Stage, Step, View, ViewMode};
 
 /// The most that every format can hold.
 const EXPORT_FPS: u32 = 50;
@@ -24,6 +25,8 @@ pub struct Benchmark {
     pub quality: Quality,
     pub frames: u32,
     pub with_exports: bool,
+    /// How many races to open in a row, to see whether memory grows.
+    pub races: u32,
     /// When the program started.
     pub started_at: Instant,
 }
@@ -35,6 +38,8 @@ pub struct Figures {
     pub frames: Vec<FrameTimes>,
     /// The most that the app has held, before any export. Known on Linux only.
     pub peak_memory_mb: Option<u64>,
+    /// Memory in use after a tenth of the races, and after them all.
+    pub memory_over_races_mb: Option<[u64; 2]>,
     pub exports: Vec<ExportRate>,
 }
 
@@ -87,7 +92,8 @@ impl Benchmark {
                 frames.push(time_frames(&mut app, format!("{mode} {with}"), &bare.cuts)?);
             }
         }
-        let peak_memory_mb = peak_memory_mb();
+        let peak_memory_mb = memory_mb("VmHWM:");
+        let memory_over_races_mb = self.open_races(&mut app)?;
         drop(app);
 
         let mut exports = Vec::new();
@@ -99,7 +105,26 @@ impl Benchmark {
                 exports.push(ExportRate { format: format.to_string(), frames_per_s, share_of_bare_rate });
             }
         }
-        Ok(Figures { adapter, first_picture_s, frames, peak_memory_mb, exports })
+        Ok(Figures { adapter, first_picture_s, frames, peak_memory_mb, memory_over_races_mb, exports })
+    }
+
+    /// Draws the field on every built-in course in turn.
+    fn open_races(&self, app: &mut Offscreen) -> anyhow::Result<Option<[u64; 2]>> {
+        let mut card = app.world().resource::<Draft>().0.clone();
+        app.world_mut().insert_resource(Layout::App);
+        app.world_mut().resource_mut::<View>().mode = ViewMode::ThreeD;
+        let mut early_mb = None;
+        for (number, course) in (0..self.races).zip(Catalogue::builtin().entries().iter().cycle()) {
+            card.course = course.id.clone();
+            let race = ShowRace::run(card.lock(&self.library.skills)?, u64::from(number).into());
+            app.world_mut().write_message(race.from_time(30.0));
+            app.step(Duration::ZERO);
+            app.wait_for(app.mark_rendering()?)?;
+            if number == self.races / 10 {
+                early_mb = memory_mb("VmRSS:");
+            }
+        }
+        Ok(early_mb.zip(memory_mb("VmRSS:")).map(Into::into))
     }
 
     fn stretches(&self) -> anyhow::Result<Vec<Cut>> {
@@ -171,8 +196,9 @@ fn export_rate(export: Export) -> anyhow::Result<f64> {
     Ok(f64::from(frames - 1) / first_frame_at.map_or(f64::NAN, |at| at.elapsed().as_secs_f64()))
 }
 
-fn peak_memory_mb() -> Option<u64> {
+/// A figure from the table that Linux keeps for this process.
+fn memory_mb(heading: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix(heading))?.split_whitespace().next()?;
     Some(kilobytes.parse::<u64>().ok()? / 1024)
 }

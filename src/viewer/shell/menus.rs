@@ -2,11 +2,14 @@
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use egui::{Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 
 use super::{AddUi, Closing, Layout, Menu, Slot};
 use crate::viewer::stage::{Egui, Library, Remember, Step};
 use crate::viewer::theme;
+
+const QUIT_KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<Zoom>("zoom")
@@ -16,12 +19,19 @@ pub(super) fn plugin(app: &mut App) {
         .add_ui(Slot::Menu(Menu::File), quit_item)
         .add_ui(Slot::Menu(Menu::View), zoom_items)
         .add_ui(Slot::Menu(Menu::Help), about_item)
+        .add_ui(Slot::Floating, quit_key)
         .add_ui(Slot::Floating, about_dialog);
 }
 
 fn quit_item(InMut(ui): InMut<egui::Ui>, mut closing: ResMut<Closing>) {
     ui.separator();
-    if ui.button("Quit").clicked() {
+    if ui.add(egui::Button::new("Quit").shortcut_text(ui.ctx().format_shortcut(&QUIT_KEY))).clicked() {
+        closing.request();
+    }
+}
+
+fn quit_key(InMut(ui): InMut<egui::Ui>, mut closing: ResMut<Closing>) {
+    if ui.input_mut(|input| input.consume_shortcut(&QUIT_KEY)) {
         closing.request();
     }
 }

@@ -55,13 +55,17 @@ impl Remember for App {
         });
         let mut saved = encode(&value).ok();
         let save = move |value: Res<T>, mut notices: ResMut<Notices>| {
+            // Not a run condition, which would use up the change in frames when nothing is saved.
+            if !value.is_changed() {
+                return;
+            }
             let Some(text) = notices.report(encode(&*value)) else { return };
             if saved.as_ref() != Some(&text) {
                 notices.report(file.write(&text));
                 saved = Some(text);
             }
         };
-        self.insert_resource(value).add_systems(Last, save.run_if(resource_changed::<T>).in_set(Save))
+        self.insert_resource(value).add_systems(Last, save.in_set(Save))
     }
 }
 
