@@ -2,12 +2,16 @@
 
 pub mod cameras;
 pub mod capture;
+mod lab;
 pub mod map;
 pub mod scene;
+mod seal;
+mod setup;
 pub mod shell;
 pub mod stage;
 pub mod theme;
 pub mod watch;
+mod what_if;
 
 use bevy::prelude::*;
 use furlong_formats::{Card, Origin};
@@ -38,6 +42,7 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
     app.add_plugins(map::plugin);
     app.add_plugins((cameras::plugin, scene::plugin));
     app.add_plugins(watch::plugin);
+    app.add_plugins((setup::plugin, lab::plugin, what_if::plugin, seal::plugin));
     app.add_plugins(capture::plugin);
     app.add_plugins(shell::plugin);
 }

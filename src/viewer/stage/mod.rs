@@ -7,6 +7,7 @@ mod play_head;
 mod pose;
 mod race;
 mod remember;
+mod save_as;
 mod show;
 mod view;
 
@@ -22,6 +23,7 @@ pub use play_head::PlayHead;
 pub use pose::Pose;
 pub use race::Stage;
 pub use remember::{Remember, Settings};
+pub use save_as::SaveAs;
 pub use show::ShowRace;
 pub use view::{CameraKind, MapFraming, Orbit, Overlays, Quality, View, ViewMode, Viewport};
 
@@ -32,7 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Notices>()
         .init_schedule(AimCameras)
         .configure_sets(Update, (Step::Load, Step::Clock, Step::Ui, Step::Scene).chain())
-        .add_plugins((remember::plugin, show::plugin, play_head::plugin, view::plugin));
+        .add_plugins((remember::plugin, save_as::plugin, show::plugin, play_head::plugin, view::plugin));
 }
 
 /// The order of a frame, within `Update`.

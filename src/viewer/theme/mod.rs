@@ -4,6 +4,7 @@ mod colours;
 pub mod course;
 pub mod font;
 pub mod icon;
+pub mod page;
 pub mod paint;
 pub mod palette;
 mod style;

@@ -171,6 +171,14 @@ impl Distribution {
         reached.map_or(0.0, |(&at, _)| at as f64 / 100.0)
     }
 
+    /// A race whose value was as near to this one as any.
+    pub fn example_near(&self, value: f64) -> Option<u64> {
+        let wanted = (value * 100.0).floor() as i64;
+        let neighbours =
+            [self.hundredths.range(..wanted).next_back(), self.hundredths.range(wanted..).next()];
+        neighbours.into_iter().flatten().min_by_key(|(at, _)| at.abs_diff(wanted)).map(|(_, &(_, race))| race)
+    }
+
     /// The bars that are not empty, of the narrowest round width that spans the values in `most` bars.
     pub fn bars(&self, most: usize) -> Vec<Bar> {
         let (Some((&first, _)), Some((&last, _))) =

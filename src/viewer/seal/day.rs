@@ -1,0 +1,98 @@
+//! A day's sealed races. Each step is a file in the day's folder, so a host can close the app between any two.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use furlong_engine::Digest;
+use furlong_formats::seal::{Lock, Secret};
+use furlong_formats::{Home, PendingFile, Race, Setup, read_text};
+
+const FOLDER: &str = "seals";
+const SECRET: &str = "host.secret";
+
+pub struct Day {
+    pub number: u32,
+    folder: PathBuf,
+    secret: Secret,
+    pub races: Vec<Entry>,
+}
+
+/// One race of the day, as far as it has got.
+pub struct Entry {
+    pub number: u32,
+    pub fingerprint: Digest,
+    pub lock: Option<Lock>,
+    /// Fixed from the off, so that the race cannot be tried with another.
+    pub public: Option<String>,
+}
+
+fn folder_of(home: &Home, day: u32) -> PathBuf {
+    home.join(FOLDER).join(format!("day-{day}"))
+}
+
+impl Day {
+    /// The numbers of the days that have been opened, in order.
+    pub fn all(home: &Home) -> Vec<u32> {
+        let number = |item: std::fs::DirEntry| item.file_name().to_str()?.strip_prefix("day-")?.parse().ok();
+        let folders = std::fs::read_dir(home.join(FOLDER)).into_iter().flatten().flatten();
+        let mut days: Vec<u32> =
+            folders.filter_map(number).filter(|&day| folder_of(home, day).join(SECRET).exists()).collect();
+        days.sort_unstable();
+        days
+    }
+
+    pub fn open_new(home: &Home, races: u32) -> Result<Self> {
+        let number = (Self::all(home).last().map_or(1, |last| last + 1)..)
+            .find(|&day| !folder_of(home, day).exists())
+            .unwrap_or(1);
+        Secret::create(&folder_of(home, number).join(SECRET), races)?;
+        Self::load(home, number)
+    }
+
+    pub fn load(home: &Home, number: u32) -> Result<Self> {
+        let folder = folder_of(home, number);
+        let secret = Secret::open(&folder.join(SECRET))?;
+        let entry = |race| {
+            let [lock, public] =
+                ["lock", "public"].map(|kind| Some(file(&folder, race, kind)).filter(|path| path.exists()));
+            Ok(Entry {
+                number: race,
+                fingerprint: secret.fingerprint(race)?,
+                lock: lock.as_deref().map(Lock::open).transpose()?,
+                public: public.as_deref().map(read_text).transpose()?,
+            })
+        };
+        let races = secret.races().map(entry).collect::<Result<_>>()?;
+        Ok(Self { number, folder, secret, races })
+    }
+
+    pub fn secret_path(&self) -> PathBuf {
+        self.folder.join(SECRET)
+    }
+
+    pub fn lock(&mut self, index: usize, setup: &Setup) -> Result<()> {
+        let entry = &mut self.races[index];
+        let lock = Lock::new(setup, &self.secret, entry.number)?;
+        lock.save(&file(&self.folder, entry.number, "lock"))?;
+        entry.lock = Some(lock);
+        Ok(())
+    }
+
+    /// Runs a locked race: with this public value the first time, and with that same one ever after.
+    pub fn run(&mut self, index: usize, typed: &str) -> Result<Race> {
+        let entry = &mut self.races[index];
+        let lock = entry.lock.as_ref().ok_or_else(|| anyhow::anyhow!("lock the field first"))?;
+        let race = lock.run(&self.secret, entry.public.as_deref().unwrap_or(typed))?;
+        if entry.public.is_none() {
+            let record = PendingFile::beside(&file(&self.folder, entry.number, "public"))?;
+            std::fs::write(record.path(), typed)?;
+            record.commit_new()?;
+            entry.public = Some(typed.to_owned());
+        }
+        Ok(race)
+    }
+}
+
+fn file(folder: &Path, race: u32, kind: &str) -> PathBuf {
+    folder.join(format!("race-{race}.{kind}"))
+}

@@ -1,0 +1,99 @@
+//! Verifying the race on show, against whatever its host published.
+
+use egui::{Label, RichText, TextEdit, Ui, vec2};
+use furlong_analysis::words::capitalised;
+use furlong_engine::Digest;
+use furlong_formats::replay::{Check, Published, Verdict, Verification, verify};
+
+use crate::viewer::stage::Stage;
+use crate::viewer::theme::palette::*;
+use crate::viewer::theme::{self, font, page, words};
+
+const FIELDS: [&str; 4] =
+    ["Published fingerprint", "Published lock", "Public value", "Published result hash"];
+
+#[derive(Default)]
+pub struct Verifier {
+    typed: [String; FIELDS.len()],
+    /// With the stage's generation that it is about.
+    verdict: Option<(u64, Verification)>,
+}
+
+impl Verifier {
+    fn published(&self) -> Result<Published, String> {
+        let given = |index: usize| Some(self.typed[index].trim()).filter(|text| !text.is_empty());
+        let hash = |index: usize| {
+            let problem = |_| {
+                format!("The {} is not a hash: one has 64 hexadecimal digits.", FIELDS[index].to_lowercase())
+            };
+            given(index).map(str::parse::<Digest>).transpose().map_err(problem)
+        };
+        Ok(Published {
+            fingerprint: hash(0)?,
+            lock: hash(1)?,
+            public: given(2).map(str::to_owned),
+            result: hash(3)?,
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, stage: &Stage) {
+        self.verdict.take_if(|(generation, _)| *generation != stage.generation());
+        let [mut left, mut right] = page::line(ui, 30.0);
+        theme::heading(&mut left, "Verify");
+        let published = self.published();
+        let button = right.add_enabled(
+            stage.race().is_some() && published.is_ok(),
+            theme::primary_button("Verify the race on show"),
+        );
+        if let (true, Some(race), Ok(published)) = (button.clicked(), stage.race(), &published) {
+            self.verdict = Some((stage.generation(), verify(race, published)));
+        }
+        let (message, colour) = match (&published, &self.verdict) {
+            (Err(problem), _) => (problem.clone(), BAD),
+            (_, Some((_, found))) if found.verified => (format!("Verified: {}.", found.summary()), GOOD),
+            (_, Some((_, found))) => (format!("Not verified: {}.", found.summary()), BAD),
+            _ if stage.is_sealed() => ("A sealed race can be verified once it has been shown.".to_owned(), TEXT_DIM),
+            _ => ("Open any replay, paste in what its host published beforehand, if anything, and run it again.".to_owned(), TEXT_DIM),
+        };
+        left.set_max_width(button.rect.left() - left.max_rect().left() - 12.0);
+        left.add(Label::new(RichText::new(message).color(colour)).truncate());
+
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), 30.0));
+        for ((cell, text), name) in
+            page::split(line, [1.0; 4], 8.0).into_iter().zip(&mut self.typed).zip(FIELDS)
+        {
+            let field = TextEdit::singleline(text)
+                .hint_text(name)
+                .id_salt(name)
+                .margin(7)
+                .desired_width(f32::INFINITY);
+            if page::within(ui, cell).add(field).changed() {
+                self.verdict = None;
+            }
+        }
+        if let Some((_, found)) = &self.verdict {
+            let room = ui.available_rect_before_wrap();
+            for (cell, check) in page::split(room, [1.0; 6], 8.0).into_iter().zip(&found.checks) {
+                tile(ui, cell, check);
+            }
+        }
+    }
+}
+
+fn tile(ui: &mut Ui, rect: egui::Rect, check: &Check) {
+    let (word, colour) = match check.verdict {
+        Verdict::Passed => ("Matches", GOOD),
+        Verdict::Failed => ("Failed", BAD),
+        Verdict::Unchecked => ("Not checked", WARNING),
+        Verdict::NotSealed => ("Not sealed", TEXT_FAINT),
+    };
+    ui.painter().rect_filled(rect, 8.0, tint(colour, 0.12));
+    let ui = &mut page::within(ui, rect.shrink(9.0));
+    ui.shrink_clip_rect(rect.shrink(3.0));
+    let [mut left, mut right] = page::line(ui, 18.0);
+    left.label(RichText::new(words::label(check.part)).font(font::bold(14.0)));
+    theme::pill(&mut right, word, colour);
+    let is_hash = check.detail.get(..64).is_some_and(|start| start.parse::<Digest>().is_ok());
+    let detail = if is_hash { check.detail.clone() } else { capitalised(&check.detail) };
+    ui.add(Label::new(RichText::new(&detail).size(11.0).color(TEXT_DIM)).wrap()).on_hover_text(detail);
+}

@@ -1,0 +1,178 @@
+//! The list of runners, and the head of the chosen one's page.
+
+use egui::{Align2, Rect, Response, TextEdit, Ui, pos2, vec2};
+use furlong_engine::{MAX_RUNNERS, RATINGS, Rules};
+use furlong_formats::{Card, Entry, limits, umalator};
+
+use super::editor::{STAT_COLOURS, menu};
+use super::entered::Entered;
+use super::portrait::portrait;
+use crate::viewer::stage::Notices;
+use crate::viewer::theme::palette::*;
+use crate::viewer::theme::{self, font, icon, page, paint, words};
+
+/// The stat that fills a runner's small bar.
+const TALLEST_STAT: f32 = 1400.0;
+
+/// A runner in a list. `row` gives her colours.
+pub fn runner_row(ui: &mut Ui, entry: &Entry, row: usize, field_size: usize, chosen: bool) -> Response {
+    let response = page::row(ui, 46.0, &entry.name, chosen);
+    let (painter, rect) = (ui.painter(), response.rect.shrink(5.0));
+    portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), row, entry.rules());
+
+    let (shares, detail): (Vec<f32>, _) = match entry.tactic {
+        Some(tactic) => {
+            let stats =
+                [entry.speed, entry.stamina, entry.burst].map(|stat| stat.or(entry.rating).unwrap_or(0));
+            let rating = entry.rating.map(|rating| format!(" · rated {rating}")).unwrap_or_default();
+            (
+                stats.map(|stat| f32::from(stat) / f32::from(*RATINGS.end())).into(),
+                words::label(tactic) + &rating,
+            )
+        }
+        None => {
+            let (style, skills) =
+                (words::style(entry.style.unwrap_or_default(), Rules::Uma), entry.skills.len());
+            let stats = entry.stats.unwrap_or_default().into_array();
+            let plural = if skills == 1 { "" } else { "s" };
+            (
+                stats.map(|stat| f32::from(stat) / TALLEST_STAT).into(),
+                format!("{style} · {skills} skill{plural}"),
+            )
+        }
+    };
+    let mut left = rect.right() - 4.0 - 7.0 * shares.len() as f32;
+    for (index, (share, colour)) in shares.into_iter().zip(STAT_COLOURS).enumerate() {
+        let foot = pos2(left + 7.0 * index as f32, rect.bottom() - 4.0);
+        painter.rect_filled(
+            Rect::from_two_pos(foot, foot + vec2(5.0, -2.0 - 26.0 * share.min(1.0))),
+            1.5,
+            colour,
+        );
+    }
+    if let Some(gate) = entry.gate {
+        left -= 28.0;
+        paint::chip(
+            painter,
+            Rect::from_center_size(pos2(left + 10.0, rect.center().y), vec2(20.0, 18.0)),
+            gate,
+            field_size,
+        );
+    }
+    let (x, width) = (rect.left() + 45.0, left - rect.left() - 50.0);
+    paint::fitted(
+        painter,
+        pos2(x, rect.top() + 10.0),
+        Align2::LEFT_CENTER,
+        &entry.name,
+        font::bold(13.0),
+        TEXT,
+        width,
+    );
+    paint::fitted(
+        painter,
+        pos2(x, rect.top() + 27.0),
+        Align2::LEFT_CENTER,
+        detail,
+        font::text(11.0),
+        TEXT_DIM,
+        width,
+    );
+    response
+}
+
+pub fn list(ui: &mut Ui, card: &Card, chosen: &mut usize) {
+    page::scroll(ui, "field", |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for (row, entry) in card.runners.iter().enumerate() {
+            if runner_row(ui, entry, row, card.runners.len(), row == *chosen).clicked() {
+                *chosen = row;
+            }
+        }
+    });
+}
+
+/// Adds a runner to the card, and gives her row. Her name gets a number if it is taken.
+pub fn enter(card: &mut Card, entry: &Entry) -> usize {
+    let stem: String = entry.name.chars().take(limits::NAME_CHARACTERS - 3).collect();
+    let mut names = [entry.name.clone()].into_iter().chain((2..).map(|copy| format!("{stem} {copy}")));
+    let name = names.find(|name| card.runners.iter().all(|other| other.name != *name)).unwrap_or_default();
+    card.runners.push(Entry { name, gate: None, popularity: None, ..entry.clone() });
+    card.runners.len() - 1
+}
+
+/// Her name and what can be done with her. Returns whether she is to be saved to the stable.
+pub fn head(
+    ui: &mut Ui,
+    card: &mut Card,
+    chosen: &mut usize,
+    in_stable: bool,
+    entered: &Entered,
+    notices: &mut Notices,
+) -> bool {
+    let (course, book) = (entered.track.as_ref().map(|track| &track.course), &entered.book);
+    let (row, size) = (*chosen, card.runners.len());
+    let [mut left, mut right] = page::line(ui, 44.0);
+    right.spacing_mut().item_spacing.x = 2.0;
+    let removed =
+        right.add_enabled_ui(size > 1, |ui| theme::icon_button(ui, icon::BIN, "Remove runner", false)).inner;
+    let copied = right
+        .add_enabled_ui(size < MAX_RUNNERS, |ui| {
+            theme::icon_button(ui, icon::COPY, "Duplicate runner", false)
+        })
+        .inner;
+    let keep = if in_stable { "In the stable" } else { "Save to the stable" };
+    let kept = theme::icon_button(&mut right, icon::SAVE, keep, in_stable).clicked();
+
+    if let Some(course) = course.filter(|_| card.rules == Rules::Uma)
+        && theme::quiet_button(&mut right, icon::COPY, "For Umalator").clicked()
+        && let Some(text) = notices.report(umalator::write_runner(&card.runners[row], Some(course), book))
+    {
+        ui.ctx().copy_text(text);
+        notices.info("Copied, to paste into Umalator.");
+    }
+
+    let (_, face) = left.allocate_space(vec2(44.0, 44.0));
+    portrait(ui.painter(), face, row, card.rules);
+    let name =
+        TextEdit::singleline(&mut card.runners[row].name).id_salt(("name", row)).font(font::display(22.0));
+    let width = right.min_rect().left() - face.right() - 28.0;
+    left.add(
+        name.char_limit(limits::NAME_CHARACTERS)
+            .background_color(PANEL)
+            .hint_text("Name")
+            .desired_width(width),
+    );
+
+    if copied.clicked() {
+        *chosen = enter(card, &card.runners[row].clone());
+    } else if removed.clicked() {
+        card.withdraw(row);
+        *chosen = row.min(size - 2);
+    }
+    kept
+}
+
+/// Her gate, team and popularity. A gate that is taken is swapped.
+pub fn standing(ui: &mut Ui, card: &mut Card, row: usize) {
+    let (size, entry) = (card.runners.len() as u8, card.runners[row].clone());
+    let [mut line, _] = page::line(ui, 26.0);
+    let width = ((line.available_width() - 16.0) / 3.0).min(150.0);
+    let mut numbered = |name: &str, unset: &str, value: Option<u8>, most: u8| {
+        let label = |number: Option<u8>| number.map_or(unset.to_owned(), |number| format!("{name} {number}"));
+        menu(&mut line, name, width, value, [None].into_iter().chain((1..=most).map(Some)), label)
+    };
+    if let Some(gate) = numbered("Gate", "Gate: drawn", entry.gate, size) {
+        card.runners
+            .iter_mut()
+            .filter(|other| other.gate == gate && gate.is_some())
+            .for_each(|other| other.gate = entry.gate);
+        card.runners[row].gate = gate;
+    }
+    if card.rules == Rules::Uma {
+        let her = &mut card.runners[row];
+        her.team = numbered("Team", "No team", entry.team, 6).unwrap_or(entry.team);
+        her.popularity =
+            numbered("Popularity", "Popularity: auto", entry.popularity, size).unwrap_or(entry.popularity);
+    }
+}

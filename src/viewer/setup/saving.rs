@@ -1,0 +1,55 @@
+//! The File menu's ways to keep and share the race on show.
+
+use bevy::prelude::*;
+use egui::{Button, Key, KeyboardShortcut, Modifiers};
+use furlong_formats::{Origin, Race, replay, share};
+
+use crate::viewer::shell::{AddUi, Menu, Slot};
+use crate::viewer::stage::{Notices, SaveAs, Stage, Workspace};
+
+const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_ui(Slot::Menu(Menu::File), items).add_ui(Slot::Floating, shortcut);
+}
+
+pub fn save_replay(race: &Race, save_as: &mut SaveAs) {
+    let race = race.clone();
+    let name = format!("{}.{}", race.timeline.course.name, replay::EXTENSION);
+    save_as.ask(&name, move |path| Ok(replay::save(&race, path)?));
+}
+
+/// A sealed broadcast has no race to give until it is over, so both items are off until then.
+fn items(
+    InMut(ui): InMut<egui::Ui>,
+    stage: Res<Stage>,
+    mut save_as: ResMut<SaveAs>,
+    mut notices: ResMut<Notices>,
+) {
+    let save = Button::new("Save replay…").shortcut_text(ui.ctx().format_shortcut(&SAVE));
+    if let (true, Some(race)) = (ui.add_enabled(stage.race().is_some(), save).clicked(), stage.race()) {
+        save_replay(race, &mut save_as);
+    }
+    let simulation = match stage.origin() {
+        Some(Origin::Simulation { setup, seed, .. }) => Some((setup, *seed)),
+        _ => None,
+    };
+    let copy = ui.add_enabled(simulation.is_some(), Button::new("Copy share code"));
+    if let (true, Some((setup, seed))) = (copy.clicked(), simulation) {
+        ui.ctx().copy_text(share::encode(setup, seed));
+        notices.info("Copied. Pasting the code into Furlong runs this very race.");
+    }
+}
+
+fn shortcut(
+    InMut(ui): InMut<egui::Ui>,
+    stage: Res<Stage>,
+    workspace: Res<State<Workspace>>,
+    mut save_as: ResMut<SaveAs>,
+) {
+    if let (Workspace::Watch, Some(race)) = (**workspace, stage.race())
+        && ui.input_mut(|input| input.consume_shortcut(&SAVE))
+    {
+        save_replay(race, &mut save_as);
+    }
+}

@@ -1,0 +1,46 @@
+//! The one "Save as" dialog.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::{Job, Jobs, Notices, Step};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SaveAs>().add_systems(Update, announce.in_set(Step::Load));
+}
+
+#[derive(Resource)]
+pub struct SaveAs {
+    jobs: Jobs,
+    saving: Option<Job<anyhow::Result<Option<PathBuf>>>>,
+}
+
+impl FromWorld for SaveAs {
+    fn from_world(world: &mut World) -> Self {
+        Self { jobs: world.resource::<Jobs>().clone(), saving: None }
+    }
+}
+
+impl SaveAs {
+    /// Asks where to save, offering `name`, and calls `write` on another thread. A toast tells how it went.
+    pub fn ask(&mut self, name: &str, write: impl FnOnce(&Path) -> anyhow::Result<()> + Send + 'static) {
+        if self.saving.as_ref().is_some_and(Job::is_running) {
+            return;
+        }
+        let name = name.replace(|sign: char| !sign.is_alphanumeric() && !" .-".contains(sign), "_");
+        self.saving = Some(self.jobs.spawn(move || {
+            let extension = name.rsplit('.').next().unwrap_or_default();
+            let dialog = rfd::FileDialog::new().add_filter(extension.to_uppercase(), &[extension]);
+            dialog.set_file_name(&name).save_file().map(|path| write(&path).map(|()| path)).transpose()
+        }));
+    }
+}
+
+fn announce(save_as: Res<SaveAs>, mut notices: ResMut<Notices>) {
+    if let Some(result) = save_as.saving.as_ref().and_then(Job::poll)
+        && let Some(Some(path)) = notices.report(result)
+    {
+        notices.info(format!("Saved {}", path.display()));
+    }
+}
