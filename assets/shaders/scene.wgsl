@@ -196,7 +196,10 @@ fn sky_vertex(vertex: Vertex) -> Plain {
 
 @vertex
 fn glaze_vertex(vertex: Vertex) -> Plain {
-    return Plain(globals.clip_from_world * vec4(vertex.position, 1.0), vertex.colour);
+    // A mark with a bone adds light, and hides nothing behind it.
+    let cover = vertex.colour.a * f32(1 - vertex.skin.x);
+    let colour = vec4(vertex.colour.rgb * vertex.colour.a, cover);
+    return Plain(globals.clip_from_world * vec4(vertex.position, 1.0), colour);
 }
 
 @fragment

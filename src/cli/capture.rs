@@ -14,7 +14,7 @@ use serde_json::json;
 use super::input::{self, InputOptions};
 use super::{Context, app, output};
 use crate::viewer::capture::{self, Contents, Cut, Export, Format, Moment, Output, Size};
-use crate::viewer::stage::{CameraKind, Overlays, Quality, Stage, View, ViewMode};
+use crate::viewer::stage::{CameraKind, Orbit, Overlays, Quality, Stage, View, ViewMode};
 
 const GIF_SIZE: Size = Size::new(640, 360);
 
@@ -77,6 +77,9 @@ struct What {
     /// The 3D camera. A fly-through shows the bare course
     #[arg(long, value_enum, ignore_case = true, default_value = "director")]
     camera: CameraKind,
+    /// Where the orbit camera is: degrees from straight ahead of the runner, degrees up, and metres away
+    #[arg(long, value_name = "AROUND,UP,AWAY", allow_hyphen_values = true, conflicts_with = "camera")]
+    orbit: Option<Orbit>,
     /// The runner to follow, by gate or name
     #[arg(long, value_name = "RUNNER")]
     follow: Option<String>,
@@ -205,7 +208,8 @@ impl What {
         let has = |overlay| self.overlays.contains(&overlay);
         Ok(View {
             mode: self.view,
-            camera: self.camera,
+            camera: if self.orbit.is_some() { CameraKind::Orbit } else { self.camera },
+            orbit: self.orbit.unwrap_or_default(),
             followed: self.follow.as_deref().map(|runner| find_runner(timeline, runner)).transpose()?,
             overlays: Overlays {
                 phases: has(Overlay::Phases),

@@ -108,11 +108,11 @@ impl Effects<'_, '_> {
         for (age, mut dice) in self.stream(0, (16.0 * share).ceil(), 0.5) {
             let arc = 4.0 * age * (1.0 - age) * dice.between(0.15, 0.75);
             let flight = Vec3::new(dice.between(-0.5, 0.5) * age, arc, -dice.between(1.6, 3.6) * age) * pace;
-            let radius_m = dice.between(0.014, 0.034) * pace * size * if wet { 1.3 } else { 1.0 };
+            let radius_m = dice.between(0.012, 0.032) * pace * size * if wet { 1.3 } else { 1.0 };
             self.glaze.dot(
                 self.at(flight + Vec3::Z * heel_m),
                 radius_m,
-                4,
+                3 + 2 * u8::from(dice.chance(0.5)),
                 age * 9.0 + dice.unit(),
                 lit(dice.pick(&clods)),
             );
@@ -167,20 +167,26 @@ impl Effects<'_, '_> {
     fn flash(&mut self, age: f32, colour: Colour) {
         let (foot, height_m, fade) =
             (self.runner.foot + OVER_GROUND, self.build.height_m, (1.0 - age).powi(2));
-        let radius_m = self.build.length_m * 0.4 + 0.8 * (1.0 - fade);
+        let radius_m = self.build.length_m * 0.4 + 0.6 * (1.0 - fade);
         let bright = colour.mix(WHITE, 0.35);
-        self.glaze.hoop([(foot, radius_m * 0.6, colour.alpha(0.0)), (foot, radius_m, bright.alpha(fade))]);
         self.glaze.hoop([
-            (foot, radius_m, bright.alpha(0.45 * fade)),
-            (foot + Vec3::Y * height_m * 0.5, radius_m * 1.1, colour.alpha(0.0)),
+            (foot, radius_m - 0.12 * fade, bright.alpha(1.0 - age)),
+            (foot, radius_m, colour.alpha(1.0 - age)),
         ]);
         // Behind her, so that it lights her outline and leaves her face clear.
         let middle = foot + Vec3::Y * height_m * 0.55;
-        self.glaze.glow(
-            middle + (middle - self.glaze.lens.eye).normalize() * 0.6,
-            height_m * 0.8,
-            bright.alpha(0.9 * fade),
-        );
+        let behind = middle + (middle - self.glaze.lens.eye).normalize() * 0.6;
+        self.glaze.shining(|glaze| glaze.glow(behind, height_m * 0.7, colour.alpha(0.8 * fade)));
+        let mut dice = Dice::new(self.runner.runner as u32).with(1);
+        for _ in 0..12 {
+            let ray = self.glaze.lens.right * dice.between(-1.0, 1.0)
+                + self.glaze.lens.up * dice.between(-0.4, 1.0);
+            let ray = ray.normalize_or_zero() * height_m * dice.between(0.6, 0.95) * (1.0 - fade * fade);
+            self.glaze.streak([
+                (behind + ray * (0.3 + 0.7 * age), 0.09 * fade, bright.alpha(0.9)),
+                (behind + ray, 0.0, WHITE),
+            ]);
+        }
         let mut dice = Dice::new(self.runner.runner as u32);
         for _ in 0..12 {
             let offset = dice.offset() * Vec3::new(0.5, 0.4, 0.5) * height_m * (0.5 + age * 0.5);

@@ -10,7 +10,7 @@ use crate::viewer::cameras::Lens;
 use crate::viewer::stage::{CameraKind, Pose, Stage, View};
 
 /// The least height on screen, in pixels, at which each level of detail is used.
-const DETAILS: [(f32, Detail); 2] = [(170.0, Detail::Fine), (36.0, Detail::Medium)];
+const DETAILS: [(f32, Detail); 3] = [(520.0, Detail::Finest), (170.0, Detail::Fine), (36.0, Detail::Medium)];
 
 /// A runner in this frame's picture.
 pub struct InView {

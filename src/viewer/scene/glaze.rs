@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::math::{Vec2, Vec3};
 
 use super::colour::Colour;
-use super::model::Model;
+use super::model::{Model, Skin};
 use super::render::{Layer, Picture};
 use crate::viewer::cameras::Lens;
 
@@ -25,6 +25,13 @@ impl<'a> Glaze<'a> {
 
     pub fn draw(self, picture: &mut Picture) {
         picture.draw_in_place(Layer::Glaze, &self.model.finish());
+    }
+
+    /// Adds marks that add light instead of covering what is behind them.
+    pub fn shining(&mut self, add: impl FnOnce(&mut Self)) {
+        self.model.skin = Skin::SHINING;
+        add(self);
+        self.model.skin = Skin::default();
     }
 
     /// The size of one pixel at a point.

@@ -117,7 +117,10 @@ impl Set {
             pixel_m: 2.0 * lens.spread.y / height_px,
             to_sun: light.to_sun.into(),
             time_s,
-            to_key: (light.to_sun * 0.9 - lens.forward * 0.75).normalize().into(),
+            to_key: (light.to_sun * 0.6 - lens.forward * 0.5
+                + lens.right * 0.5 * (light.to_sun.dot(lens.right) * 4.0).tanh())
+            .normalize()
+            .into(),
             line_px: (height_px / 720.0).max(0.9),
             light: light.lit.into(),
             // The air clears for a camera that looks on from afar.

@@ -83,6 +83,7 @@ pub fn tags(
     let mut subjects: Vec<_> = runners.map(|runner| (runner, false)).chain(ghost).collect();
     subjects.sort_by_key(|((runner, pose), is_ghost)| (!is_picked(*runner), *is_ghost, pose.frame.place));
 
+    let plates = crate::viewer::watch::covered_by_graphics(painter);
     let mut placed: Vec<Tag> = Vec::new();
     for ((runner, pose), is_ghost) in subjects {
         let Some(outline) =
@@ -137,7 +138,9 @@ pub fn tags(
             Align2::CENTER_BOTTOM.anchor_size(tag.anchor - egui::vec2(0.0, 7.0), size),
             &placed,
             lens.rect,
-        ) {
+        )
+        .filter(|rect| !plates.iter().any(|plate| plate.intersects(*rect)))
+        {
             placed.push(Tag { rect, ..tag });
         }
     }

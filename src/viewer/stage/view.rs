@@ -33,6 +33,9 @@ pub struct View {
     pub graphics: bool,
     #[serde(skip)]
     pub orbit: Orbit,
+    /// The free camera of a previewed track, whose distance is scaled to the venue.
+    #[serde(skip)]
+    pub venue_orbit: Orbit,
     #[serde(skip)]
     pub map: MapFraming,
 }
@@ -49,6 +52,7 @@ impl Default for View {
             panels_hidden: false,
             graphics: true,
             orbit: default(),
+            venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.6, ..default() },
             map: default(),
         }
     }

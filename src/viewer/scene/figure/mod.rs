@@ -46,7 +46,7 @@ pub struct Figure {
     number: String,
     colours: Colours,
     /// For each level of detail, made when first needed.
-    meshes: [OnceLock<Arc<Mesh>>; 3],
+    meshes: [OnceLock<Arc<Mesh>>; 4],
 }
 
 impl Figure {

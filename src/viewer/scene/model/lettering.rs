@@ -97,7 +97,7 @@ impl Model {
                     let outwards = (path[end] - path[inner]).normalize();
                     path[end] += outwards * if outwards.abs().min_element() == 0.0 { 0.75 } else { 0.3 };
                 }
-                if self.detail == Detail::Fine {
+                if self.detail >= Detail::Fine {
                     path = rounded(&path);
                 }
                 let origin = Vec2::X * index as f32 * ADVANCE - extent / 2.0;

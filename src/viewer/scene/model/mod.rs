@@ -16,12 +16,35 @@ use super::render::{Mesh, Vertex};
 pub struct Skin([u8; 4]);
 
 impl Skin {
+    /// In the glaze, a mark that adds light.
+    pub const SHINING: Self = Self::of(1);
+
     pub const fn of(bone: u8) -> Self {
         Self([bone, bone, 0, 0])
     }
 
     pub const fn between(first: u8, second: u8, share_of_second: f32) -> Self {
         Self([first, second, (share_of_second * 255.0) as u8, 0])
+    }
+
+    /// The two bones that matter most halfway between two skins.
+    fn halfway(self, other: Self) -> Self {
+        let shares =
+            [self, other].map(|Self([first, second, share, _])| [(first, 255 - share), (second, share)]);
+        let shares = shares.as_flattened();
+        let total = |bone: u8| {
+            shares.iter().filter(|share| share.0 == bone).map(|share| f32::from(share.1)).sum::<f32>()
+        };
+        let heaviest = |but| {
+            shares
+                .iter()
+                .map(|share| share.0)
+                .filter(|&bone| Some(bone) != but)
+                .max_by_key(|&bone| total(bone) as u32)
+        };
+        let first = heaviest(None).unwrap_or_default();
+        let second = heaviest(Some(first)).unwrap_or(first);
+        Self::between(first, second, total(second) / (total(first) + total(second)))
     }
 
     /// A spectator who jumps to this rhythm, from 1 up.
@@ -37,6 +60,8 @@ pub enum Detail {
     #[default]
     Medium,
     Fine,
+    /// Fine, with curves rounded off for close-ups.
+    Finest,
 }
 
 /// A mesh in the making. Its public fields apply to the shapes added next.
@@ -138,9 +163,11 @@ impl Model {
     /// An unlit shape in world space, for the sky and the glaze, whose colour runs between its corners.
     pub fn wash(&mut self, corners: impl IntoIterator<Item = (Vec3, Colour)>) {
         let first = self.vertices.len();
+        let skin = self.skin.0;
         let vertex = |(position, colour): (Vec3, Colour)| Vertex {
             position: position.into(),
             colour,
+            skin,
             ..Vertex::default()
         };
         self.vertices.extend(corners.into_iter().map(vertex));

@@ -28,6 +28,33 @@ impl Ring {
     }
 }
 
+/// The same rings with another between each pair, on a curve through their neighbours.
+fn rounded(rings: &[Ring]) -> Vec<Ring> {
+    let outline = |ring: &Ring| ring.centre.extend(ring.radii.x);
+    let between = |index: usize| {
+        let [before, from, to, after] =
+            [index.saturating_sub(1), index, index + 1, (index + 2).min(rings.len() - 1)]
+                .map(|index| &rings[index]);
+        let [a, b, c, d] = [before, from, to, after].map(outline);
+        let turn =
+            (b - a).normalize_or(c - b).normalize_or_zero() - (d - c).normalize_or(c - b).normalize_or_zero();
+        // A sharp step, such as a cuff, stays a step.
+        let bulge = turn * b.distance(c).min(b.distance(a).max(c.distance(d))) / 16.0
+            * f32::from(turn.length() < 1.3);
+        let radii = from.radii.midpoint(to.radii);
+        Ring {
+            centre: from.centre.midpoint(to.centre) + bulge.truncate(),
+            radii: radii * (1.0 + bulge.w / radii.x.max(1e-4)),
+            skin: from.skin.zip(to.skin).map(|(from, to)| from.halfway(to)),
+            ..*from
+        }
+    };
+    (0..rings.len() - 1)
+        .flat_map(|index| [rings[index], between(index)])
+        .chain(rings.last().copied())
+        .collect()
+}
+
 /// A point of a curved surface.
 #[derive(Clone, Copy)]
 pub struct Knot {
@@ -39,6 +66,7 @@ impl Model {
     /// How many sides a shape has at this detail, if it has `fine` at the finest.
     pub fn sides(&self, fine: usize) -> usize {
         match self.detail {
+            Detail::Finest => fine * 3 / 2,
             Detail::Fine => fine,
             Detail::Medium => (fine * 3 / 5).max(4).min(fine),
             Detail::Coarse => (fine / 3).max(3),
@@ -91,18 +119,23 @@ impl Model {
         }
     }
 
+    /// `axis` is the direction that all the rings face; without one, each faces along the path.
     fn loft(
         &mut self,
         rings: &[Ring],
         across: Vec3,
+        axis: Option<Vec3>,
         fine_sides: usize,
-        axis_at: impl Fn(usize) -> Vec3,
         paint: impl Fn(usize, f32) -> Colour,
     ) {
         let sides = self.sides(fine_sides);
+        let rings = if self.detail == Detail::Finest { &rounded(rings) } else { rings };
+        let bands_each = if self.detail == Detail::Finest { 2 } else { 1 };
         let mut knots = Vec::with_capacity(rings.len() * sides);
         for (index, ring) in rings.iter().enumerate() {
-            let axis = axis_at(index).normalize();
+            let along =
+                rings[(index + 1).min(rings.len() - 1)].centre - rings[index.saturating_sub(1)].centre;
+            let axis = axis.unwrap_or(along).normalize();
             let through = axis.cross(across).try_normalize().unwrap_or_else(|| axis.any_orthonormal_vector());
             let across = through.cross(axis);
             knots.extend(Self::oval(Vec2::ZERO, ring.radii, sides).map(|point| Knot {
@@ -110,14 +143,16 @@ impl Model {
                 skin: ring.skin.unwrap_or(self.skin),
             }));
         }
-        self.sheet(&knots, sides, |band, side| paint(band, (side as f32 + 0.5) * TAU / sides as f32));
+        self.sheet(&knots, sides, |band, side| {
+            paint(band / bands_each, (side as f32 + 0.5) * TAU / sides as f32)
+        });
     }
 
     /// A tube of parallel rings, coloured by band and by the angle from +X.
     pub fn painted_tube(&mut self, rings: &[Ring], fine_sides: usize, paint: impl Fn(usize, f32) -> Colour) {
         let axis = rings[rings.len() - 1].centre - rings[0].centre;
         let main = axis.abs().max_position();
-        self.loft(rings, Vec3::X, fine_sides, |_| Vec3::AXES[main] * axis[main], paint);
+        self.loft(rings, Vec3::X, Some(Vec3::AXES[main] * axis[main]), fine_sides, paint);
     }
 
     /// A tube of parallel rings, square to the model's axis nearest to its own.
@@ -127,10 +162,7 @@ impl Model {
 
     /// A tube whose rings turn with its path, with their first radius towards `across`.
     pub fn strand(&mut self, rings: &[Ring], across: Vec3, fine_sides: usize) {
-        let axis_at = |index: usize| {
-            rings[(index + 1).min(rings.len() - 1)].centre - rings[index.saturating_sub(1)].centre
-        };
-        self.loft(rings, across, fine_sides, axis_at, |band, _| rings[band].colour);
+        self.loft(rings, across, None, fine_sides, |band, _| rings[band].colour);
     }
 
     /// An open-ended rod.

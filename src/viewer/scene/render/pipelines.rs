@@ -57,7 +57,7 @@ pub(super) fn build(
         Sky => ("sky_vertex", "plain_fragment", None),
         FigureShadow | PropShadow => ("shadow_vertex", "shadow_fragment", Some(MULTIPLY)),
         GhostDepth | Ghost => ("cel_vertex", "ghost_fragment", Some(BlendState::ALPHA_BLENDING)),
-        Glaze => ("glaze_vertex", "plain_fragment", Some(BlendState::ALPHA_BLENDING)),
+        Glaze => ("glaze_vertex", "plain_fragment", Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING)),
     };
     let skinned = matches!(layer, Figure | FigureShadow | GhostDepth | Ghost);
     let options = wgpu::PipelineCompilationOptions {

@@ -42,7 +42,7 @@ pub fn tracks(survey: &Survey, land: &Land) -> Vec<Prop> {
 }
 
 fn surface(model: &mut Model, ribbon: &Ribbon, end: usize, land: &Land) {
-    let (edge_m, mown) = (ribbon.width_m + VERGE_M, if end / 2 % 2 == 0 { 1.045 } else { 0.945 });
+    let (edge_m, mown) = (ribbon.width_m + VERGE_M, if end / 2 % 2 == 0 { 1.06 } else { 0.93 });
     let (turf, dirt) = (land.turf.times(mown).alpha(0.5), land.dirt.alpha(0.62));
     // The ground is worn where most of the running is done.
     let worn = turf.mix(hex(0xb5b060).times(mown).alpha(0.7), 0.2);
@@ -78,7 +78,10 @@ fn banks(model: &mut Model, ribbon: &Ribbon, end: usize, survey: &Survey, land: 
             let RailPoint { position, outward } = ribbon.points[index];
             let top = position + outward * lane_m;
             let drop_m = (top.y - survey.land(top.xz()).y).max(0.0);
-            let foot = survey.land((top + outward * away * (2.5 + drop_m * 1.5)).xz());
+            // A bank is steeper where it would otherwise spill onto the next track.
+            let feet = [2.5 + drop_m * 1.5, 1.2].map(|reach_m| (top + outward * away * reach_m).xz());
+            let foot = feet.into_iter().find(|&foot| survey.is_clear(foot, VERGE_M));
+            let foot = survey.land(foot.unwrap_or((top + outward * away * 0.2).xz()));
             [
                 meadow(top, land.meadow.mix(land.turf, 0.5).times(0.9)),
                 meadow(foot.with_y(foot.y.min(top.y) - 0.25), land.meadow),

@@ -19,11 +19,16 @@ const BLOCK: Vec3 = vec3(7.2, 2.7, 5.4);
 /// The front edge of each row of blocks, and how steep it is as a share of a full rise.
 const TERRACES: [(f32, f32, f32); 5] =
     [(0.1, -0.8, 0.2), (0.64, -6.2, 0.35), (2.6, -13.0, 1.0), (5.3, -18.4, 1.0), (13.2, -20.0, 1.3)];
+const OPEN_ROWS: usize = 3;
+/// In bays before the post.
+const ROOFED: std::ops::RangeInclusive<i8> = -3..=9;
 const NAVY: Colour = hex(0x1f3272);
 const CONCRETE: Colour = hex(0xe6e8f0);
 
 pub struct Stand {
     bay: Prop,
+    /// The lower rows alone, which carry on down the straight.
+    terrace: Prop,
     boards: Prop,
     crowds: [Prop; 2],
 }
@@ -36,7 +41,8 @@ impl Stand {
             })
         };
         Self {
-            bay: Prop::plain(0.0, |model| bay(model, light)),
+            bay: Prop::new(&[(0.0, Detail::Medium)], |model| bay(model, light)),
+            terrace: Prop::plain(0.0, |model| terraces(model, OPEN_ROWS)),
             boards: Prop::plain(14.0, boards),
             crowds: [1, 2].map(crowd),
         }
@@ -45,6 +51,7 @@ impl Stand {
     /// Builds it beside the last of the home straight, and says where the middle of each bay is.
     pub fn place(&self, track: &Track, survey: &Survey, props: &mut Vec<Prop>) -> Vec<Vec3> {
         let (mut bay, mut boards, mut crowds) = (self.bay.clone(), self.boards.clone(), self.crowds.clone());
+        let mut terrace = self.terrace.clone();
         let running = track.place(track.distance_m(), 0.0).forward.x.signum();
         let front_m = (4..60)
             .map(|step| step as f32 * 2.0)
@@ -52,7 +59,11 @@ impl Stand {
             .unwrap_or(40.0);
         let mut dice = Dice::new(11);
         let mut middles = Vec::new();
-        for x in (-9..=3).map(|bay| bay as f32 * BAY_M * running) {
+        let beside_straight = |before: &i8| {
+            track.place(track.distance_m() - f32::from(*before) * BAY_M, 0.0).position.z.abs() < 6.0
+        };
+        for before in (-3..=20).filter(|before| *before < 6 || beside_straight(before)) {
+            let (x, roofed) = (-f32::from(before) * BAY_M * running, ROOFED.contains(&before));
             let fits = |&z: &f32| {
                 [-0.5, 0.0, 0.5].iter().all(|along| {
                     [0.0, 0.5, 1.0]
@@ -63,14 +74,16 @@ impl Stand {
             let Some(z) = [0.0, 4.0, 10.0, 18.0].map(|back_m| front_m + back_m).into_iter().find(fits) else {
                 continue;
             };
-            // Bays are level with the post, but never sunk into higher ground.
-            let floor_m = (survey.land(vec2(x, z)).y + 0.3).max(0.0);
+
+            let floor_m = survey.land(vec2(x, z)).y + 0.3;
             let world_from_bay = standing(vec3(x, floor_m, z), Vec3::NEG_Z);
-            bay.place(world_from_bay);
+            if roofed { &mut bay } else { &mut terrace }.place(world_from_bay);
             boards.place(world_from_bay);
             middles.push(vec3(x, floor_m, z + DEPTH_M / 2.0));
-            for ((y, z, rake), across) in
-                TERRACES.into_iter().flat_map(|terrace| [-8.0, 0.0, 8.0].map(|x| (terrace, x)))
+            for ((y, z, rake), across) in TERRACES
+                .into_iter()
+                .take(if roofed { TERRACES.len() } else { OPEN_ROWS })
+                .flat_map(|terrace| [-8.0, 0.0, 8.0].map(|x| (terrace, x)))
             {
                 let slope =
                     Mat3::from_cols(Vec3::X, Vec3::Y, vec3(0.0, (1.0 - rake) * BLOCK.y / BLOCK.z, 1.0));
@@ -78,14 +91,14 @@ impl Stand {
                     .place(world_from_bay * Affine3A::from_mat3_translation(slope, vec3(across, y, z)));
             }
         }
-        props.extend(crowds.into_iter().chain([boards, bay]));
+        props.extend(crowds.into_iter().chain([boards, bay, terrace]));
         middles
     }
 }
 
-fn bay(model: &mut Model, light: &Light) {
+fn terraces(model: &mut Model, rows: usize) {
     let half = BAY_M / 2.0;
-    for (y, z, rake) in TERRACES {
+    for (y, z, rake) in TERRACES.into_iter().take(rows) {
         let (top, back) = (y + BLOCK.y * rake, z - BLOCK.z);
         let slope = [vec3(-half, y, z), vec3(half, y, z), vec3(half, top, back), vec3(-half, top, back)];
         model.polygon(&slope, Vec3::Y, hex(if rake < 1.0 { 0x9aa0b4 } else { 0x4a5f9e }));
@@ -100,6 +113,21 @@ fn bay(model: &mut Model, light: &Light) {
     }
     model.block([-half, -6.0, -0.8], [half, 0.1, 0.0], CONCRETE);
     model.block([-half, -6.0, -13.0], [half, 3.0, -11.6], CONCRETE);
+    model.block([-half, -6.0, -18.7], [half, 5.4, -18.4], CONCRETE);
+    for (flag, x) in (0..8).map(|flag| (flag, (flag as f32 - 3.5) * 3.0)) {
+        let colour = [hex(0xe5383b), GOLD, hex(0x2f7fe0), hex(0x2fb37a)][flag % 4];
+        model.polygon(
+            &[vec3(x - 1.4, 2.95, -11.5), vec3(x + 1.4, 2.95, -11.5), vec3(x, 2.0, -11.5)],
+            Vec3::Z,
+            colour,
+        );
+    }
+}
+
+fn bay(model: &mut Model, light: &Light) {
+    let half = BAY_M / 2.0;
+    terraces(model, TERRACES.len());
+    model.write("FURLONG", vec3(0.0, 13.2, -19.62), vec2(8.0, 0.85), WHITE.glowing());
     model.block([-half, 11.9, -25.4], [half, 13.2, -19.8], CONCRETE);
     model.block([-half, 12.6, -19.9], [half, 13.8, -19.7], NAVY);
     model.block([-half, -6.0, -DEPTH_M], [half, 11.9, -23.8], CONCRETE);
@@ -110,13 +138,6 @@ fn bay(model: &mut Model, light: &Light) {
         for (y, z, height) in [(10.0, -23.7, 2.8), (19.6, -25.3, 3.2)] {
             model.panel(vec3(x, y, z), vec2(2.7, height), glass.times(0.9 + 0.05 * (pane % 3) as f32));
         }
-        // Bunting along the front of the seats.
-        let colour = [hex(0xe5383b), GOLD, hex(0x2f7fe0), hex(0x2fb37a)][pane % 4];
-        model.polygon(
-            &[vec3(x - 1.4, 2.95, -11.5), vec3(x + 1.4, 2.95, -11.5), vec3(x, 2.0, -11.5)],
-            Vec3::Z,
-            colour,
-        );
     }
     // A vaulted canopy, hung from a mast between each bay and the next.
     let vault = |step: u8, z: f32| {
@@ -143,7 +164,7 @@ fn bay(model: &mut Model, light: &Light) {
     model.leaf(&[vec3(half, 33.0, -24.0), vec3(half, 31.0, -24.0), vec3(half - 4.2, 31.8, -23.0)], GOLD);
 }
 
-/// The hoardings along the front fence and the upper tier.
+/// The hoardings along the front fence .
 fn boards(model: &mut Model) {
     model.detail = Detail::Medium;
     let boards =
@@ -152,7 +173,6 @@ fn boards(model: &mut Model) {
         model.block([x - 4.0, 0.1, -0.1], [x + 4.0, 1.15, 0.0], fill);
         model.write(text, vec3(x, 0.68, 0.03), vec2(6.0, 0.62), ink);
     }
-    model.write("FURLONG", vec3(0.0, 13.2, -19.62), vec2(8.0, 0.85), WHITE.glowing());
 }
 
 fn crowd(model: &mut Model, key: u32) {

@@ -34,8 +34,8 @@ pub fn standing(position: Vec3, facing: Vec3) -> Affine3A {
 
 pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
     let mut rail = Prop::new(&[(45.0, Detail::Fine), (2.2, Detail::Coarse)], |model| {
-        model.rod([0.0, RAIL_M, -0.01], [0.0, RAIL_M, PIECE_M + 0.01], 0.055, WHITE);
-        model.rod([0.0, -0.1, 0.0], [0.0, RAIL_M, 0.0], 0.036, WHITE);
+        model.rod([0.0, RAIL_M, -0.01], [0.0, RAIL_M, PIECE_M + 0.01], 0.045, WHITE);
+        model.rod([0.0, -0.1, 0.0], [0.0, RAIL_M, 0.0], 0.028, WHITE);
     })
     .shadowed_from(22.0);
     let mut hedge = Prop::new(&[(50.0, Detail::Fine), (3.5, Detail::Coarse)], |model| {
@@ -53,18 +53,16 @@ pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
             ],
             _ => &[(-0.3, 0.0), (0.0, 1.0), (4.0, 1.0), (4.3, 0.0)],
         };
-        let rings: Vec<_> = shape
-            .iter()
-            .map(|&(z, size)| ring([0.0, 0.0, z], 0.75 * size, 0.95 * size, land.hedge))
-            .collect();
+        let rings: Vec<_> =
+            shape.iter().map(|&(z, size)| ring([0.0, 0.0, z], 0.6 * size, 0.72 * size, land.hedge)).collect();
         model.tube(&rings, 12);
         let mut dice = Dice::new(3);
         for _ in 0..if land.in_flower && model.detail == Detail::Fine { 34 } else { 0 } {
             let outward = Vec2::from_angle(dice.between(0.2, PI - 0.2)).extend(0.0);
-            let spot = outward * vec3(0.76, 0.96, 0.0) + Vec3::Z * dice.between(0.2, 3.8);
+            let spot = outward * vec3(0.61, 0.73, 0.0) + Vec3::Z * dice.between(0.2, 3.8);
             let (across, up) = outward.any_orthonormal_pair();
             let petals =
-                Model::oval(Vec2::ZERO, Vec2::splat(0.06), 5).map(|at| spot + across * at.x + up * at.y);
+                Model::oval(Vec2::ZERO, Vec2::splat(0.04), 5).map(|at| spot + across * at.x + up * at.y);
             model.polygon(
                 &petals.collect::<Vec<_>>(),
                 outward,
@@ -85,7 +83,14 @@ pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
                 }
                 let [from, to] = ends(edge_m + away * 3.4);
                 let middle = from.midpoint(to).xz();
-                if survey.is_clear(middle, 2.6) && !survey.is_under_earlier(middle, index, 4.0) {
+                // None hides the hoardings of the stand.
+                let before_stand = away > 0.0
+                    && (-520.0..100.0).contains(&(middle.x * (to - from).x.signum()))
+                    && middle.y > 0.0;
+                if !before_stand
+                    && survey.is_clear(middle, 2.6)
+                    && !survey.is_under_earlier(middle, index, 4.0)
+                {
                     hedge.place(spanning(from, to));
                 }
             }

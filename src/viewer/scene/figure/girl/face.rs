@@ -7,13 +7,15 @@ use crate::viewer::scene::colour::{INK, WHITE};
 use crate::viewer::scene::model::{Detail, Skin, ring};
 
 /// From the chin up: height, half width, half depth, and how far forward the section is.
-const PROFILE: [[f32; 4]; 8] = [
-    [-0.158, 0.0, 0.0, 0.078],
-    [-0.148, 0.036, 0.042, 0.06],
-    [-0.122, 0.083, 0.088, 0.031],
-    [-0.085, 0.117, 0.12, 0.011],
+const PROFILE: [[f32; 4]; 10] = [
+    [-0.154, 0.0, 0.0, 0.08],
+    [-0.147, 0.03, 0.036, 0.066],
+    [-0.134, 0.062, 0.066, 0.047],
+    [-0.115, 0.092, 0.095, 0.028],
+    [-0.085, 0.118, 0.12, 0.011],
     [-0.04, 0.131, 0.131, 0.0],
     [0.02, 0.135, 0.134, 0.0],
+    [0.034, 0.132, 0.131, 0.0],
     [0.09, 0.112, 0.112, 0.0],
     [0.14, 0.0, 0.0, 0.0],
 ];
@@ -65,9 +67,20 @@ pub fn add(model: &mut Model, paints: &Paints, dice: &mut Dice) {
     let slant = dice.between(-0.004, 0.007);
     model.within(Affine3A::from_translation(SKULL), |model| {
         model.skin = Skin::of(HEAD);
-        let sections =
-            PROFILE.map(|[y, width, depth, z]| ring([0.0, y, z], width, depth, paints.skin.glowing()));
-        model.tube(&sections, 20);
+        let sections = PROFILE.map(|[y, width, depth, z]| {
+            // Her face takes no light or shade but the shadow of her fringe.
+            ring(
+                [0.0, y, z],
+                width,
+                depth,
+                if y > 0.0 { paints.shaded_skin() } else { paints.skin }.glowing(),
+            )
+        });
+        // Rounded off any further, the head would swell through the paint on it.
+        let detail = model.detail;
+        model.detail = detail.min(Detail::Fine);
+        model.tube(&sections, 22);
+        model.detail = detail;
         for side in SIDES {
             eye(&mut Brush { model, origin: vec2(0.061, EYE_LINE_M), sign: side.sign }, paints, slant);
         }
@@ -87,7 +100,7 @@ fn eye(brush: &mut Brush, paints: &Paints, slant: f32) {
     brush.spot([0.002, 0.0], [0.032, 0.032], 1, WHITE);
     brush.spot([-0.002, -0.001], [0.0225, 0.031], 2, paints.eyes.times(0.5));
     brush.spot([-0.002, -0.011], [0.0175, 0.019], 3, paints.eyes.mix(WHITE, 0.15));
-    if detail == Detail::Fine {
+    if detail >= Detail::Fine {
         brush.spot([-0.002, -0.02], [0.011, 0.008], 4, paints.eyes.mix(WHITE, 0.6));
         brush.spot([-0.002, 0.002], [0.009, 0.014], 5, paints.eyes.times(0.22));
         brush.spot([0.01 * -brush.sign - 0.002, -0.014], [0.0035, 0.0035], 6, WHITE);

@@ -11,8 +11,8 @@ use crate::viewer::scene::figure::{Motion, Rig};
 /// One leg through a stride, from the moment its foot lands: the thigh forward of upright, the bend
 /// of the knee and the point of the toe.
 const SPRINT: [[f32; 8]; 3] = [
-    [30.0, 0.0, -36.0, -40.0, -10.0, 38.0, 68.0, 58.0],
-    [22.0, 38.0, 14.0, 52.0, 112.0, 128.0, 92.0, 36.0],
+    [28.0, -4.0, -40.0, -46.0, -14.0, 36.0, 68.0, 58.0],
+    [26.0, 36.0, 12.0, 54.0, 114.0, 130.0, 100.0, 50.0],
     [0.0, -22.0, 30.0, 42.0, 34.0, 20.0, 8.0, 0.0],
 ];
 const WALK: [[f32; 8]; 3] = [
@@ -31,8 +31,8 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
     let set = motion.crouch * (1.0 - ease(2.0, 6.0, motion.speed_mps));
     let reach = 0.72 + 0.28 * ease(8.0, 19.0, motion.speed_mps) + 0.1 * spurt - 0.2 * fatigue;
     let winded = motion.eased * (1.0 - running) * (1.0 - triumph) * (0.3 + fatigue);
-    let lean = running * (19.0 + 17.0 * spurt - 13.0 * motion.eased).lerp(13.0, fatigue)
-        + 20.0 * motion.crouch
+    let lean = running * (25.0 + 16.0 * spurt - 18.0 * motion.eased).lerp(13.0, fatigue)
+        + 17.0 * motion.crouch
         + 16.0 * winded;
     // Positive while her left knee is forward.
     let swing = wave(stride + 0.46) * moving * (1.0 - set);
@@ -45,7 +45,8 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
     let breath = (1.0 - running) * (1.0 + 3.0 * winded) * wave(motion.clock_s * 0.8);
     rig.turn(CHEST, HIPS, WAIST, pitch(lean * 0.3 + breath) * yaw(twist * 1.7) * roll(wobble));
     let nod = -lean * 0.82 - 12.0 * fatigue * running - 8.0 * triumph + 1.5 * running * wave(stride * 2.0);
-    rig.turn(HEAD, CHEST, NECK, yaw(-twist) * pitch(nod) * roll(wobble - motion.lean_degrees * 0.4));
+    rig.scale(HEAD, CHEST, SKULL + Vec3::Y * 0.06, Vec3::splat(1.07));
+    rig.turn(HEAD, HEAD, NECK, yaw(-twist) * pitch(nod) * roll(wobble - motion.lean_degrees * 0.4));
 
     let (mut lowest_m, mut highest_knee) = (f32::MAX, 0.0_f32);
     for (index, side) in SIDES.into_iter().enumerate() {
@@ -54,7 +55,10 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
             let stepping = cycle(&WALK[joint], phase).lerp(cycle(&SPRINT[joint], phase) * reach, running);
             (stepping * moving).lerp(SET[index][joint], set)
         });
-        highest_knee = highest_knee.max(thigh + lean * 0.7);
+        // The skirt's flare leaves her thigh some room before it is lifted.
+        let lift = (thigh + lean * 0.7 - 22.0).clamp(0.0, 70.0) + 6.0 * running;
+        highest_knee = highest_knee.max(lift);
+        rig.turn(side.lap, HIPS, side.leg(HIP_M), pitch(-lift));
         rig.turn(
             side.thigh,
             HIPS,
@@ -69,9 +73,9 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
 
         let back = swing * side.sign + set * side.sign * 0.6;
         let pump = running.max(set) * (1.0 - 0.35 * fatigue);
-        let mut shoulder = pitch(back * (16.0 + 42.0 * pump) + 4.0 * pump - lean * 0.3)
+        let mut shoulder = pitch(back * (16.0 + 48.0 * pump) + 6.0 * pump - lean * 0.35)
             * roll(side.sign * (13.0 + 5.0 * pump + 8.0 * fatigue));
-        let mut elbow = 12.0 + pump * (74.0 - 20.0 * back);
+        let mut elbow = 12.0 + pump * (80.0 - 14.0 * back);
         if side.sign < 0.0 {
             shoulder =
                 shoulder.slerp(roll(-148.0 + 11.0 * wave(motion.clock_s * 1.6)) * pitch(-14.0), triumph);
@@ -108,8 +112,8 @@ fn stream(rig: &mut Rig, motion: &Motion) {
         (LOOSE_HAIR, 14.0, 66.0 + 10.0 * motion.spurt, 0.0, 0.3),
         (PONYTAIL, 26.0, 84.0, 0.0, 0.3),
         (CAPE, 22.0, 62.0, 0.0, 0.55),
-        (left, 6.0, 72.0, 12.0, 0.2),
-        (right, 6.0, 72.0, -12.0, 0.4),
+        (left, 6.0, 66.0, 24.0, 0.2),
+        (right, 6.0, 66.0, -24.0, 0.4),
     ];
     for (chain, resting, flying, spread, lag) in chains {
         rig.hang(chain, |link| {

@@ -1,9 +1,9 @@
 //! Her hair, ears and tail.
 
-use bevy::math::{Affine3A, Quat};
+use bevy::math::{Affine3A, Quat, Vec2};
 
 use super::*;
-use crate::viewer::scene::colour::WHITE;
+use crate::viewer::scene::colour::{GOLD, WHITE};
 use crate::viewer::scene::model::{Detail, Knot, Skin, ring};
 
 /// The half sizes of the ball on which her hair lies.
@@ -24,7 +24,10 @@ enum Cut {
 fn on_crown(bearing: f32, height: f32) -> Vec3 {
     SKULL
         + Vec3::Y * 0.008
-        + Quat::from_rotation_y(bearing.to_radians()) * super::super::rig::pitch(-height) * Vec3::Z * CROWN
+        + Quat::from_rotation_y(bearing.to_radians())
+            * Quat::from_rotation_x(-height.to_radians())
+            * Vec3::Z
+            * CROWN
 }
 
 fn sheen(hair: Colour) -> Colour {
@@ -35,22 +38,25 @@ pub fn add(model: &mut Model, paints: &Paints, dice: &mut Dice) {
     use Cut::*;
     let cut = dice.pick(&[Long, Long, Bob, Spiky, Ponytail, Ponytail, Bunches, Bunches, Plait, Buns]);
     let (blaze, parting, cowlick, ribbon_side) =
-        (dice.chance(0.4), dice.between(-9.0, 9.0), dice.chance(0.5), dice.pick(&SIDES));
+        (dice.chance(0.4), dice.between(-9.0, 9.0), dice.chance(0.35), dice.pick(&SIDES));
     let hair = paints.hair;
+    // Some wear ear covers.
+    let fur = dice.pick(&[hair, hair, hair, paints.kit]);
+    ornament(model, paints, -ribbon_side.sign, dice);
     model.skin = Skin::of(HEAD);
     cap(model, hair);
     fringe(model, hair, blaze, parting);
     for side in SIDES {
         let drop_m = if matches!(cut, Long | Ponytail) { 0.22 } else { 0.15 };
-        hanging_lock(model, side.sign * 72.0, drop_m, 0.03, -0.02, hair);
-        ear(model, side, paints, side.sign == ribbon_side.sign);
+        hanging_lock(model, side.sign * 77.0, drop_m, 0.026, -0.02, hair);
+        ear(model, side, paints, fur, side.sign == ribbon_side.sign);
     }
     let (drop_m, flick_m) = match cut {
         Bob => (0.17, -0.025),
         Spiky => (0.13, 0.06),
         _ => (0.125, -0.04),
     };
-    let nape: &[f32] = if model.detail == Detail::Fine {
+    let nape: &[f32] = if model.detail >= Detail::Fine {
         &[98.0, 125.0, 152.0, 180.0, -152.0, -125.0, -98.0]
     } else {
         &[105.0, 152.0, -152.0, -105.0]
@@ -61,17 +67,17 @@ pub fn add(model: &mut Model, paints: &Paints, dice: &mut Dice) {
     match cut {
         Long => {
             for (x, z, length_m) in [
-                (0.0, -0.035, 0.6),
-                (0.065, -0.012, 0.55),
-                (-0.065, -0.012, 0.55),
-                (0.11, 0.035, 0.44),
-                (-0.11, 0.035, 0.44),
+                (0.0, -0.035, 0.68),
+                (0.07, -0.015, 0.62),
+                (-0.07, -0.015, 0.62),
+                (0.115, 0.035, 0.54),
+                (-0.115, 0.035, 0.54),
             ] {
-                tress(model, LOOSE_HAIR, vec3(x, 0.04, z), length_m, [0.056, 0.04], x * 0.7, hair);
+                tress(model, LOOSE_HAIR, vec3(x, 0.04, z), length_m, [0.06, 0.048], x * 1.3, hair);
             }
         }
         Ponytail => tied(model, PONYTAIL, 0.6, 0.062, paints),
-        Bunches => SIDES.into_iter().for_each(|side| tied(model, side.bunch, 0.56, 0.05, paints)),
+        Bunches => SIDES.into_iter().for_each(|side| tied(model, side.bunch, 0.62, 0.056, paints)),
         Plait => plait(model, paints),
         Buns => {
             for side in SIDES {
@@ -91,11 +97,60 @@ pub fn add(model: &mut Model, paints: &Paints, dice: &mut Dice) {
         let rings = path.map(|(y, z, radius)| ring(SKULL + vec3(0.0, y, z), radius, radius * 0.7, hair));
         model.outlined(0.6, |model| model.strand(&rings, Vec3::X, 4));
     }
-    tress(model, TAIL, vec3(0.0, 0.0, 0.0), 0.72, [0.05, 0.066], 0.0, hair);
+    tress(model, TAIL, vec3(0.0, 0.0, 0.0), 0.72, [0.056, 0.078], 0.0, hair);
     if model.detail > Detail::Coarse {
         tress(model, TAIL, vec3(0.0, 0.0, -0.012), 0.56, [0.034, 0.045], 0.085, hair);
         tress(model, TAIL, vec3(0.0, 0.0, 0.012), 0.6, [0.034, 0.045], -0.075, hair);
     }
+}
+
+/// A hair band, a little hat, a flower or a pair of clips.
+fn ornament(model: &mut Model, paints: &Paints, sign: f32, dice: &mut Dice) {
+    let choice = dice.below(5);
+    if model.detail == Detail::Coarse {
+        return;
+    }
+    let stuck_at = |bearing: f32, height: f32| {
+        let spot = on_crown(sign * bearing, height);
+        Affine3A::from_rotation_translation(
+            Quat::from_rotation_arc(Vec3::Y, (spot - SKULL).normalize()),
+            spot,
+        )
+    };
+    model.skin = Skin::of(HEAD);
+    model.outlined(0.6, |model| match choice {
+        0 => {
+            let arc = (-4..=4).map(|step| {
+                let (x, y) = (step as f32 * 0.37).sin_cos();
+                ring(SKULL + vec3(x, y * 0.87, y * 0.5) * CROWN * 1.07, 0.017, 0.009, paints.trim)
+            });
+            model.strand(&arc.collect::<Vec<_>>(), vec3(0.0, -0.5, 0.87), 4);
+        }
+        1 => model.within(stuck_at(12.0, 66.0), |model| {
+            let (kit, trim) = (paints.kit, paints.trim);
+            let hat = [
+                (0.0, 0.0, kit),
+                (0.006, 0.066, kit),
+                (0.016, 0.04, trim),
+                (0.036, 0.042, kit),
+                (0.078, 0.048, kit),
+                (0.08, 0.0, kit),
+            ];
+            model.tube(&hat.map(|(y, radius, colour)| ring([0.0, y, 0.0], radius, radius, colour)), 10);
+        }),
+        2 => model.within(stuck_at(58.0, 26.0), |model| {
+            for petal in Model::oval(Vec2::ZERO, Vec2::splat(0.026), 5) {
+                model.ball([petal.x, 0.014, petal.y], [0.019, 0.008, 0.019], 6, WHITE);
+            }
+            model.ball([0.0, 0.02, 0.0], [0.013; 3], 6, GOLD);
+        }),
+        3 => [16.0, 26.0].into_iter().for_each(|height| {
+            model.within(stuck_at(48.0, height), |model| {
+                model.ball([0.0, 0.012, 0.0], [0.03, 0.007, 0.009], 6, paints.kit)
+            });
+        }),
+        _ => {}
+    });
 }
 
 /// Covers her scalp, from the nape at the back to the hairline in front.
@@ -126,8 +181,8 @@ fn fringe(model: &mut Model, hair: Colour, blaze: bool, parting: f32) {
         (0.0, -13.0, 0.03),
         (24.0, -1.0, 0.036),
         (-24.0, -1.0, 0.036),
-        (49.0, -10.0, 0.034),
-        (-49.0, -10.0, 0.034),
+        (52.0, -3.0, 0.036),
+        (-52.0, -3.0, 0.036),
     ];
     for (bearing, tip, width) in locks {
         let colour = if blaze && bearing == 0.0 { WHITE } else { hair };
@@ -172,7 +227,7 @@ fn tress(
     hair: Colour,
 ) {
     let shape: &[(f32, f32)] = match model.detail {
-        Detail::Fine => {
+        Detail::Fine | Detail::Finest => {
             &[(0.0, 0.3), (0.1, 0.68), (0.25, 0.95), (0.42, 1.0), (0.6, 0.86), (0.8, 0.52), (1.0, 0.0)]
         }
         _ => &[(0.0, 0.35), (0.25, 0.95), (0.62, 0.85), (1.0, 0.0)],
@@ -209,31 +264,23 @@ fn plait(model: &mut Model, paints: &Paints) {
     model.tube(&rings, 8);
 }
 
-fn ear(model: &mut Model, side: Side, paints: &Paints, ribbon: bool) {
+fn ear(model: &mut Model, side: Side, paints: &Paints, fur: Colour, ribbon: bool) {
     let tilt = Quat::from_rotation_z(side.sign * -0.3) * Quat::from_rotation_y(side.sign * 0.45);
     model.skin = Skin::of(side.ear);
     model.within(Affine3A::from_rotation_translation(tilt, SKULL + side.ear_root()), |model| {
-        let shape = [(-0.02, 0.028), (0.04, 0.041), (0.095, 0.033), (0.14, 0.016), (0.168, 0.0)];
-        model.tube(&shape.map(|(y, width)| ring([0.0, y, 0.0], width, width * 0.6, paints.hair)), 8);
+        let shape = [(-0.02, 0.024), (0.045, 0.036), (0.105, 0.033), (0.16, 0.017), (0.195, 0.0)];
+        model.tube(&shape.map(|(y, width)| ring([0.0, y, 0.0], width, width * 0.6, fur)), 8);
         if model.detail > Detail::Coarse {
-            let hollow = [
-                [0.0, 0.02, 0.026],
-                [0.02, 0.05, 0.024],
-                [0.014, 0.095, 0.021],
-                [0.0, 0.135, 0.014],
-                [-0.014, 0.095, 0.021],
-                [-0.02, 0.05, 0.024],
-            ];
-            model.polygon(&hollow.map(Vec3::from), Vec3::Z, paints.hair.mix(hex(0xffc4c4), 0.7));
+            let hollow =
+                [[0.0, 0.03], [0.018, 0.06], [0.014, 0.11], [0.0, 0.155], [-0.014, 0.11], [-0.018, 0.06]];
+            model.polygon(
+                &hollow.map(|[x, y]| vec3(x, y, 0.028 - y * 0.06)),
+                Vec3::Z,
+                fur.mix(hex(0xffc4c4), 0.65),
+            );
         }
         if ribbon {
-            let knot = vec3(side.sign * 0.02, 0.02, 0.035);
-            for wing in [-1.0, 1.0] {
-                let bow = [(0.0, 0.006), (0.04, 0.028), (0.052, 0.0)];
-                let rings =
-                    bow.map(|(x, height)| ring(knot + Vec3::X * wing * x, height, height * 0.5, paints.kit));
-                model.outlined(0.6, |model| model.strand(&rings, Vec3::Y, 6));
-            }
+            bow(model, vec3(side.sign * 0.02, 0.02, 0.035), 0.052, paints.kit);
         }
     });
     model.skin = Skin::of(HEAD);

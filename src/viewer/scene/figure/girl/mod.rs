@@ -11,7 +11,7 @@ pub use gait::pose;
 use super::rig::Chain;
 use crate::viewer::scene::colour::{Colour, hex};
 use crate::viewer::scene::dice::Dice;
-use crate::viewer::scene::model::Model;
+use crate::viewer::scene::model::{Model, ring};
 use crate::viewer::theme::Colours;
 
 const HIPS: u8 = 1;
@@ -23,7 +23,7 @@ const EYES_SHUT: u8 = 6;
 const MOUTH_OPEN: u8 = 7;
 const MOUTH_SHUT: u8 = 8;
 /// The front of her skirt, which the higher knee lifts.
-const LAP: u8 = 39;
+const LAP: u8 = 41;
 
 const WAIST: Vec3 = vec3(0.0, 0.98, 0.0);
 const NECK: Vec3 = vec3(0.0, 1.24, -0.005);
@@ -46,10 +46,12 @@ struct Side {
     shin: u8,
     foot: u8,
     ear: u8,
+    /// The skirt over her thigh.
+    lap: u8,
     bunch: Chain,
 }
 
-const SIDES: [Side; 2] = [Side::new(1.0, 21), Side::new(-1.0, 30)];
+const SIDES: [Side; 2] = [Side::new(1.0, 21), Side::new(-1.0, 31)];
 
 impl Side {
     const fn new(sign: f32, first: u8) -> Self {
@@ -61,6 +63,7 @@ impl Side {
             shin: first + 3,
             foot: first + 4,
             ear: first + 5,
+            lap: first + 9,
             bunch: Chain {
                 first: first + 6,
                 parent: HEAD,
@@ -72,7 +75,7 @@ impl Side {
 
     /// A point on the line of her arm, which hangs straight at rest.
     fn arm(self, height_m: f32) -> Vec3 {
-        vec3(self.sign * 0.142, height_m, -0.005)
+        vec3(self.sign * 0.134, height_m, -0.005)
     }
 
     fn leg(self, height_m: f32) -> Vec3 {
@@ -98,6 +101,22 @@ struct Paints {
     trim: Colour,
     bib: Colour,
     number: Colour,
+}
+
+impl Paints {
+    fn shaded_skin(&self) -> Colour {
+        self.skin.tinted(vec3(0.95, 0.8, 0.8))
+    }
+}
+
+fn bow(model: &mut Model, knot: Vec3, wing_m: f32, colour: Colour) {
+    for sign in [-1.0, 1.0] {
+        let wing = [(0.0, 0.12), (0.78, 0.5), (1.0, 0.0)];
+        let rings = wing.map(|(out, height)| {
+            ring(knot + Vec3::X * sign * out * wing_m, height * wing_m, height * wing_m * 0.5, colour)
+        });
+        model.outlined(0.6, |model| model.strand(&rings, Vec3::Y, 6));
+    }
 }
 
 pub fn model(model: &mut Model, colours: &Colours, number: &str, mut dice: Dice) {

@@ -21,9 +21,12 @@ pub fn add(model: &mut Model, paints: &Paints, number: &str, dice: &mut Dice) {
     let stockings = dice.pick(&[WHITE, dark, dark, paints.skin]);
     let boots = dice.pick(&[paints.kit, paints.trim, if stockings == WHITE { dark } else { WHITE }]);
     let (coat_tails, plain_skirt) = (dice.chance(0.4), dice.chance(0.6));
+    let tie = dice.pick(&[GOLD, paints.kit, hex(0xe5383b)]);
     torso(model, paints, dark);
     if model.detail > Detail::Coarse {
         bib(model, paints, number);
+        model.skin = Skin::of(CHEST);
+        bow(model, vec3(0.0, 1.205, 0.07), 0.05, tie);
     }
     match plain_skirt && !coat_tails {
         true => skirt(model, paints.kit, paints.trim),
@@ -69,9 +72,9 @@ fn torso(model: &mut Model, paints: &Paints, shorts: Colour) {
         ring([0.0, 0.995, 0.0], 0.091, 0.069, paints.kit).on(waist),
         ring([0.0, 1.06, 0.004], 0.102, 0.078, paints.kit).on(chest),
         ring([0.0, 1.125, 0.008], 0.116, 0.09, paints.kit).on(chest),
-        ring([0.0, 1.19, -0.003], 0.125, 0.07, paints.trim).on(chest),
-        ring([0.0, 1.228, -0.005], 0.05, 0.045, WHITE).on(chest),
-        ring([0.0, 1.25, -0.005], 0.04, 0.04, paints.skin.times(0.9)).on(chest),
+        ring([0.0, 1.19, -0.003], 0.118, 0.068, paints.trim).on(chest),
+        ring([0.0, 1.235, -0.005], 0.048, 0.045, WHITE).on(chest),
+        ring([0.0, 1.258, -0.005], 0.035, 0.035, paints.shaded_skin()).on(chest),
         ring([0.0, 1.32, 0.0], 0.03, 0.03, paints.skin).on(Skin::of(HEAD)),
     ];
     limb(model, &rings, 14);
@@ -112,11 +115,10 @@ fn skirt(model: &mut Model, cloth: Colour, hem: Colour) {
                 let (x, z) = (column as f32 * TAU / columns as f32).sin_cos();
                 let radius = radius * (1.0 + pleat * freedom * (column % 2) as f32);
                 // The front rides on her thighs, and the back flies in the wind.
+                let lift = (freedom * 2.2).min(1.0) * (0.25 + z).min(1.0);
                 let skin = match z > -0.1 {
-                    true if x.abs() < 0.01 => Skin::between(HIPS, LAP, freedom * 0.6),
-                    true => {
-                        Skin::between(HIPS, SIDES[usize::from(x < 0.0)].thigh, freedom * (0.25 + 0.4 * z))
-                    }
+                    true if x.abs() < 0.01 => Skin::between(HIPS, LAP, lift * 0.85),
+                    true => Skin::between(HIPS, SIDES[usize::from(x < 0.0)].lap, lift),
                     false => Skin::between(HIPS, SKIRT, freedom * -z),
                 };
                 Knot { position: vec3(x * radius, y, z * radius * 0.85), skin }
@@ -141,8 +143,8 @@ fn arm(model: &mut Model, side: Side, paints: &Paints, sleeves: Sleeves) {
     };
     let cuff = if sleeves == Sleeves::Long { paints.trim } else { kit };
     let rings = [
-        (1.218, 0.0, shoulder, upper),
-        (1.2, puff * 0.75, shoulder, upper),
+        (1.21, 0.0, shoulder, upper),
+        (1.195, puff * 0.75, shoulder, upper),
         (1.155, puff, shoulder, upper),
         (1.095, 0.034, middle, upper),
         (1.0, 0.03, middle, upper),
