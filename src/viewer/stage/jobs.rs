@@ -12,8 +12,8 @@ use super::Egui;
 #[derive(Resource, Clone)]
 pub struct Jobs {
     egui: egui::Context,
-    /// Each running job holds a clone.
-    running: Arc<()>,
+    /// Clones of `Jobs` share the outer count, and each running job holds the inner one.
+    running: Arc<Arc<()>>,
 }
 
 impl FromWorld for Jobs {
@@ -33,7 +33,7 @@ impl Jobs {
         let (sender, receiver) = mpsc::channel();
         let cancelled = Arc::<AtomicBool>::default();
         let reporter = Reporter { sender, cancelled: cancelled.clone(), egui: self.egui.clone() };
-        let running = self.running.clone();
+        let running = Arc::clone(&*self.running);
         let thread = std::thread::spawn(move || {
             let _running = running;
             work(&reporter);
@@ -43,7 +43,7 @@ impl Jobs {
     }
 
     pub fn are_running(&self) -> bool {
-        Arc::strong_count(&self.running) > 1
+        Arc::strong_count(&*self.running) > 1
     }
 }
 
