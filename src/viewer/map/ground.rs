@@ -2,7 +2,7 @@
 
 use bevy::prelude::{Res, ResMut, Resource};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
-use furlong_engine::units::COURSE_WIDTH;
+
 use furlong_engine::{Conditions, Season, Surface, TimeOfDay, Weather};
 use furlong_track::Track;
 
@@ -53,7 +53,7 @@ pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
     }
     let (track, timeline) = (stage.track(), stage.timeline());
     let elbow_m = timeline.rules.lane_width().to_num::<f32>() * 0.4 + 0.55;
-    let widest_m = (timeline.widest_lane * COURSE_WIDTH).to_num::<f32>().max(track.width_m());
+    let widest_m = stage.track_width_m();
     let rails_m = [-elbow_m, widest_m + elbow_m];
     let mut strips: Vec<Strip> = (track.ribbons().into_iter().rev())
         .map(|ribbon| {

@@ -109,10 +109,6 @@ impl Chalk<'_> {
         self.stage.timeline().rules.lane_width().to_num()
     }
 
-    fn width_m(&self) -> f32 {
-        (self.stage.timeline().widest_lane * COURSE_WIDTH).to_num()
-    }
-
     /// The ground between two distances, from one pair of lanes to another.
     fn patch(
         &mut self,
@@ -148,7 +144,7 @@ impl Chalk<'_> {
     /// Each phase in its colour, and a numbered line where each section begins.
     fn phases(&mut self, reach_m: &Range<f32>) {
         let course = &self.stage.timeline().course;
-        let lanes_m = [0.0, self.width_m()];
+        let lanes_m = [0.0, self.stage.track_width_m()];
         for phase in course::phases(course) {
             let along_m = phase.from_m.max(reach_m.start)..phase.to_m.min(reach_m.end);
             if !along_m.is_empty() {
@@ -163,26 +159,26 @@ impl Chalk<'_> {
                 let phase = course::phases(course).find(|phase| phase.from_m == start_m);
                 self.line(
                     (start_m, 0.0),
-                    (start_m, self.width_m()),
+                    (start_m, self.stage.track_width_m()),
                     Stroke::new(if phase.is_some() { 3.0 } else { 1.0 }, Color32::WHITE),
                 );
                 let text = phase.map_or(format!("Section {}", section + 1), |phase| {
                     format!("{}: section {}", phase.name, section + 1)
                 });
-                self.label(start_m, self.width_m() * 0.45, &text, palette::TEXT);
+                self.label(start_m, self.stage.track_width_m() * 0.45, &text, palette::TEXT);
             }
         }
     }
 
     fn slopes(&mut self, reach_m: &Range<f32>, subject_m: f32) {
-        let lanes_m = [0.0, self.width_m()];
+        let lanes_m = [0.0, self.stage.track_width_m()];
         for slope in course::slopes(&self.stage.timeline().course) {
             let along_m = slope.from_m.max(reach_m.start)..slope.to_m.min(reach_m.end);
             if !along_m.is_empty() {
                 self.patch(along_m.clone(), lanes_m, lanes_m, slope.colour, 0.3);
                 self.label(
                     subject_m.clamp(along_m.start, along_m.end),
-                    self.width_m() * 0.35,
+                    self.stage.track_width_m() * 0.35,
                     &slope.name,
                     slope.colour,
                 );
@@ -204,6 +200,14 @@ impl Chalk<'_> {
         bands.sort();
         bands.dedup_by_key(|band| band.0);
         let lanes_m = [-0.4, 6.0];
+        if !bands.is_empty() {
+            self.line(
+                (pace.distance_m, lanes_m[0]),
+                (pace.distance_m, lanes_m[1]),
+                Stroke::new(2.0, palette::SPECIAL),
+            );
+            self.label(pace.distance_m, 6.0, "Pacemaker", palette::SPECIAL);
+        }
         for (index, (style, band)) in bands.iter().enumerate() {
             let [near_m, far_m] = band.map(|behind| pace.distance_m - behind.to_num::<f32>());
             self.patch(far_m..near_m, lanes_m, lanes_m, palette::SPECIAL, 0.25);
@@ -213,14 +217,6 @@ impl Chalk<'_> {
                 words::style(*style, timeline.rules),
                 palette::SPECIAL,
             );
-        }
-        if !bands.is_empty() {
-            self.line(
-                (pace.distance_m, lanes_m[0]),
-                (pace.distance_m, lanes_m[1]),
-                Stroke::new(2.0, palette::SPECIAL),
-            );
-            self.label(pace.distance_m, 6.0, "Pacemaker", palette::SPECIAL);
         }
     }
 

@@ -51,7 +51,7 @@ pub(super) fn paint(
     let mut taken: Vec<Rect> = figures
         .iter()
         .map(|figure| figure.expand2(vec2(12.0, 2.0)))
-        .chain(covered_by_graphics(painter))
+        .chain(covered_by_graphics(painter, stage, time_s))
         .collect();
     let mut tags = Vec::new();
     for runner in runners {

@@ -83,7 +83,7 @@ pub fn tags(
     let mut subjects: Vec<_> = runners.map(|runner| (runner, false)).chain(ghost).collect();
     subjects.sort_by_key(|((runner, pose), is_ghost)| (!is_picked(*runner), *is_ghost, pose.frame.place));
 
-    let plates = crate::viewer::watch::covered_by_graphics(painter);
+    let plates = crate::viewer::watch::covered_by_graphics(painter, stage, time_s);
     let mut placed: Vec<Tag> = Vec::new();
     for ((runner, pose), is_ghost) in subjects {
         let Some(outline) =

@@ -15,7 +15,7 @@ pub const RAISED: Color32 = rgb(0x28344F);
 pub const HOVERED: Color32 = rgb(0x364568);
 pub const LINE: Color32 = rgb(0x2B3654);
 /// Plates that lie over the picture.
-pub const GLASS: Color32 = Color32::from_rgba_premultiplied(10, 14, 28, 228);
+pub const GLASS: Color32 = Color32::from_rgba_premultiplied(11, 16, 31, 238);
 
 pub const TEXT: Color32 = rgb(0xEEF2FA);
 pub const TEXT_DIM: Color32 = rgb(0xA3AFC9);

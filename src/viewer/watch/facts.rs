@@ -71,6 +71,11 @@ pub fn refresh(
     };
 }
 
+/// The tick in which a finisher crossed the line.
+pub fn tick_at_line(stage: &Stage, finish: &Finisher) -> Tick {
+    stage.tick_at(finish.time as f32) + 1
+}
+
 impl Facts {
     /// Each runner's sectionals, and the order at each corner.
     pub fn sectionals(&self, timeline: &Timeline) -> &(Vec<Sectionals>, Vec<CornerOrder>) {
@@ -109,7 +114,7 @@ impl Facts {
             .map(|finish| Standing {
                 runner: finish.runner,
                 gap_m: finish_gap_m(timeline, home[0].runner, finish.runner).unwrap_or(0.0) as f32,
-                frame: &timeline.at(stage.tick_at(finish.time as f32) + 1)[finish.runner],
+                frame: &timeline.at(tick_at_line(stage, finish))[finish.runner],
                 finish: Some(finish),
             })
             .collect();

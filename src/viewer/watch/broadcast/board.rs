@@ -1,15 +1,16 @@
-//! The result board that goes up over the picture after the finish.
+//! What goes up over the picture after the finish: the result board, and the photograph if one is called for.
 
 use furlong_analysis::commentary::PHOTO_VERDICT_S;
 use furlong_analysis::margins::{clock, is_photo_finish};
 
 use super::{Canvas, MARGIN};
 use crate::viewer::theme::{font, paint, palette};
-use crate::viewer::watch::Desk;
+use crate::viewer::watch::{Desk, panels};
 
 const WIDTH: f32 = 330.0;
 const ROW_HEIGHT: f32 = 27.0;
 const PLACES: usize = 5;
+pub const SIZE: egui::Vec2 = egui::vec2(WIDTH + 4.0, 20.0 + ROW_HEIGHT * PLACES as f32);
 
 /// It waits for the placed runners, and for the judge.
 pub(super) fn is_due(desk: &Desk) -> bool {
@@ -56,5 +57,30 @@ pub(super) fn show(canvas: &Canvas, desk: &Desk) {
             canvas.write_to(left + WIDTH - 10.0, middle, shown, canvas.font(font::display, 14.0), ink);
         }
         top += ROW_HEIGHT;
+    }
+}
+
+/// "Photo finish" while the judge looks, and then the photograph beside the board.
+pub(super) fn photograph(canvas: &Canvas, desk: &Desk) {
+    let home = desk.facts.home_by(desk.head.time());
+    if !is_photo_finish(home) {
+        return;
+    }
+    let width = (canvas.size.x - WIDTH - 3.0 * MARGIN - 6.0).min(380.0);
+    let plate = canvas.rect(
+        canvas.size.x - MARGIN - width,
+        MARGIN + 50.0,
+        width,
+        (canvas.size.y - 110.0).min(width * 0.58),
+    );
+    if f64::from(desk.head.time()) < home[0].time + PHOTO_VERDICT_S {
+        let face = canvas.font(font::display, 22.0);
+        let width = canvas.width_of("PHOTO FINISH", &face) + 32.0;
+        let left = canvas.size.x - MARGIN - 6.0 - width;
+        paint::slant(canvas.painter, canvas.rect(left, MARGIN + 47.0, width, 36.0), palette::BAD);
+        canvas.write(left + 16.0, MARGIN + 65.0, "PHOTO FINISH", face, palette::ON_ACCENT, width);
+    } else if width > 160.0 {
+        canvas.painter.rect_filled(plate, 4.0 * canvas.unit, palette::BACKDROP);
+        panels::paint_photo(canvas.painter, plate.shrink(6.0), desk);
     }
 }

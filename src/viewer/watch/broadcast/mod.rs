@@ -7,8 +7,11 @@ mod plates;
 use bevy::prelude::{InMut, Res};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, Vec2, vec2};
 
+use furlong_analysis::commentary::PHOTO_VERDICT_S;
+
 use super::Desk;
 use crate::viewer::map::{self, Ground};
+use crate::viewer::stage::Stage;
 use crate::viewer::theme::{paint, palette};
 
 /// The picture in which a unit is one point.
@@ -78,13 +81,18 @@ impl<'a> Canvas<'a> {
 }
 
 /// Where the graphics lie on the picture that `painter` is clipped to, for name tags to keep clear of.
-pub fn covered_by_graphics(painter: &Painter) -> [Rect; 4] {
+pub fn covered_by_graphics(painter: &Painter, stage: &Stage, time_s: f32) -> [Rect; 4] {
     let canvas = Canvas::over(painter);
     let (size, foot) = (canvas.size, MARGIN + chiclets::HEIGHT + 32.0);
+    let is_over = stage
+        .pose(stage.leader_at(time_s), time_s)
+        .past_line_s
+        .is_some_and(|since_s| f64::from(since_s) > PHOTO_VERDICT_S);
+    let list = if is_over { board::SIZE } else { vec2(172.0, 21.0 + 20.0 * canvas.places_listed() as f32) };
     [
         canvas.rect(0.0, 0.0, 320.0, MARGIN + 42.0),
         canvas.rect(size.x - 150.0, 0.0, 150.0, MARGIN + 42.0),
-        canvas.rect(0.0, 0.0, 184.0, MARGIN + 71.0 + 20.0 * canvas.places_listed() as f32),
+        canvas.rect(0.0, 0.0, MARGIN + list.x, MARGIN + 50.0 + list.y),
         canvas.rect(0.0, size.y - foot, size.x, foot),
     ]
 }
@@ -97,6 +105,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, mut desk: Desk, ground: Res<Ground>) {
     }
     plates::title(&canvas, &desk);
     plates::distance_to_go(&canvas, &desk);
+    board::photograph(&canvas, &desk);
     let mut picked = None;
     if board::is_due(&desk) {
         board::show(&canvas, &desk);

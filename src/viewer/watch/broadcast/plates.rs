@@ -46,6 +46,9 @@ pub(super) fn distance_to_go(canvas: &Canvas, desk: &Desk) {
     let (big, small) = (canvas.font(font::display, 22.0), canvas.font(font::bold, 9.0));
     if winner.is_some() {
         canvas.write_to(right, MARGIN + 15.0, "FINISH", big, palette::ACCENT);
+        // The board's times are stretched under the uma rules, so this one says that it is not.
+        let kind = if stage.timeline().rules == Rules::Uma { "RAW TIME" } else { "TIME" };
+        canvas.write(left + 8.0, MARGIN + 32.0, kind, small, palette::TEXT_DIM, 80.0);
     } else {
         let to_go_m = (stage.timeline().course.distance_m as f32 - leader.distance_m).max(0.0).ceil();
         canvas.write_to(

@@ -12,7 +12,7 @@ use crate::viewer::watch::Desk;
 const START_DASH_S: f32 = 8.0;
 const LABEL_HEIGHT: f32 = 17.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Speed,
     Hp,
@@ -73,7 +73,7 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
         return;
     }
     let title = measure.title(desk.stage.timeline());
-    let response = Axis::new(rect, desk).interact(ui, desk, title, true);
+    let response = Axis::new(rect, desk).interact(ui, desk, &format!("{measure:?} chart"), true);
     let (axis, subject) = (Axis::new(rect, desk), desk.subject());
     let (series, range) = gather(desk, &axis, measure, subject);
     // The leader and the rail are at the top, as they are in the picture.
@@ -259,7 +259,9 @@ fn label_chosen(painter: &Painter, desk: &Desk, axis: &Axis, measure: Measure, y
             Stroke::new(1.5, palette::PANEL),
         );
         let most_y = rect.bottom() - LABEL_HEIGHT * (labels.len() - index) as f32;
-        let label_y = (y(value) - LABEL_HEIGHT).min(most_y).max(least_y);
+        // Over its line if there is room, or else under it.
+        let side = if y(value) - LABEL_HEIGHT >= least_y { -1.0 } else { 1.0 };
+        let label_y = (y(value) + side * LABEL_HEIGHT).min(most_y).max(least_y);
         least_y = label_y + LABEL_HEIGHT;
         let text = painter.layout_no_wrap(
             format!("{}  {}", starter.name, measure.written(value)),

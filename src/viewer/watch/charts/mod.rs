@@ -10,6 +10,7 @@ use egui::{Button, PopupCloseBehavior, RichText, Ui};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+pub use axis::{multiples, round_step};
 pub use bands::{Band, Layer};
 pub use lines::Measure;
 pub(super) use {bands::bands, lines::lines};

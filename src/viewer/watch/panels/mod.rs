@@ -12,8 +12,14 @@ mod target_speed;
 use egui::{Align2, Color32, FontId, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 pub(super) use {
-    commentary::commentary, order::order, photo_finish::photo_finish, result::result, sectionals::sectionals,
-    skills::skills, stats::stats, target_speed::target_speed,
+    commentary::commentary,
+    order::order,
+    photo_finish::{paint_photo, photo_finish},
+    result::result,
+    sectionals::sectionals,
+    skills::skills,
+    stats::stats,
+    target_speed::target_speed,
 };
 
 use super::Desk;

@@ -8,15 +8,19 @@ use strum::VariantArray;
 
 use super::{Row, not_recorded, scrolling, skills, subject_header};
 use crate::viewer::theme::{self, font, palette, words};
-use crate::viewer::watch::Desk;
+use crate::viewer::watch::{Desk, facts};
 
 /// A term of this size fills its half of the bar.
 const FULL_BAR_MPS: f32 = 1.0;
+const LEAST_LINE_HEIGHT: f32 = 15.0;
 
 pub(in crate::viewer::watch) fn target_speed(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let runner = subject_header(ui, desk);
-    let (timeline, tick) = (desk.stage.timeline(), desk.stage.tick_at(desk.head.time()));
+    let (timeline, home) = (desk.stage.timeline(), desk.facts.home_by(desk.head.time()));
+    let finish = home.iter().find(|finish| finish.runner == runner);
+    let tick = finish
+        .map_or(desk.stage.tick_at(desk.head.time()), |finish| facts::tick_at_line(&desk.stage, finish));
     let frame = &timeline.at(tick)[runner];
     let recorded =
         |channel, value: String| if timeline.channels.contains(channel) { value } else { "–".to_owned() };
@@ -49,9 +53,13 @@ pub(in crate::viewer::watch) fn target_speed(ui: &mut Ui, desk: &mut Desk) {
     if !timeline.channels.contains(Channels::TARGET_SPEED) {
         return not_recorded(ui, "Target speed");
     }
-    let (terms, after) = (terms(timeline, runner, tick), after_target(timeline, frame));
-    let height =
-        (ui.available_height() / (terms.len() + after.len() + 1).max(9) as f32).floor().clamp(15.0, 24.0);
+    let (mut terms, after) = (terms(timeline, runner, tick), after_target(timeline, frame));
+    if (terms.len() + after.len() + 1) as f32 * LEAST_LINE_HEIGHT > ui.available_height() {
+        terms.retain(|(_, value, _)| *value != 0.0);
+    }
+    let height = (ui.available_height() / (terms.len() + after.len() + 1).max(9) as f32)
+        .floor()
+        .clamp(LEAST_LINE_HEIGHT, 24.0);
     scrolling(ui, |ui| {
         for (index, (name, value, why)) in terms.into_iter().enumerate() {
             term_line(ui, height, &name, value, index == 0).on_hover_text(why);
