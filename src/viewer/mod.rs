@@ -2,6 +2,7 @@
 
 pub mod cameras;
 pub mod capture;
+pub mod designer;
 mod lab;
 pub mod map;
 pub mod scene;
@@ -43,6 +44,7 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
     app.add_plugins((cameras::plugin, scene::plugin));
     app.add_plugins(watch::plugin);
     app.add_plugins((setup::plugin, lab::plugin, what_if::plugin, seal::plugin));
+    app.add_plugins(designer::plugin);
     app.add_plugins(capture::plugin);
     app.add_plugins(shell::plugin);
 }

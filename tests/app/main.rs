@@ -3,5 +3,6 @@
 
 pub mod harness;
 
+mod designer;
 mod stage;
 mod watch;

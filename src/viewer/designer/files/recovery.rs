@@ -1,0 +1,114 @@
+//! Keeps unsaved work on disk, and brings it back after a crash.
+//!
+//! Each running copy of the app locks a slot of its own. A draft in a slot that nobody holds was
+//! left by a copy that has gone.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use bevy::prelude::*;
+use furlong_formats::{Home, read_text, read_venue, write_atomic};
+use furlong_track::{Design, Venue};
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::viewer::stage::{Egui, Library, Notices, Settings, Step};
+
+const FORMAT_VERSION: u32 = 1;
+const SLOTS: usize = 16;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Recovery>()
+        .add_systems(Startup, recover.run_if(resource_equals(Settings::Saved)))
+        .add_systems(Update, keep.after(Step::Ui).run_if(resource_equals(Settings::Saved)));
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    version: u32,
+    file: Option<PathBuf>,
+    venue: Venue,
+}
+
+#[derive(Resource, Default)]
+struct Recovery {
+    slot: Option<Slot>,
+    /// What the slot holds.
+    kept: Option<Venue>,
+}
+
+struct Slot {
+    draft: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    /// The first slot that nobody holds, among those with a draft or those without.
+    fn claim(home: &Home, with_draft: bool) -> Option<Self> {
+        let drafts = (1..=SLOTS).map(|number| home.join("unsaved").join(format!("course-{number}.ron")));
+        drafts.filter(|draft| draft.exists() == with_draft).find_map(|draft| {
+            fs::create_dir_all(draft.parent()?).ok()?;
+            let lock = File::options()
+                .append(true)
+                .read(true)
+                .create(true)
+                .open(draft.with_extension("lock"))
+                .ok()?;
+            lock.try_lock().ok()?;
+            Some(Self { draft, _lock: lock })
+        })
+    }
+
+    fn read(&self) -> Result<Session> {
+        let Kept { version, file, venue } = ron::from_str(&read_text(&self.draft)?)?;
+        anyhow::ensure!(version <= FORMAT_VERSION, "a newer Furlong wrote it");
+        let mut session = Session::new(Design::new(venue)?);
+        (session.saved, session.file) = (file.as_deref().and_then(|file| read_venue(file).ok()), file);
+        Ok(session)
+    }
+}
+
+fn recover(
+    mut recovery: ResMut<Recovery>,
+    mut session: ResMut<Session>,
+    library: Res<Library>,
+    mut notices: ResMut<Notices>,
+) {
+    let Some(slot) = Slot::claim(&library.home, true) else { return };
+    let read =
+        slot.read().with_context(|| format!("The unsaved course in {} cannot be read", slot.draft.display()));
+    if let Some(recovered) = notices.report(read) {
+        notices.info(format!("Your unsaved course {} is waiting in the Designer.", recovered.venue().name));
+        *recovery = Recovery { slot: Some(slot), kept: Some(recovered.venue().clone()) };
+        session.take_over(recovered);
+    }
+}
+
+fn keep(
+    mut recovery: ResMut<Recovery>,
+    session: Res<Session>,
+    library: Res<Library>,
+    egui: Res<Egui>,
+    mut notices: ResMut<Notices>,
+) {
+    let unsaved = session.is_unsaved().then(|| session.venue());
+    // Waiting for the disk in the middle of a drag would make it stutter.
+    if unsaved == recovery.kept.as_ref() || egui.input(|input| input.pointer.any_down()) {
+        return;
+    }
+    recovery.kept = unsaved.cloned();
+    if recovery.slot.is_none() {
+        recovery.slot = Slot::claim(&library.home, false);
+    }
+    let write = || {
+        let slot = recovery.slot.as_ref().context("no file could be made in your folder")?;
+        let Some(venue) = unsaved.cloned() else { return Ok(fs::remove_file(&slot.draft)?) };
+        let kept = Kept { version: FORMAT_VERSION, file: session.file.clone(), venue };
+        anyhow::Ok(write_atomic(&slot.draft, ron::to_string(&kept)?)?)
+    };
+    let written = write().context("Unsaved changes to this course will not survive a crash");
+    if unsaved.is_some() {
+        notices.report(written);
+    }
+}
