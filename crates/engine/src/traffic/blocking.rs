@@ -1,6 +1,6 @@
 //! Front blocking, side blocking and overlapping.
 
-use super::{Blocker, Size, Traffic, lanes, reach};
+use super::{Blocker, Pair, Size, Traffic, lanes, reach};
 use crate::units::{Fixed, MetresPerSecond, Widths};
 
 fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
@@ -14,11 +14,12 @@ impl<S: Size> Traffic<S> {
         for body in &mut self.bodies[..self.order.len()] {
             (body.front, body.inner, body.outer) = (None, None, None);
         }
-        self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, |bodies, ahead, behind, gap| {
+        let bodies = &mut self.bodies;
+        for &Pair { ahead, behind, gap } in &self.neighbours {
             let outside = bodies[ahead].lane - bodies[behind].lane;
             let apart = outside.abs();
             if apart >= S::SIDE_REACH {
-                return;
+                continue;
             }
             // The box narrows from 0.75 lanes at no gap to 0.3 at its far end.
             let taper = const { lanes!(S, 0.45).strict_div(reach!(S, 2)) };
@@ -30,7 +31,7 @@ impl<S: Size> Traffic<S> {
                 keep_nearer(&mut bodies[inner].outer, outer, apart);
                 keep_nearer(&mut bodies[outer].inner, inner, apart);
             }
-        });
+        }
     }
 
     /// The speed that the runner in front holds her to.
@@ -48,13 +49,14 @@ impl<S: Size> Traffic<S> {
     }
 
     pub(super) fn resolve_overlaps(&mut self) {
-        self.for_pairs_within(reach!(S, 0.4) - Fixed::DELTA, |bodies, ahead, behind, _| {
+        let bodies = &mut self.bodies;
+        for &Pair { ahead, behind, .. } in self.neighbours.iter().filter(|pair| pair.gap < reach!(S, 0.4)) {
             let outside = bodies[ahead].lane - bodies[behind].lane;
             if outside.abs() < lanes!(S, 0.4) {
                 let outer = &mut bodies[if outside > 0 { ahead } else { behind }];
                 outer.lane = (outer.lane + lanes!(S, 0.4)).min(outer.stretch.widest_lane);
                 outer.bumped = true;
             }
-        });
+        }
     }
 }

@@ -3,6 +3,8 @@
 
 mod blocking;
 mod motion;
+mod order;
+mod outlook;
 mod overtake;
 mod set;
 mod vision;
@@ -10,9 +12,11 @@ mod vision;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+pub use order::Pair;
 pub use overtake::Route;
 pub use set::RunnerSet;
 
+use self::outlook::Outlook;
 use crate::maths::reading;
 use crate::race::Stall;
 use crate::terrain::Stretch;
@@ -135,10 +139,15 @@ impl Body {
 #[derive(Clone)]
 pub struct Traffic<S> {
     bodies: [Body; MAX_RUNNERS],
-    /// Furthest along first, as of the last tick's end. Neighbours are a short scan away.
-    order: Vec<u8>,
+    /// Furthest along first, as of the last tick's end.
+    order: Vec<usize>,
+    sorted_distances: [Metres; MAX_RUNNERS],
+    /// The pairs who are near enough to block each other.
+    neighbours: Vec<Pair>,
+    outlook: Outlook,
     finish_line: Metres,
     finishers: usize,
+    placed_finishers: usize,
     /// Whether anyone's place differs from her previous one.
     pub places_changed: bool,
     size: PhantomData<S>,
@@ -153,30 +162,25 @@ impl<S: Size> Traffic<S> {
             *body =
                 Body { lane, target_lane, speed, vision: VISION, place, previous_place, stretch, ..*body };
         }
-        let order = (0..lanes.len() as u8).collect();
-        Self { bodies, order, finish_line, finishers: 0, places_changed: false, size: PhantomData }
+        let mut traffic = Self {
+            bodies,
+            order: (0..lanes.len()).collect(),
+            sorted_distances: [Metres::ZERO; MAX_RUNNERS],
+            neighbours: Vec::new(),
+            outlook: Outlook::new(lanes.len()),
+            finish_line,
+            finishers: 0,
+            placed_finishers: 0,
+            places_changed: false,
+            size: PhantomData,
+        };
+        (0..lanes.len()).for_each(|runner| traffic.outlook.place(runner, Metres::ZERO, speed));
+        traffic.find_neighbours();
+        traffic
     }
 
     pub fn bodies(&self) -> &[Body] {
         &self.bodies[..self.order.len()]
-    }
-
-    /// Runners from the front of the field to the back.
-    pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
-        self.order.iter().map(|&runner| runner.into())
-    }
-
-    pub fn leader(&self) -> usize {
-        self.order[0].into()
-    }
-
-    /// The runner in a place, counted from 1. Past the line, places no longer follow the order.
-    pub fn in_place(&self, place: u8) -> Option<usize> {
-        self.order.get(usize::from(place).wrapping_sub(1)).map(|&runner| runner.into())
-    }
-
-    pub fn behind_leader(&self, runner: usize) -> Metres {
-        self[self.leader()].distance - self[runner].distance
     }
 
     /// Everyone else, with how far ahead of `runner` and how far outside her each is.
@@ -186,74 +190,8 @@ impl<S: Size> Traffic<S> {
         others.map(move |(other, body)| (other, body.distance - distance, body.lane - lane))
     }
 
-    /// Calls `visit(ahead, behind, gap)` for each pair at most `reach` apart along the course.
-    pub fn for_pairs_within(
-        &mut self,
-        reach: Metres,
-        mut visit: impl FnMut(&mut [Body; MAX_RUNNERS], usize, usize, Metres),
-    ) {
-        let mut rest = self.order.as_slice();
-        while let [ahead, followers @ ..] = rest {
-            let distance = self.bodies[usize::from(*ahead)].distance;
-            for &behind in followers {
-                let gap = distance - self.bodies[usize::from(behind)].distance;
-                if gap > reach {
-                    break;
-                }
-                visit(&mut self.bodies, (*ahead).into(), behind.into(), gap);
-            }
-            rest = followers;
-        }
-    }
-
     pub fn all_home(&self) -> bool {
         self.finishers == self.order.len()
-    }
-
-    /// Ends a tick: sorts the field, updates places and parts runners who overlap.
-    pub fn settle(&mut self) {
-        let reordered = self.sort();
-        if reordered || self.places_changed || self.finishers > 0 {
-            self.update_places();
-        }
-        self.resolve_overlaps();
-    }
-
-    /// An insertion sort, since the field is nearly in order already.
-    fn sort(&mut self) -> bool {
-        let mut reordered = false;
-        let mut last = Metres::MAX;
-        for rank in 0..self.order.len() {
-            let runner = self.order[rank];
-            let distance = self.bodies[usize::from(runner)].distance;
-            if distance <= last {
-                last = distance;
-                continue;
-            }
-            let passed = self.order[..rank].iter().rev();
-            let passed =
-                passed.take_while(|&&other| self.bodies[usize::from(other)].distance < distance).count();
-            self.order[rank - passed..=rank].rotate_right(1);
-            reordered = true;
-        }
-        reordered
-    }
-
-    fn update_places(&mut self) {
-        self.places_changed = false;
-        for (rank, &runner) in self.order.iter().enumerate() {
-            let runner = usize::from(runner);
-            let earlier = |time| {
-                let beat_her = |&(other, body): &(usize, &Body)| {
-                    body.finish_time.is_some_and(|other_time| (other_time, other) < (time, runner))
-                };
-                self.bodies[..self.order.len()].iter().enumerate().filter(beat_her).count()
-            };
-            let place = self.bodies[runner].finish_time.map_or(rank, earlier) as u8 + 1;
-            let body = &mut self.bodies[runner];
-            body.previous_place = std::mem::replace(&mut body.place, place);
-            self.places_changed |= body.previous_place != place;
-        }
     }
 }
 

@@ -40,6 +40,7 @@ impl<S: Size> Traffic<S> {
     }
 
     /// One tick's move towards her target lane. `top_speed` and `bonus` are in widths a second.
+    #[inline(always)]
     pub fn change_lane(&mut self, runner: usize, top_speed: impl FnOnce(&Body) -> Fixed, bonus: Fixed) {
         let body = &mut self[runner];
         body.lane_step = Widths::ZERO;
@@ -61,11 +62,13 @@ impl<S: Size> Traffic<S> {
     }
 
     /// Runs on for the last `seconds` of a tick, and times her if she crosses the line.
+    #[inline(always)]
     pub fn advance(&mut self, runner: usize, tick: Tick, seconds: Seconds) {
         let body = &mut self.bodies[runner];
         let run = body.speed * seconds;
         let gained = run - ground_lost::<S>(run, body);
         body.distance += gained;
+        self.outlook.place(runner, body.distance, body.speed);
         if body.distance < self.finish_line {
             body.ground_lost += run - gained;
         } else if !body.has_finished() {

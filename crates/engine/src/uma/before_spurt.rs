@@ -88,6 +88,10 @@ fn desirable_lead(ahead: Style, behind: Style) -> Option<i32> {
 }
 
 impl Racer {
+    pub fn may_burst(&self) -> bool {
+        SECTIONS.contains(&self.section) || self.is(States::COMPETE_BEFORE_SPURT | States::SECURE_LEAD)
+    }
+
     fn begin_burst(&mut self, state: States, speed: MetresPerSecond, cost: Hp, tick: Tick) {
         let BeforeSpurt { compete, secure_lead, .. } = &mut self.before_spurt;
         let burst = if state == States::SECURE_LEAD { secure_lead } else { compete };

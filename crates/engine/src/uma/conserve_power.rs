@@ -15,14 +15,22 @@ const SHORTEST_RELEASE: Seconds = fx!(0.2);
 #[derive(Clone, Default)]
 pub struct ConservedPower {
     gauge: Fixed,
-    next_charge: Tick,
+    last_charge: Tick,
     hindered_until: Tick,
     rushed: bool,
     struggled: bool,
-    release_until: Tick,
+    pub release_until: Tick,
 }
 
 impl ConservedPower {
+    pub fn hinder(&mut self, tick: Tick) {
+        self.hindered_until = tick + RECOVERY;
+    }
+
+    pub fn next_charge(&self, plan: &Plan, body: &Body) -> Tick {
+        if body.distance < plan.keep_until { self.last_charge + SECOND } else { Tick::MAX }
+    }
+
     pub fn spill_in_rush(&mut self) {
         self.gauge *= fx!(0.8);
         self.rushed = true;
@@ -40,10 +48,10 @@ impl Racer {
             return;
         }
         if body.front.is_some() || self.is(States::RUSHED | States::SPOT_STRUGGLE) {
-            self.power.hindered_until = tick + RECOVERY;
+            self.power.hinder(tick);
         }
-        if tick >= self.power.next_charge + SECOND {
-            self.power.next_charge = tick;
+        if tick >= self.power.last_charge + SECOND {
+            self.power.last_charge = tick;
             if tick >= self.power.hindered_until {
                 let gain = if self.keep.mode == KeepMode::PaceDown { fx!(6.7) } else { fx!(4.2) };
                 self.power.gauge += gain * self.by_style(table![1, 0.75, 1, 0.7, 1]);

@@ -2,7 +2,7 @@
 
 use super::Race;
 use crate::maths::pow;
-use crate::traffic::RunnerSet;
+use crate::traffic::{Pair, RunnerSet};
 use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints, Tick, Widths};
 use crate::{MAX_RUNNERS, States};
 
@@ -62,8 +62,8 @@ impl Race {
 
         let (tick, duels, racers) = (self.tick, &mut self.duels, &mut self.racers);
         let top_half = racers.len().div_ceil(2) as u8;
-        self.traffic.for_pairs_within(CLOSE_ALONG, |bodies, ahead, behind, _| {
-            let (first, second) = (&bodies[ahead], &bodies[behind]);
+        self.traffic.for_pairs_within(CLOSE_ALONG, |Pair { ahead, behind, .. }| {
+            let (first, second) = (&self.traffic[ahead], &self.traffic[behind]);
             if !second.stretch.last_straight
                 || first.has_finished()
                 || first.lane.dist(second.lane) > CLOSE_ACROSS

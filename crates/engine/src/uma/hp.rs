@@ -70,6 +70,7 @@ impl Racer {
     }
 
     /// Pays for this tick's running. The start dash costs what the base speed would.
+    #[inline(always)]
     pub fn spend_hp(&mut self, plan: &Plan) {
         let mut speed = self.speed;
         if self.is(States::START_DASH) {
@@ -86,8 +87,9 @@ impl Racer {
         if self.hp <= 0 {
             self.hp = Hp::ZERO;
             self.ran_out_of_hp = true;
-            self.stale |= !self.is(States::OUT_OF_HP);
-            self.states |= States::OUT_OF_HP;
+            if !self.is(States::OUT_OF_HP) {
+                self.set(States::OUT_OF_HP, true);
+            }
         }
     }
 

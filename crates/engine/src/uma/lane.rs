@@ -1,8 +1,8 @@
 //! Choosing a target lane, in normal, overtake or fixed mode, and the speed of moving to it.
 
 use super::racer::{Racer, StartRoll};
-use super::{Plan, Race, Uma, ticks};
-use crate::traffic::{Body, Route, lanes};
+use super::{Plan, Uma, ticks};
+use crate::traffic::{Body, Route, Traffic, lanes};
 use crate::units::{Fixed, Tick, Widths};
 use crate::{KeepMode, LaneMode, Phase, States};
 
@@ -39,61 +39,61 @@ impl Racer {
             speed
         }
     }
-}
 
-impl Race {
-    pub(super) fn update_lane(&mut self, plan: &Plan, runner: usize) {
-        if let Some(lane) = self.racers[runner].modifiers.fixed_lane {
-            self.racers[runner].lane.mode = LaneMode::Fixed;
-            let body = &mut self.traffic[runner];
+    #[inline(always)]
+    pub fn steer(&mut self, plan: &Plan, traffic: &mut Traffic<Uma>, runner: usize, tick: Tick) {
+        if let Some(lane) = self.modifiers.fixed_lane {
+            self.lane.mode = LaneMode::Fixed;
+            let body = &mut traffic[runner];
             body.aim_for(if body.is_blocked_towards(lane) { body.lane } else { lane });
-        } else if self.traffic.needs_new_lane(runner) {
-            let lane = self.choose_lane(runner);
-            self.traffic[runner].aim_for(lane);
+        } else if traffic.needs_new_lane(runner) {
+            let lane = self.choose_lane(traffic, runner, tick);
+            traffic[runner].aim_for(lane);
         }
-        let racer = &mut self.racers[runner];
-        racer.lane.moved_last_tick = self.traffic[runner].lane_step != 0;
-        self.traffic.change_lane(runner, |body| racer.top_lane_speed(plan, body), racer.modifiers.lane_speed);
+        self.lane.moved_last_tick = traffic[runner].lane_step != 0;
+        traffic.change_lane(runner, |body| self.top_lane_speed(plan, body), self.modifiers.lane_speed);
     }
 
-    fn choose_lane(&mut self, runner: usize) -> Widths {
-        let (racer, body) = (&mut self.racers[runner], &self.traffic[runner]);
-        if !body.stretch.settling {
-            let targets = self.traffic.overtake_targets(runner);
+    #[inline(always)]
+    fn choose_lane(&mut self, traffic: &Traffic<Uma>, runner: usize, tick: Tick) -> Widths {
+        if !traffic[runner].stretch.settling {
+            let targets = traffic.overtake_targets(runner);
             if !targets.is_empty() {
-                racer.lane.overtaking_until = self.tick + LINGER;
+                self.lane.overtaking_until = tick + LINGER;
             }
-            if self.tick < racer.lane.overtaking_until {
-                racer.lane.mode = LaneMode::Overtake;
-                let inward_weight = table![100, 1, 1.15, 1.15][racer.phase as usize];
-                let route = Route { inward_weight, seeks_rail: racer.phase <= Phase::Mid };
-                let lane = self.traffic.overtaking_lane(runner, targets, route);
-                return racer
+            if tick < self.lane.overtaking_until {
+                self.lane.mode = LaneMode::Overtake;
+                let inward_weight = table![100, 1, 1.15, 1.15][self.phase as usize];
+                let route = Route { inward_weight, seeks_rail: self.phase <= Phase::Mid };
+                let lane = if targets.is_empty() {
+                    traffic[runner].lane
+                } else {
+                    traffic.overtaking_lane(runner, targets, route)
+                };
+                return self
                     .lane
                     .extra
-                    .filter(|&extra| lane < extra && self.traffic.has_room(runner, extra))
+                    .filter(|&extra| lane < extra && traffic.has_room(runner, extra))
                     .unwrap_or(lane);
             }
         }
-        racer.lane.mode = LaneMode::Normal;
-        self.normal_lane(runner)
+        self.lane.mode = LaneMode::Normal;
+        self.normal_lane(&traffic[runner])
     }
 
-    fn normal_lane(&self, runner: usize) -> Widths {
-        let (racer, body) = (&self.racers[runner], &self.traffic[runner]);
-        if racer.is(States::OUT_OF_HP) {
-            body.lane
-        } else if racer.keep.mode == KeepMode::PaceDown {
-            PACE_DOWN_LANE
-        } else if let Some(extra) = racer.lane.extra {
-            if body.outer.is_none() { extra.max(body.lane) } else { body.lane }
-        } else if racer.phase <= Phase::Mid && body.inner.is_none() {
-            body.lane - STEP_IN
-        } else if racer.phase == Phase::Mid {
-            let too_near = body.inner.filter(|inside| inside.gap < lanes!(Uma, 1.75));
-            too_near.map_or(body.lane, |inside| body.lane - inside.gap + lanes!(Uma, 2))
-        } else {
-            body.lane
+    #[inline(always)]
+    fn normal_lane(&self, body: &Body) -> Widths {
+        if self.is(States::OUT_OF_HP) {
+            return body.lane;
+        }
+        match (self.lane.extra, body.inner) {
+            _ if self.keep.mode == KeepMode::PaceDown => PACE_DOWN_LANE,
+            (Some(extra), _) if body.outer.is_none() => extra.max(body.lane),
+            (None, None) if self.phase <= Phase::Mid => body.lane - STEP_IN,
+            (None, Some(inside)) if self.phase == Phase::Mid && inside.gap < lanes!(Uma, 1.75) => {
+                body.lane - inside.gap + lanes!(Uma, 2)
+            }
+            _ => body.lane,
         }
     }
 }

@@ -86,10 +86,21 @@ impl Racer {
         }
     }
 
+    pub fn spurt_due(&self, tick: Tick) -> Tick {
+        if self.is(States::POWER_RELEASE) {
+            self.power.release_until
+        } else if self.is(States::SPURT) || self.spurt.start == Metres::MAX {
+            Tick::MAX
+        } else {
+            tick + 1
+        }
+    }
+
     fn plan_spurt(&mut self, plan: &Plan, distance: Metres) {
         let first_roll = self.spurt.plans_made * ROLLS_PER_PLAN;
         self.spurt.plans_made += 1;
         self.spurt.needs_plan = false;
+        self.mark_stale();
         // No position keeping or rush outlasts the mid-race, however short the course.
         self.end_keep_mode(0);
         self.end_rush();

@@ -8,8 +8,12 @@ use crate::maths::{sqrt, tier};
 use crate::units::Metres;
 
 impl Racer {
+    pub fn may_reach_top_speed(&self) -> bool {
+        self.is(States::SPURT) && !self.spurt.reached_top_speed
+    }
+
     pub fn reach_top_speed(&mut self, plan: &Plan, distance: Metres) {
-        if self.spurt.reached_top_speed
+        if !self.may_reach_top_speed()
             || self.speed < self.spurt.speed
             || self.spurt.speed < self.top_spurt_speed(plan)
         {

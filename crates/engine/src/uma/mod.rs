@@ -27,9 +27,9 @@ pub use plan::Plan;
 
 use self::racer::Racer;
 use crate::race::Stall;
-use crate::traffic::{Size, Traffic};
+use crate::traffic::{Body, Size, Traffic};
 use crate::units::{Fixed, Seconds, Tick, Widths};
-use crate::{Era, Phase, Seed, States};
+use crate::{Era, KeepMode, Phase, Seed, States};
 
 /// A little under a fifteenth of a second.
 const TICK: Seconds = fx!(0.0666);
@@ -107,54 +107,90 @@ impl Race {
     }
 
     /// One runner's tick. Those after her in the gates see where it leaves her.
+    #[inline(always)]
     fn run(&mut self, plan: &Plan, runner: usize) {
-        let moving_for = self.racers[runner].moving_time(self.tick);
-        if moving_for == 0 {
-            return;
+        let (tick, body) = (self.tick, &self.traffic[runner]);
+        let mut moving_for = TICK;
+        if tick >= self.racers[runner].due || body.distance >= body.stretch.end {
+            moving_for = self.racers[runner].moving_time(tick);
+            if moving_for == 0 {
+                return;
+            }
+            self.update_states(plan, runner);
         }
-        if self.traffic[runner].follow(&plan.stretches) {
-            self.enter_stretch(plan, runner);
-        }
-        self.update_states(plan, runner);
-        self.update_lane(plan, runner);
-        self.update_speed(plan, runner);
-
-        // The phase follows where she stood before this tick's move, so it changes a tick late.
-        let (racer, body) = (&mut self.racers[runner], &self.traffic[runner]);
-        if racer.phase != body.stretch.phase {
-            racer.phase = body.stretch.phase;
-            racer.stale = true;
-        }
-        if !body.has_finished() {
-            racer.spend_hp(plan);
-        }
-        self.traffic.advance(runner, self.tick, moving_for);
+        self.racers[runner].stride(plan, &mut self.traffic, runner, tick, moving_for);
     }
 
-    fn enter_stretch(&mut self, plan: &Plan, runner: usize) {
-        let (racer, body) = (&mut self.racers[runner], &self.traffic[runner]);
-        racer.enter_section(plan, body.stretch.section, self.tick);
-        racer.enter_slope(body.stretch.gradient, self.tick);
-        racer.set_extra_lane(body);
-        racer.stale = true;
-    }
-
+    #[inline(never)]
     fn update_states(&mut self, plan: &Plan, runner: usize) {
-        let racer = &mut self.racers[runner];
-        racer.update_downhill(self.tick);
+        let (tick, racer, body) = (self.tick, &mut self.racers[runner], &mut self.traffic[runner]);
+        if body.follow(&plan.stretches) {
+            let was_rushed = racer.is(States::RUSHED);
+            racer.enter_section(plan, body.stretch.section, tick);
+            racer.enter_slope(body.stretch.gradient, tick);
+            racer.set_extra_lane(body);
+            if racer.is(States::RUSHED) && !was_rushed {
+                self.skills.nudge_all();
+            }
+        }
+        racer.update_downhill(tick);
         if racer.phase >= Phase::Late {
-            racer.update_last_spurt(plan, self.traffic[runner].distance, self.tick);
+            racer.update_last_spurt(plan, body.distance, tick);
         } else {
-            racer.update_rush(self.tick);
-            racer.conserve_power(plan, &self.traffic[runner], self.tick);
+            racer.update_rush(tick);
+            racer.conserve_power(plan, body, tick);
             self.keep_position(plan, runner);
         }
         if plan.field.era == Era::Japan {
             self.update_before_spurt(plan, runner);
-            let racer = &mut self.racers[runner];
-            if racer.is(States::SPURT) {
-                racer.reach_top_speed(plan, self.traffic[runner].distance);
-            }
+            self.racers[runner].reach_top_speed(plan, self.traffic[runner].distance);
+        }
+
+        let (racer, body) = (&mut self.racers[runner], &self.traffic[runner]);
+        if racer.stale {
+            racer.refresh(plan, body);
+        }
+        racer.due = racer.next_due(plan, body, tick);
+    }
+}
+
+impl Racer {
+    #[inline(always)]
+    fn stride(
+        &mut self,
+        plan: &Plan,
+        traffic: &mut Traffic<Uma>,
+        runner: usize,
+        tick: Tick,
+        moving_for: Seconds,
+    ) {
+        self.steer(plan, traffic, runner, tick);
+        let cap = traffic.speed_cap(runner);
+        let body = &mut traffic[runner];
+        self.update_speed(plan, body, cap, tick);
+        // The phase follows where she stood before this tick's move, so it changes a tick late.
+        if self.phase != body.stretch.phase {
+            self.phase = body.stretch.phase;
+            self.mark_stale();
+        }
+        if !body.has_finished() {
+            self.spend_hp(plan);
+        }
+        traffic.advance(runner, tick, moving_for);
+    }
+
+    /// The next tick on which [`Race::update_states`] has work to do, unless she enters a new stretch
+    /// or is marked stale first.
+    fn next_due(&self, plan: &Plan, body: &Body, tick: Tick) -> Tick {
+        let watched = self.is(States::START_DASH | States::RUSHED | States::SPOT_STRUGGLE)
+            || self.keep.mode != KeepMode::Normal
+            || plan.field.era == Era::Japan && (self.may_burst() || self.may_reach_top_speed());
+        if watched {
+            tick + 1
+        } else if self.phase >= Phase::Late {
+            self.downhill.next_roll.min(self.spurt_due(tick))
+        } else {
+            self.downhill.next_roll.min(self.keep.next_check).min(self.power.next_charge(plan, body))
         }
     }
 }

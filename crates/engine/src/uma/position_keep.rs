@@ -17,7 +17,7 @@ pub struct Keep {
     pub factor: Fixed,
     /// The style that she keeps position as, which rushing changes.
     pub style: Style,
-    next_check: Tick,
+    pub next_check: Tick,
     ends_at: Metres,
     /// The gap that ends the mode.
     exit_gap: Metres,
@@ -49,7 +49,7 @@ impl Racer {
         }
         self.keep.mode = KeepMode::Normal;
         self.keep.factor = Fixed::ONE;
-        self.stale = true;
+        self.mark_stale();
     }
 }
 
@@ -90,7 +90,7 @@ impl Race {
             KeepMode::PaceDown => fx!(0.915),
             KeepMode::PaceUpEx => fx!(2),
         };
-        racer.stale = true;
+        racer.mark_stale();
     }
 
     /// The mode that she enters now, if any, with the gap at which she will leave it.

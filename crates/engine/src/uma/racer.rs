@@ -13,7 +13,7 @@ use super::{Plan, start};
 use crate::luck::{Dice, Purpose};
 use crate::race::Stall;
 use crate::target_speed::TargetSum;
-use crate::units::{Fixed, Hp, MetresPerSecond, MetresPerSecondSquared, Seconds, StatPoints};
+use crate::units::{Fixed, Hp, MetresPerSecond, MetresPerSecondSquared, Seconds, StatPoints, Tick};
 use crate::{Aptitudes, Phase, Seed, States, Stats, Style};
 
 /// What is rolled for her before the start, as occasions of [`Purpose::Start`].
@@ -43,16 +43,22 @@ pub struct Racer {
     pub states: States,
     /// What she has accelerated to, before current-speed skills.
     pub speed: MetresPerSecond,
-    /// What the runner in front held her to on the last tick.
-    pub speed_cap: Option<MetresPerSecond>,
+    /// What the runner in front holds her to, while there is one.
+    pub speed_cap: MetresPerSecond,
     pub hp: Hp,
     pub max_hp: Hp,
     pub ran_out_of_hp: bool,
     pub start_delay: Seconds,
 
-    /// Set by whatever changes the four figures below, which are then worked out again.
+    /// The next tick on which any of her states can change by itself.
+    pub due: Tick,
+    /// Whether the figures below must be worked out again.
     pub stale: bool,
     pub target: TargetSum,
+    /// The target speed in force: the sum within its bounds, or her minimum with no HP left.
+    pub goal: MetresPerSecond,
+    /// Whether her lane can add to that sum.
+    pub has_lane_terms: bool,
     /// The most that one tick can add to her speed, and take from it.
     pub speed_gain: MetresPerSecond,
     pub speed_loss: MetresPerSecond,
@@ -90,13 +96,16 @@ impl Racer {
             section: 0,
             states: States::START_DASH,
             speed: start::SPEED,
-            speed_cap: None,
+            speed_cap: Fixed::ZERO,
             // Until the gate's skills have settled her stamina, HP is a share of the maximum.
             hp: Hp::ONE,
             max_hp: Hp::ONE,
             ran_out_of_hp: false,
             start_delay: Seconds::ZERO,
+            due: 0,
             stale: true,
+            goal: Fixed::ZERO,
+            has_lane_terms: false,
             target: TargetSum::default(),
             speed_gain: Fixed::ZERO,
             speed_loss: Fixed::ZERO,
@@ -126,9 +135,13 @@ impl Racer {
         self.states.intersects(states)
     }
 
+    pub fn mark_stale(&mut self) {
+        (self.stale, self.due) = (true, 0);
+    }
+
     pub fn set(&mut self, state: States, on: bool) {
         self.states.set(state, on);
-        self.stale = true;
+        self.mark_stale();
     }
 
     /// Looks up a table that runs front, pace, late, end, runaway.
@@ -144,7 +157,7 @@ impl Racer {
     pub fn update_stats(&mut self, plan: &Plan) {
         self.stats = plan.builds[self.stall.entry].with_skills(&self.modifiers.stats);
         self.speeds = StatSpeeds::new(plan, self);
-        self.stale = true;
+        self.mark_stale();
     }
 }
 

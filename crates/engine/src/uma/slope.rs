@@ -12,27 +12,31 @@ const EXIT_CHANCE: Fixed = fx!(0.2);
 #[derive(Clone)]
 pub struct Downhill {
     /// `Tick::MAX` off a descent.
-    next_roll: Tick,
-    climbing: bool,
+    pub next_roll: Tick,
+    gradient: Fixed,
     pub uphills_completed: u8,
     dice: Dice,
 }
 
 impl Downhill {
     pub fn new(dice: Dice) -> Self {
-        Self { next_roll: Tick::MAX, climbing: false, uphills_completed: 0, dice }
+        Self { next_roll: Tick::MAX, gradient: Fixed::ZERO, uphills_completed: 0, dice }
     }
 }
 
 impl Racer {
     pub fn enter_slope(&mut self, gradient: Fixed, tick: Tick) {
+        if gradient == self.downhill.gradient {
+            return;
+        }
+        self.mark_stale();
         let downhill = &mut self.downhill;
-        if std::mem::replace(&mut downhill.climbing, gradient > 0) && gradient <= 0 {
+        if std::mem::replace(&mut downhill.gradient, gradient) > 0 && gradient <= 0 {
             downhill.uphills_completed = downhill.uphills_completed.saturating_add(1);
         }
         if gradient >= 0 {
             downhill.next_roll = Tick::MAX;
-            self.set(States::DOWNHILL, false);
+            self.states.remove(States::DOWNHILL);
         } else if downhill.next_roll == Tick::MAX {
             downhill.next_roll = tick;
         }

@@ -2,7 +2,7 @@
 
 use super::racer::Racer;
 use super::stats::by_aptitude;
-use super::{Plan, Race, TICK, acceleration, duel, last_spurt, spot_struggle, start};
+use super::{Plan, TICK, acceleration, duel, last_spurt, spot_struggle, start};
 use crate::maths::{log10, sqrt};
 use crate::traffic::Body;
 use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints, Tick, Widths};
@@ -11,7 +11,7 @@ use crate::{Phase, SpeedTerm, States};
 const LOWEST_TARGET: MetresPerSecond = fx!(13);
 const HIGHEST_TARGET: MetresPerSecond = fx!(30);
 /// Far beyond any real skill. With the starting speed as a floor, it ensures that every race ends.
-const HIGHEST_SPEED: MetresPerSecond = fx!(60);
+pub const HIGHEST_SPEED: MetresPerSecond = fx!(60);
 /// Further out than this, she hurries towards the rail in the early race.
 const FORCE_IN_LANE: Widths = fx!(0.12);
 
@@ -83,6 +83,7 @@ impl Racer {
         if section != self.section {
             self.section = section;
             self.roll_noise(plan);
+            self.mark_stale();
             self.maybe_rush(tick);
         }
     }
@@ -127,6 +128,8 @@ impl Racer {
         self.speed_gain = self.acceleration(body.stretch.gradient > 0) * TICK;
         self.speed_loss = self.deceleration() * TICK;
         self.drain = self.drain_factor(plan);
+        self.has_lane_terms = self.phase == Phase::Early || self.modifiers.lane_speed != 0;
+        self.set_goal();
         self.stale = false;
     }
 
@@ -135,42 +138,45 @@ impl Racer {
         self.speed = (self.speed + speed).clamp(start::SPEED, HIGHEST_SPEED);
     }
 
+    fn set_goal(&mut self) {
+        self.goal = if self.is(States::OUT_OF_HP) {
+            self.speeds.minimum
+        } else {
+            self.target.total().clamp(LOWEST_TARGET, HIGHEST_TARGET)
+        };
+    }
+
     /// The two terms that can change on any tick.
     fn update_lane_terms(&mut self, body: &Body) {
-        if self.phase == Phase::Early {
-            let forcing_in = body.lane > FORCE_IN_LANE && body.inner.is_none();
-            self.target.set(SpeedTerm::ForceIn, if forcing_in { self.force_in } else { Fixed::ZERO });
-        }
+        let forcing_in = self.phase == Phase::Early && body.lane > FORCE_IN_LANE && body.inner.is_none();
+        self.target.set(SpeedTerm::ForceIn, if forcing_in { self.force_in } else { Fixed::ZERO });
         if self.modifiers.lane_speed != 0 {
             let bonus = if self.lane.moved_last_tick { self.speeds.move_lane } else { Fixed::ZERO };
             self.target.set(SpeedTerm::MoveLane, bonus);
         }
+        self.set_goal();
     }
-}
 
-impl Race {
-    pub(super) fn update_speed(&mut self, plan: &Plan, runner: usize) {
-        let cap = self.traffic.speed_cap(runner);
-        let (racer, body) = (&mut self.racers[runner], &mut self.traffic[runner]);
-        if racer.stale {
-            racer.refresh(plan, body);
+    /// `cap` is the speed that a runner in front holds her to.
+    #[inline(always)]
+    pub fn update_speed(&mut self, plan: &Plan, body: &mut Body, cap: Option<MetresPerSecond>, tick: Tick) {
+        if self.has_lane_terms {
+            self.update_lane_terms(body);
         }
-        racer.update_lane_terms(body);
-        let minimum = racer.speeds.minimum;
-        let target = if racer.is(States::OUT_OF_HP) {
-            minimum
-        } else {
-            racer.target.total().clamp(LOWEST_TARGET, HIGHEST_TARGET)
-        };
-
-        let speed = target.min(racer.speed + racer.speed_gain).max(racer.speed - racer.speed_loss);
-        racer.speed = if racer.is(States::START_DASH) {
+        let mut speed = self.goal.min(self.speed + self.speed_gain).max(self.speed - self.speed_loss);
+        let mut held_to = speed;
+        if let Some(cap) = cap {
+            held_to = speed.min(cap);
+            self.speed_cap = cap;
+            self.power.hinder(tick);
+        }
+        speed = if self.is(States::START_DASH) {
             speed.min(plan.base_speed * start::DASH_END)
         } else {
-            cap.map_or(speed, |cap| speed.min(cap)).max(minimum)
+            held_to.max(self.speeds.minimum)
         };
-        racer.speed_cap = cap;
-        body.target_speed = target;
-        body.speed = (racer.speed + racer.modifiers.current_speed).clamp(start::SPEED, HIGHEST_SPEED);
+        self.speed = speed;
+        body.target_speed = self.goal;
+        body.speed = (speed + self.modifiers.current_speed).clamp(start::SPEED, HIGHEST_SPEED);
     }
 }

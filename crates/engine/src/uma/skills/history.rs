@@ -1,49 +1,66 @@
 //! What conditions and scalings remember of a runner's race so far.
 
-use super::plan::SkillPlan;
-use super::watch::Hand;
 use crate::Phase;
-use crate::skill::{Keyword, RepeatOn};
-use crate::traffic::{Blocker, RunnerSet, Size, lanes};
+use crate::skill::{DurationScaling, Keyword, RepeatOn, Skill, Term, ValueScaling};
+use crate::traffic::{Blocker, Size, lanes};
+use crate::uma::speed::HIGHEST_SPEED;
 use crate::uma::{Plan, Race, Uma, ticks};
-use crate::units::{Metres, MetresPerSecond, Tick, Widths};
+use crate::units::{Metres, Tick, Widths};
 
 /// Places count towards the `_continue` keywords from here on.
 const SETTLED: Tick = ticks(fx!(5));
-/// No runner is faster, so a timer started this many metres early for each second is in time.
-const SPEED_BOUND: MetresPerSecond = fx!(60);
 
-/// Timers that cost something to keep, and so run only for a runner whose skills read them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Timers {
-    Blocked,
-    NearLane,
-    Chased,
-    Chasing,
-    Lead,
+bitflags::bitflags! {
+    /// Timers that cost something to keep, and so run only while one of her skills may read them.
+    #[derive(Clone, Copy, Default)]
+    pub struct Timers: u8 {
+        const BLOCKED = 1 << 0;
+        const NEAR_IN_FRONT = 1 << 1;
+        const NEAR_BEHIND = 1 << 2;
+        const LOOSELY_NEAR_BEHIND = 1 << 3;
+        const CHASED = 1 << 4;
+        const CHASING = 1 << 5;
+        const LEAD = 1 << 6;
+    }
 }
 
 impl Timers {
-    fn read_by(keyword: Keyword) -> Option<Self> {
+    /// The timer that a term reads, and how far before the term's place it must start.
+    pub fn read_by(term: Term) -> Option<(Self, Metres)> {
         use Keyword::*;
-        match keyword {
-            BlockedFrontContinuetime | BlockedSideContinuetime | BlockedAllContinuetime => {
-                Some(Self::Blocked)
+        let timer = match term.keyword {
+            BlockedFrontContinuetime | BlockedSideContinuetime | BlockedAllContinuetime => Self::BLOCKED,
+            InfrontNearLaneTime => Self::NEAR_IN_FRONT,
+            BehindNearLaneTime => Self::NEAR_BEHIND,
+            BehindNearLaneTimeSet1 => Self::LOOSELY_NEAR_BEHIND,
+            OvertakeTargetTime => Self::CHASED,
+            OvertakeTargetNoOrderUpTime => Self::CHASING,
+            _ => return None,
+        };
+        Some((timer, HIGHEST_SPEED * (i64::from(term.value.clamp(0, 1000)) + 1)))
+    }
+
+    /// Those that must run all race for a skill's values and duration.
+    pub fn scaling(skill: &Skill) -> Self {
+        let mut timers = Self::empty();
+        for form in &skill.alternatives {
+            let scales_by = |scaling| form.effects.iter().any(|effect| effect.scaling == scaling);
+            if scales_by(ValueScaling::MidRaceSideBlock)
+                || form.duration_scaling == DurationScaling::MidRaceSideBlock
+            {
+                timers |= Self::BLOCKED;
             }
-            InfrontNearLaneTime | BehindNearLaneTime | BehindNearLaneTimeSet1 => Some(Self::NearLane),
-            OvertakeTargetTime => Some(Self::Chased),
-            OvertakeTargetNoOrderUpTime => Some(Self::Chasing),
-            _ => None,
+            if scales_by(ValueScaling::LargestLead) {
+                timers |= Self::LEAD;
+            }
         }
+        timers
     }
 }
 
 /// Counts of ticks are unbroken runs that end now.
 #[derive(Clone, Default)]
 pub struct History {
-    /// From where each of [`Timers`] must run, and from where any must.
-    timers_from: [Metres; 5],
-    any_timer_from: Metres,
     pub blocked_front: Tick,
     pub blocked_side: Tick,
     pub blocked_all: Tick,
@@ -69,36 +86,6 @@ pub struct History {
     pub green_skills: u32,
 }
 
-impl History {
-    pub fn new(skills: &[SkillPlan], hand: &Hand) -> Self {
-        let mut timers_from = [Metres::MAX; 5];
-        let mut need = |timers: Timers, from: Metres| {
-            timers_from[timers as usize] = timers_from[timers as usize].min(from);
-        };
-        for watch in &hand.watches {
-            for test in &skills[watch.slot].clauses[watch.clause].tests {
-                if let Some(timers) = Timers::read_by(test.term.keyword) {
-                    let run_up = SPEED_BOUND * (i64::from(test.term.value.clamp(0, 1000)) + 1);
-                    need(timers, watch.region.0[0].start - run_up);
-                }
-            }
-        }
-        for skill in skills {
-            if skill.scales_by_side_block {
-                need(Timers::Blocked, Metres::ZERO);
-            }
-            if skill.scales_by_lead {
-                need(Timers::Lead, Metres::ZERO);
-            }
-        }
-        Self {
-            timers_from,
-            any_timer_from: timers_from.into_iter().fold(Metres::MAX, Metres::min),
-            ..Self::default()
-        }
-    }
-}
-
 fn count(run: &mut Tick, holds: bool) {
     *run = if holds { *run + 1 } else { 0 };
 }
@@ -107,21 +94,20 @@ impl Race {
     pub(in crate::uma) fn update_histories(&mut self, plan: &Plan) {
         if self.traffic.places_changed || self.tick == SETTLED {
             for runner in 0..self.racers.len() {
-                self.note_place(plan, runner);
+                let body = &self.traffic[runner];
+                if body.place != body.previous_place || self.tick == SETTLED {
+                    self.note_place(plan, runner);
+                }
             }
         }
-        let timed = self.skills.histories.iter().zip(self.traffic.bodies()).enumerate();
-        let timed: RunnerSet = timed
-            .filter(|(_, (history, body))| body.distance >= history.any_timer_from)
-            .map(|it| it.0)
-            .collect();
-        for runner in timed {
+        for runner in self.skills.timed {
             self.run_timers(runner);
         }
     }
 
     fn note_place(&mut self, plan: &Plan, runner: usize) {
         let (body, history) = (&self.traffic[runner], &mut self.skills.histories[runner]);
+        self.skills.hands[runner].nudge();
         if self.tick >= SETTLED {
             let (best, worst) = history.places.unwrap_or((body.place, body.place));
             history.places = Some((best.min(body.place), worst.max(body.place)));
@@ -145,10 +131,10 @@ impl Race {
     fn run_timers(&mut self, runner: usize) {
         let (traffic, history) = (&self.traffic, &mut self.skills.histories[runner]);
         let (body, phase) = (&traffic[runner], self.racers[runner].phase);
-        let timers_from = history.timers_from;
-        let runs = |timers: Timers| body.distance >= timers_from[timers as usize];
+        let timers = self.skills.hands[runner].timers;
+        let runs = |timer| timers.contains(timer);
 
-        if runs(Timers::Blocked) {
+        if runs(Timers::BLOCKED) {
             let racing = |side: Option<Blocker>| {
                 side.is_some_and(|blocker| !traffic[blocker.runner.into()].has_finished())
             };
@@ -159,28 +145,33 @@ impl Race {
             count(&mut history.mid_side_block, (inner || outer) && phase == Phase::Mid);
             history.longest_mid_side_block = history.longest_mid_side_block.max(history.mid_side_block);
         }
-        if runs(Timers::NearLane) {
-            let near = |place: u8, along: Metres, across: Widths| {
-                let other = traffic.in_place(place).map(|other| &traffic[other]);
-                body.place == body.previous_place
-                    && other.is_some_and(|other| {
-                        other.distance.dist(body.distance) < along && other.lane.dist(body.lane) < across
-                    })
-            };
+
+        let near = |place: u8, along: Metres, across: Widths| {
+            let other = traffic.in_place(place).map(|other| &traffic[other]);
+            body.place == body.previous_place
+                && other.is_some_and(|other| {
+                    other.distance.dist(body.distance) < along && other.lane.dist(body.lane) < across
+                })
+        };
+        if runs(Timers::NEAR_IN_FRONT) {
             count(&mut history.near_in_front, near(body.place - 1, fx!(2.5), Uma::LANE));
+        }
+        if runs(Timers::NEAR_BEHIND) {
             count(&mut history.near_behind, near(body.place + 1, fx!(2.5), Uma::LANE));
+        }
+        if runs(Timers::LOOSELY_NEAR_BEHIND) {
             count(&mut history.loosely_near_behind, near(body.place + 1, fx!(5), lanes!(Uma, 2.7)));
         }
-        if runs(Timers::Chased) {
+        if runs(Timers::CHASED) {
             count(&mut history.chased, traffic.is_overtake_target(runner));
         }
-        if runs(Timers::Chasing) {
+        if runs(Timers::CHASING) {
             count(
                 &mut history.chasing,
                 body.place >= body.previous_place && !traffic.overtake_targets(runner).is_empty(),
             );
         }
-        if runs(Timers::Lead) && body.place == 1 && phase <= Phase::Mid {
+        if runs(Timers::LEAD) && body.place == 1 && phase <= Phase::Mid {
             let lead = traffic.in_place(2).map_or(Metres::ZERO, |second| traffic.behind_leader(second));
             history.largest_lead = history.largest_lead.max(lead);
         }

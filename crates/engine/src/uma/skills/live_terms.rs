@@ -2,65 +2,13 @@
 
 use super::random_terms::window_in;
 use super::targets::is_helpful;
+use super::test::place_at;
 use crate::luck::{Dice, Purpose};
-use crate::skill::{Ability, Comparison, Keyword, Term};
+use crate::skill::{Ability, Keyword, Term};
 use crate::traffic::lanes;
 use crate::uma::{Plan, Race, TICK, Uma, start};
 use crate::units::{Fixed, Metres, Tick, Widths};
-use crate::{Activation, Rules, States, Style};
-
-/// A term as a range of values that pass, or that fail.
-pub struct Test {
-    pub term: Term,
-    lowest: Fixed,
-    highest: Fixed,
-    inside: bool,
-}
-
-/// The place that a percentage of the field comes to, to the nearest.
-pub fn place_at(percent: i64, field_size: usize) -> i64 {
-    (field_size as i64 * percent + 50) / 100
-}
-
-impl Test {
-    pub fn new(term: Term, field_size: usize) -> Self {
-        use Keyword::*;
-        let (comparison, value) = match term.keyword {
-            OrderRate => (term.comparison, Fixed::from_num(place_at(term.value.into(), field_size))),
-            BashinDiffInfront | BashinDiffBehind => {
-                (term.comparison, Rules::Uma.length().saturating_mul_int(term.value.into()))
-            }
-            // Their number names a skill or an ability, and their value says whether it is so.
-            IsUsedSkillId
-            | IsUsedSkillIdWithDetailOne
-            | IsOtherCharacterActivateAdvantageSkill
-            | IsPopularityTopCharacterActivateAdvantageSkill => {
-                (Comparison::Equal, Fixed::from_num(term.asks_for(true)))
-            }
-            _ => (term.comparison, Fixed::from_num(term.value)),
-        };
-        let (lowest, highest, inside) = match comparison {
-            Comparison::Equal => (value, value, true),
-            Comparison::NotEqual => (value, value, false),
-            Comparison::AtMost => (Fixed::MIN, value, true),
-            Comparison::Greater => (Fixed::MIN, value, false),
-            Comparison::AtLeast => (value, Fixed::MAX, true),
-            Comparison::Less => (value, Fixed::MAX, false),
-        };
-        Self { term, lowest, highest, inside }
-    }
-
-    /// Orders a clause's tests: those that scan the field come last, and those that nearly always
-    /// pass where the clause is awake come just before them.
-    pub fn cost(&self) -> u8 {
-        use Keyword::*;
-        match self.term.keyword {
-            IsOvertake | NearCount | NearInfrontCount | Visiblehorse | IsSurrounded => 2,
-            Phase | Accumulatetime => 1,
-            _ => 0,
-        }
-    }
-}
+use crate::{Activation, States, Style};
 
 fn whole(value: impl Into<i64>) -> Fixed {
     Fixed::from_bits(value.into() << 32)
@@ -71,13 +19,9 @@ fn seconds(ticks: Tick) -> Fixed {
 }
 
 impl Race {
-    pub(super) fn passes(&self, plan: &Plan, runner: usize, slot: usize, test: &Test) -> bool {
-        let value = self.live_value(plan, runner, slot, test.term);
-        value.is_some_and(|value| (test.lowest <= value && value <= test.highest) == test.inside)
-    }
-
     /// `None` where there is nothing to measure, which fails any comparison.
-    fn live_value(&self, plan: &Plan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
+    #[inline(always)]
+    pub(super) fn live_value(&self, plan: &Plan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
         use Keyword::*;
         let (racer, body, history) =
             (&self.racers[runner], &self.traffic[runner], &self.skills.histories[runner]);
@@ -141,6 +85,7 @@ impl Race {
             InfrontNearLaneTime => seconds(history.near_in_front),
             BehindNearLaneTime => seconds(history.near_behind),
             BehindNearLaneTimeSet1 => seconds(history.loosely_near_behind),
+            IsOvertake => whole(!self.traffic.overtake_targets(runner).is_empty()),
             BlockedFront => whole(body.front.is_some()),
             BlockedFrontContinuetime => seconds(history.blocked_front),
             BlockedSideContinuetime => seconds(history.blocked_side),
@@ -152,6 +97,7 @@ impl Race {
     }
 
     /// The keywords that search the field or the log of activations.
+    #[inline(never)]
     fn scanned_value(&self, plan: &Plan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
         use Keyword::*;
         let (racer, body) = (&self.racers[runner], &self.traffic[runner]);
@@ -188,7 +134,6 @@ impl Race {
         };
 
         Some(match term.keyword {
-            IsOvertake => whole(!self.traffic.overtake_targets(runner).is_empty()),
             NearCount => {
                 whole(around(|ahead, outside| ahead.abs() < fx!(3) && outside.abs() < lanes!(Uma, 3)))
             }

@@ -23,7 +23,8 @@ impl Race {
         if fewest == 1 {
             return;
         }
-        let mut failed = clause.tests.iter().filter(|test| !self.passes(plan, runner, slot, test));
+        let mut failed =
+            clause.tests.iter().filter(|test| self.fails_until(plan, runner, slot, test).is_some());
         let Some(first) = failed.next() else { return };
         let miss = NearMiss { failures: 1 + failed.count(), term: first.term, tick: self.tick };
         if miss.failures < fewest {

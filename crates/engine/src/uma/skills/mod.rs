@@ -14,18 +14,20 @@ mod random_terms;
 mod region;
 mod scaling;
 mod targets;
+mod test;
 mod watch;
 
 pub use modifiers::Modifiers;
 pub use plan::{SkillPlan, check_skill};
 #[cfg(test)]
-pub use {live_terms::place_at, watch::wit_check_chance};
+pub use {test::place_at, watch::wit_check_chance};
 
 use self::activation::Running;
 use self::history::History;
 use self::watch::Hand;
 use super::{Plan, TICK};
 use crate::race::Stall;
+use crate::traffic::RunnerSet;
 use crate::units::{Metres, Tick};
 use crate::{Activation, Fired, Seed};
 
@@ -34,6 +36,8 @@ pub struct Skills {
     /// By runner.
     hands: Vec<Hand>,
     histories: Vec<History>,
+    /// Those who have a timer running.
+    timed: RunnerSet,
     /// Every activation so far, and where its runner was.
     log: Vec<Activation>,
     fired_at: Vec<Metres>,
@@ -44,20 +48,20 @@ pub struct Skills {
 
 impl Skills {
     pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall], explain: bool) -> Self {
-        let hands: Vec<_> = stalls.iter().map(|&stall| Hand::deal(plan, seed, stall)).collect();
         Self {
-            histories: stalls
-                .iter()
-                .zip(&hands)
-                .map(|(stall, hand)| History::new(&plan.skills[stall.entry], hand))
-                .collect(),
-            hands,
+            hands: stalls.iter().map(|&stall| Hand::deal(plan, seed, stall)).collect(),
+            histories: vec![History::default(); stalls.len()],
+            timed: RunnerSet::default(),
             log: Vec::new(),
             fired_at: Vec::new(),
             running: Vec::new(),
             next_expiry: Tick::MAX,
             explain,
         }
+    }
+
+    pub fn nudge_all(&mut self) {
+        self.hands.iter_mut().for_each(Hand::nudge);
     }
 
     /// The activations of this tick and the last.

@@ -120,7 +120,7 @@ impl Race {
             Ability::DebuffImmunity => modifiers.immunities += sign,
             _ => {}
         }
-        racer.stale = true;
+        racer.mark_stale();
         // At the gate her stats are worked out once, after every passive.
         if racer.modifiers.stats != stats_before && self.tick > 0 {
             racer.update_stats(plan);

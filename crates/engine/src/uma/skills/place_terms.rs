@@ -21,13 +21,21 @@ pub fn phase_part(course: &Course, phase: i32, quarters: Range<i64>) -> Range<Me
 }
 
 /// Whether a term that has a region must be tested on each tick too: the phase changes a tick late,
-/// and the last straight is entered on one tick only.
+/// the last straight is entered on one tick only, and not every runner spurts in the late race.
 pub fn is_also_live(keyword: Keyword) -> bool {
-    matches!(keyword, Keyword::Phase | Keyword::IsLastStraightOnetime)
+    matches!(
+        keyword,
+        Keyword::Phase | Keyword::IsLastStraightOnetime | Keyword::IsLastspurt | Keyword::Lastspurt
+    )
 }
 
 /// `None` if the term is not of this kind.
 pub fn region(term: Term, course: &Course) -> Option<Region> {
+    if matches!(term.keyword, Keyword::IsLastspurt | Keyword::Lastspurt)
+        && !term.comparison.holds(0, term.value)
+    {
+        return Some(Region::of(course.phase_start(Phase::Late)..course.distance()));
+    }
     value_at(term, course, Metres::ZERO)?;
     let mut edges = edges(term, course);
     edges.retain(|edge| (Metres::ZERO..course.distance()).contains(edge));

@@ -1,10 +1,11 @@
 //! A runner's skills, compiled once for a race.
 
-use super::live_terms::Test;
+use super::history::Timers;
 use super::random_terms::{Lottery, ROLLS_PER_TERM};
 use super::region::Region;
+use super::test::Test;
 use super::{fixed_terms, place_terms};
-use crate::skill::{Condition, DurationScaling, Keyword, PASSIVE, Skill, Term, ValueScaling};
+use crate::skill::{Condition, Keyword, PASSIVE, Skill, Term};
 use crate::uma::Plan;
 use crate::units::{Metres, TenThousandths};
 use crate::{RaceError, Span};
@@ -54,8 +55,7 @@ pub struct SkillPlan {
     pub(super) clauses: Vec<Clause>,
     /// A term that rules one of the others out.
     pub(super) ruled_out_by: Option<Term>,
-    pub(super) scales_by_side_block: bool,
-    pub(super) scales_by_lead: bool,
+    pub(super) scaling_timers: Timers,
 }
 
 /// Terms that must all hold.
@@ -72,6 +72,9 @@ pub(super) struct Clause {
     pub placed_by: Option<Term>,
     pub drawn: Vec<DrawnTerm>,
     pub tests: Vec<Test>,
+    /// The timers that its tests read, and how far before its region they must start.
+    pub timers: Timers,
+    pub run_up: Metres,
 }
 
 /// A term that the seed settles, with the first of its occasions.
@@ -126,6 +129,8 @@ impl Compiler<'_> {
             placed_by: None,
             drawn: Vec::new(),
             tests: Vec::new(),
+            timers: Timers::empty(),
+            run_up: Metres::ZERO,
         };
         for &term in terms {
             if !self.add_term(&mut clause, term) {
@@ -151,6 +156,9 @@ impl Compiler<'_> {
             clause.follows_other |=
                 term.keyword == Keyword::IsActivateOtherSkillDetail && term.comparison.holds(1, term.value);
             clause.tests.push(Test::new(term, self.plan.field.runners.len()));
+        }
+        if let Some((timer, run_up)) = Timers::read_by(term) {
+            (clause.timers, clause.run_up) = (clause.timers | timer, clause.run_up.max(run_up));
         }
         if let Some(region) = region {
             clause.region = clause.region.intersect(&region);
@@ -187,18 +195,14 @@ impl Plan {
             let mut compiler = self.compiler(entry, &self.field.skills[definition]);
             let clauses = compiler.clauses();
             let copy = runner.skills[..index].iter().filter(|earlier| earlier.id == owned.id).count() as u8;
-            let forms = &self.field.skills[definition].alternatives;
-            let scales_by =
-                |scaling| forms.iter().flat_map(|form| &form.effects).any(|effect| effect.scaling == scaling);
+            let scaling_timers = Timers::scaling(&self.field.skills[definition]);
             Ok(SkillPlan {
                 definition,
                 level: owned.level,
                 copy,
                 clauses,
                 ruled_out_by: compiler.ruled_out_by,
-                scales_by_side_block: scales_by(ValueScaling::MidRaceSideBlock)
-                    || forms.iter().any(|form| form.duration_scaling == DurationScaling::MidRaceSideBlock),
-                scales_by_lead: scales_by(ValueScaling::LargestLead),
+                scaling_timers,
             })
         };
         runner.skills.iter().enumerate().map(plan_one).collect()

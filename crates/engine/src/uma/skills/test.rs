@@ -1,0 +1,147 @@
+//! Testing a live term, and knowing how long a failed one must go on failing.
+
+use super::history::Timers;
+use crate::skill::{Comparison, Keyword, Term};
+use crate::uma::{Plan, Race, ticks};
+use crate::units::{Fixed, Tick};
+use crate::{Rules, States};
+
+/// What must happen before a failed test can pass.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wait {
+    /// Her place changes or one of her skills fires, either of which nudges her hand.
+    Nudge,
+    /// Someone begins to rush, which nudges every hand.
+    Rush,
+    /// A count of seconds reaches the term's number.
+    Seconds,
+    NextTick,
+}
+
+impl Wait {
+    fn of(term: Term) -> Self {
+        use Keyword::*;
+        match term.keyword {
+            Order
+            | OrderRate
+            | ChangeOrderUpMiddle
+            | ChangeOrderUpEndAfter
+            | ChangeOrderUpFinalcornerAfter
+            | OrderRateIn20Continue
+            | OrderRateIn40Continue
+            | OrderRateIn50Continue
+            | OrderRateIn80Continue
+            | OrderRateOut20Continue
+            | OrderRateOut40Continue
+            | OrderRateOut50Continue
+            | OrderRateOut70Continue
+            | ActivateCountAll
+            | ActivateCountStart
+            | ActivateCountMiddle
+            | ActivateCountEndAfter
+            | ActivateCountLaterHalf
+            | ActivateCountHeal
+            | IsUsedSkillId
+            | IsUsedSkillIdWithDetailOne => Self::Nudge,
+            ChangeOrderOnetime | IsActivateAnySkill | IsActivateHealSkill
+                if !term.comparison.holds(0, term.value) =>
+            {
+                Self::Nudge
+            }
+            IsTemptation
+            | TemptationCount
+            | TemptationCountInfront
+            | TemptationCountBehind
+            | TemptationOpponentCountInfront
+            | TemptationOpponentCountBehind
+            | RunningStyleTemptationCountNige
+            | RunningStyleTemptationCountSenko
+            | RunningStyleTemptationCountSashi
+            | RunningStyleTemptationCountOikomi
+            | RunningStyleTemptationOpponentCountNige
+            | RunningStyleTemptationOpponentCountSenko
+            | RunningStyleTemptationOpponentCountSashi
+            | RunningStyleTemptationOpponentCountOikomi => Self::Rush,
+            keyword
+                if matches!(term.comparison, Comparison::AtLeast | Comparison::Greater)
+                    && (keyword == Accumulatetime || Timers::read_by(term).is_some()) =>
+            {
+                Self::Seconds
+            }
+            _ => Self::NextTick,
+        }
+    }
+}
+
+/// A term as a range of values that pass, or that fail.
+pub struct Test {
+    pub term: Term,
+    lowest: Fixed,
+    highest: Fixed,
+    inside: bool,
+    wait: Wait,
+}
+
+/// The place that a percentage of the field comes to, to the nearest.
+pub fn place_at(percent: i64, field_size: usize) -> i64 {
+    (field_size as i64 * percent + 50) / 100
+}
+
+impl Test {
+    pub fn new(term: Term, field_size: usize) -> Self {
+        use Keyword::*;
+        let (comparison, value) = match term.keyword {
+            OrderRate => (term.comparison, Fixed::from_num(place_at(term.value.into(), field_size))),
+            BashinDiffInfront | BashinDiffBehind => {
+                (term.comparison, Rules::Uma.length().saturating_mul_int(term.value.into()))
+            }
+            // Their number names a skill or an ability, and their value says whether it is so.
+            IsUsedSkillId
+            | IsUsedSkillIdWithDetailOne
+            | IsOtherCharacterActivateAdvantageSkill
+            | IsPopularityTopCharacterActivateAdvantageSkill => {
+                (Comparison::Equal, Fixed::from_num(term.asks_for(true)))
+            }
+            _ => (term.comparison, Fixed::from_num(term.value)),
+        };
+        let (lowest, highest, inside) = match comparison {
+            Comparison::Equal => (value, value, true),
+            Comparison::NotEqual => (value, value, false),
+            Comparison::AtMost => (Fixed::MIN, value, true),
+            Comparison::Greater => (Fixed::MIN, value, false),
+            Comparison::AtLeast => (value, Fixed::MAX, true),
+            Comparison::Less => (value, Fixed::MAX, false),
+        };
+        Self { term, lowest, highest, inside, wait: Wait::of(term) }
+    }
+
+    /// Orders a clause's tests: first those that fail for long, and last those that scan the field.
+    pub fn cost(&self) -> u8 {
+        use Keyword::*;
+        match self.term.keyword {
+            IsOvertake | NearCount | NearInfrontCount | Visiblehorse | IsSurrounded => 3,
+            Phase | Accumulatetime => 2,
+            _ => u8::from(self.wait == Wait::NextTick),
+        }
+    }
+}
+
+impl Race {
+    /// `None` if the test passes, or else the first tick on which it might.
+    #[inline(always)]
+    pub(super) fn fails_until(&self, plan: &Plan, runner: usize, slot: usize, test: &Test) -> Option<Tick> {
+        let Some(value) = self.live_value(plan, runner, slot, test.term) else { return Some(self.tick + 1) };
+        if (test.lowest <= value && value <= test.highest) == test.inside {
+            return None;
+        }
+        Some(match test.wait {
+            Wait::Nudge => Tick::MAX,
+            Wait::Rush if !self.racers.iter().any(|racer| racer.is(States::RUSHED)) => Tick::MAX,
+            Wait::Seconds => {
+                self.tick
+                    + ticks((Fixed::from_num(test.term.value.min(1000)) - value).max(Fixed::ZERO)).max(1)
+            }
+            Wait::Rush | Wait::NextTick => self.tick + 1,
+        })
+    }
+}
