@@ -40,6 +40,12 @@ pub fn pow(base: Fixed, exponent: Fixed) -> Fixed {
     exp2(log2(base) * exponent)
 }
 
+/// A product in one machine multiplication, for factors that are not negative.
+pub fn product(a: Fixed, b: Fixed) -> Fixed {
+    debug_assert!(!a.is_negative() && !b.is_negative());
+    Fixed::from_bits(((u128::from(a.to_bits() as u64) * u128::from(b.to_bits() as u64)) >> 32) as i64)
+}
+
 /// A quotient to 24 bits in one machine division, for `0 <= dividend < 256` and `divisor >= 2^-24`.
 pub fn quotient(dividend: Fixed, divisor: Fixed) -> Fixed {
     debug_assert!((Fixed::ZERO..fx!(256)).contains(&dividend));

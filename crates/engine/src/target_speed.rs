@@ -18,6 +18,10 @@ impl TargetSum {
         self.terms[term as usize] = value;
     }
 
+    pub fn get(&self, term: SpeedTerm) -> MetresPerSecond {
+        self.terms[term as usize]
+    }
+
     pub fn total(&self) -> MetresPerSecond {
         self.total
     }

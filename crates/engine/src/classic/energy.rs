@@ -57,7 +57,7 @@ impl Galloper {
         let squared = effort * effort;
         let fourth = squared * squared;
         self.energy -= run * self.ground_cost * (fourth * fourth * fourth);
-        if self.energy <= 0 {
+        if !self.energy.is_positive() {
             self.energy = Hp::ZERO;
             self.states |= States::OUT_OF_HP;
         }

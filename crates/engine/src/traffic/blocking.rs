@@ -11,23 +11,23 @@ fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
 
 impl<S: Size> Traffic<S> {
     pub fn find_blockers(&mut self) {
-        for body in &mut self.bodies[..self.order.len()] {
+        for runner in std::mem::take(&mut self.blocked) {
+            let body = &mut self.bodies[runner];
             (body.front, body.inner, body.outer) = (None, None, None);
         }
         let bodies = &mut self.bodies;
         for &Pair { ahead, behind, gap } in &self.neighbours {
             let outside = bodies[ahead].lane - bodies[behind].lane;
             let apart = outside.abs();
-            if apart >= S::SIDE_REACH {
-                continue;
-            }
+            self.blocked.insert(ahead);
+            self.blocked.insert(behind);
             // The box narrows from 0.75 lanes at no gap to 0.3 at its far end.
             let taper = const { lanes!(S, 0.45).strict_div(reach!(S, 2)) };
-            if gap > 0 && apart <= lanes!(S, 0.75) - taper * gap {
+            if gap.is_positive() && apart <= lanes!(S, 0.75) - taper * gap {
                 keep_nearer(&mut bodies[behind].front, ahead, gap);
             }
-            if gap < reach!(S, 1.05) && apart > 0 {
-                let (inner, outer) = if outside > 0 { (behind, ahead) } else { (ahead, behind) };
+            if gap < reach!(S, 1.05) && apart.is_positive() {
+                let (inner, outer) = if outside.is_positive() { (behind, ahead) } else { (ahead, behind) };
                 keep_nearer(&mut bodies[inner].outer, outer, apart);
                 keep_nearer(&mut bodies[outer].inner, inner, apart);
             }
@@ -48,15 +48,17 @@ impl<S: Size> Traffic<S> {
         beside.is_none_or(|blocker| lane.dist(body.lane) <= (blocker.gap - S::LANE).max(Widths::ZERO))
     }
 
-    pub(super) fn resolve_overlaps(&mut self) {
-        let bodies = &mut self.bodies;
+    /// Returns whether anyone was bumped.
+    pub(super) fn resolve_overlaps(&mut self) -> bool {
+        let (bodies, mut bumped) = (&mut self.bodies, false);
         for &Pair { ahead, behind, .. } in self.neighbours.iter().filter(|pair| pair.gap < reach!(S, 0.4)) {
             let outside = bodies[ahead].lane - bodies[behind].lane;
             if outside.abs() < lanes!(S, 0.4) {
-                let outer = &mut bodies[if outside > 0 { ahead } else { behind }];
+                let outer = &mut bodies[if outside.is_positive() { ahead } else { behind }];
                 outer.lane = (outer.lane + lanes!(S, 0.4)).min(outer.stretch.widest_lane);
-                outer.bumped = true;
+                (outer.bumped, bumped) = (true, true);
             }
         }
+        bumped
     }
 }

@@ -141,9 +141,12 @@ pub struct Traffic<S> {
     bodies: [Body; MAX_RUNNERS],
     /// Furthest along first, as of the last tick's end.
     order: Vec<usize>,
-    sorted_distances: [Metres; MAX_RUNNERS],
+    /// The ranks in that order whose runner is close behind the one before.
+    close_behind: RunnerSet,
     /// The pairs who are near enough to block each other.
     neighbours: Vec<Pair>,
+    /// Those who may have a blocker.
+    blocked: RunnerSet,
     outlook: Outlook,
     finish_line: Metres,
     finishers: usize,
@@ -165,8 +168,9 @@ impl<S: Size> Traffic<S> {
         let mut traffic = Self {
             bodies,
             order: (0..lanes.len()).collect(),
-            sorted_distances: [Metres::ZERO; MAX_RUNNERS],
+            close_behind: RunnerSet::default(),
             neighbours: Vec::new(),
+            blocked: RunnerSet::default(),
             outlook: Outlook::new(lanes.len()),
             finish_line,
             finishers: 0,
@@ -175,6 +179,7 @@ impl<S: Size> Traffic<S> {
             size: PhantomData,
         };
         (0..lanes.len()).for_each(|runner| traffic.outlook.place(runner, Metres::ZERO, speed));
+        traffic.measure_gaps();
         traffic.find_neighbours();
         traffic
     }

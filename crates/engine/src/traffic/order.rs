@@ -1,7 +1,9 @@
 //! The running order, places, and who is near whom.
 
-use super::{Body, Size, Traffic, reach};
-use crate::units::{Fixed, Metres};
+use std::cmp::Reverse;
+
+use super::{Body, RunnerSet, Size, Traffic, reach};
+use crate::units::{Fixed, Metres, Widths};
 
 /// Two runners near each other along the course.
 #[derive(Clone, Copy)]
@@ -12,6 +14,9 @@ pub struct Pair {
 }
 
 impl<S: Size> Traffic<S> {
+    /// The furthest apart that any rule looks for a pair.
+    const CLOSE: Metres = reach!(S, 3);
+
     /// Runners from the front of the field to the back.
     pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
         self.order.iter().copied()
@@ -32,50 +37,64 @@ impl<S: Size> Traffic<S> {
 
     /// Ends a tick: sorts the field, updates places and parts runners who overlap.
     pub fn settle(&mut self) {
-        let reordered = self.sort();
+        let reordered = !self.measure_gaps();
+        if reordered {
+            self.order.sort_by_key(|&runner| Reverse(self.bodies[runner].distance));
+            self.measure_gaps();
+        }
         if reordered || self.places_changed || self.finishers != self.placed_finishers {
             self.update_places();
         }
         self.find_neighbours();
-        self.resolve_overlaps();
+        if self.resolve_overlaps() {
+            self.find_neighbours();
+        }
     }
 
-    /// An insertion sort, since the field is nearly in order already.
-    fn sort(&mut self) -> bool {
-        let mut reordered = false;
-        let (order, distances) = (self.order.as_mut_slice(), self.sorted_distances.as_mut_slice());
-        for rank in 0..order.len().min(distances.len()) {
-            distances[rank] = self.bodies[order[rank]].distance;
-            let mut place = rank;
-            while place > 0 && distances[place - 1] < distances[place] {
-                order.swap(place - 1, place);
-                distances.swap(place - 1, place);
-                place -= 1;
-                reordered = true;
+    /// Notes who is close behind the runner before her. Returns whether the order still holds.
+    pub(super) fn measure_gaps(&mut self) -> bool {
+        let (mut close_behind, mut before) = (RunnerSet::default(), Metres::MAX);
+        for (rank, &runner) in self.order.iter().enumerate() {
+            let distance = self.bodies[runner].distance;
+            let gap = std::mem::replace(&mut before, distance) - distance;
+            if gap <= Self::CLOSE {
+                if gap.is_negative() {
+                    return false;
+                }
+                close_behind.insert(rank);
             }
         }
-        reordered
+        self.close_behind = close_behind;
+        true
     }
 
+    /// Visits each pair at most `along` and `across` apart, from the front of the field.
+    #[inline(always)]
+    pub fn for_pairs_within(&self, along: Metres, across: Widths, mut visit: impl FnMut(Pair)) {
+        debug_assert!(along <= Self::CLOSE);
+        for rank in self.close_behind {
+            let [ahead, followers @ ..] = &self.order[rank - 1..] else { continue };
+            let Body { distance, lane, .. } = self[*ahead];
+            for &behind in followers {
+                let gap = distance - self[behind].distance;
+                if gap > along {
+                    break;
+                }
+                if self[behind].lane.dist(lane) <= across {
+                    visit(Pair { ahead: *ahead, behind, gap });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn find_neighbours(&mut self) {
         let mut neighbours = std::mem::take(&mut self.neighbours);
         neighbours.clear();
-        self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, |pair| neighbours.push(pair));
+        self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, S::SIDE_REACH - Fixed::DELTA, |pair| {
+            neighbours.push(pair)
+        });
         self.neighbours = neighbours;
-    }
-
-    /// Visits each pair at most `reach` apart, from the front of the field.
-    pub fn for_pairs_within(&self, reach: Metres, mut visit: impl FnMut(Pair)) {
-        let distances = &self.sorted_distances[..self.order.len()];
-        for rank in 1..distances.len() {
-            for later in rank..distances.len() {
-                let gap = distances[rank - 1] - distances[later];
-                if gap > reach {
-                    break;
-                }
-                visit(Pair { ahead: self.order[rank - 1], behind: self.order[later], gap });
-            }
-        }
     }
 
     fn update_places(&mut self) {

@@ -21,8 +21,8 @@ impl<S: Size> Traffic<S> {
     fn wants_to_pass(body: &Body, other: &Body) -> bool {
         let ahead = other.distance - body.distance;
         (other.target_speed < body.target_speed || other.front.is_some() && other.speed < body.target_speed)
-            && sees::<S>(body, other)
             && (NEAREST_TARGET..=FURTHEST_TARGET).contains(&ahead)
+            && sees::<S>(body, other)
             && ahead < (body.speed - other.speed) * CATCH_UP_SECONDS
     }
 
@@ -74,7 +74,7 @@ impl<S: Size> Traffic<S> {
         } else {
             (Fixed::MAX, body.lane)
         };
-        if best.0 == 0 {
+        if best.0.is_zero() {
             return best.1;
         }
         for target in targets {

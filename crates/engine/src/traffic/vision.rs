@@ -1,11 +1,12 @@
 use super::{Body, RunnerSet, Size, Traffic, lanes};
+use crate::maths::product;
 
 /// The cone is a lane to each side at her feet and 6.75 at its far end, however far that is.
 pub(super) fn sees<S: Size>(body: &Body, other: &Body) -> bool {
-    let ahead = other.distance - body.distance;
-    ahead >= 0
+    let (ahead, aside) = (other.distance - body.distance, other.lane.dist(body.lane));
+    !ahead.is_negative()
         && ahead <= body.vision
-        && (other.lane.dist(body.lane) - S::LANE) * body.vision <= ahead * lanes!(S, 5.75)
+        && (aside <= S::LANE || product(aside - S::LANE, body.vision) <= product(ahead, lanes!(S, 5.75)))
 }
 
 impl<S: Size> Traffic<S> {

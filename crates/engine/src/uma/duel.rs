@@ -62,12 +62,9 @@ impl Race {
 
         let (tick, duels, racers) = (self.tick, &mut self.duels, &mut self.racers);
         let top_half = racers.len().div_ceil(2) as u8;
-        self.traffic.for_pairs_within(CLOSE_ALONG, |Pair { ahead, behind, .. }| {
+        self.traffic.for_pairs_within(CLOSE_ALONG, CLOSE_ACROSS, |Pair { ahead, behind, .. }| {
             let (first, second) = (&self.traffic[ahead], &self.traffic[behind]);
-            if !second.stretch.last_straight
-                || first.has_finished()
-                || first.lane.dist(second.lane) > CLOSE_ACROSS
-            {
+            if !second.stretch.last_straight || first.has_finished() {
                 return;
             }
             let closeness = &mut duels.closeness[ahead.min(behind)][ahead.max(behind)];

@@ -84,7 +84,7 @@ impl Racer {
 
     pub fn lose_hp(&mut self, amount: Hp) {
         self.hp -= amount;
-        if self.hp <= 0 {
+        if !self.hp.is_positive() {
             self.hp = Hp::ZERO;
             self.ran_out_of_hp = true;
             if !self.is(States::OUT_OF_HP) {

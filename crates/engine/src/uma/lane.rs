@@ -42,15 +42,19 @@ impl Racer {
 
     #[inline(always)]
     pub fn steer(&mut self, plan: &Plan, traffic: &mut Traffic<Uma>, runner: usize, tick: Tick) {
+        self.lane.moved_last_tick = traffic[runner].lane_step != Widths::ZERO;
         if let Some(lane) = self.modifiers.fixed_lane {
             self.lane.mode = LaneMode::Fixed;
             let body = &mut traffic[runner];
             body.aim_for(if body.is_blocked_towards(lane) { body.lane } else { lane });
         } else if traffic.needs_new_lane(runner) {
             let lane = self.choose_lane(traffic, runner, tick);
-            traffic[runner].aim_for(lane);
+            let body = &mut traffic[runner];
+            if lane == body.lane && lane == body.target_lane {
+                return body.hold_lane();
+            }
+            body.aim_for(lane);
         }
-        self.lane.moved_last_tick = traffic[runner].lane_step != 0;
         traffic.change_lane(runner, |body| self.top_lane_speed(plan, body), self.modifiers.lane_speed);
     }
 
@@ -89,7 +93,7 @@ impl Racer {
         match (self.lane.extra, body.inner) {
             _ if self.keep.mode == KeepMode::PaceDown => PACE_DOWN_LANE,
             (Some(extra), _) if body.outer.is_none() => extra.max(body.lane),
-            (None, None) if self.phase <= Phase::Mid => body.lane - STEP_IN,
+            (None, None) if self.phase <= Phase::Mid => (body.lane - STEP_IN).max(Widths::ZERO),
             (None, Some(inside)) if self.phase == Phase::Mid && inside.gap < lanes!(Uma, 1.75) => {
                 body.lane - inside.gap + lanes!(Uma, 2)
             }

@@ -29,7 +29,7 @@ use self::racer::Racer;
 use crate::race::Stall;
 use crate::traffic::{Body, Size, Traffic};
 use crate::units::{Fixed, Seconds, Tick, Widths};
-use crate::{Era, KeepMode, Phase, Seed, States};
+use crate::{Era, KeepMode, MAX_RUNNERS, Phase, Seed, States};
 
 /// A little under a fifteenth of a second.
 const TICK: Seconds = fx!(0.0666);
@@ -86,6 +86,7 @@ impl Race {
             race.leave_gate(plan, runner);
         }
         race.pick_pacemaker();
+        race.struggles = spot_struggle::Struggles::among(&race.racers);
         race
     }
 
@@ -95,7 +96,7 @@ impl Race {
         self.expire_skills(plan);
         self.fire_skills(plan);
         self.traffic.find_blockers();
-        for runner in 0..self.racers.len() {
+        for runner in 0..self.racers.len().min(MAX_RUNNERS) {
             self.run(plan, runner);
         }
         self.traffic.settle();
@@ -109,11 +110,14 @@ impl Race {
     /// One runner's tick. Those after her in the gates see where it leaves her.
     #[inline(always)]
     fn run(&mut self, plan: &Plan, runner: usize) {
-        let (tick, body) = (self.tick, &self.traffic[runner]);
+        let (tick, racer, body) = (self.tick, &self.racers[runner], &self.traffic[runner]);
         let mut moving_for = TICK;
-        if tick >= self.racers[runner].due || body.distance >= body.stretch.end {
+        if tick >= racer.due
+            || body.distance >= body.stretch.end
+            || racer.keep.mode != KeepMode::Normal && self.mode_is_over(runner)
+        {
             moving_for = self.racers[runner].moving_time(tick);
-            if moving_for == 0 {
+            if moving_for.is_zero() {
                 return;
             }
             self.update_states(plan, runner);
@@ -179,18 +183,17 @@ impl Racer {
         traffic.advance(runner, tick, moving_for);
     }
 
-    /// The next tick on which [`Race::update_states`] has work to do, unless she enters a new stretch
-    /// or is marked stale first.
+    /// The next tick on which [`Race::update_states`] has work to do, unless she enters a new stretch,
+    /// ends a position-keep mode or is marked stale first.
     fn next_due(&self, plan: &Plan, body: &Body, tick: Tick) -> Tick {
         let watched = self.is(States::START_DASH | States::RUSHED | States::SPOT_STRUGGLE)
-            || self.keep.mode != KeepMode::Normal
             || plan.field.era == Era::Japan && (self.may_burst() || self.may_reach_top_speed());
         if watched {
             tick + 1
         } else if self.phase >= Phase::Late {
             self.downhill.next_roll.min(self.spurt_due(tick))
         } else {
-            self.downhill.next_roll.min(self.keep.next_check).min(self.power.next_charge(plan, body))
+            self.downhill.next_roll.min(self.keep.next_check()).min(self.power.next_charge(plan, body))
         }
     }
 }

@@ -17,7 +17,7 @@ pub struct Keep {
     pub factor: Fixed,
     /// The style that she keeps position as, which rushing changes.
     pub style: Style,
-    pub next_check: Tick,
+    next_check: Tick,
     ends_at: Metres,
     /// The gap that ends the mode.
     exit_gap: Metres,
@@ -28,6 +28,10 @@ impl Keep {
     pub fn new(dice: Dice) -> Self {
         let (mode, factor, style) = (KeepMode::Normal, Fixed::ONE, Style::Front);
         Self { mode, factor, style, next_check: 0, ends_at: Metres::ZERO, exit_gap: Metres::ZERO, dice }
+    }
+
+    pub fn next_check(&self) -> Tick {
+        if self.mode == KeepMode::Normal { self.next_check } else { Tick::MAX }
     }
 
     /// The nearest and furthest that she wants to be behind the pacemaker. Front runners have none.
@@ -131,7 +135,8 @@ impl Race {
         }
     }
 
-    fn mode_is_over(&self, runner: usize) -> bool {
+    #[inline(always)]
+    pub(super) fn mode_is_over(&self, runner: usize) -> bool {
         let keep = &self.racers[runner].keep;
         self.traffic[runner].distance >= keep.ends_at
             || match keep.mode {

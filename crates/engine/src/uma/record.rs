@@ -60,7 +60,7 @@ impl Race {
             hp: reading(racer.hp),
             target: racer.target.record(body.target_speed, override_term),
             speed_bonus: reading(racer.modifiers.current_speed),
-            speed_cap: body.front.map(|_| reading(racer.speed_cap.max(racer.speeds.minimum))),
+            speed_cap: body.front.map(|_| reading(racer.speed_cap)),
             phase: racer.phase,
             keep_mode: racer.keep.mode,
             keep_band: keeping.then(|| racer.keep.band(plan)).flatten().map(|band| band.map(reading)),

@@ -149,12 +149,16 @@ impl Racer {
     /// The two terms that can change on any tick.
     fn update_lane_terms(&mut self, body: &Body) {
         let forcing_in = self.phase == Phase::Early && body.lane > FORCE_IN_LANE && body.inner.is_none();
-        self.target.set(SpeedTerm::ForceIn, if forcing_in { self.force_in } else { Fixed::ZERO });
-        if self.modifiers.lane_speed != 0 {
-            let bonus = if self.lane.moved_last_tick { self.speeds.move_lane } else { Fixed::ZERO };
-            self.target.set(SpeedTerm::MoveLane, bonus);
+        let force_in = if forcing_in { self.force_in } else { Fixed::ZERO };
+        let moving = self.lane.moved_last_tick && !self.modifiers.lane_speed.is_zero();
+        let move_lane = if moving { self.speeds.move_lane } else { Fixed::ZERO };
+        if [force_in, move_lane]
+            != [SpeedTerm::ForceIn, SpeedTerm::MoveLane].map(|term| self.target.get(term))
+        {
+            self.target.set(SpeedTerm::ForceIn, force_in);
+            self.target.set(SpeedTerm::MoveLane, move_lane);
+            self.set_goal();
         }
-        self.set_goal();
     }
 
     /// `cap` is the speed that a runner in front holds her to.
@@ -163,20 +167,25 @@ impl Racer {
         if self.has_lane_terms {
             self.update_lane_terms(body);
         }
-        let mut speed = self.goal.min(self.speed + self.speed_gain).max(self.speed - self.speed_loss);
-        let mut held_to = speed;
+        let mut speed = self.goal;
+        if speed != self.speed {
+            speed = speed.min(self.speed + self.speed_gain).max(self.speed - self.speed_loss);
+        }
         if let Some(cap) = cap {
-            held_to = speed.min(cap);
-            self.speed_cap = cap;
+            self.speed_cap = cap.max(self.speeds.minimum);
             self.power.hinder(tick);
+            speed = speed.min(self.speed_cap);
         }
         speed = if self.is(States::START_DASH) {
             speed.min(plan.base_speed * start::DASH_END)
         } else {
-            held_to.max(self.speeds.minimum)
+            speed.max(self.speeds.minimum)
         };
         self.speed = speed;
         body.target_speed = self.goal;
-        body.speed = (speed + self.modifiers.current_speed).clamp(start::SPEED, HIGHEST_SPEED);
+        body.speed = speed;
+        if !self.modifiers.current_speed.is_zero() {
+            body.speed = (speed + self.modifiers.current_speed).clamp(start::SPEED, HIGHEST_SPEED);
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The spot struggle: front runners, or runaways, fight for the lead once in the early part.
 
+use super::racer::Racer;
 use super::stats::style_aptitude;
 use super::{Plan, Race, ticks};
 use crate::maths::{pow, sqrt};
@@ -24,25 +25,47 @@ pub fn duration(guts: StatPoints) -> Seconds {
 
 #[derive(Clone, Default)]
 pub struct Struggles {
-    /// Everyone who joined, for front runners and for runaways. Empty until it fires.
-    groups: [RunnerSet; 2],
+    /// The styles that have two runners or more and have not struggled yet.
+    waiting: Vec<Style>,
+    /// Everyone who joined each struggle that is still on.
+    groups: Vec<RunnerSet>,
     until: [Tick; MAX_RUNNERS],
-    over: bool,
+}
+
+impl Struggles {
+    pub fn among(racers: &[Racer]) -> Self {
+        let rivals = |&style: &Style| racers.iter().filter(|racer| racer.style == style).count() >= 2;
+        Self {
+            waiting: [Style::Front, Style::Runaway].into_iter().filter(rivals).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Race {
     pub(super) fn update_spot_struggles(&mut self, plan: &Plan) {
-        if self.struggles.over || self.traffic[self.traffic.leader()].distance < OPENS_AT {
-            return;
-        }
-        for (slot, style) in [Style::Front, Style::Runaway].into_iter().enumerate() {
-            match self.struggles.groups[slot] {
-                group if group.is_empty() => self.struggles.groups[slot] = self.begin_struggle(plan, style),
-                group => self.continue_struggle(group),
+        for index in (0..self.struggles.groups.len()).rev() {
+            let group = self.struggles.groups[index];
+            self.continue_struggle(group);
+            if !group.into_iter().any(|runner| self.racers[runner].is(States::SPOT_STRUGGLE)) {
+                self.struggles.groups.remove(index);
             }
         }
-        self.struggles.over =
-            self.traffic.order().last().is_some_and(|last| self.racers[last].section > ENDS_AT_SECTION);
+        for index in (0..self.struggles.waiting.len()).rev() {
+            if self.traffic[self.traffic.leader()].distance < OPENS_AT {
+                return;
+            }
+            let group = self.begin_struggle(plan, self.struggles.waiting[index]);
+            let closed = self
+                .traffic
+                .order()
+                .last()
+                .is_some_and(|last| self.racers[last].section >= CLOSES_AT_SECTION);
+            if !group.is_empty() || closed {
+                self.struggles.waiting.remove(index);
+                self.struggles.groups.push(group);
+            }
+        }
     }
 
     fn near(&self, runner: usize, other: usize, (along, across): (Metres, Widths)) -> bool {

@@ -43,6 +43,7 @@ pub struct Skills {
     fired_at: Vec<Metres>,
     running: Vec<Running>,
     next_expiry: Tick,
+    any_owned: bool,
     explain: bool,
 }
 
@@ -56,6 +57,7 @@ impl Skills {
             fired_at: Vec::new(),
             running: Vec::new(),
             next_expiry: Tick::MAX,
+            any_owned: plan.skills.iter().any(|skills| !skills.is_empty()),
             explain,
         }
     }

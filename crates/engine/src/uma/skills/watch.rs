@@ -196,6 +196,9 @@ fn draw(clause: &Clause, dice: &mut Dice, bracket: u8) -> Result<Region, Term> {
 
 impl Race {
     pub(in crate::uma) fn fire_skills(&mut self, plan: &Plan) {
+        if !self.skills.any_owned {
+            return;
+        }
         let is_due =
             |(hand, body): (&Hand, &Body), tick| tick >= hand.next_try || body.distance >= hand.next_change;
         let mut runner = 0;
