@@ -3,7 +3,7 @@
 
 use furlong_engine::skill::Rarity;
 use furlong_engine::units::Tick;
-use furlong_engine::{Event, EventKind, Rules, States, Timeline};
+use furlong_engine::{Event, EventKind, Phase, Rules, States, Timeline};
 
 use crate::margins::{Margin, clock, finishers, is_photo_finish};
 use crate::sectionals::leader_time_at_distance;
@@ -161,7 +161,10 @@ impl<'a> Booth<'a> {
             if held && leader.replace(runner) != Some(runner) && self.time_of(event.tick) > SETTLING_S {
                 let verb = ["takes the lead", "goes to the front", "strikes the front"][count % 3];
                 count += 1;
-                self.headline(self.time_of(until), Some(runner), format!("{} {verb}!", self.name(runner)));
+                // Front runners swap places all the way down the back; it is news only later on.
+                let headline = self.timeline.at(until)[runner].phase >= Phase::Late;
+                let text = format!("{} {verb}{}", self.name(runner), if headline { "!" } else { "." });
+                self.lines.push(Line { time: self.time_of(until), text, runner: Some(runner), headline });
             }
         }
     }

@@ -31,16 +31,17 @@ pub fn plan(world: Vec3) -> Vec2 {
 
 impl Frame {
     pub fn new(rect: Rect, view: &View, stage: &Stage, poses: &[Pose], ground: &Ground) -> Self {
-        let bounds = ground.bounds_m;
-        // The broadcast graphics take the top and bottom edges.
-        let widest_span_m = (bounds.width() * 1.12).max(bounds.height() * 1.45 * rect.aspect_ratio());
+        // The broadcast graphics take the top edge, and more of the bottom.
+        let bounds = ground.bounds_m.translate(vec2(0.0, ground.bounds_m.height() * 0.09));
+        let widest_span_m = (bounds.width() * 1.12).max(bounds.height() * 1.5 * rect.aspect_ratio());
         let lane_m: f32 = stage.timeline().rules.lane_width().to_num();
         let [last_m, lead_m] = [f32::min, f32::max]
             .map(|pick| poses.iter().map(|pose| pose.distance_m).reduce(pick).unwrap_or(0.0));
         let widest_m =
             poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.3, f32::max);
         // A horse needs more room than a girl, and a wide field more than one on the rail.
-        let least_m = (22.0 + 26.0 * lane_m).max((widest_m + 2.5) * 1.8 * rect.aspect_ratio());
+        let least_m = ((22.0 + 26.0 * lane_m) * (rect.aspect_ratio() / 1.6).clamp(0.55, 1.0))
+            .max((widest_m + 2.5) * 1.8 * rect.aspect_ratio());
         let pack_span_m = if view.followed.is_some() {
             least_m
         } else {
@@ -48,12 +49,17 @@ impl Frame {
         };
         let span_m = view.map.span_m.unwrap_or(pack_span_m).min(widest_span_m);
 
+        let pack_m = lead_m.midpoint(last_m);
         let (focus_m, across_m) = match view.followed.map(|runner| &poses[runner]) {
-            Some(pose) if span_m < least_m => {
-                (pose.distance_m, egui::lerp(pose.lane_m..=widest_m / 2.0, span_m / least_m))
+            // The picture leans towards the rest of the field, and less so the closer it is.
+            Some(pose) => {
+                let (reach_m, share) = (span_m * 0.2, (span_m / least_m).min(1.0));
+                (
+                    pose.distance_m + (pack_m - pose.distance_m).clamp(-reach_m, reach_m) * share,
+                    egui::lerp(pose.lane_m..=widest_m / 2.0, share),
+                )
             }
-            Some(pose) => (pose.distance_m, widest_m / 2.0),
-            None => (lead_m - ((lead_m - last_m) / 2.0).min(span_m * 0.36), widest_m / 2.0),
+            None => (pack_m.max(lead_m - span_m * 0.36), widest_m / 2.0),
         };
         let focus = stage.track().place(focus_m, across_m);
         // The seam between turning either way lies in a bend, not along the back straight.

@@ -22,7 +22,7 @@ pub struct Ground {
     generation: Option<u64>,
     /// In the order of drawing. The last is the race's own way round.
     pub(super) strips: Vec<Strip>,
-    /// Around every strip.
+    /// Around the loops and the race, leaving out other races' chutes.
     pub(super) bounds_m: Rect,
     /// Where the race's inner and outer rails stand, from its first lane.
     pub(super) rails_m: [f32; 2],
@@ -74,7 +74,8 @@ pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
         (inner, outer, track.surface_at(distance_m))
     });
     strips.push(Strip { cuts: cuts.collect(), closed: false });
-    let edges: Vec<Pos2> = strips.iter().flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
+    let framed = strips.iter().filter(|strip| strip.closed).chain(strips.last());
+    let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
     let bounds_m = Rect::from_points(&edges);
     let scenery = Scenery::around(&strips, bounds_m, rails_m[1]);
     *ground = Ground { generation: Some(stage.generation()), strips, bounds_m, rails_m, scenery };

@@ -9,7 +9,7 @@ use super::ground::{Strip, lit};
 use crate::viewer::stage::Stage;
 use crate::viewer::theme::{font, palette};
 
-const TREES_TRIED: usize = 420;
+const TREES_TRIED: usize = 1500;
 
 #[derive(Default)]
 pub struct Scenery {
@@ -53,8 +53,10 @@ impl Scenery {
                 [0.754_877_7, 0.569_840_3, 0.414_213_6].map(|step: f32| (index as f32 * step).fract())
             })
             .map(|[x, y, size]| {
-                (area.lerp_inside(vec2(x, y)).to_vec2() + Vec2::angled(size * 40.0) * 14.0, 4.0 + 4.0 * size)
+                (area.lerp_inside(vec2(x, y)).to_vec2() + Vec2::angled(size * 40.0) * 9.0, 6.0 + 6.0 * size)
             })
+            // They gather in woods, with open grass between.
+            .filter(|&(tree, _)| (tree.x / 47.0 + 1.0).sin() + (tree.y / 33.0 + tree.x / 120.0).sin() > 0.85)
             .filter(|&(tree, _)| middle.is_none_or(|middle| (tree - middle).length() > lake_m * 1.6))
             .filter(|&(tree, radius_m)| {
                 !stand.expand(12.0).contains(tree.to_pos2()) && clearance(tree) > radius_m + 8.0
@@ -90,7 +92,7 @@ impl Scenery {
         }
         let leaves = match day.season {
             Season::Blossom => [0xF2B3CC, 0x2C6B3F],
-            Season::Autumn => [0xC9782F, 0xA8492E],
+            Season::Autumn => [0xB9833A, 0x96602F],
             Season::Winter => [0x4E6B50, 0x6B6650],
             Season::Spring | Season::Summer => [0x2A693D, 0x25603A],
         };
@@ -117,7 +119,7 @@ pub(super) fn paint_marks(painter: &Painter, frame: &Frame, stage: &Stage, groun
     let at = |distance_m: f32, lane_m: f32| frame.screen(track.place(distance_m, lane_m).position);
     let lead_m = stage.frames_at(time_s)[stage.leader_at(time_s)].distance.to_num::<f32>();
     let sign = |distance_m: f32, text: String, fill: Color32| {
-        let centre = at(distance_m, inner_m - 16.0 / frame.scale);
+        let centre = at(distance_m, inner_m - (4.0 * frame.scale).clamp(16.0, 56.0) / frame.scale);
         let galley = painter.layout_no_wrap(
             text,
             font::display(if frame.scale > 3.0 { 13.0 } else { 10.0 }),

@@ -35,7 +35,7 @@ impl Stretch {
         let peak = if self.colour == palette::UPHILL { rect.right_top() } else { rect.left_top() };
         if rect.width() >= 2.0 {
             let corners = vec![peak, rect.right_bottom(), rect.left_bottom()];
-            painter.add(Shape::convex_polygon(corners, self.colour.gamma_multiply(0.5), Stroke::NONE));
+            painter.add(Shape::convex_polygon(corners, self.colour.gamma_multiply(0.42), Stroke::NONE));
         }
     }
 }

@@ -36,12 +36,14 @@ pub(super) fn apply(style: &mut Style) {
         bg_fill: fill,
         weak_bg_fill: fill,
         bg_stroke: outline,
-        corner_radius: CornerRadius::same(6),
+        corner_radius: CornerRadius::same(4),
         fg_stroke: Stroke::new(1.5, ink),
         expansion: 0.0,
     };
     visuals.widgets.noninteractive = widget(PANEL, Stroke::new(1.0, LINE), TEXT);
     visuals.widgets.inactive = widget(RAISED, Stroke::NONE, TEXT);
+    // Empty check boxes and slider rails must show on a card.
+    visuals.widgets.inactive.bg_fill = HOVERED;
     visuals.widgets.hovered = widget(HOVERED, Stroke::NONE, TEXT);
     visuals.widgets.active = widget(SELECTED, Stroke::NONE, egui::Color32::WHITE);
     visuals.widgets.open = widget(HOVERED, Stroke::NONE, TEXT);

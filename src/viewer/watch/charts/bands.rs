@@ -71,7 +71,9 @@ pub(in crate::viewer::watch) fn bands(ui: &mut Ui, desk: &mut Desk) {
     if !channels.contains(Channels::CONTESTS) {
         theme::hint(ui, "Not recorded: position keep, downhill mode, and how long each contest lasted.");
     }
-    legend(ui, desk);
+    if ui.available_height() > 220.0 {
+        legend(ui, desk);
+    }
     let whole = ui.available_rect_before_wrap();
     let name_width = (whole.width() * 0.13).clamp(22.0, 150.0);
     let rect =
@@ -122,7 +124,7 @@ fn mark(word: &'static str) -> &'static str {
 }
 
 /// Each kind of band in this race, with its mark.
-fn legend(ui: &mut Ui, desk: &Desk) {
+pub(super) fn legend(ui: &mut Ui, desk: &Desk) {
     let mut kinds: Vec<(&str, Color32)> = Vec::new();
     for band in desk.facts.bands(desk.stage.timeline(), desk.charts.layer).iter().flatten() {
         if !kinds.contains(&(band.word, band.colour)) {

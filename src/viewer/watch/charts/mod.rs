@@ -81,4 +81,8 @@ pub(super) fn band_controls(ui: &mut Ui, desk: &mut Desk) {
             ui.selectable_value(&mut desk.charts.layer, layer, layer.to_string());
         }
     });
+    small_menu("Key".to_owned()).ui(ui, |ui| {
+        ui.set_max_width(260.0);
+        bands::legend(ui, desk);
+    });
 }

@@ -78,7 +78,9 @@ impl<'a> Row<'a> {
     }
 
     fn write(&self, cell: Rect, anchor: Align2, text: impl Into<String>, font: FontId, ink: Color32) -> Rect {
-        paint::fitted(self.ui.painter(), anchor.pos_in_rect(&cell), anchor, text, font, ink, cell.width())
+        // Names are cut short, but never a figure.
+        let room = if anchor == Align2::LEFT_CENTER { cell.width() } else { f32::INFINITY };
+        paint::fitted(self.ui.painter(), anchor.pos_in_rect(&cell), anchor, text, font, ink, room)
     }
 
     fn head(&self, cell: Rect, anchor: Align2, text: &str) {

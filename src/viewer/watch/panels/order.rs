@@ -74,7 +74,7 @@ fn line(
         row.fill(palette::SELECTED);
     }
     let size = if height < 18.0 { 11.0 } else { 12.0 };
-    let cell = row.left(17.0);
+    let cell = row.left(18.0);
     row.write(
         cell,
         Align2::RIGHT_CENTER,

@@ -1,6 +1,6 @@
 //! Laps, the last 600 m, places at the corners, ground lost and time blocked, for the whole field.
 
-use egui::{Align2, RichText, Sense, Ui, vec2};
+use egui::{Align2, RichText, Sense, Ui};
 use furlong_analysis::sectionals::{Sectionals, lap_ends_m};
 
 use super::Row;
@@ -57,7 +57,7 @@ pub(in crate::viewer::watch) fn sectionals(ui: &mut Ui, desk: &mut Desk) {
             let write = |row: &mut Row, width: f32, text: String, is_best: bool| {
                 let cell = row.left(width);
                 let (font, ink) = if is_best { (font::bold(11.0), palette::ACCENT) } else { (font::text(11.0), palette::TEXT_DIM) };
-                row.write(cell.expand2(vec2(3.0, 0.0)).translate(vec2(-3.0, 0.0)), Align2::RIGHT_CENTER, text, font, ink);
+                row.write(cell, Align2::RIGHT_CENTER, text, font, ink);
                 row.response.clicked() && row.response.interact_pointer_pos().is_some_and(|pointer| cell.contains(pointer))
             };
             let mut clicked_lap = None;

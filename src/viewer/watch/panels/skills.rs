@@ -92,7 +92,7 @@ fn activation_entry(ui: &mut Ui, desk: &Desk, runner: usize, activation: &Activa
     let cell = row.left(12.0);
     let is_past = activation.tick <= now;
     row.write(
-        cell.expand(3.0),
+        cell,
         Align2::CENTER_CENTER,
         if owner == runner { icon::BOLT } else { "←" },
         font::bold(12.0),
@@ -171,7 +171,7 @@ fn miss_entry(ui: &mut Ui, desk: &Desk, miss: &Miss) -> Option<Tick> {
     let sense = if closest.is_some() { Sense::CLICK } else { Sense::hover() };
     let mut row = Row::new(ui, 19.0, sense, || format!("{skill} never fired: {verdict}"));
     let cell = row.left(12.0);
-    row.write(cell.expand(3.0), Align2::CENTER_CENTER, icon::CLOSE, font::text(11.0), palette::TEXT_FAINT);
+    row.write(cell, Align2::CENTER_CENTER, icon::CLOSE, font::text(11.0), palette::TEXT_FAINT);
     row.figure(80.0, verdict, palette::WARNING);
     row.name(skill, font::bold(12.0), palette::TEXT_DIM);
     let clicked = row.response.clicked();

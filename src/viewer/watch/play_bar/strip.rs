@@ -95,13 +95,15 @@ fn paint_course(ui: &Ui, scale: Scale, desk: &Desk) {
         }
         phase.label(painter, rect, Align2::LEFT_CENTER, palette::TEXT);
     }
-    for corner in course::corners(course) {
-        let rect = row(&corner, 33.0, 45.0).shrink2(vec2(0.5, 0.0));
-        painter.rect_filled(rect, 2.0, palette::tint(corner.colour, 0.16));
-        corner.label(painter, rect, Align2::CENTER_CENTER, corner.colour);
+    let corners: Vec<_> = course::corners(course).map(|corner| (row(&corner, 33.0, 45.0), corner)).collect();
+    for (rect, corner) in &corners {
+        painter.rect_filled(rect.shrink2(vec2(0.5, 0.0)), 2.0, palette::tint(corner.colour, 0.16));
     }
     for slope in course::slopes(course) {
         slope.wedge(painter, row(&slope, 33.0, 45.0));
+    }
+    for (rect, corner) in &corners {
+        corner.label(painter, *rect, Align2::CENTER_CENTER, corner.colour.lerp_to_gamma(palette::TEXT, 0.5));
     }
 }
 
