@@ -147,14 +147,22 @@ impl Kind {
         if start.is_empty() {
             return Err(Error::invalid("this is empty"));
         }
-        if start.starts_with('{') || start.starts_with('[') && !start.starts_with("[InternetShortcut]") {
+        // Text that opens with a bracket may yet be a link: in Markdown, or in a Windows shortcut.
+        let in_list = start.strip_prefix('[').map(str::trim_start);
+        if start.starts_with('{') || in_list.is_some_and(|first| !first.starts_with(char::is_alphabetic)) {
             return Self::of_json(text)?.ok_or_else(unknown);
         }
         let after_name = start.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).trim_start();
-        if ["(", "//", "/*", "#!"].iter().any(|opening| after_name.starts_with(opening)) {
-            return Self::of_ron(text);
+        let as_ron = ["(", "//", "/*", "#!"].iter().any(|opening| after_name.starts_with(opening));
+        match (as_ron.then(|| Self::of_ron(text)), umalator::packed_part(text)) {
+            (Some(Ok(kind)), _) => Ok(kind),
+            (_, Some(_)) => Ok(Self::Link),
+            (Some(error), None) => error,
+            _ if start.starts_with("http") => Err(Error::invalid(
+                "this link holds no race: copy the whole of Umalator's share link, with all that follows its #",
+            )),
+            _ => Err(unknown()),
         }
-        umalator::packed_part(text).map(|_| Self::Link).ok_or_else(unknown)
     }
 
     fn of_json(text: &str) -> Result<Option<Self>> {
@@ -162,7 +170,7 @@ impl Kind {
         let mut parser = serde_json::Deserializer::from_str(text);
         let is_list = FirstKeys { keys: &mut keys, depth: 0 }
             .deserialize(&mut parser)
-            .map_err(forgiving::json_error)?;
+            .map_err(|error| forgiving::json_error(text, error))?;
         let has = |wanted: &str| keys.iter().any(|key| words::same_word(key, wanted));
         let kind = OBJECT_KINDS
             .iter()

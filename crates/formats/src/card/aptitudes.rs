@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use furlong_engine::{Aptitude, Aptitudes, Course, DistanceType, Style, Surface};
-use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{VariantArray, VariantNames};
@@ -16,13 +16,12 @@ use strum::{VariantArray, VariantNames};
     Eq,
     PartialOrd,
     Ord,
-    Deserialize,
+    strum::EnumString,
     strum::Display,
     strum::IntoStaticStr,
     VariantArray,
     VariantNames,
 )]
-#[serde(field_identifier, rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum AptitudeFor {
     Sprint,
@@ -123,8 +122,12 @@ impl<'de> Visitor<'de> for Letters {
 
     fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<CardAptitudes, A::Error> {
         let mut letters = BTreeMap::new();
-        while let Some((key, letter)) = items.next_entry::<AptitudeFor, _>()? {
-            if letters.insert(key, letter).is_some() {
+        while let Some(key) = items.next_key::<String>()? {
+            let Ok(key) = key.parse::<AptitudeFor>() else {
+                items.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            if letters.insert(key, items.next_value()?).is_some() {
                 return Err(A::Error::duplicate_field(key.into()));
             }
         }

@@ -60,16 +60,19 @@ impl Setup {
         self.card.clone().carrying(self.track.clone(), self.skills())
     }
 
-    /// The same race with the runner in this row of the card replaced. Popularity stays as it was
-    /// locked, and so do the definitions of skills already in the race, whatever `book` now holds.
+    /// The same race with the runner in this row of the card replaced. Popularity and ratings stay as
+    /// they were locked, and so do the definitions of skills already in the race, whatever `book` now holds.
     pub fn with_entry(&self, row: usize, entry: Entry, book: &SkillBook) -> Result<Self> {
         let mut card = self.card.clone();
         card.source = Default::default();
         *card.runners.get_mut(row).ok_or_else(|| no_row(row))? = entry;
-        if let Field::Uma(field) = &self.locked.field {
-            for (entry, runner) in card.runners.iter_mut().zip(&field.runners) {
+        match &self.locked.field {
+            Field::Uma(field) => card.runners.iter_mut().zip(&field.runners).for_each(|(entry, runner)| {
                 entry.popularity.get_or_insert(runner.popularity);
-            }
+            }),
+            Field::Classic(field) => card.runners.iter_mut().zip(&field.horses).for_each(|(entry, horse)| {
+                entry.rating.get_or_insert(horse.rating);
+            }),
         }
         card.lock_on(self.track.clone(), &book.with_locked(self.skills()))
     }

@@ -261,20 +261,32 @@ impl Card {
         }
         for entry in &mut self.runners {
             entry.skills = entry.skills.iter().map(|skill| SkillRef::Id(ids[skill])).collect();
-            entry.skill_levels =
-                entry.skill_levels.iter().map(|(skill, &level)| (SkillRef::Id(ids[skill]), level)).collect();
+            for (skill, level) in std::mem::take(&mut entry.skill_levels) {
+                if entry
+                    .skill_levels
+                    .insert(SkillRef::Id(ids[&skill]), level)
+                    .is_some_and(|other| other != level)
+                {
+                    let problem = format!("{}: skill {skill} is given two levels: keep one", entry.name);
+                    return Err(Error::Invalid(problem).at(self.source.whole()));
+                }
+            }
         }
         Ok(definitions)
     }
 
     fn owned_skills(&self, entry: &Entry) -> Result<Vec<OwnedSkill>> {
-        for (skill, &level) in &entry.skill_levels {
-            if !entry.skills.contains(skill) {
-                let name = &entry.name;
-                return Err(self
-                    .refuse(format!("{name} has a level for skill {skill}, which is not in her `skills`")));
-            }
-            self.check_range(entry, &format!("skill {skill}'s level"), level, SKILL_LEVELS)?;
+        for (skill, level) in &entry.skill_levels {
+            let (low, high) = SKILL_LEVELS.into_inner();
+            let problem = match (entry.skills.contains(skill), SKILL_LEVELS.contains(level)) {
+                (true, true) => continue,
+                (false, _) => format!("skill {skill} has a level, but is not in her `skills`"),
+                (_, false) => {
+                    format!("level {level} of skill {skill} is out of range: make it {low} to {high}")
+                }
+            };
+            let place = self.source.find(&skill.to_string(), &level.to_string(), 0);
+            return Err(Error::Invalid(format!("{}: {problem}", entry.name)).at(place));
         }
         let owned = |skill: &SkillRef| match *skill {
             SkillRef::Id(id) => {

@@ -265,7 +265,9 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Items<'_, A> {
             self.context.count_item(&mut self.count)?;
             return self.items.next_key_seed(self.context.wrap(seed));
         };
-        let Some(key) = self.items.next_key_seed(Key { keys, others: self.context.document.keys })? else {
+        let Some(key) =
+            self.items.next_key_seed(Key { record: name, keys, others: self.context.document.keys })?
+        else {
             return Ok(None);
         };
         (self.context.record, self.context.key) = (name, key);
@@ -279,6 +281,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Items<'_, A> {
 
 /// Reads a key as the struct spells it. One to ignore becomes empty, which no struct has.
 struct Key {
+    record: &'static str,
     keys: &'static [&'static str],
     others: Keys,
 }
@@ -301,6 +304,10 @@ impl Visitor<'_> for Key {
     fn visit_str<E: de::Error>(self, typed: &str) -> Result<&'static str, E> {
         match self.others {
             Keys::Strict => words::choose(typed, self.keys, "a key here").map_err(E::custom),
+            // Each tool has its own words for aptitudes. Elsewhere synonyms would only cost time.
+            Keys::IgnoreUnknown if self.record == "CardAptitudes" => {
+                Ok(words::pick(typed, self.keys).unwrap_or_default())
+            }
             Keys::IgnoreUnknown => {
                 Ok(self.keys.iter().copied().find(|key| key.eq_ignore_ascii_case(typed)).unwrap_or_default())
             }

@@ -46,14 +46,15 @@ pub(crate) fn from_long_json<T: DeserializeOwned>(text: &str, keys: Keys, item_l
     let mut parser = serde_json::Deserializer::from_str(text);
     (T::deserialize(Forgiving::new(&mut parser, &Document { item_limit, ..document(keys, false) })))
         .and_then(|value| parser.end().map(|()| value))
-        .map_err(json_error)
+        .map_err(|error| json_error(text, error))
 }
 
 pub(crate) fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
-    T::deserialize(Forgiving::new(value, &document(Keys::Strict, false))).map_err(json_error)
+    T::deserialize(Forgiving::new(value, &document(Keys::Strict, false)))
+        .map_err(|error| json_error("", error))
 }
 
-pub(crate) fn json_error(error: serde_json::Error) -> Error {
+pub(crate) fn json_error(text: &str, error: serde_json::Error) -> Error {
     let (line, column) = (error.line(), error.column());
     let message = error.to_string();
     let problem = message.trim_end_matches(&format!(" at line {line} column {column}"));
@@ -61,11 +62,31 @@ pub(crate) fn json_error(error: serde_json::Error) -> Error {
         serde_json::error::Category::Eof => {
             "the JSON ends too soon: it is cut short, or lacks a closing bracket".into()
         }
-        serde_json::error::Category::Syntax => format!("this is not valid JSON: {problem}"),
+        serde_json::error::Category::Syntax => {
+            let line_start: usize =
+                text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+            let offset = text.floor_char_boundary(line_start + column.saturating_sub(1));
+            let (problem, offset) = usual_slip(text, offset).unwrap_or((problem, offset));
+            return Error::Invalid(format!("this is not valid JSON: {problem}"))
+                .at(Place::of_offset(text, offset));
+        }
         _ => plainer(problem),
     };
     let place = Place { file: None, line: Some(line), column: Some(column.max(1)) };
     Error::Invalid(problem).at(if line == 0 { Place::default() } else { place })
+}
+
+/// What the person most likely did, going by the sign at which the parser stopped, and where.
+fn usual_slip(text: &str, offset: usize) -> Option<(&'static str, usize)> {
+    let before = text[..offset].trim_end();
+    Some(match text[offset..].chars().next()? {
+        '}' | ']' if before.ends_with(',') => ("take out the trailing comma", before.len() - 1),
+        '“' | '”' | '‘' | '’' | '\'' => {
+            ("text goes in straight double quotes, as in \"late\"", offset)
+        }
+        '/' | '#' => ("JSON has no comments, though a RON card takes them after //", offset),
+        _ => return None,
+    })
 }
 
 /// Serde's stock messages, in the user's terms.
@@ -122,6 +143,9 @@ fn ron_error(text: &str, error: ron::error::SpannedError) -> Error {
         Eof => ("the RON ends too soon: it is cut short, or lacks a closing bracket".to_owned(), value_end),
         ExpectedComma => {
             ("a comma is missing here, or words with spaces lack their quotes".to_owned(), offset)
+        }
+        _ if text[offset..].starts_with(['“', '”', '‘', '’']) => {
+            ("text goes in straight double quotes".to_owned(), offset)
         }
         other => (format!("this is not valid RON: {}", words::excerpt(&other.to_string())), offset),
     };

@@ -1,0 +1,250 @@
+use std::sync::Arc;
+
+use furlong_engine::{Channels, EventKind, Field, Grade, Ground, Season, TimeOfDay, Weather};
+use furlong_formats::capture::{CaptureFolder, Recording};
+use furlong_formats::{
+    Capture, Card, Error, Home, Opened, Origin, Race, SkillBook, import, open, open_text, replay,
+};
+use serde_json::{Value, json};
+
+use crate::samples::{self, Layout, PLAYER_ID, PLAYER_NAME};
+use crate::{assert_says, refusal, shared};
+
+#[track_caller]
+fn captures(json: &Value) -> Vec<Arc<Capture>> {
+    let Opened::Captures(captures) = open_text(&json.to_string()).unwrap() else { panic!("no capture") };
+    captures
+}
+
+fn watched(capture: &Arc<Capture>, book: &SkillBook) -> Race {
+    capture.race(capture.track(book).unwrap(), book).unwrap()
+}
+
+fn relocked(capture: &Arc<Capture>) -> furlong_formats::Setup {
+    let book = SkillBook::builtin();
+    capture.card(capture.track(&book).unwrap(), &book).unwrap().lock(&book).unwrap()
+}
+
+#[test]
+fn the_four_shapes_hold_the_same_race() {
+    let race = samples::race(1);
+    let single = captures(&samples::single_race(&race)).remove(0);
+    assert_eq!(captures(&samples::client_object(&race))[0], single);
+    assert_eq!(captures(&samples::older_client_object(&race))[0], single);
+
+    let mut trials = samples::team_trials(&[samples::race(2), race]);
+    trials["race_result_array"].as_array_mut().unwrap().reverse();
+    let trials = captures(&trials);
+    assert_ne!(trials[0].recording, single.recording);
+    assert_eq!((&trials[1].recording, &trials[1].runners), (&single.recording, &single.runners));
+}
+
+#[test]
+fn records_that_have_grown_are_stepped_over() {
+    let timeline = samples::race(1).timeline;
+    let decoded =
+        |growth, tails| Recording::decode(&samples::recording(&timeline, Layout { growth, tails })).unwrap();
+    assert_eq!(decoded(6, false), decoded(0, false));
+    assert_eq!(decoded(0, true), decoded(0, false));
+}
+
+#[test]
+fn sparse_frames_come_back_close_to_the_race_that_was_run() {
+    let truth = samples::race(3);
+    let ours = watched(&captures(&samples::single_race(&truth))[0], &SkillBook::builtin()).timeline;
+    let truth = truth.timeline;
+    assert_eq!((ours.tick_count(), ours.channels), (truth.tick_count(), Channels::SKILLS));
+    for runner in 0..truth.starters.len() {
+        let errors =
+            ours.frames_of(runner).zip(truth.frames_of(runner)).map(|(a, b)| a.distance.dist(b.distance));
+        let worst = errors.max().unwrap();
+        assert!(worst < 0.4, "runner {runner} is {worst} m out");
+        assert!(ours.frames_of(runner).is_sorted_by_key(|frame| frame.distance));
+    }
+    let (outcome, real) = (ours.outcome.as_ref().unwrap(), truth.outcome.as_ref().unwrap());
+    assert_eq!((outcome.hash, outcome.finishing_order()), (None, real.finishing_order()));
+    let places = ours.at(ours.last_tick()).iter().map(|frame| frame.place);
+    assert!(places.eq(real.runners.iter().map(|runner| runner.place)));
+    let spans = |timeline: &furlong_engine::Timeline| -> Vec<_> {
+        timeline
+            .activations
+            .iter()
+            .map(|fired| (fired.tick, fired.runner, fired.skill, fired.until))
+            .collect()
+    };
+    assert_eq!(spans(&ours), spans(&truth));
+    assert!(
+        ours.events.iter().any(|event| (event.tick, event.runner, event.kind) == (1500, 2, EventKind::Duel))
+    );
+}
+
+#[test]
+fn a_capture_becomes_the_card_that_was_run() {
+    let race = samples::race(1);
+    let Origin::Simulation { setup, .. } = &race.origin else { unreachable!() };
+    let mut ours = relocked(&captures(&samples::client_object(&race))[0]).locked;
+    let (Field::Uma(field), Field::Uma(real)) = (&mut ours.field, &setup.locked.field) else {
+        unreachable!()
+    };
+    for (runner, real) in field.runners.iter_mut().zip(&real.runners) {
+        (runner.name, runner.character) = (real.name.clone(), None);
+    }
+    assert_eq!(ours, setup.locked);
+}
+
+#[test]
+fn a_career_race_is_known_by_its_hp() {
+    let mut card = Card { career: true, ..Card::demo() };
+    card.runners.iter_mut().zip(1..).for_each(|(runner, gate)| runner.gate = Some(gate));
+    let race = Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap();
+    assert!(relocked(&captures(&samples::single_race(&race))[0]).card.career);
+}
+
+#[test]
+fn the_games_own_words_are_read_as_the_game_means_them() {
+    let mut json = samples::client_object(&samples::race(1));
+    for (word, ground) in [
+        ("Good", Ground::Firm),
+        ("Soft", Ground::Good),
+        ("Hard", Ground::Soft),
+        ("Bad", Ground::Heavy),
+        ("3", Ground::Soft),
+    ] {
+        json["groundCondition"] = word.into();
+        assert_eq!(captures(&json)[0].conditions.ground, ground, "{word}");
+    }
+    (json["weather"], json["season"]) = ("Snow".into(), "CherryBlossom".into());
+    assert_eq!(
+        (captures(&json)[0].conditions.weather, captures(&json)[0].conditions.season),
+        (Weather::Snowy, Season::Blossom)
+    );
+    json["season"] = "Monsoon".into();
+    assert_says(&refusal(&json.to_string()), &["Monsoon"]);
+}
+
+#[test]
+fn a_field_saved_in_part_plays_but_is_not_run_again() {
+    let (mut json, book) = (samples::client_object(&samples::race(1)), SkillBook::builtin());
+    json["playerTeamMemberArray"] = json!([json["raceHorse"][0], json["raceHorse"][4]]);
+    json["raceHorse"].as_array_mut().unwrap().truncate(2);
+    let race = watched(&captures(&json)[0], &book);
+    assert_eq!(race.timeline.starters.len(), 9);
+    assert_says(&race.card(&book).unwrap_err().to_string(), &["only 3 of its 9 runners"]);
+}
+
+#[test]
+fn the_course_comes_from_game_data_or_is_asked_for() {
+    let (capture, folder) =
+        (captures(&samples::team_trials(&[samples::race(1)])).remove(0), tempfile::tempdir().unwrap());
+    let book = SkillBook::builtin();
+    assert!(matches!(capture.track(&book), Err(Error::CourseNeeded(reason)) if reason.contains("2400 m")));
+    let too_short = Arc::new(furlong_track::builtin("Tokyo turf 2000").unwrap());
+    assert!(matches!(capture.race(too_short, &book), Err(Error::CourseNeeded(_))));
+
+    samples::write_database(&folder.path().join("master.mdb"), "Any");
+    let timeline =
+        watched(&capture, &book.with_game_data(&folder.path().join("master.mdb")).unwrap()).timeline;
+    assert_eq!(
+        (timeline.course.id.as_str(), timeline.conditions.grade, timeline.conditions.time),
+        ("10606", Grade::G2, TimeOfDay::Night)
+    );
+    assert_eq!(
+        (timeline.starters[0].name.as_str(), timeline.starters[1].name.as_str()),
+        ("First Light", "Runner 2")
+    );
+}
+
+#[test]
+fn nothing_that_we_keep_knows_the_player() {
+    let (race, book, folder) = (samples::race(1), SkillBook::builtin(), tempfile::tempdir().unwrap());
+    let mut kept = Vec::new();
+    for json in
+        [samples::single_race(&race), samples::client_object(&race), samples::older_client_object(&race)]
+    {
+        assert!(json.to_string().contains(PLAYER_NAME));
+        let watched = watched(&captures(&json)[0], &book);
+        kept.push(format!("{:?}", replay::from_bytes(&replay::to_bytes(&watched)).unwrap().origin));
+        kept.push(watched.card(&book).unwrap().card.to_json());
+    }
+    let Opened::Runners(roster) = open_text(&json!(samples::field(&race)).to_string()).unwrap() else {
+        panic!("no roster")
+    };
+    let home = Home::at(folder.path());
+    assert_eq!(import::runners(roster, &home, &book).unwrap().added, 9);
+    kept.extend(home.ron_files("stable").unwrap().iter().map(|file| std::fs::read_to_string(file).unwrap()));
+    assert!(kept.iter().all(|text| !text.contains("Nightjar") && !text.contains(&PLAYER_ID.to_string())));
+}
+
+#[test]
+fn a_folder_lists_its_races_and_accounts_for_every_other_file() {
+    let (folder, races) = (tempfile::tempdir().unwrap(), [1, 2, 3].map(samples::race));
+    let write =
+        |name: &str, text: String| furlong_formats::write_atomic(&folder.path().join(name), text).unwrap();
+    write("a.json", samples::team_trials(&races[..2]).to_string());
+    write("Room/b.JSON", samples::client_object(&races[2]).to_string());
+    write("broken.json", "{".to_owned());
+    write("card.json", Card::demo().to_json());
+    let found = CaptureFolder::read(folder.path(), &SkillBook::builtin()).unwrap();
+    assert_eq!(
+        found.races.iter().map(|race| race.course_label()).collect::<Vec<_>>(),
+        ["2400 m", "2400 m", "Tokyo turf 2400"]
+    );
+    assert_eq!((found.unread.len(), found.by_runner.len()), (2, 9));
+    for gate in 1..=9 {
+        let record = found
+            .by_runner
+            .iter()
+            .find(|record| record.name == format!("Character {}", 1000 + gate))
+            .unwrap();
+        let wins = races
+            .iter()
+            .filter(|race| race.timeline.outcome.as_ref().unwrap().runners[gate - 1].place == 1)
+            .count();
+        assert_eq!((record.starts, record.win_rate), (3, wins as f64 / 3.0));
+    }
+    assert_eq!(
+        found.by_style.iter().fold((0, 0), |sum, style| (sum.0 + style.starts, sum.1 + style.wins)),
+        (27, 3)
+    );
+}
+
+#[test]
+fn the_real_team_trials_agree_with_their_transcriptions() {
+    let (Some(file), Some(data)) = (shared("captures/team-trials.json"), shared("game/skills-2026-06.mdb"))
+    else {
+        return;
+    };
+    let book = SkillBook::builtin().with_game_data(&data).unwrap();
+    let Opened::Captures(captures) = open(&file).unwrap() else { panic!("no capture") };
+    assert_eq!(captures.len(), 3);
+    for capture in captures {
+        let race = watched(&capture, &book);
+        let observed = shared(&format!("real-races/{}-1.observed.json", race.track.course.id)).unwrap();
+        let observed: Value = serde_json::from_slice(&std::fs::read(observed).unwrap()).unwrap();
+        for seen in observed["runners"].as_array().unwrap() {
+            let ours =
+                &race.timeline.outcome.as_ref().unwrap().runners[seen["gate"].as_u64().unwrap() as usize - 1];
+            assert_eq!(seen["place"], ours.place);
+            for (key, figure) in [("time", ours.time), ("start_hp", ours.start_hp), ("end_hp", ours.end_hp)] {
+                assert!(
+                    (seen[key].as_f64().unwrap() - figure.to_num::<f64>()).abs() < 0.001,
+                    "{key} {figure} in {seen}"
+                );
+            }
+        }
+        assert!(!race.card(&book).unwrap().card.lock(&book).unwrap().card.career);
+    }
+}
+
+#[test]
+fn the_real_room_match_and_roster_open() {
+    let (Some(partial), Some(roster)) =
+        (shared("captures/room-match-partial.json"), shared("captures/veterans.json"))
+    else {
+        return;
+    };
+    let Opened::Captures(captures) = open(&partial).unwrap() else { panic!("no capture") };
+    assert_eq!(captures[0].runners.iter().flatten().count(), 3);
+    assert_eq!(watched(&captures[0], &SkillBook::builtin()).timeline.conditions.ground, Ground::Good);
+    assert!(matches!(open(&roster), Ok(Opened::Runners(runners)) if runners.len() == 12));
+}

@@ -1,0 +1,9 @@
+//! Tests that run the real `furlong` command, each in a folder of its own.
+
+#[path = "../../crates/formats/tests/formats/samples.rs"]
+pub mod samples;
+pub mod sandbox;
+
+mod docs;
+mod importing;
+mod run;
