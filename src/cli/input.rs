@@ -13,7 +13,7 @@ use furlong_track::Track;
 
 use super::{Context, output};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct InputOptions {
     /// Which race of a capture that holds several, from 1 [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -22,32 +22,90 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    #[cfg(feature = "viewer")]
-    super::app::quieten_driver();
-    let race = args.options.race_or_demo(args.file.as_deref(), args.seed, context)?;
-    if let Some(missing) = open_window(&race, context)? {
-        RaceResult::of(&race)?.print(context)?;
+    let race = || args.options.race_or_demo(args.file.as_deref(), args.seed, context);
+    if let Some((missing, shown)) = window::open(&args, race, context)? {
+        RaceResult::of(&shown.map_or_else(race, Ok)?)?.print(context)?;
         output::note(format!("\nFurlong printed the race instead of showing it, because {missing}."));
     }
     Ok(())
 }
 
-/// Returns once the window is closed, or at once with what is missing.
+/// What is missing for a window, and the race that was to be shown in it, if that has been run.
+type NoWindow = (String, Option<Race>);
+
 #[cfg(feature = "viewer")]
-fn open_window(race: &Race, context: &Context) -> Result<Option<String>> {
+mod window {
+    use std::path::Path;
+
+    use furlong_formats::{Error, Opened, SkillBook};
+
+    use super::*;
+    use crate::cli::{app, input};
+    use crate::viewer::open::{Open, Opening};
     use crate::viewer::stage::{Settings, Stage};
     use crate::viewer::{Launch, shell};
 
-    let library = super::app::library(context)?;
-    match shell::run_in_window(Launch { stage: Stage::new(race.clone()), library, settings: Settings::Saved })
-    {
-        Ok(exit) if exit.is_error() => anyhow::bail!("the app did not close normally"),
-        Ok(_) => Ok(None),
-        Err(missing) => Ok(Some(missing.to_string())),
+    /// Returns once the window is closed, or at once with what is missing.
+    pub fn open(args: &Args, race: impl Fn() -> Result<Race>, context: &Context) -> Result<Option<NoWindow>> {
+        app::quieten_driver();
+        let mut opening = Opening::default();
+        if context.game_data.is_none() {
+            // A slip in one of the user's files must not keep the app, where they can mend it, shut.
+            let (book, problems) = SkillBook::load_what_can_be(&context.home()?);
+            opening.problems = problems.iter().map(Error::to_string).collect();
+            opening.problems.iter().for_each(output::note);
+            context.book.get_or_init(|| book);
+        }
+        let library = app::library(context)?;
+        let is_plain = args.seed.is_none() && args.options == InputOptions::default();
+        opening.request =
+            args.file.as_deref().filter(|_| is_plain).and_then(|file| for_the_app(file, &library.skills));
+        let own = opening.request.is_none().then(race).transpose()?;
+        let first = own.clone().map_or_else(|| args.options.race_or_demo(None, None, context), Ok)?;
+        match shell::run_in_window(Launch {
+            stage: Stage::new(first),
+            library,
+            settings: Settings::Saved,
+            opening,
+        }) {
+            Ok(exit) if exit.is_error() => anyhow::bail!("the app did not close normally"),
+            Ok(_) => Ok(None),
+            Err(missing) => Ok(Some((missing.to_string(), own))),
+        }
+    }
+
+    /// The request for a file that raises a question or holds no single race, which the app deals with.
+    fn for_the_app(file: &Path, book: &SkillBook) -> Option<Open> {
+        // A pipe can be read only once.
+        let is_pipe = file.exists() && !file.is_file();
+        let is_ready = match file.is_dir() {
+            true => false,
+            false if is_pipe => true,
+            false => match input::open(file).ok()? {
+                Opened::Replay(_) => true,
+                Opened::Captures(captures) => matches!(&captures[..], [only] if only.track(book).is_ok()),
+                Opened::Card(opened) => !opened
+                    .card
+                    .lock(book)
+                    .is_err_and(|error| matches!(error.cause(), Error::MissingSkills(_))),
+                _ => false,
+            },
+        };
+        (!is_ready).then(|| {
+            if file.exists() {
+                Open::Paths(vec![file.into()])
+            } else {
+                Open::Text(file.display().to_string())
+            }
+        })
     }
 }
 
 #[cfg(not(feature = "viewer"))]
-fn open_window(_: &Race, _: &Context) -> Result<Option<String>> {
-    Ok(Some("this build leaves out the `viewer` feature".to_owned()))
+mod window {
+    use super::*;
+
+    pub fn open(_: &Args, _: impl Fn() -> Result<Race>, _: &Context) -> Result<Option<NoWindow>> {
+        Ok(Some(("this build leaves out the `viewer` feature".to_owned(), None)))
+    }
 }

@@ -5,6 +5,7 @@ pub mod capture;
 pub mod designer;
 mod lab;
 pub mod map;
+pub mod open;
 pub mod scene;
 mod seal;
 mod setup;
@@ -25,10 +26,11 @@ pub struct Launch {
     pub stage: Stage,
     pub library: Library,
     pub settings: Settings,
+    pub opening: open::Opening,
 }
 
 /// Adds all of Furlong to an app that has Bevy's own plugins. Menu items appear in this order.
-fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
+fn furlong(app: &mut App, Launch { stage, library, settings, opening }: Launch) {
     let card = match stage.origin() {
         Some(Origin::Simulation { setup, .. }) => setup.draft(),
         _ => Card::demo(),
@@ -37,8 +39,10 @@ fn furlong(app: &mut App, Launch { stage, library, settings }: Launch) {
         .insert_resource(PlayHead::new(&stage))
         .insert_resource(stage)
         .insert_resource(library)
-        .insert_resource(settings);
+        .insert_resource(settings)
+        .insert_resource(opening);
     app.add_plugins(stage::plugin);
+    app.add_plugins(open::plugin);
     // What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
     app.add_plugins(map::plugin);
     app.add_plugins((cameras::plugin, scene::plugin));

@@ -60,7 +60,8 @@ impl Harness {
 
     fn start(race: Race, home: Arc<TempDir>, make: impl FnOnce(Launch) -> Offscreen) -> Self {
         let library = Library { skills: Arc::new(SkillBook::builtin()), home: Home::at(home.path()) };
-        let app = make(Launch { stage: Stage::new(race), library, settings: Settings::Saved });
+        let app =
+            make(Launch { stage: Stage::new(race), library, settings: Settings::Saved, opening: default() });
         let mut harness = Self { app, home };
         harness.get::<Egui>().enable_accesskit();
         harness.get::<Egui>().add_plugin(Seen::default());

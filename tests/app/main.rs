@@ -2,7 +2,10 @@
 #![cfg(feature = "viewer")]
 
 pub mod harness;
+#[path = "../../crates/formats/tests/formats/samples.rs"]
+pub mod samples;
 
 mod designer;
+mod opening;
 mod stage;
 mod watch;

@@ -70,8 +70,12 @@ impl Export {
 
     /// The app, ready to draw the first frame.
     pub(super) fn start_app(&self) -> anyhow::Result<Offscreen> {
-        let launch =
-            Launch { stage: self.stage.clone(), library: self.library.clone(), settings: Settings::ReadOnly };
+        let launch = Launch {
+            stage: self.stage.clone(),
+            library: self.library.clone(),
+            settings: Settings::ReadOnly,
+            opening: Default::default(),
+        };
         let size = self.output.frame_size();
         let screen = Screen { size_px: uvec2(size.width, size.height), scale: self.scale(size) };
         let mut app = Offscreen::new(launch, screen)?;

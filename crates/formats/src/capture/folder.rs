@@ -150,9 +150,7 @@ impl CaptureFolder {
 
 impl ListedRace {
     fn of(capture: &Capture, file: &Path, race: usize, course: Option<&str>, book: &SkillBook) -> Self {
-        let results = &capture.recording.results;
-        let mut order: Vec<usize> = (0..results.len()).collect();
-        order.sort_by_key(|&runner| results[runner].place);
+        let (results, order) = (&capture.recording.results, capture.finishing_order());
         let finisher = |&runner: &usize| {
             let entry = capture.runners[runner].as_ref().map(|listed| &listed.entry);
             // A gate number would split one runner's record over her gates.

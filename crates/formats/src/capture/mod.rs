@@ -90,9 +90,15 @@ impl Capture {
             .map_err(|_| Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks")))
     }
 
-    /// Her index in gate order.
+    /// Indices in gate order, winner first.
+    pub fn finishing_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.runners.len()).collect();
+        order.sort_by_key(|&runner| self.recording.results[runner].place);
+        order
+    }
+
     pub fn winner(&self) -> usize {
-        self.recording.results.iter().position(|result| result.place == 1).unwrap_or(0)
+        self.finishing_order()[0]
     }
 
     /// Whether it could have been run on a course of this length.

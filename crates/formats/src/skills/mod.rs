@@ -102,7 +102,26 @@ impl SkillBook {
         let book = Self::builtin().with_user_skills(home)?;
         match game_data {
             Some(path) => book.with_game_data(path),
-            None => GameData::find(home)?.map_or(Ok(book.clone()), |path| book.with_game_data(&path)),
+            None => book.with_usual_game_data(home),
+        }
+    }
+
+    /// As [`SkillBook::load`] with no file given, but what cannot be read is left out and reported.
+    pub fn load_what_can_be(home: &Home) -> (Self, Vec<Error>) {
+        let (mut book, mut problems) = (Self { home: Some(home.clone()), ..Self::builtin() }, Vec::new());
+        for step in [Self::with_user_skills, Self::with_usual_game_data] {
+            match step(book.clone(), home) {
+                Ok(fuller) => book = fuller,
+                Err(problem) => problems.push(problem),
+            }
+        }
+        (book, problems)
+    }
+
+    fn with_usual_game_data(self, home: &Home) -> Result<Self> {
+        match GameData::find(home)? {
+            Some(path) => self.with_game_data(&path),
+            None => Ok(self),
         }
     }
 

@@ -94,9 +94,7 @@ fn a_capture_becomes_the_card_that_was_run() {
 
 #[test]
 fn a_career_race_is_known_by_its_hp() {
-    let mut card = Card { career: true, ..Card::demo() };
-    card.runners.iter_mut().zip(1..).for_each(|(runner, gate)| runner.gate = Some(gate));
-    let race = Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap();
+    let race = samples::in_card_order(Card { career: true, ..Card::demo() }, 1);
     assert!(relocked(&captures(&samples::single_race(&race))[0]).card.career);
 }
 

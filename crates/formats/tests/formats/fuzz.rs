@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde_json::json;
 
-use crate::samples::{self, Layout};
+use crate::samples::{self, Layout, short_race};
 
 const NUMBERS: [&str; 16] = [
     "0",
@@ -187,13 +187,6 @@ fn links() {
     fuzz("share code", 200, &gunzip(&BASE64.decode(body).unwrap(), "").unwrap(), |bytes| {
         use_text(format!("{prefix}:{}", BASE64.encode(samples::gzip(bytes))).as_bytes())
     });
-}
-
-fn short_race() -> Race {
-    let mut card = short_card();
-    card.course = "10101".into();
-    card.runners.iter_mut().zip(1..).for_each(|(runner, gate)| runner.gate = Some(gate));
-    Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap()
 }
 
 #[test]

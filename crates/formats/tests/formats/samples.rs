@@ -28,7 +28,17 @@ pub fn packed(bytes: &[u8]) -> String {
 
 /// The demo race with its gates in the order of its card.
 pub fn race(seed: u64) -> Race {
-    let mut card = Card::demo();
+    in_card_order(Card::demo(), seed)
+}
+
+/// Three of them over 1200 m, where the time taken matters.
+pub fn short_race() -> Race {
+    let mut card = Card { course: "10101".into(), ..Card::demo() };
+    card.runners.truncate(3);
+    in_card_order(card, 1)
+}
+
+pub fn in_card_order(mut card: Card, seed: u64) -> Race {
     card.runners.iter_mut().zip(1..).for_each(|(runner, gate)| runner.gate = Some(gate));
     Race::run(card.lock(&SkillBook::builtin()).unwrap(), seed.into()).unwrap()
 }
@@ -137,7 +147,7 @@ fn scenario(race: &Race) -> String {
 
 pub fn single_race(race: &Race) -> Value {
     json!({
-        "race_horse_data_array": field(race), "race_course_set": {"id": 10606}, "race_scenario": scenario(race),
+        "race_horse_data_array": field(race), "race_course_set": {"id": race.track.course.id}, "race_scenario": scenario(race),
         "ground_condition": 1, "weather": 1, "season": 1,
     })
 }
@@ -155,7 +165,7 @@ pub fn client_object(race: &Race) -> Value {
     let runners =
         field(race).into_iter().map(|data| json!({"trainerName": PLAYER_NAME, "responseHorseData": data}));
     json!({
-        "raceHorse": runners.collect::<Vec<_>>(), "raceCourseSet": {"id": 10606}, "simDataBase64": scenario(race),
+        "raceHorse": runners.collect::<Vec<_>>(), "raceCourseSet": {"id": race.track.course.id}, "simDataBase64": scenario(race),
         "groundCondition": "Good", "weather": "Sunny", "season": "Spring", "time": "Daytime",
     })
 }

@@ -1,0 +1,146 @@
+//! Dropping and pasting what players have.
+
+use std::path::{Path, PathBuf};
+
+use egui::Event;
+use furlong::viewer::stage::{Draft, Library, Stage, View, Workspace};
+use furlong_formats::{Card, Origin, SkillRef};
+use serde_json::json;
+
+use crate::harness::Harness;
+use crate::samples;
+
+fn file(app: &Harness, name: &str, content: impl ToString) -> PathBuf {
+    let path = app.home().join("mine").join(name);
+    furlong_formats::write_atomic(&path, content.to_string()).unwrap();
+    path
+}
+
+fn database(app: &Harness, skill_name: &str) -> PathBuf {
+    let path = app.home().join("master.mdb");
+    samples::write_database(&path, skill_name);
+    path
+}
+
+/// Reading takes a few frames, and any dialog then fades in.
+fn drop_file(app: &mut Harness, path: &Path) {
+    app.drop_file(path);
+    app.wait(0.3);
+    app.settle();
+}
+
+fn drop_new(app: &mut Harness, name: &str, content: impl ToString) {
+    let path = file(app, name, content);
+    drop_file(app, &path);
+}
+
+fn paste(app: &mut Harness, text: impl ToString) {
+    app.input([Event::Paste(text.to_string())]);
+    app.settle();
+}
+
+fn winner(timeline: &furlong_engine::Timeline) -> usize {
+    timeline.outcome.as_ref().unwrap().finishing_order()[0]
+}
+
+fn shows_a_capture(app: &Harness) -> bool {
+    matches!(app.get::<Stage>().origin(), Some(Origin::Capture(_)))
+}
+
+#[test]
+fn a_file_of_several_races_asks_which_and_then_for_the_course() {
+    let (mut app, races) = (Harness::new(), [1, 2].map(samples::race));
+    drop_new(&mut app, "trials.json", samples::team_trials(&races));
+    app.click("Race 2: 2400 m");
+    assert!(app.sees("Which course?") && !app.sees("Tokyo turf 2000") && !shows_a_capture(&app));
+    app.click("Tokyo turf 2400");
+    assert!(shows_a_capture(&app) && !app.sees("Which course?"));
+    assert_eq!(app.get::<Stage>().timeline().tick_count(), races[1].timeline.tick_count());
+
+    app.click("File");
+    app.click("Recent files");
+    app.click("trials.json");
+    assert!(app.sees("Which race?"));
+}
+
+#[test]
+fn a_pasted_link_runs_and_nonsense_is_explained() {
+    let (mut app, runner) = (Harness::new(), samples::umalator_runner());
+    paste(
+        &mut app,
+        samples::link(&json!({"courseId": 10101, "racedef": {}, "uma1": runner, "uma2": runner})),
+    );
+    assert_eq!((app.get::<Stage>().runner_count(), app.get::<Draft>().course.as_str()), (2, "10101"));
+
+    paste(&mut app, runner);
+    assert!(app.sees("Added 1 runner to the stable"));
+    paste(&mut app, "hello");
+    assert!(app.errors()[0].contains("What you pasted"));
+}
+
+#[test]
+fn missing_skills_wait_for_game_data_or_the_users_word() {
+    let (mut app, mut card) = (Harness::new(), Card::demo());
+    card.runners.truncate(2);
+    card.runners[0].skills = vec![SkillRef::Id(samples::GAME_SKILL)];
+    let card = file(&app, "card.ron", card.to_ron());
+    drop_file(&mut app, &card);
+    assert!(
+        app.sees("Unknown skill: 200001")
+            && app.sees("No game data")
+            && app.get::<Stage>().runner_count() == 9
+    );
+    app.click("Run without these skills");
+    assert_eq!((app.get::<Stage>().runner_count(), app.get::<Draft>().runners[0].skills.len()), (2, 0));
+
+    drop_file(&mut app, &card);
+    let game_data = database(&app, "Before");
+drop_file(&mut app, &game_data);
+    assert!(!app.sees("Unknown skill") && app.sees("master.mdb"));
+    assert_eq!(app.get::<Draft>().runners[0].skills.len(), 1);
+}
+
+#[test]
+fn game_data_is_read_again_when_the_game_updates() {
+    let mut app = Harness::new();
+    let game_data = database(&app, "Before");
+drop_file(&mut app, &game_data);
+    let updated = std::fs::File::options().write(true).open(database(&app, "After")).unwrap();
+    updated.set_modified(std::time::UNIX_EPOCH).unwrap();
+    app.wait(2.5);
+    app.settle();
+    assert_eq!(app.get::<Library>().skills.get(samples::GAME_SKILL).unwrap().name, "After");
+}
+
+#[test]
+fn one_click_holds_a_capture_against_its_odds_and_leads_on_to_what_if() {
+    let mut app = Harness::new();
+    assert!(!app.sees("Was I unlucky?"));
+    // In the capture's own field she cannot run at all, so her real win was all luck.
+    let race = samples::short_race();
+    let (mut capture, lucky) = (samples::single_race(&race), winner(&race.timeline));
+    capture["race_horse_data_array"][lucky]["speed"] = 100.into();
+    drop_new(&mut app, "race.json", capture);
+    app.click("Was I unlucky?");
+app.wait(0.3);
+    assert!(app.sees("2000 runnings") && app.sees("Furlong's simulations"));
+    let name = format!("Runner {}", lucky + 1);
+    let same_row = (app.find("Very lucky").center().y - app.find(&name).center().y).abs() < 5.0;
+    assert!(same_row && app.get::<Draft>().runners[lucky].stats.unwrap().speed == 100);
+
+    app.click(&name);
+    assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::WhatIf, Some(lucky)));
+    assert!(!shows_a_capture(&app) && app.errors().is_empty());
+}
+
+#[test]
+fn a_dropped_folder_is_listed_and_its_races_play() {
+    let mut app = Harness::new();
+    file(&app, "broken.json", "{");
+    let race = file(&app, "race.json", samples::client_object(&samples::race(4)));
+    drop_file(&mut app, race.parent().unwrap());
+    assert_eq!(app.workspace(), Workspace::Captures);
+    assert!(app.sees("Pace Chaser") && app.sees("Character 1003") && app.sees("1 not listed"));
+    app.click("Tokyo turf 2400, firm");
+    assert!(shows_a_capture(&app) && app.workspace() == Workspace::Watch);
+}
