@@ -95,7 +95,7 @@ fn missing_skills_wait_for_game_data_or_the_users_word() {
 
     drop_file(&mut app, &card);
     let game_data = database(&app, "Before");
-drop_file(&mut app, &game_data);
+    drop_file(&mut app, &game_data);
     assert!(!app.sees("Unknown skill") && app.sees("master.mdb"));
     assert_eq!(app.get::<Draft>().runners[0].skills.len(), 1);
 }
@@ -104,7 +104,7 @@ drop_file(&mut app, &game_data);
 fn game_data_is_read_again_when_the_game_updates() {
     let mut app = Harness::new();
     let game_data = database(&app, "Before");
-drop_file(&mut app, &game_data);
+    drop_file(&mut app, &game_data);
     let updated = std::fs::File::options().write(true).open(database(&app, "After")).unwrap();
     updated.set_modified(std::time::UNIX_EPOCH).unwrap();
     app.wait(2.5);
@@ -122,7 +122,7 @@ fn one_click_holds_a_capture_against_its_odds_and_leads_on_to_what_if() {
     capture["race_horse_data_array"][lucky]["speed"] = 100.into();
     drop_new(&mut app, "race.json", capture);
     app.click("Was I unlucky?");
-app.wait(0.3);
+    app.wait(0.3);
     assert!(app.sees("2000 runnings") && app.sees("Furlong's simulations"));
     let name = format!("Runner {}", lucky + 1);
     let same_row = (app.find("Very lucky").center().y - app.find(&name).center().y).abs() < 5.0;
@@ -131,6 +131,17 @@ app.wait(0.3);
     app.click(&name);
     assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::WhatIf, Some(lucky)));
     assert!(!shows_a_capture(&app) && app.errors().is_empty());
+}
+
+#[test]
+fn a_dropped_course_opens_in_the_designer() {
+    let mut app = Harness::new();
+    drop_new(
+        &mut app,
+        "mine.ron",
+        include_str!("../../courses/kingsmead.ron").replace("Kingsmead", "Queensmead"),
+    );
+    assert!(app.workspace() == Workspace::Designer && app.sees("Queensmead"));
 }
 
 #[test]

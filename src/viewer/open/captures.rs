@@ -92,7 +92,15 @@ fn show(
     }
     let (start, room) = (left.cursor().left(), right.min_rect().left() - left.cursor().left() - 12.0);
     let at = egui::pos2(start, left.max_rect().center().y);
-    paint::fitted(ui.painter(), at, Align2::LEFT_CENTER, folder.display().to_string(), font::text(13.0), TEXT_DIM, room);
+    paint::fitted(
+        ui.painter(),
+        at,
+        Align2::LEFT_CENTER,
+        folder.display().to_string(),
+        font::text(13.0),
+        TEXT_DIM,
+        room,
+    );
 
     let (title, reason) = match &reading.found {
         None => ("Reading the folder", "A thousand captures take a few seconds.".to_owned()),

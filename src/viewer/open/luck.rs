@@ -12,8 +12,8 @@ use furlong_engine::units::Fixed;
 use furlong_formats::capture::RecordedResult;
 use furlong_formats::{Capture, Error, Origin, Setup};
 
-use super::questions::footer;
 use super::Opener;
+use super::questions::footer;
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{Job, Jobs, ShowRace, Stage, Workspace};
 use crate::viewer::theme::{self, font, icon, page, paint, palette::*};
@@ -77,8 +77,8 @@ fn button(InMut(ui): InMut<Ui>, stage: Res<Stage>, mut opener: Opener) {
     let button =
         ui.add(theme::primary_button(format!("{} Was I unlucky?", icon::DICE)).min_size(vec2(0.0, 24.0)));
     if button.on_hover_text("Run this field many times, and see where each real result falls").clicked() {
- opener.study(capture.clone(), race.track.clone());
-}
+        opener.study(capture.clone(), race.track.clone());
+    }
 }
 
 /// Where the user goes from the dialog.
@@ -104,7 +104,7 @@ fn dialog(
     let height = 128.0 + study.capture.runners.len() as f32 * (ROW_HEIGHT + 2.0);
     let onward = page::dialog(ui, "Was I unlucky?", vec2(1080.0, height), |ui| {
         study.preface(ui);
-ui.add_space(6.0);
+        ui.add_space(6.0);
         let table = ui.available_rect_before_wrap();
         let clicked = study.table(&mut page::within(ui, table.with_max_y(table.bottom() - 38.0)));
         let [mut left, mut right] = footer(ui);

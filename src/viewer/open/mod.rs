@@ -21,7 +21,10 @@ pub use self::intake::Browse;
 use self::intake::Recent;
 use self::luck::Luck;
 use self::questions::{Asking, Question};
-use crate::viewer::stage::{Draft, Egui, Job, Jobs, Library, Notices, PlayHead, ShowRace, Stage, Step, Viewport, Workspace};
+use crate::viewer::designer::OpenCourse;
+use crate::viewer::stage::{
+    Draft, Egui, Job, Jobs, Library, Notices, PlayHead, ShowRace, Stage, Step, Viewport, Workspace,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Open>()
@@ -63,6 +66,8 @@ enum Found {
     Replay(Box<Race>),
     Captures(Vec<Arc<Capture>>),
     Folder(PathBuf),
+    /// A course file, for the designer.
+    Course(PathBuf),
     /// The skills at hand have changed.
     Book(SkillBook, String),
     Imported(Imported),
@@ -124,8 +129,12 @@ impl Reader<'_> {
         files.sort_by_key(|(opened, _)| !matches!(opened, Ok(Opened::GameData(_) | Opened::Skills(_))));
         let mut captures = Vec::new();
         for (opened, file) in files {
-            let found = opened.and_then(|opened| self.digest(opened)).map_err(|error| error.in_file(&file));
-            if matches!(found, Ok(Found::Card(..) | Found::Replay(_) | Found::Captures(_))) {
+            let found = match opened {
+                Ok(Opened::Course(_)) => Ok(Found::Course(file.clone())),
+                _ => opened.and_then(|opened| self.digest(opened)).map_err(|error| error.in_file(&file)),
+            };
+            if matches!(found, Ok(Found::Card(..) | Found::Replay(_) | Found::Captures(_) | Found::Course(_)))
+            {
                 (self.send)(Ok(Found::Visited(file)));
             }
             match found {
@@ -170,7 +179,11 @@ fn take_in(
     mut recent: ResMut<Recent>,
     mut listed: ResMut<Listed>,
     mut workspace: ResMut<NextState<Workspace>>,
-    (stage, head, viewport, egui): (Res<Stage>, Res<PlayHead>, Res<Viewport>, Res<Egui>),
+    mut designer: MessageWriter<OpenCourse>,
+    stage: Res<Stage>,
+    head: Res<PlayHead>,
+    viewport: Res<Viewport>,
+    egui: Res<Egui>,
 ) {
     let mut all_found = Vec::new();
     reading.0.retain(|job| {
@@ -194,6 +207,7 @@ fn take_in(
                 [only] => opener.capture(only.clone(), None),
                 _ => opener.asking.0 = Some(Question::WhichRace(captures)),
             },
+            Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
             Ok(Found::Folder(folder)) => {
                 recent.add(folder.clone());
                 listed.choose(folder);
@@ -203,7 +217,8 @@ fn take_in(
                 opener.library.skills = Arc::new(book);
                 opener.notices.info(news);
                 // The new data may have the names that the capture on show lacked.
-                if let Some(Race { origin: Origin::Capture(capture), track, .. }) = stage.race().filter(|_| viewport.is_watched())
+                if let Some(Race { origin: Origin::Capture(capture), track, .. }) =
+                    stage.race().filter(|_| viewport.is_watched() && !stage.is_preview())
                     && let Ok(named) = capture.race(track.clone(), &opener.library.skills)
                 {
                     opener.races.write(ShowRace::recorded(named).from_time(head.time()));
