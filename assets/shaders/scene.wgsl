@@ -100,12 +100,13 @@ fn cel_vertex(vertex: Vertex, instance: Instance) -> Cel {
 
     let base = vertex.colour.rgb * instance.tint;
     var lit = base * globals.light;
-    var shaded = base * globals.shade;
+    // Shade deepens a colour instead of greying it.
+    let hue = base / max(max(base.r, base.g), max(base.b, 0.01));
+    var shaded = base * mix(globals.shade, hue * globals.shade.g * 1.2, min(1.6 * (1.0 - min(hue.g, hue.b)), 0.5));
     var facing = dot(placed.normal, globals.to_sun) - 0.08;
     var rim = -1.0;
     if SKINNED {
         lit = base * globals.figure_light.rgb;
-        // Shade deepens a colour instead of greying it.
         shaded = lit * mix(vec3(1.0), base, 0.3) * vec3(0.86, 0.78, 0.88);
         facing = dot(placed.normal, globals.to_key) - 0.12;
         rim = dot(placed.normal, away) + 0.5 * dot(placed.normal, globals.to_sun) + 0.08 - 4.0 * vertex.normal.w;
@@ -168,7 +169,9 @@ struct Ground {
 @vertex
 fn ground_vertex(vertex: Vertex) -> Ground {
     let haze = haze_at(vertex.position);
-    let colour = mix(vertex.colour.rgb * globals.light, globals.haze.rgb, haze);
+    // Ground is darker underfoot than at a glancing angle, which gives the picture depth.
+    let sheen = 1.07 - 0.2 * saturate(normalize(globals.eye - vertex.position).y * 3.0);
+    let colour = mix(vertex.colour.rgb * globals.light * sheen, globals.haze.rgb, haze);
     return Ground(
         globals.clip_from_world * vec4(vertex.position, 1.0),
         vec4(colour, vertex.colour.a * (1.0 - haze)),

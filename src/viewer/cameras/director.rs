@@ -17,7 +17,7 @@ const SHOT_M: f32 = 125.0;
 const HOLD_ON_LINE_S: f32 = 1.6;
 /// The part of the picture that the runners may fill, from -1 to 1 with y up. The rest is for
 /// name tags, the sky and the broadcast graphics.
-const SAFE: [Vec2; 2] = [vec2(-0.8, -0.7), vec2(0.8, 0.42)];
+const SAFE: [Vec2; 2] = [vec2(-0.84, -0.7), vec2(0.84, 0.46)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Angle {
@@ -30,6 +30,8 @@ pub enum Angle {
     /// From a crane over the infield.
     Crane,
     Aerial,
+    /// From behind the field, looking up it to the leader.
+    Rear,
     Duel,
     /// From the inside, against the crowd.
     Stretch,
@@ -42,7 +44,7 @@ pub enum Angle {
 struct Setup {
     /// How far from the first runner others are still kept in frame.
     reach_m: f32,
-    /// From the front of the group.
+    /// From the front of the group or, if negative, its back.
     ahead_m: f32,
     /// From the group's outer edge or, if negative, its inner one.
     aside_m: f32,
@@ -54,12 +56,13 @@ impl Angle {
         let (reach_m, ahead_m, aside_m, height_m) = match self {
             Self::Gate => (40.0, 0.0, 3.0, 1.5),
             Self::RailSide => (4.5, 2.2, 7.0, 1.35),
-            Self::Quarter => (7.0, 6.0, 3.2, 1.0),
+            Self::Quarter => (6.0, 6.0, 3.0, 1.05),
             Self::HeadOn => (12.0, 13.0, 2.2, 1.9),
-            Self::Crane => (16.0, 8.0, -7.0, 4.2),
-            Self::Aerial => (45.0, 20.0, 12.0, 11.0),
+            Self::Crane => (12.0, 9.0, -5.0, 3.3),
+            Self::Aerial => (45.0, 17.0, 9.0, 6.5),
+            Self::Rear => (30.0, -4.0, 3.2, 2.3),
             Self::Duel => (2.5, 3.6, 3.4, 0.8),
-            Self::Stretch => (6.0, 6.5, -3.6, 1.9),
+            Self::Stretch => (4.5, 5.5, -3.2, 1.5),
             Self::Line => (4.0, 1.0, 9.0, 2.0),
             Self::Salute => (0.0, 4.6, 1.6, 1.15),
         };
@@ -97,7 +100,8 @@ pub fn on_air(stage: &Stage, followed: Option<usize>, time_s: f32) -> (Angle, f3
         (true, true) => Angle::Quarter,
         (true, false) if in_bend => Angle::Quarter,
         (true, false) => Angle::RailSide,
-        (false, _) if to_come % 6 == 4 => Angle::Aerial,
+        (false, _) if to_come % 8 == 4 => Angle::Aerial,
+        (false, _) if to_come % 8 == 0 => Angle::Rear,
         (false, _) if in_bend || to_come == 2 => Angle::HeadOn,
         (false, _) => Angle::Crane,
     };
@@ -121,7 +125,8 @@ pub fn shot(stage: &Stage, followed: Option<usize>, time_s: f32, rect: egui::Rec
         Group::around(stage, subject, reach_m * if subject.is_some() { 0.6 } else { 1.0 }, time_s);
 
     // Each camera drifts a little through its shot.
-    let mut ahead_m = group.distances_m[1] + ahead_m * size * 1.15.lerp(0.85, through);
+    let mut ahead_m =
+        group.distances_m[usize::from(ahead_m >= 0.0)] + ahead_m * size * 1.15.lerp(0.85, through);
     match angle {
         Angle::Gate => {
             ahead_m = 11.0 * size + group.anchor_m * 0.75;
@@ -141,12 +146,22 @@ pub fn shot(stage: &Stage, followed: Option<usize>, time_s: f32, rect: egui::Rec
     // It stands back from a wide group, where it would otherwise need a fisheye.
     let across_m = group.lanes_m[1] - group.lanes_m[0];
     let lane_m = group.lanes_m[usize::from(aside_m > 0.0)] + aside_m * size;
-    ahead_m += if angle == Angle::Line { 0.0 } else { across_m * 0.35 };
+    ahead_m += match angle {
+        Angle::Line => 0.0,
+        Angle::Rear => -0.35,
+        _ => 0.35,
+    } * across_m;
     // Outside the rails it rises, to see over them and the hedge.
     let beyond_m = (-lane_m).max(lane_m - stage.track_width_m()).clamp(0.0, 5.0);
     let ground = track.place(ahead_m, lane_m).position;
     let floor_m = ground.y.max(track.place(group.anchor_m, 0.0).position.y);
-    frame(ground.with_y(floor_m + (height_m * size).max(0.9 + 0.42 * beyond_m)), &group.corners(stage), rect)
+    let shot = frame(
+        ground.with_y(floor_m + (height_m * size).max(0.9 + 0.42 * beyond_m)),
+        &group.corners(stage),
+        rect,
+    );
+    // The aerial is there to show where they are, so it never closes in.
+    Shot { spread: shot.spread.max(if angle == Angle::Aerial { 0.33 } else { 0.0 }), ..shot }
 }
 
 /// Aims and zooms a camera so that all the points are in the safe part of the picture.

@@ -50,7 +50,7 @@ impl Group {
                 let wider_m = (frame.lane - anchor.lane).to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
                 // Someone drifting out of reach lets go of the frame gradually.
                 let hold = if reach_m > 0.0 {
-                    ease(reach_m * 1.8, reach_m * 0.8, ahead_m.hypot(wider_m * 0.5))
+                    ease(reach_m * 1.8, reach_m * 0.8, ahead_m.hypot(wider_m * 0.8))
                 } else {
                     0.0
                 };

@@ -44,6 +44,7 @@ pub fn add(
             effects.kick_up(stage.track().surface_at(runner.pose.distance_m), kit, preset.particles);
             effects.speed_lines();
             effects.sweat();
+            effects.confetti(preset.particles);
         }
         for (age_s, activation) in recent_skills(stage, time_s, FLASH_S) {
             if usize::from(activation.runner) == runner.runner {
@@ -160,6 +161,23 @@ impl Effects<'_, '_> {
             let drop =
                 self.at(flight + Vec3::new(0.0, self.build.height_m * 0.82, self.build.length_m * 0.3));
             self.glaze.dot(drop, 0.026, 6, 0.0, hex(0xb8e6ff).alpha(1.0 - age * age));
+        }
+    }
+
+    fn confetti(&mut self, share: f32) {
+        let (triumph, size) = (self.runner.motion.triumph, self.build.height_m);
+        for (age, mut dice) in self.stream(4, if triumph > 0.0 { (130.0 * share).ceil() } else { 0.0 }, 3.0) {
+            let spin = self.time_s * dice.between(3.0, 7.0);
+            let fall = Vec3::new(0.05 * spin.sin(), 2.2 * (1.0 - age), 0.6 - 1.2 * age)
+                + dice.offset().with_y(0.0) * 1.5;
+            let colour = hex(dice.pick(&[0xffd23f, 0xff6f91, 0xffffff, 0x5cc8ff, 0xffd23f]));
+            self.glaze.dot(
+                self.at(fall * size),
+                0.02 * size * triumph * (0.5 + 0.5 * spin.cos().abs()),
+                4,
+                spin,
+                colour.alpha(ease(0.0, 0.1, age)),
+            );
         }
     }
 

@@ -143,7 +143,7 @@ impl Set {
             let runners = self.field.draw(&mut picture, stage, view, time_s, lens, preset);
             effects::add(&mut glaze, stage, view, &runners, kit, preset, time_s);
         }
-        self.venue.draw(&mut picture, lens, preset, if stage.is_preview() { 0.0 } else { time_s });
+        self.venue.draw(&mut picture, &mut glaze, preset, if stage.is_preview() { 0.0 } else { time_s });
         weather::add(&mut glaze, kit, preset, time_s);
         glaze.draw(&mut picture);
         picture

@@ -59,7 +59,7 @@ impl Light {
             },
             TimeOfDay::Evening => Self {
                 to_sun: vec3(-0.72, 0.36, -0.58).normalize(),
-                lit: vec3(1.1, 0.86, 0.68),
+                lit: vec3(1.06, 0.9, 0.76),
                 shade: vec3(0.6, 0.52, 0.7),
                 figure: vec3(1.03, 0.93, 0.85),
                 rim: vec3(0.36, 0.2, 0.04),
@@ -88,25 +88,29 @@ impl Light {
         };
         match conditions.weather {
             Weather::Sunny => clear,
-            Weather::Cloudy => clear.clouded(0.65, 1.04, 1300.0),
-            Weather::Rainy => Self { lamps_on: true, ..clear.clouded(0.9, 0.8, 420.0) },
-            Weather::Snowy => clear.clouded(0.85, 1.05, 380.0),
+            Weather::Cloudy => clear.clouded(0.6, hex(0xd6dde9), 1300.0),
+            Weather::Rainy => Self { lamps_on: true, ..clear.clouded(0.85, hex(0x8fa0c0), 520.0) },
+            Weather::Snowy => clear.clouded(0.8, hex(0xe4ebf8), 450.0),
         }
     }
 
-    fn clouded(self, overcast: f32, brightness: f32, haze_m: f32) -> Self {
-        let grey = self.haze.mix(hex(0xcdd3de).times(self.haze.rgb().max_element().powf(1.5)), 0.75);
-        let dull = |colour: Colour, tone: f32| colour.mix(grey.times(tone), overcast).times(brightness);
+    /// `grey` is the colour of the cloud by day.
+    fn clouded(self, overcast: f32, grey: Colour, haze_m: f32) -> Self {
+        let grey = grey.times(self.haze.rgb().max_element().powf(1.3));
+        let dull = |colour: Colour, tone: f32, share: f32| colour.mix(grey.times(tone), overcast * share);
+        let diffuse = (grey.rgb() * 0.3 + 0.72).min(Vec3::ONE);
         Self {
-            lit: self.lit.lerp(self.shade * 1.12, overcast * 0.4 / brightness.powi(2)),
-            figure: self.figure * (1.0 - 0.05 * overcast),
-            rim: self.rim * 0.6,
-            shadow_strength: 1.0 - 0.6 * overcast,
-            zenith: dull(self.zenith, 0.72),
-            sky: dull(self.sky, 0.88),
-            haze: dull(self.haze, 1.0),
+            lit: self.lit.lerp(diffuse, overcast),
+            shade: self.shade.lerp(diffuse * vec3(0.74, 0.78, 0.88), overcast * grey.rgb().z),
+            figure: self.figure.lerp(vec3(0.97, 0.97, 1.0), overcast),
+            rim: self.rim * 0.7,
+            shadow_strength: 1.0 - 0.55 * overcast,
+            zenith: dull(self.zenith, 0.6, 1.0),
+            sky: dull(self.sky, 0.82, 1.0),
+            // Some of the hour's colour gets in under the cloud.
+            haze: dull(self.haze, 1.15, 0.7),
             haze_m: self.haze_m.min(haze_m),
-            cloud: [dull(self.cloud[0], 1.0), dull(self.cloud[1], 0.78)],
+            cloud: [dull(self.cloud[0], 1.0, 1.0), dull(self.cloud[1], 0.74, 1.0)],
             overcast,
             ..self
         }
@@ -132,8 +136,8 @@ impl Land {
             Season::Spring => (0x64b44a, 0x7cba54, [0x5db84e, 0x8fd05a, 0x3f9f58], 0x55a868),
             Season::Blossom => (0x68b64e, 0x82be5a, [0xffc2d8, 0xffdbe8, 0x7cc65a], 0x6cb070),
             Season::Summer => (0x4caa48, 0x62b04a, [0x35a04c, 0x5cb846, 0x268a52], 0x3a9660),
-            Season::Autumn => (0x8cba4a, 0xacb858, [0xf08a30, 0xf7c440, 0xd84c38], 0xa08c50),
-            Season::Winter => (0x94b26a, 0xbcb886, [0x8f9c78, 0xb09a80, 0x5f8a70], 0x84907c),
+            Season::Autumn => (0x78b24c, 0x9cb456, [0xf08a30, 0xf7c440, 0xd84c38], 0xa08c50),
+            Season::Winter => (0x84ac68, 0xb4b484, [0x8f9c78, 0xb09a80, 0x5f8a70], 0x84907c),
         };
         let wet = match conditions.ground {
             Ground::Firm => 0.0,
@@ -146,8 +150,8 @@ impl Land {
             _ => colour,
         };
         Self {
-            turf: snow(hex(turf).mix(hex(0x46823f), wet * 0.5), 0.4),
-            dirt: snow(hex(0xd2a674).mix(hex(0x86603f), wet * 0.8), 0.25),
+            turf: snow(hex(turf).mix(hex(0x46823f), wet * 0.5), 0.5),
+            dirt: snow(hex(0xcfab80).mix(hex(0x86603f), wet * 0.8), 0.25),
             meadow: snow(hex(meadow), 0.93),
             hedge: snow(hex(0x2f8c4c).mix(hex(meadow), 0.15), 0.55),
             leaves: leaves.map(|leaf| snow(hex(leaf), 0.72)),

@@ -11,6 +11,8 @@ use crate::viewer::stage::Stage;
 
 /// The camera looks down on the line from the stand side, so each lane further in lies this much higher.
 const RISE_A_METRE: f32 = 0.3;
+/// How far hands, feet and tails may stick out beyond a runner's length.
+const REACH_M: f32 = 0.9;
 const BACKGROUND: Colour = hex(0xe9ecef);
 
 /// What crossed the line between two times, with later times to the left, so that everyone runs to the right.
@@ -37,7 +39,7 @@ pub fn slit_scan(stage: &Stage, from_s: f32, to_s: f32, [width, height]: [usize;
         for (runner, figure) in figures.iter().enumerate() {
             let pose = stage.pose(runner, time_s);
             let behind_nose_m = pose.distance_m - line_m;
-            if (0.0..build.length_m + 1.2).contains(&behind_nose_m) {
+            if (-REACH_M..build.length_m + REACH_M).contains(&behind_nose_m) {
                 let motion = Motion::of(timeline, stage.track(), runner, &pose, time_s);
                 let outward =
                     motion.world_from_model.transform_vector3(Vec3::X).dot(pose.placement.outward).signum();

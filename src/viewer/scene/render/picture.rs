@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use bevy::math::{Affine3A, Mat4, URect, Vec3};
+use bevy::math::{Affine3A, Mat4, URect, Vec3, Vec4};
 use bytemuck::{Pod, Zeroable};
 
 use crate::viewer::scene::colour::Colour;
@@ -57,6 +57,10 @@ fn rows(transform: Affine3A) -> Rows {
 impl Instance {
     pub fn new(world_from_model: Affine3A, tint: Vec3) -> Self {
         Self { rows: rows(world_from_model), tint: tint.into(), first_bone: 0 }
+    }
+
+    pub fn world_point(&self, point: Vec3) -> Vec3 {
+        self.rows.map(|row| Vec4::from(row).dot(point.extend(1.0))).into()
     }
 
     pub fn at(world_from_model: Affine3A) -> Self {

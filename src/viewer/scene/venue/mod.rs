@@ -10,12 +10,15 @@ mod trackside;
 
 use std::sync::Arc;
 
+use bevy::math::Vec3;
 use furlong_engine::{Conditions, Rules};
 
+use super::colour::hex;
+use super::glaze::Glaze;
 use super::palette::{Land, Light};
 use super::render::{Layer, Mesh, Picture};
 use super::{Preset, sky};
-use crate::viewer::cameras::Lens;
+
 use crate::viewer::stage::Stage;
 
 /// The models that depend on the day alone, which a change of track leaves as they are.
@@ -41,6 +44,7 @@ pub struct Venue {
     props: Vec<props::Prop>,
     tufts: props::Prop,
     gate: gate::Gate,
+    floodlights: Vec<Vec3>,
 }
 
 impl Venue {
@@ -57,10 +61,11 @@ impl Venue {
         props.extend(trackside::winning_post(track, width_m));
         let bays = kit.stand.place(track, &survey, &mut props);
         props.extend(ground::tracks(&survey, &kit.land));
-        kit.park.place(track, &survey, &bays, &mut props);
+        let floodlights = kit.park.place(track, &survey, &bays, &mut props);
         props.extend(ground::terrain(&survey, &kit.land));
         Self {
             props,
+            floodlights,
             tufts: trackside::tufts(track, width_m, &kit.land),
             gate: gate::Gate::new(track, rules, &stalls_m),
             kit,
@@ -68,11 +73,17 @@ impl Venue {
     }
 
     /// `race_s` is the time since the gate opened.
-    pub fn draw(&self, picture: &mut Picture, lens: &Lens, preset: Preset, race_s: f32) {
+    pub fn draw(&self, picture: &mut Picture, glaze: &mut Glaze, preset: Preset, race_s: f32) {
+        let lens = glaze.lens;
         self.gate.draw(picture, lens, race_s);
         for prop in self.props.iter().chain(preset.tufts.then_some(&self.tufts)) {
             prop.draw(picture, lens, preset.fineness_px);
         }
         picture.draw_in_place(Layer::Sky, &self.kit.sky);
+        let glare = hex(0xfff0c8).alpha(1.05 - 0.7 * self.kit.light.haze.rgb().max_element());
+        for &lamp in self.floodlights.iter().filter(|&&lamp| self.kit.light.lamps_on && lens.sees(lamp, 8.0))
+        {
+            glaze.shining(|glaze| glaze.glow(lamp, 7.5, glare));
+        }
     }
 }

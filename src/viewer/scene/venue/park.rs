@@ -50,8 +50,8 @@ impl Park {
         }
     }
 
-    /// `stand` holds the middle of each bay of the stand.
-    pub fn place(&self, track: &Track, survey: &Survey, stand: &[Vec3], props: &mut Vec<Prop>) {
+    /// `stand` holds the middle of each bay of the stand. Returns where the floodlights are.
+    pub fn place(&self, track: &Track, survey: &Survey, stand: &[Vec3], props: &mut Vec<Prop>) -> Vec<Vec3> {
         let [low, high] = survey.bounds;
         let (middle, half) = ((low + high) / 2.0, (high - low) / 2.0);
         // Circles that nothing else may stand in.
@@ -100,10 +100,12 @@ impl Park {
                 mast.place(standing(survey.land(spot), -point.outward));
             }
         }
+        let floodlights = mast.points(vec3(0.0, 21.7, 1.5)).collect();
         let fair = vec2(middle.x + half.x * dice.pick(&[-0.6, 0.6]), low.y - 170.0);
         props.extend([marquee, mast, self.wheel.clone().at(standing(survey.land(fair), Vec3::Z))]);
         self.plant(survey, &taken, &mut dice, props);
         self.horizon(survey, &mut dice, props);
+        floodlights
     }
 
     /// Belts of trees that follow the tracks on the outside, and a few in the infield.
@@ -112,9 +114,15 @@ impl Park {
         for (index, ribbon) in survey.ribbons.iter().enumerate() {
             for (step, point) in ribbon.points.iter().step_by(3).enumerate() {
                 let thickness = 0.7 + 0.3 * (step as f32 * 0.23).sin();
-                for (out_m, chance) in
-                    [(24.0, 0.7), (38.0, 0.8), (60.0, 0.8), (95.0, 0.7), (-60.0, 0.2), (-95.0, 0.12)]
-                {
+                for (out_m, chance) in [
+                    (24.0, 0.7),
+                    (38.0, 0.8),
+                    (60.0, 0.8),
+                    (95.0, 0.7),
+                    (-45.0, 0.14),
+                    (-70.0, 0.2),
+                    (-105.0, 0.14),
+                ] {
                     let beside = (point.position + point.outward * (ribbon.width_m + out_m)).xz();
                     let spot = beside + dice.offset().xz() * out_m.abs() * 0.22;
                     let wanted = dice.chance(chance * thickness)
@@ -216,7 +224,11 @@ fn conifer(model: &mut Model, needles: Colour) {
 }
 
 fn tower(model: &mut Model, light: &Light) {
-    model.block([-11.0, -5.0, -11.0], [11.0, 60.0, 11.0], hex(0xdde3ee));
+    model.block(
+        [-11.0, -5.0, -11.0],
+        [11.0, 60.0, 11.0],
+        hex(0xdde3ee).times(if light.lamps_on { 0.6 } else { 1.0 }),
+    );
     let glass = if light.lamps_on { hex(0xffe2a0).glowing() } else { hex(0x8fb4d8) };
     for floor in 0..6 {
         let y = 14.0 + floor as f32 * 7.5;

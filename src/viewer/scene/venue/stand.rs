@@ -53,10 +53,13 @@ impl Stand {
         let (mut bay, mut boards, mut crowds) = (self.bay.clone(), self.boards.clone(), self.crowds.clone());
         let mut terrace = self.terrace.clone();
         let running = track.place(track.distance_m(), 0.0).forward.x.signum();
-        let front_m = (4..60)
-            .map(|step| step as f32 * 2.0)
-            .find(|&z| survey.is_clear(vec2(0.0, z), 5.5))
-            .unwrap_or(40.0);
+        let fits = |x: f32, z: f32| {
+            let corners = [-0.5, 0.0, 0.5]
+                .into_iter()
+                .flat_map(|along| [0.0, 0.5, 1.0].map(|back| vec2(along * BAY_M, back * DEPTH_M)));
+            corners.into_iter().all(|corner| survey.is_clear(vec2(x, z) + corner, 4.2))
+        };
+        let front_m = (4..100).map(|step| step as f32 * 2.0).find(|&z| fits(0.0, z)).unwrap_or(40.0);
         let mut dice = Dice::new(11);
         let mut middles = Vec::new();
         let beside_straight = |before: &i8| {
@@ -64,14 +67,9 @@ impl Stand {
         };
         for before in (-3..=20).filter(|before| *before < 6 || beside_straight(before)) {
             let (x, roofed) = (-f32::from(before) * BAY_M * running, ROOFED.contains(&before));
-            let fits = |&z: &f32| {
-                [-0.5, 0.0, 0.5].iter().all(|along| {
-                    [0.0, 0.5, 1.0]
-                        .iter()
-                        .all(|back| survey.is_clear(vec2(x + along * BAY_M, z + back * DEPTH_M), 4.2))
-                })
-            };
-            let Some(z) = [0.0, 4.0, 10.0, 18.0].map(|back_m| front_m + back_m).into_iter().find(fits) else {
+            let Some(z) =
+                [0.0, 4.0, 10.0, 18.0].map(|back_m| front_m + back_m).into_iter().find(|&z| fits(x, z))
+            else {
                 continue;
             };
 
