@@ -7,5 +7,7 @@ pub mod samples;
 
 mod designer;
 mod opening;
+mod cameras;
+mod scene;
 mod stage;
 mod watch;
