@@ -137,7 +137,7 @@ fn cel_fragment(in: Cel) -> @location(0) vec4f {
 @fragment
 fn ghost_fragment(in: Cel) -> @location(0) vec4f {
     let colour = mix(in.shaded.rgb, in.lit.rgb, saturate(in.lit.a));
-    return vec4(mix(colour, vec3(0.62, 0.92, 1.0), 0.55), 0.62);
+    return vec4(mix(colour, vec3(0.6, 0.85, 1.0), 0.6), 0.74);
 }
 
 // A model flattened along the sunlight onto the plane that it stands on.

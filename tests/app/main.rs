@@ -5,9 +5,9 @@ pub mod harness;
 #[path = "../../crates/formats/tests/formats/samples.rs"]
 pub mod samples;
 
+mod cameras;
 mod designer;
 mod opening;
-mod cameras;
 mod scene;
 mod stage;
 mod watch;

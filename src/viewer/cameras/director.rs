@@ -129,7 +129,7 @@ pub fn shot(stage: &Stage, followed: Option<usize>, time_s: f32, rect: egui::Rec
         group.distances_m[usize::from(ahead_m >= 0.0)] + ahead_m * size * 1.15.lerp(0.85, through);
     match angle {
         Angle::Gate => {
-            ahead_m = 11.0 * size + group.anchor_m * 0.75;
+            ahead_m = 6.0 * size + group.anchor_m * 0.9;
             group.height_m += 0.9 * (1.0 - through);
         }
         Angle::Line => {
@@ -138,7 +138,8 @@ pub fn shot(stage: &Stage, followed: Option<usize>, time_s: f32, rect: egui::Rec
             let overrun_m = if past_m > 0.0 { past_m - 2.5 * (past_m / 2.5).tanh() } else { 0.0 };
             group.distances_m =
                 [group.distances_m[0] - overrun_m, group.distances_m[1] - overrun_m + 1.5 * through];
-            group.height_m += 1.6 * through;
+            group.distances_m[0] = group.distances_m[0].min(track.distance_m() - 1.5);
+            group.height_m += 1.7 * through * through;
             ahead_m -= overrun_m + size * through;
         }
         _ => {}
@@ -176,7 +177,9 @@ fn frame(eye: Vec3, points: &[Vec3], rect: egui::Rect) -> Shot {
         let (low, high) =
             slopes.fold((Vec2::MAX, Vec2::MIN), |(low, high), slope| (low.min(slope), high.max(slope)));
         shot.spread = ((high - low) / ((SAFE[1] - SAFE[0]) * shape)).max_element();
-        let turn = low.midpoint(high) - SAFE[0].midpoint(SAFE[1]) * shape * shot.spread;
+        // Any height to spare goes mostly to the scenery, not the grass.
+        let [least, most] = [high - SAFE[1] * shape * shot.spread, low - SAFE[0] * shape * shot.spread];
+        let turn = least + (most - least) * vec2(0.5, 0.75);
         shot.target =
             eye + (lens.forward + lens.right * turn.x + lens.up * turn.y).normalize() * eye.distance(middle);
     }

@@ -10,6 +10,8 @@ use crate::viewer::stage::Stage;
 /// A camera settles on a change over this long. It only ever looks back, as a live broadcast must.
 const STEADYING_S: f32 = 1.6;
 
+const GHOST_REACH_M: f32 = 12.0;
+
 /// A box on the track round one runner and those near her.
 #[derive(Clone, Copy, Debug)]
 pub struct Group {
@@ -45,7 +47,12 @@ impl Group {
             // Behind, ahead, and the least and greatest lane, with the lower bounds negated.
             let lane_m = anchor.lane.to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
             let mut bounds = Vec4::new(0.0, 0.0, -lane_m, lane_m);
-            for frame in frames {
+            // Her ghost is what a what-if is watched for, so it is held from further off.
+            let ghost = followed
+                .zip(stage.ghost())
+                .and_then(|(runner, ghost)| ghost.at(tick.max(0.0) as u32).get(runner));
+            let ghost = ghost.filter(|_| reach_m > 0.0).map(|frame| (frame, reach_m.max(GHOST_REACH_M)));
+            for (frame, reach_m) in frames.iter().map(|frame| (frame, reach_m)).chain(ghost) {
                 let ahead_m = (frame.distance - anchor.distance).to_num::<f32>();
                 let wider_m = (frame.lane - anchor.lane).to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
                 // Someone drifting out of reach lets go of the frame gradually.

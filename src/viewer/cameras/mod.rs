@@ -67,8 +67,8 @@ fn shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot {
             let group = Group::around(stage, view.followed, 0.0, time_s);
             let ([back_m, front_m], lane_m, height_m) = (group.distances_m, group.lane_m(), group.height_m);
             looking(
-                over(back_m - height_m * 2.3, lane_m + 0.9, height_m * 1.5),
-                over(front_m + 3.0, lane_m, height_m * 0.55),
+                over(back_m - height_m * 2.5, lane_m + 0.9, height_m * 1.35),
+                over(front_m + 1.0, lane_m, height_m * 0.5),
                 0.42,
             )
         }

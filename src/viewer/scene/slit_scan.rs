@@ -41,10 +41,9 @@ pub fn slit_scan(stage: &Stage, from_s: f32, to_s: f32, [width, height]: [usize;
             let behind_nose_m = pose.distance_m - line_m;
             if (-REACH_M..build.length_m + REACH_M).contains(&behind_nose_m) {
                 let motion = Motion::of(timeline, stage.track(), runner, &pose, time_s);
-                let outward =
-                    motion.world_from_model.transform_vector3(Vec3::X).dot(pose.placement.outward).signum();
                 slice(figure, &motion, -behind_nose_m, |ends, colour| {
-                    let ends = ends.map(|end| (pose.lane_m + end.x * outward, end.y));
+                    // Running to the right, she shows her right side on a course of either hand, or her number would be mirrored.
+                    let ends = ends.map(|end| (pose.lane_m - end.x, end.y));
                     paint(&mut pixels, ends.map(|(lane_m, y)| (row(lane_m, y), lane_m)), colour);
                 });
             }

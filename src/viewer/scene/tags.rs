@@ -19,6 +19,7 @@ const RAMP: f32 = 14.0;
 const MOST_LIFT: f32 = 3.2 * (ROW + GAP);
 const NAMED_PLACES: u8 = 3;
 const CAPTION_S: f32 = 2.2;
+const MOST_ALIKE: usize = 3;
 const MOST_CAPTIONS: usize = 4;
 
 struct Words {
@@ -51,8 +52,10 @@ impl Tag {
 /// The box on screen round a runner.
 fn outline(lens: &Lens, build: Build, pose: &Pose) -> Option<Rect> {
     let foot = build.foot(pose);
-    let (bottom, top) =
-        (lens.project(foot)?, lens.project(foot + Vec3::Y * build.height_m + pose.placement.forward * 0.25)?);
+    let (bottom, top) = (
+        lens.project(foot)?,
+        lens.project(foot + Vec3::Y * build.height_m * 0.98 + pose.placement.forward * 0.25)?,
+    );
     let half_width = lens.share_of_height(foot, build.length_m * 0.35) * lens.rect.height();
     // Seen from above, her head is over her feet.
     Some(Rect::from_x_y_ranges(
@@ -85,12 +88,12 @@ pub fn tags(
 
     let plates = crate::viewer::watch::covered_by_graphics(painter, stage, time_s);
     let mut placed: Vec<Tag> = Vec::new();
-    for ((runner, pose), is_ghost) in subjects {
-        let Some(outline) =
-            outline(lens, build, &pose).filter(|outline| lens.rect.contains(outline.center()))
-        else {
-            continue;
-        };
+    let subjects: Vec<_> = (subjects.into_iter())
+        .filter_map(|((runner, pose), is_ghost)| Some((runner, pose, is_ghost, outline(lens, build, &pose)?)))
+        .filter(|(.., outline)| lens.rect.contains(outline.center()))
+        .collect();
+    let sign_of = |frame| words::signs(frame, timeline.rules).next();
+    for &(runner, ref pose, is_ghost, outline) in &subjects {
         let mut tag = Tag {
             runner,
             rect: outline,
@@ -106,9 +109,12 @@ pub fn tags(
             tag.row.extend(
                 prominent.then(|| measured(&timeline.starters[runner].name, font::bold(12.0), palette::TEXT)),
             );
-            let sign = words::signs(&pose.frame, timeline.rules)
-                .next()
-                .filter(|_| prominent || outline.height() > 70.0);
+            // A state that half the field is in is no news, so only the prominent carry it.
+            let is_news = |sign| {
+                stage.frames_at(time_s).iter().filter(|frame| sign_of(frame) == Some(sign)).count()
+                    <= MOST_ALIKE
+            };
+            let sign = sign_of(&pose.frame).filter(|&sign| prominent || is_news(sign));
             tag.row
                 .extend(sign.map(|(sign, colour)| measured(&sign.to_uppercase(), font::bold(9.0), colour)));
             let has_room = placed.iter().filter(|tag| tag.caption.is_some()).count() < MOST_CAPTIONS;
@@ -134,12 +140,15 @@ pub fn tags(
             .as_ref()
             .map_or(egui::Vec2::ZERO, |(words, _)| egui::vec2(words.width + 3.0 * PADDING, ROW + GAP));
         let size = egui::vec2(tag.row_width().max(caption.x), ROW + caption.y);
-        if let Some(rect) = find_room(
-            Align2::CENTER_BOTTOM.anchor_size(tag.anchor - egui::vec2(0.0, 7.0), size),
-            &placed,
-            lens.rect,
-        )
-        .filter(|rect| !plates.iter().any(|plate| plate.intersects(*rect)))
+        let wanted = Align2::CENTER_BOTTOM.anchor_size(tag.anchor - egui::vec2(0.0, 5.0), size);
+        let nearer = subjects
+            .iter()
+            .map(|subject| subject.3)
+            .filter(|other| other.height() > (outline.height() * 1.25).max(100.0));
+        let faces = nearer
+            .map(|other| other.with_max_y(other.top() + other.height() * 0.3).shrink(other.width() * 0.15));
+        if let Some(rect) =
+            find_room(wanted, placed.iter().map(|tag| tag.rect).chain(faces), &plates, lens.rect)
         {
             placed.push(Tag { rect, ..tag });
         }
@@ -147,20 +156,29 @@ pub fn tags(
     placed
 }
 
-/// Lifts a tag clear of those already placed.
-fn find_room(wanted: Rect, placed: &[Tag], picture: Rect) -> Option<Rect> {
-    let inside = wanted.min.min(picture.max - wanted.size()).max(picture.min);
-    let mut rect = Rect::from_min_size(inside, wanted.size());
-    let mut lowest_first: Vec<Rect> = placed.iter().map(|tag| tag.rect.expand(GAP)).collect();
+/// Lifts a tag clear of what is taken, and slides it out from under the broadcast's plates.
+fn find_room(
+    wanted: Rect,
+    taken: impl Iterator<Item = Rect>,
+    plates: &[Rect],
+    picture: Rect,
+) -> Option<Rect> {
+    let mut rect =
+        Rect::from_min_size(wanted.min.min(picture.max - wanted.size()).max(picture.min), wanted.size());
+    for plate in plates.iter().filter(|plate| plate.left() <= picture.left() && plate.intersects(wanted)) {
+        rect = rect
+            .translate(egui::vec2((plate.right() + GAP - rect.left()).clamp(0.0, wanted.width() * 1.2), 0.0));
+    }
+    let mut lowest_first: Vec<Rect> = taken.collect();
     lowest_first.sort_by(|a, b| b.top().total_cmp(&a.top()));
-    for other in &lowest_first {
+    for other in lowest_first.iter().map(|other| other.expand(GAP)) {
         let apart = (other.left() - rect.right()).max(rect.left() - other.right());
         if rect.top() < other.bottom() && rect.bottom() > other.top() {
             rect = rect.translate(egui::vec2(0.0, (other.top() - rect.bottom()) * ease(RAMP, 0.0, apart)));
         }
     }
-    let is_clear = placed.iter().all(|tag| !tag.rect.intersects(rect));
-    (is_clear && inside.y - rect.top() < MOST_LIFT && picture.expand(0.01).contains_rect(rect))
+    let is_clear = !lowest_first.iter().chain(plates).any(|other| other.intersects(rect));
+    (is_clear && wanted.top() - rect.top() < MOST_LIFT && picture.expand(0.01).contains_rect(rect))
         .then_some(rect)
 }
 

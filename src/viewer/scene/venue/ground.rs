@@ -1,6 +1,6 @@
 //! The racing surfaces, and the land round them.
 
-use bevy::math::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
+use bevy::math::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
 use furlong_engine::Surface;
 use furlong_track::{RailPoint, Ribbon};
 
@@ -32,7 +32,7 @@ pub fn tracks(survey: &Survey, land: &Land) -> Vec<Prop> {
         for chunk in shown.chunks(SEGMENTS_A_CHUNK) {
             let mut model = Model::default();
             for &end in chunk {
-                surface(&mut model, ribbon, end, land);
+                surface(&mut model, ribbon, end, survey.surface(ribbon, end - 1), land);
                 banks(&mut model, ribbon, end, survey, land);
             }
             chunks.push(Prop::ground(model));
@@ -41,12 +41,12 @@ pub fn tracks(survey: &Survey, land: &Land) -> Vec<Prop> {
     chunks
 }
 
-fn surface(model: &mut Model, ribbon: &Ribbon, end: usize, land: &Land) {
+fn surface(model: &mut Model, ribbon: &Ribbon, end: usize, surface: Surface, land: &Land) {
     let (edge_m, mown) = (ribbon.width_m + VERGE_M, if end / 2 % 2 == 0 { 1.06 } else { 0.93 });
     let (turf, dirt) = (land.turf.times(mown).alpha(0.5), land.dirt.alpha(0.62));
     // The ground is worn where most of the running is done.
     let worn = turf.mix(hex(0xb5b060).times(mown).alpha(0.7), 0.2);
-    let (lanes, tile_m): ([(f32, Colour); 4], Vec2) = match ribbon.surface {
+    let (lanes, tile_m): ([(f32, Colour); 4], Vec2) = match surface {
         Surface::Turf => (
             [(-VERGE_M, turf.times(0.95)), (0.7, worn), (4.5, turf), (edge_m, turf)],
             Vec2::splat(TURF_TILE_M),
@@ -104,7 +104,7 @@ pub fn terrain(survey: &Survey, land: &Land) -> Vec<Prop> {
         let beyond = (node - inner)
             .to_array()
             .map(|cells| OUTER_M[cells.unsigned_abs() as usize] * cells.signum() as f32);
-        let tone = Dice::new(node.x as u32).with(node.y as u32).between(0.94, 1.05);
+        let tone = Dice::new(node.x as u32).with(node.y as u32).between(0.97, 1.03);
         meadow(survey.land(survey.node(inner) + Vec2::from(beyond)), land.meadow.times(tone))
     };
     let [columns, rows] = survey.cells.to_array().map(|cells| (-rings..cells + rings).collect::<Vec<_>>());
@@ -115,11 +115,24 @@ pub fn terrain(survey: &Survey, land: &Land) -> Vec<Prop> {
     {
         let mut model = Model::default();
         for cell in columns.iter().flat_map(|&x| rows.iter().map(move |&y| ivec2(x, y))) {
-            model.ground([IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| corner(cell + step)));
+            let tint = field_tint(survey, cell);
+            let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| corner(cell + step));
+            model.ground(corners.map(|(position, colour, grain)| (position, colour.tinted(tint), grain)));
         }
         chunks.push(Prop::ground(model));
     }
     chunks
+}
+
+/// The infield is mown in bands, and the country beyond the tracks is a patchwork.
+fn field_tint(survey: &Survey, cell: IVec2) -> Vec3 {
+    if survey.is_infield(survey.node(cell)) {
+        return Vec3::splat(if cell.x % 2 == 0 { 1.03 } else { 0.96 });
+    }
+    let inner = cell.clamp(IVec2::ZERO, survey.cells);
+    let field = inner / ivec2(4, 3) + cell - inner;
+    let tints = [Vec3::ONE, Vec3::ONE, vec3(0.86, 0.93, 0.95), vec3(1.1, 1.02, 0.98), vec3(0.93, 0.97, 0.9)];
+    Dice::new(field.x as u32).with(field.y as u32).pick(&tints)
 }
 
 /// Water with a sandy shore, laid on the land.

@@ -46,7 +46,7 @@ impl Park {
             mast: Prop::plain(4.0, |model| mast(model, light)),
             marquee: Prop::plain(2.0, marquee).shadowed_from(10.0),
             wheel: Prop::plain(0.0, big_wheel),
-            water: [light.sky.mix(hex(0x3aa0d8), 0.6), land.meadow.mix(hex(0xf0e2b8), 0.7)],
+            water: [light.sky.mix(hex(0x3aa8f0), 0.8), land.meadow.mix(hex(0xf0e2b8), 0.7)],
         }
     }
 
@@ -108,7 +108,7 @@ impl Park {
         floodlights
     }
 
-    /// Belts of trees that follow the tracks on the outside, and a few in the infield.
+    /// Belts of trees that follow the tracks on the outside, a few in the infield, and woods beyond.
     fn plant(&self, survey: &Survey, taken: &[(Vec2, f32)], dice: &mut Dice, props: &mut Vec<Prop>) {
         let mut trees = self.trees.clone();
         for (index, ribbon) in survey.ribbons.iter().enumerate() {
@@ -144,6 +144,22 @@ impl Park {
                         Affine3A::from_scale_rotation_translation(scale, turn, survey.land(spot)),
                         tint,
                     );
+                }
+            }
+        }
+        let [low, high] = survey.bounds;
+        for wood in 0..22 {
+            let reach = (high - low) * 0.68 + dice.between(130.0, 330.0);
+            let (middle, kind) =
+                (low.midpoint(high) + Vec2::from_angle(wood as f32 * TAU / 22.0) * reach, dice.below(4));
+            for _ in 0..14 {
+                let (spot, size) = (middle + dice.offset().xz() * 42.0, Vec3::splat(dice.between(1.6, 2.5)));
+                if survey.is_clear(spot, 2.0 * TREE_ROOM_M) {
+                    trees[kind].place(Affine3A::from_scale_rotation_translation(
+                        size,
+                        Quat::IDENTITY,
+                        survey.land(spot) - Vec3::Y * 2.5,
+                    ));
                 }
             }
         }

@@ -63,7 +63,7 @@ impl Stand {
         let mut dice = Dice::new(11);
         let mut middles = Vec::new();
         let beside_straight = |before: &i8| {
-            track.place(track.distance_m() - f32::from(*before) * BAY_M, 0.0).position.z.abs() < 6.0
+            track.place(track.distance_m() - f32::from(*before) * BAY_M, 0.0).forward.z.abs() < 0.1
         };
         for before in (-3..=20).filter(|before| *before < 6 || beside_straight(before)) {
             let (x, roofed) = (-f32::from(before) * BAY_M * running, ROOFED.contains(&before));

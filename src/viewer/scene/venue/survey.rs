@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use bevy::math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
+use furlong_engine::Surface;
 use furlong_track::{RailPoint, Ribbon, Track};
 
 const CELL_M: f32 = 32.0;
@@ -30,6 +31,8 @@ pub struct Survey {
     pub cells: IVec2,
     cell_m: f32,
     heights_m: Vec<f32>,
+    /// The inner rail of the turf on which some dirt races start.
+    turf_start: Vec<Vec2>,
 }
 
 impl Survey {
@@ -68,7 +71,10 @@ impl Survey {
         let extent = bounds[1] - bounds[0] + 2.0 * MARGIN_M;
         let cell_m = (extent.max_element() / MOST_CELLS).max(26.0);
         let cells = (extent / cell_m).ceil().as_ivec2();
-        let mut survey = Self { ribbons, bounds, sections, cells, cell_m, heights_m: Vec::new() };
+        let lead_in = (-80..track.course.dirt_from.map_or(-80, |dirt_cm| dirt_cm / 100)).step_by(2);
+        let turf_start =
+            lead_in.map(|distance_m| track.place(distance_m as f32, 0.0).position.xz()).collect();
+        let mut survey = Self { turf_start, ribbons, bounds, sections, cells, cell_m, heights_m: Vec::new() };
         survey.heights_m = survey.level_land();
         survey
     }
@@ -135,7 +141,17 @@ impl Survey {
         self.near(point, 0.0).any(|section| section.ribbon.is_none() && section.distance_m(point) < 0.45)
     }
 
-    /// Whether the innermost loop encloses a point.
+    /// What a ribbon is made of at one of its points.
+    pub fn surface(&self, ribbon: &Ribbon, point: usize) -> Surface {
+        let rail = ribbon.points[point].position.xz();
+        if self.turf_start.iter().any(|turf| turf.distance(rail) < 1.1) {
+            Surface::Turf
+        } else {
+            ribbon.surface
+        }
+    }
+
+    /// Whether a loop encloses a point.
     pub fn is_infield(&self, point: Vec2) -> bool {
         self.ribbons.iter().filter(|ribbon| ribbon.closed).any(|ribbon| {
             let corners = ribbon.points.iter().step_by(8).map(|corner| corner.position.xz() - point);

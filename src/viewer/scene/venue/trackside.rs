@@ -38,28 +38,25 @@ pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
         model.rod([0.0, -0.1, 0.0], [0.0, RAIL_M, 0.0], 0.028, WHITE);
     })
     .shadowed_from(22.0);
-    let mut hedge = Prop::new(&[(50.0, Detail::Fine), (3.5, Detail::Coarse)], |model| {
-        let shape: &[(f32, f32)] = match model.detail {
-            Detail::Fine => &[
-                (-0.3, 0.0),
-                (-0.1, 0.75),
-                (0.6, 1.0),
-                (1.3, 0.92),
-                (2.0, 1.02),
-                (2.7, 0.92),
-                (3.4, 1.0),
-                (4.1, 0.75),
-                (4.3, 0.0),
-            ],
-            _ => &[(-0.3, 0.0), (0.0, 1.0), (4.0, 1.0), (4.3, 0.0)],
-        };
-        let rings: Vec<_> =
-            shape.iter().map(|&(z, size)| ring([0.0, 0.0, z], 0.6 * size, 0.72 * size, land.hedge)).collect();
-        model.tube(&rings, 12);
+    let mut hedge = Prop::new(&[(60.0, Detail::Fine), (3.5, Detail::Coarse)], |model| {
+        if model.detail == Detail::Fine {
+            for (bush, tone) in [1.0, 1.14, 0.94, 1.08].into_iter().enumerate() {
+                model.ball(
+                    [0.0, 0.1, bush as f32 + 0.5],
+                    [0.62, 0.62 * tone, 0.8],
+                    10,
+                    land.hedge.times(tone),
+                );
+            }
+        } else {
+            let shape = [(-0.3, 0.0), (0.0, 0.7), (4.0, 0.7), (4.3, 0.0)];
+            model.tube(&shape.map(|(z, radius)| ring([0.0, 0.0, z], radius, radius, land.hedge)), 12);
+        }
         let mut dice = Dice::new(3);
         for _ in 0..if land.in_flower && model.detail == Detail::Fine { 34 } else { 0 } {
             let outward = Vec2::from_angle(dice.between(0.2, PI - 0.2)).extend(0.0);
-            let spot = outward * vec3(0.61, 0.73, 0.0) + Vec3::Z * dice.between(0.2, 3.8);
+            let spot = outward * vec3(0.62, 0.68, 0.0)
+                + vec3(0.0, 0.1, dice.below(4) as f32 + dice.between(0.2, 0.8));
             let (across, up) = outward.any_orthonormal_pair();
             let petals =
                 Model::oval(Vec2::ZERO, Vec2::splat(0.04), 5).map(|at| spot + across * at.x + up * at.y);
@@ -81,15 +78,15 @@ pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
                 if !survey.is_on_route(middle) && !survey.is_under_earlier(middle, index, VERGE_M + 0.3) {
                     rail.place(spanning(from, to));
                 }
-                let [from, to] = ends(edge_m + away * 3.4);
+                let [from, to] = ends(edge_m + away * if away > 0.0 { 3.4 } else { 7.0 });
                 let middle = from.midpoint(to).xz();
                 // None hides the hoardings of the stand.
                 let before_stand = away > 0.0
                     && (-520.0..100.0).contains(&(middle.x * (to - from).x.signum()))
                     && middle.y > 0.0;
                 if !before_stand
-                    && survey.is_clear(middle, 2.6)
-                    && !survey.is_under_earlier(middle, index, 4.0)
+                    && survey.is_clear(middle, if away > 0.0 { 2.6 } else { 6.0 })
+                    && !survey.is_under_earlier(middle, index, 8.0)
                 {
                     hedge.place(spanning(from, to));
                 }

@@ -28,7 +28,8 @@ pub fn add(model: &mut Model, paints: &Paints, number: &str, dice: &mut Dice) {
         model.skin = Skin::of(CHEST);
         bow(model, vec3(0.0, 1.205, 0.07), 0.05, tie);
     }
-    match plain_skirt && !coat_tails {
+    // Either her sleeves or her skirt is in her own colour, so that it is the one seen most.
+    match sleeves != Sleeves::Long || (plain_skirt && !coat_tails) {
         true => skirt(model, paints.kit, paints.trim),
         false => skirt(model, paints.trim, paints.kit),
     }

@@ -73,9 +73,9 @@ fn trunk(model: &mut Model, coat: Colour, cloth: Colour) {
 fn neck(model: &mut Model, coat: Colour, mane: Colour) {
     let sections = [
         (vec3(0.0, 1.3, 0.42), 0.2, 0.29, Skin::of(BARREL)),
-        (vec3(0.0, 1.52, 0.68), 0.15, 0.235, Skin::between(BARREL, NECK, 0.7)),
-        (vec3(0.0, 1.75, 0.9), 0.105, 0.165, Skin::of(NECK)),
-        (vec3(0.0, 1.91, 1.08), 0.09, 0.125, Skin::of(NECK)),
+        (vec3(0.0, 1.52, 0.68), 0.17, 0.26, Skin::between(BARREL, NECK, 0.7)),
+        (vec3(0.0, 1.75, 0.9), 0.12, 0.19, Skin::of(NECK)),
+        (vec3(0.0, 1.91, 1.08), 0.1, 0.14, Skin::of(NECK)),
         (POLL + vec3(0.0, -0.02, 0.06), 0.06, 0.07, Skin::of(HEAD)),
     ];
     model.strand(
@@ -86,7 +86,7 @@ fn neck(model: &mut Model, coat: Colour, mane: Colour) {
     let tufts = model.sides(9);
     for tuft in 0..tufts {
         let along = tuft as f32 / (tufts - 1) as f32;
-        let root = vec3(0.0, 1.69, 0.53).lerp(vec3(0.0, 2.03, 1.08), along);
+        let root = vec3(0.0, 1.72, 0.52).lerp(vec3(0.0, 2.05, 1.07), along);
         model.skin = Skin::between(BARREL, NECK, (0.6 + along).min(1.0));
         let sweep = vec3(0.03 * (tuft % 2) as f32 - 0.015, 0.05, -0.27);
         let shape = [(0.0, 0.03), (0.4, 0.06), (1.0, 0.0)];

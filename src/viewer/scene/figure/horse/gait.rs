@@ -36,9 +36,10 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
     rig.turn(BARREL, GROUND, Vec3::ZERO, roll(motion.lean_degrees));
     rig.turn(BARREL, BARREL, MIDDLE, pitch(4.5 * rock));
     rig.turn(QUARTERS, BARREL, MIDDLE, pitch(6.0 * galloping * wave(stride - 0.15)));
-    let stretch = galloping * (1.0 - 0.6 * motion.eased) * (20.0 + 7.0 * spurt - 8.0 * fatigue);
+    let stretch = galloping * (1.0 - 0.6 * motion.eased) * (14.0 + 10.0 * spurt - 6.0 * fatigue);
     rig.turn(NECK, BARREL, NECK_ROOT, pitch(stretch + 5.0 * rock + 1.5 * wave(motion.clock_s * 0.4)));
-    rig.turn(HEAD, NECK, POLL, pitch(-stretch * 1.25 - 5.0 * rock));
+    rig.scale(HEAD, NECK, POLL, Vec3::splat(1.1));
+    rig.turn(HEAD, HEAD, POLL, pitch(-stretch * 1.25 - 5.0 * rock));
 
     let mut lowest_m = f32::MAX;
     for (index, leg) in LEGS.into_iter().enumerate() {
