@@ -6,7 +6,7 @@ use furlong::viewer::scene::{slit_scan, tags};
 use furlong::viewer::shell::Screen;
 use furlong::viewer::stage::{CameraKind, Egui, ShowRace, Stage, View};
 use furlong::viewer::theme::Colours;
-use furlong_engine::{Season, TimeOfDay, Weather};
+use furlong_engine::{Rules, Season, TimeOfDay, Weather};
 use furlong_formats::Race;
 use image::RgbaImage;
 
@@ -50,7 +50,7 @@ fn the_slit_scan_meets_the_winner_at_her_finishing_time() {
         // Only her head counts: a hand or a foot may reach the line first.
         let rows: Vec<_> =
             (0..SIZE[1]).filter(|&y| (130..SIZE[0]).any(|x| scan[(x, y)] != empty(y))).collect();
-        let head = &rows[..rows.len() / 2];
+        let head = &rows[..rows.len() / if stage.timeline().rules == Rules::Uma { 3 } else { 2 }];
         let nose = (0..SIZE[0]).rfind(|&x| head.iter().any(|&y| scan[(x, y)] != empty(y))).unwrap();
         assert!(nose.abs_diff(150) <= 3, "her nose is in column {nose}");
         let kit = Colours::of(stage.timeline(), stage.leader_at(stage.duration())).kit;

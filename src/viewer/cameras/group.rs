@@ -61,6 +61,9 @@ impl Group {
                 } else {
                     0.0
                 };
+                // Whoever may be about to lead is in frame before she does, however wide she comes.
+                let challenging = followed.is_none() && reach_m > 0.0;
+                let hold = if challenging { hold.max(ease(4.0, 1.5, -ahead_m)) } else { hold };
                 let lane_m = lane_m + wider_m * hold;
                 bounds = bounds.max(Vec4::new(-ahead_m * hold, ahead_m * hold, -lane_m, lane_m));
             }

@@ -1,6 +1,6 @@
 //! The photo finish: the runners' own models, cut by the plane of the line at one instant for each column.
 
-use bevy::math::{Vec3, Vec3Swizzles};
+use bevy::math::{Vec2, Vec3Swizzles};
 use egui::ColorImage;
 use rayon::prelude::*;
 
@@ -77,7 +77,7 @@ struct Pixel {
 }
 
 /// Hands over each edge along which the plane at `z` cuts her, with its colour.
-fn slice(figure: &Figure, motion: &Motion, z: f32, mut cut: impl FnMut([bevy::math::Vec2; 2], Colour)) {
+fn slice(figure: &Figure, motion: &Motion, z: f32, mut cut: impl FnMut([Vec2; 2], Colour)) {
     let (mesh, rig) = (figure.mesh(Detail::Medium), figure.rig(motion));
     let mut posed = vec![None; mesh.vertices.len()];
     for triangle in mesh.indices[..mesh.surface_indices].chunks(3) {

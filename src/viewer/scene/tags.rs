@@ -131,8 +131,8 @@ pub fn tags(
                 )
             });
         }
-        // In the stalls, the gate carries the numbers.
-        if !is_picked(runner) && pose.distance_m < 3.0 {
+        // At the break, the gate carries the numbers.
+        if tag.row.is_empty() && tag.caption.is_none() && pose.distance_m < 14.0 {
             continue;
         }
         let caption = tag

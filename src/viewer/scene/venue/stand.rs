@@ -183,9 +183,11 @@ fn crowd(model: &mut Model, key: u32) {
         let mut dice = Dice::new(key).with(row).with(seat);
         let (back, across) =
             ((row as f32 + 0.4) / rows as f32, (seat as f32 + dice.between(0.2, 0.8)) / seats as f32 - 0.5);
-        let clothes = hex(dice.pick(&CLOTHES));
-        let skin = hex(dice.pick(&[0xffdfc8, 0xf5cba8, 0xffe6d5, 0xc9946a]));
-        let hair = hex(dice.pick(&[0x3a2e38, 0x3a2e38, 0x6b4630, 0xd9a860, 0xe8e8f0]));
+        // Muted, so that the runners stand out against them.
+        let mut muted = |choices: &[u32]| hex(dice.pick(choices)).mix(hex(0xb4bcdc), 0.3);
+        let clothes = muted(&CLOTHES);
+        let skin = muted(&[0xffdfc8, 0xf5cba8, 0xffe6d5, 0xc9946a]);
+        let hair = muted(&[0x3a2e38, 0x3a2e38, 0x6b4630, 0xd9a860, 0xe8e8f0]);
         let size = dice.between(0.9, 1.1) * if model.detail == Detail::Coarse { 1.35 } else { 1.0 };
         let (turn, waving) = (dice.between(-1.0, 1.0), dice.chance(0.3));
         model.skin = Skin::cheering(if dice.chance(0.6) { 1 + dice.below(250) as u8 } else { 0 });
