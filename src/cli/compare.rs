@@ -86,6 +86,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (Question::Builds { subject, .. }
     | Question::Skills { subject, .. }
     | Question::Stamina { subject, .. }) = &args.question;
+    output::check_targets(&subject.card, [&subject.csv])?;
     let (setup, own_seed) = subject.options.setup(&subject.card, context)?;
     let book = &context.book()?.with_locked(setup.skills());
     let row = subject.runner.as_deref().map_or(Ok(0), |runner| row_of(&setup.card, runner))?;
@@ -256,9 +257,11 @@ fn stamina_text(findings: &Findings) -> String {
     });
     let table =
         output::table(&[">Stamina", ">Full spurt", ">95 % interval", ">Ran out", ">Lengths", ">Win"], rows);
-    let needed = findings
-        .stamina_needed(ENOUGH_STAMINA)
-        .map_or("more than any tried".to_owned(), |points| points.to_string());
+    let needed = match findings.stamina_needed(ENOUGH_STAMINA) {
+        None => "more than any tried".to_owned(),
+        least if least == findings.variants[0].stamina => "any of those tried".to_owned(),
+        Some(points) => points.to_string(),
+    };
     let now = percent(findings.base.full_spurt.share());
     format!(
         "{table}\n\nStamina for a full spurt in {:.0} % of races: {needed}. As she stands, she makes one in {now}.",

@@ -52,6 +52,7 @@ struct Report {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    output::check_targets(&args.card, [&args.csv])?;
     let (setup, own_seed) = args.options.setup(&args.card, context)?;
     let (race, batch) = (Prepared::new(&setup.locked)?, args.batch.batch(USUAL_RACES, own_seed));
     let odds = args.batch.run(batch, |progress| Odds::stream(&race, batch, |odds| progress(odds.races)))?;

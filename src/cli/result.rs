@@ -40,6 +40,9 @@ struct RunnerResult {
     spurt_start: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     weight_lb: Option<u32>,
+    /// Her share of the purse, if the card has one and she is in the first six.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prize: Option<u64>,
     skills: Vec<SkillResult>,
 }
 
@@ -69,7 +72,7 @@ impl RaceResult {
     pub fn of(race: &Race) -> Result<Self> {
         let timeline = &race.timeline;
         let outcome = timeline.outcome.as_ref().context("this race was not run to its end")?;
-        let finishers = finishers(timeline);
+        let (finishers, prizes) = (finishers(timeline), race.prizes());
         let runners =
             outcome.runners.iter().zip(&timeline.starters).enumerate().map(|(index, (runner, starter))| {
                 let margin = finishers
@@ -99,6 +102,7 @@ impl RaceResult {
                     end_hp: figure(runner.end_hp),
                     spurt_start: runner.spurt_start.map(figure),
                     weight_lb: starter.weight_lb,
+                    prize: prizes.get(usize::from(runner.place) - 1).copied(),
                     skills: skills.collect(),
                 }
             });
@@ -147,11 +151,17 @@ impl RaceResult {
             &[&[">Place", ">Gate", "Runner", ">Time", "Margin", ">Raw s"], &last_titles[..]].concat(),
             rows,
         );
+        let prizes = self
+            .by_place()
+            .into_iter()
+            .filter_map(|runner| Some(format!("{} {}", runner.name, runner.prize?)));
+        let prizes = prizes.collect::<Vec<_>>().join(", ");
+        let purse = if prizes.is_empty() { prizes } else { format!("Prizes: {prizes}\n") };
         let origin = match (&self.seed, self.result_hash) {
             (Some(seed), Some(hash)) => format!("Seed {seed}\nResult hash {hash}"),
             _ => "Captured from the game".to_owned(),
         };
-        format!("{}: {ground} ground, {weather}, {season}\n\n{table}\n\n{origin}", self.course_name)
+        format!("{}: {ground} ground, {weather}, {season}\n\n{table}\n\n{purse}{origin}", self.course_name)
     }
 
     pub fn csv(&self) -> Csv {

@@ -82,7 +82,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Step::Fingerprints { secret } => fingerprints(&Secret::open(&secret)?, &secret, context),
         Step::Lock { card, secret, race, out } => lock(&card, &Secret::open(&secret)?, race, &out, context),
         Step::Run { race, speed } => call(&race.run()?, speed, context),
-        Step::Reveal { race, save } => reveal(&race.run()?, &save, context),
+        Step::Reveal { race, save } => {
+            output::check_targets(&race.lock, [&Some(save.clone())])?;
+            reveal(&race.run()?, &save, context)
+        }
     }
 }
 

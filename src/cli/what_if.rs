@@ -37,6 +37,7 @@ struct Report {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    output::check_targets(&args.replay, [&args.save])?;
     let (options, opened) = (InputOptions::default(), input::open(&args.replay)?);
     let race = match &opened {
         furlong_formats::Opened::Card(card) if card.seed.is_some() => {

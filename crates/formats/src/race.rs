@@ -4,7 +4,7 @@ use furlong_engine::{Prepared, RULES_VERSION, Seed, Timeline};
 use furlong_track::Track;
 use serde::{Deserialize, Serialize};
 
-use crate::seal::Proof;
+use crate::seal::{Proof, prizes};
 use crate::{Capture, OpenedCard, Result, Setup, SkillBook};
 
 /// A race that can be watched.
@@ -53,6 +53,12 @@ impl Race {
             Origin::Simulation { seal, .. } => seal.as_ref(),
             Origin::Capture(_) => None,
         }
+    }
+
+    /// The prize of each place that is paid, winner first. Without a purse there are none.
+    pub fn prizes(&self) -> Vec<u64> {
+        let Origin::Simulation { setup, .. } = &self.origin else { return Vec::new() };
+        setup.card.purse.map(|purse| prizes(purse, self.timeline.starters.len())).unwrap_or_default()
     }
 
     /// The seed of a simulation.

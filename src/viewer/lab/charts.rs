@@ -46,9 +46,16 @@ fn offer(
     (response.hovered(), example.filter(|_| response.clicked()))
 }
 
-/// Upright bars side by side, scaled to the tallest. `on_edges` puts each tick at its bar's left edge.
+/// Upright bars side by side, scaled to the tallest. `first_edge` is for a histogram: it numbers the
+/// first bar from zero on the axis, and puts round ticks at the bars' left edges.
 /// The race comes after the index of its column.
-pub fn columns(ui: &mut Ui, height: f32, columns: &[Column], on_edges: bool) -> Option<(usize, u64)> {
+pub fn columns(
+    ui: &mut Ui,
+    height: f32,
+    columns: &[Column],
+    first_edge: Option<i64>,
+) -> Option<(usize, u64)> {
+    let on_edges = first_edge.is_some();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     let plot = rect
         .with_max_y(rect.bottom() - AXIS_HEIGHT)
@@ -57,7 +64,8 @@ pub fn columns(ui: &mut Ui, height: f32, columns: &[Column], on_edges: bool) -> 
     let width = plot.width() / columns.len().max(1) as f32;
     let tallest = columns.iter().map(|column| column.share).fold(f64::MIN_POSITIVE, f64::max);
     let longest_tick = columns.iter().map(|column| column.tick.len()).max().unwrap_or(0);
-    let tick_every = ((longest_tick as f32 * 7.0 + 10.0) / width).ceil().max(1.0) as usize;
+    let has_room = |&every: &i64| every as f32 * width >= longest_tick as f32 * 7.0 + 8.0;
+    let tick_every = [1, 2, 5, 10].into_iter().find(has_room).unwrap_or(20);
     let (painter, mut clicked) = (ui.painter(), None);
     painter.hline(plot.x_range(), plot.bottom() + 0.5, Stroke::new(1.0, HOVERED));
     for (index, column) in columns.iter().enumerate() {
@@ -72,16 +80,18 @@ pub fn columns(ui: &mut Ui, height: f32, columns: &[Column], on_edges: bool) -> 
             let corners = egui::CornerRadius { nw: 3, ne: 3, sw: 0, se: 0 };
             painter.rect_filled(bar, corners, if hovered { TEXT } else { column.colour });
         }
-        if width >= 36.0 && column.share > 0.0 {
+        if width >= 28.0 && column.share > 0.0 {
+            let label =
+                if width >= 44.0 { percent(column.share) } else { format!("{:.0}%", 100.0 * column.share) };
             painter.text(
                 bar.center_top() - vec2(0.0, 2.0),
                 Align2::CENTER_BOTTOM,
-                percent(column.share),
+                label,
                 font::text(10.0),
                 TEXT_DIM,
             );
         }
-        if index % tick_every == 0 {
+        if (first_edge.unwrap_or(0) + index as i64) % tick_every == 0 {
             let at = pos2(if on_edges { slot.left() } else { slot.center().x }, plot.bottom() + 4.0);
             painter.text(at, Align2::CENTER_TOP, &column.tick, font::text(11.0), TEXT_FAINT);
         }
@@ -115,7 +125,8 @@ pub fn histogram(
         }
     };
     let count = ((last.to - first.from) / step).round() as usize;
-    columns(ui, height, &(0..count).map(column).collect::<Vec<_>>(), true).map(|(_, race)| race)
+    columns(ui, height, &(0..count).map(column).collect::<Vec<_>>(), Some((first.from / step).round() as i64))
+        .map(|(_, race)| race)
 }
 
 /// A rate as a figure and a bar, with its confidence interval as a whisker. `full` is the rate that fills the cell.
@@ -132,19 +143,21 @@ pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Colo
     let (hovered, clicked) = offer(ui, cell, name, detail, rate.example);
     let painter = ui.painter();
     let ink = if rate.hits == 0 { TEXT_FAINT } else { TEXT };
-    painter.text(
-        pos2(cell.left() + 46.0, cell.center().y),
-        Align2::RIGHT_CENTER,
-        percent(estimate.value),
-        font::bold(12.0),
-        ink,
-    );
-    let bar = Rect::from_x_y_ranges(
-        cell.left() + 53.0..=cell.right(),
-        cell.center().y - 5.0..=cell.center().y + 5.0,
-    );
-    if bar.width() > 8.0 {
-        paint::bar(painter, bar, (estimate.value / full) as f32, if hovered { TEXT } else { colour });
+    // A narrow cell has the figure over a thin bar.
+    let is_narrow = cell.width() < 90.0;
+    let (at, bar) = match is_narrow {
+        true => (
+            cell.right_center() - vec2(0.0, 3.0),
+            Rect::from_min_size(cell.right_center() + vec2(-46.0, 6.0), vec2(46.0, 3.0)),
+        ),
+        false => (
+            cell.left_center() + vec2(46.0, 0.0),
+            Rect::from_min_max(cell.left_center() + vec2(53.0, -5.0), cell.right_center() + vec2(0.0, 5.0)),
+        ),
+    };
+    painter.text(at, Align2::RIGHT_CENTER, percent(estimate.value), font::bold(12.0), ink);
+    paint::bar(painter, bar, (estimate.value / full) as f32, if hovered { TEXT } else { colour });
+    if !is_narrow {
         let x = |share: f64| bar.left() + bar.width() * (share / full).min(1.0) as f32;
         whisker(painter, x(estimate.low), x(estimate.high), bar.center().y);
     }

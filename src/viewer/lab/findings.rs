@@ -1,6 +1,6 @@
 //! What a trial found. Each view returns the variant and the race of any bar that was clicked.
 
-use egui::{Color32, ScrollArea, Ui, vec2};
+use egui::{Color32, Ui, vec2};
 use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings};
 use furlong_analysis::odds::{Rate, RunnerOdds};
 use furlong_engine::Rules;
@@ -12,6 +12,9 @@ use crate::viewer::theme::{self, page};
 
 /// A variant, or `None` for the runner as she stands, and a race of the batch.
 pub type Pick = (Option<usize>, u64);
+
+/// The name of a rate, and how to read it.
+type Measure = (&'static str, fn(&RunnerOdds) -> Rate);
 
 fn by_sign(gain: f64) -> Color32 {
     if gain < 0.0 { BAD } else { GOOD }
@@ -52,7 +55,7 @@ pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -
     let weights = [1.0, 1.6, 1.6];
     charts::heads(ui, weights, ["", "As she stands", "Changed"]);
     let [spurt, spent] = super::stamina_words(rules);
-    let rates: [(&str, fn(&RunnerOdds) -> Rate); 4] = [
+    let rates: [Measure; 4] = [
         ("Wins", RunnerOdds::wins),
         ("First three", |odds| odds.top_three),
         (spurt, |odds| odds.full_spurt),
@@ -92,7 +95,7 @@ pub fn ranking(
     charts::heads(ui, COLUMNS, ["", "Change", "Lengths gained", ">Cost", ">Per 100 pt", ">Fires", ">Win pt"]);
     let (shown, mut picked) = (chosen.unwrap_or(ranked[0].index), None);
     ui.spacing_mut().item_spacing.y = 3.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, 28.0, ranked.len(), |ui, rows| {
+    page::rows(ui, "ranking", 28.0, ranked.len(), |ui, rows| {
         for (finding, rank) in ranked[rows.clone()].iter().zip(rows.start + 1..) {
             let line = page::row(ui, 28.0, &finding.label, finding.index == shown);
             let [number, name, gain, cost, value, fires, wins] = charts::cells(line.rect, COLUMNS);
@@ -124,54 +127,58 @@ pub fn ranking(
     picked
 }
 
-/// The rungs of a stamina ladder. `stamina` is her own.
+/// The rungs of a stamina ladder. `stamina` is her own. A horse is ridden to its reserves and
+/// seldom empties them, so what stamina does for it shows in its results.
 pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> Option<Pick> {
-    let [spurt, spent] = super::stamina_words(rules);
+    let ([spurt, spent], is_horse) = (super::stamina_words(rules), rules == Rules::Classic);
     let needed = findings.stamina_needed(ENOUGH_STAMINA);
+    let is_enough = |points: u16| needed.is_some_and(|needed| points >= needed);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 36.0;
         let figure =
             |points: Option<u16>| points.map_or("Out of reach".to_owned(), |points| points.to_string());
-        theme::figure(ui, &format!("Needed for {:.0}%", 100.0 * ENOUGH_STAMINA), figure(needed), ACCENT);
-        theme::figure(ui, "Needed for 50%", figure(findings.stamina_needed(0.5)), TEXT);
+        if !is_horse {
+            theme::figure(ui, &format!("Needed for {:.0}%", 100.0 * ENOUGH_STAMINA), figure(needed), ACCENT);
+            theme::figure(ui, "Needed for 50%", figure(findings.stamina_needed(0.5)), TEXT);
+        }
         theme::figure(
             ui,
-            "She has",
+            "Stamina now",
             stamina.to_string(),
-            if needed.is_some_and(|needed| stamina >= needed) { GOOD } else { WARNING },
+            if is_enough(stamina) { GOOD } else { WARNING },
         );
-        theme::figure(ui, &format!("{spurt} now"), percent(findings.base.full_spurt.share()), TEXT);
-        theme::figure(ui, &format!("{spent} now"), percent(findings.base.out_of_hp.share()), TEXT);
+        for (name, rate) in [
+            (spurt, findings.base.full_spurt),
+            (spent, findings.base.out_of_hp),
+            ("Wins", findings.base.wins()),
+        ] {
+            theme::figure(ui, &format!("{name} now"), percent(rate.share()), TEXT);
+        }
     });
     theme::hint(
         ui,
-        "Each bar is the whole field run again at that stamina, so contests, debuffs and her own recovery skills all count.",
+        "Each bar is the whole field run again at that stamina, so contests, debuffs and recovery all count.",
     );
     let room = (ui.available_height() - 56.0).max(120.0);
-    let charted: [(&str, fn(&RunnerOdds) -> Rate, f32); 2] =
-        [(spurt, |odds| odds.full_spurt, 0.6), ("Wins", RunnerOdds::wins, 0.4)];
+    let first: Measure =
+        if is_horse { ("First three", |odds| odds.top_three) } else { (spurt, |odds| odds.full_spurt) };
+    let charts: [(Measure, f32, [Color32; 2]); 2] =
+        [(first, 0.6, [WARNING, GOOD]), (("Wins", RunnerOdds::wins), 0.4, [INFO; 2])];
     let mut picked = None;
-    for (chart, (title, rate, share_of_room)) in charted.into_iter().enumerate() {
+    for ((title, rate), share_of_room, colours) in charts {
         theme::section(ui, &format!("{title}, by stamina"));
         let column = |rung: &Finding| {
             let (rate, points) = (rate(&rung.odds), rung.stamina.unwrap_or_default());
-            let is_enough = needed.is_some_and(|needed| points >= needed);
             Column {
                 tick: points.to_string(),
                 name: format!("{title} with {points} stamina"),
                 share: rate.share(),
-                colour: if chart > 0 {
-                    INFO
-                } else if is_enough {
-                    GOOD
-                } else {
-                    WARNING
-                },
+                colour: colours[usize::from(is_enough(points))],
                 example: rate.example,
             }
         };
         let rungs: Vec<Column> = findings.variants.iter().map(column).collect();
-        let clicked = charts::columns(ui, room * share_of_room, &rungs, false);
+        let clicked = charts::columns(ui, room * share_of_room, &rungs, None);
         picked = picked.or(clicked.map(|(rung, race)| (Some(rung), race)));
     }
     picked

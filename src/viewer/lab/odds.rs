@@ -1,7 +1,7 @@
 //! The whole field's odds, and one runner's in detail.
 
 use egui::{Rect, Ui, vec2};
-use furlong_analysis::odds::{Odds, RunnerOdds};
+use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
 use furlong_analysis::words::ordinal;
 use furlong_engine::Rules;
 use furlong_formats::Setup;
@@ -11,7 +11,7 @@ use crate::viewer::setup::portrait;
 use crate::viewer::theme::palette::*;
 use crate::viewer::theme::{self, Colours, page};
 
-const COLUMNS: [f32; 7] = [2.7, 2.5, 1.9, 0.75, 1.0, 1.0, 1.0];
+const COLUMNS: [f32; 7] = [2.8, 2.5, 2.0, 0.6, 1.0, 1.0, 1.0];
 
 /// Returns the race of any bar that was clicked. `chosen` is then its runner.
 pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
@@ -23,7 +23,11 @@ pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Opti
 
 fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u64> {
     let [spurt, spent] = super::stamina_words(rules);
-    charts::heads(ui, COLUMNS, ["Runner", "Wins", "First three", ">Place", ">Raw time", spurt, spent]);
+    charts::heads(
+        ui,
+        COLUMNS,
+        ["Runner", "Wins", "First three", ">Place", ">Raw time", &format!(">{spurt}"), &format!(">{spent}")],
+    );
     let mut order: Vec<usize> = (0..odds.runners.len()).collect();
     order.sort_by_key(|&row| {
         (
@@ -90,12 +94,13 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
             TEXT,
         );
     });
-    let height = if odds.skills.is_empty() { 200.0 } else { 110.0 };
+    let height =
+        ((ui.available_height() - 76.0 - 21.0 * odds.skills.len() as f32) / 1.85).clamp(100.0, 320.0);
     ui.add_space(2.0);
     theme::section(ui, "Finish time, in raw seconds");
     let by_time = charts::histogram(ui, height, &odds.time, "s", |_| colour);
     theme::section(ui, "Finishing place");
-    let place = |(rate, place): (&furlong_analysis::odds::Rate, u8)| Column {
+    let place = |(rate, place): (&Rate, u8)| Column {
         tick: place.to_string(),
         name: format!("{} finishes {}", odds.name, ordinal(place)),
         share: rate.share(),
@@ -108,14 +113,10 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
         },
         example: rate.example,
     };
-    let mut clicked = charts::columns(
-        ui,
-        height * 0.85,
-        &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>(),
-        false,
-    )
-    .map(|(_, race)| race)
-    .or(by_time);
+    let mut clicked =
+        charts::columns(ui, height * 0.85, &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>(), None)
+            .map(|(_, race)| race)
+            .or(by_time);
     if !odds.skills.is_empty() {
         theme::section(ui, "How often each skill fires");
     }

@@ -32,6 +32,9 @@ pub struct Bench {
 }
 
 fn so_far<'a>(ui: &mut Ui, found: Found<'a>) -> Option<&'a Findings> {
+    if let Ok(None) = found {
+        theme::empty(ui, "They're off", "The first figures are on their way.");
+    }
     found.inspect_err(|error| page::problem(ui, format!("{error:#}"))).ok().flatten()
 }
 

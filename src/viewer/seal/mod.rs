@@ -140,16 +140,14 @@ fn show(
         ("Reveal", "Publish the seed and the replay, for anyone to verify.", shown.is_some(), is_revealed),
     ];
     let mut action = None;
-    for ((pane, (name, purpose, can_begin, is_done)), number) in panes.iter_mut().zip(titles).zip(1..) {
-        steps::title(pane, number, name, purpose, Progress::of(can_begin, is_done));
+    for ((pane, (name, purpose, can_begin, is_done)), number) in panes.iter_mut().zip(titles).zip(1_u8..) {
+        let emblem = [icon::DICE, icon::LOCK, icon::VIDEO, icon::FLAG][usize::from(number) - 1];
+        steps::title(pane, number, name, emblem, purpose, Progress::of(can_begin, is_done));
         if !can_begin {
             continue;
         }
         let asked = page::scroll(pane, name, |ui| match number {
-            1 => {
-                let path = host.day.as_ref().map(|day| day.secret_path().display().to_string());
-                steps::open(ui, entry.zip(path.as_deref()), &mut host.race_count)
-            }
+            1 => steps::open(ui, host.day.as_ref().zip(entry), &mut host.race_count),
             2 => steps::lock(ui, lock, entered.ready.as_ref().map_err(|error| error.cause().to_string())),
             3 => steps::run(ui, entry.and_then(|entry| entry.public.as_deref()), &mut host.public, is_on_air),
             _ => shown.and_then(|index| steps::reveal(ui, &host.shown[index].0, is_revealed)),

@@ -3,11 +3,11 @@
 use egui::{Align2, Button, Label, RichText, TextEdit, Ui, vec2};
 use furlong_analysis::words::ordinal;
 use furlong_engine::Digest;
-use furlong_formats::seal::{Lock, prizes};
-use furlong_formats::{Origin, Race};
+use furlong_formats::seal::Lock;
+use furlong_formats::{Race, Setup};
 
-use super::day::Entry;
-use crate::viewer::setup::Ready;
+use super::day::{Day, Entry};
+use crate::viewer::setup::{Ready, course_map, portrait};
 use crate::viewer::theme::palette::*;
 use crate::viewer::theme::{self, font, icon, page, paint};
 
@@ -39,8 +39,12 @@ impl Progress {
     }
 }
 
-/// A step's number, name and purpose.
-pub fn title(ui: &mut Ui, number: u8, name: &str, purpose: &str, progress: Progress) {
+/// A step's number, name and purpose. Its emblem fills it while it waits.
+pub fn title(ui: &mut Ui, number: u8, name: &str, emblem: &str, purpose: &str, progress: Progress) {
+    if progress == Progress::Waiting {
+        let centre = ui.max_rect().center() + vec2(0.0, 30.0);
+        ui.painter().text(centre, Align2::CENTER_CENTER, emblem, font::text(110.0), tint(TEXT, 0.06));
+    }
     let (_, line) = ui.allocate_space(vec2(ui.available_width(), 32.0));
     let (fill, ink) = match progress {
         Progress::Waiting => (RAISED, TEXT_FAINT),
@@ -88,11 +92,11 @@ pub fn hash(ui: &mut Ui, name: &str, hash: Digest) {
 }
 
 fn wide(ui: &mut Ui, enabled: bool, button: Button) -> bool {
-    ui.add_enabled(enabled, button.min_size(vec2(ui.available_width(), 30.0))).clicked()
+    page::wide(ui, enabled, button).clicked()
 }
 
-pub fn open(ui: &mut Ui, entry: Option<(&Entry, &str)>, race_count: &mut u32) -> Option<Action> {
-    let Some((entry, secret_path)) = entry else {
+pub fn open(ui: &mut Ui, race: Option<(&Day, &Entry)>, race_count: &mut u32) -> Option<Action> {
+    let Some((day, entry)) = race else {
         ui.horizontal(|ui| {
             ui.label("Races on the card");
             ui.add(egui::DragValue::new(race_count).range(1..=12).speed(0.05));
@@ -101,8 +105,12 @@ pub fn open(ui: &mut Ui, entry: Option<(&Entry, &str)>, race_count: &mut u32) ->
             .then_some(Action::OpenDay);
     };
     hash(ui, "Fingerprint", entry.fingerprint);
-    theme::hint(ui, "The secret stays in a file that only you can read. Point here to see where.")
-        .on_hover_text(secret_path);
+    if day.races.len() > 1 && wide(ui, true, Button::new(format!("{} Copy the whole day's", icon::COPY))) {
+        let lines = day.races.iter().map(|entry| format!("Race {}: {}\n", entry.number, entry.fingerprint));
+        ui.ctx().copy_text(lines.collect());
+    }
+    theme::hint(ui, "The secret stays in a file that only you can read.")
+        .on_hover_text(day.secret_path().display().to_string());
     None
 }
 
@@ -122,9 +130,17 @@ pub fn lock(ui: &mut Ui, lock: Option<&Lock>, field: Result<&Ready, String>) -> 
     wide(ui, true, theme::primary_button(format!("{} Lock this field", icon::LOCK))).then_some(Action::Lock)
 }
 
-fn field_summary(ui: &mut Ui, setup: &furlong_formats::Setup) {
+fn field_summary(ui: &mut Ui, setup: &Setup) {
     theme::card(ui, |ui| {
         ui.add(Label::new(theme::bold(&setup.locked.course.name)).truncate());
+        let (_, plan) = ui.allocate_space(vec2(ui.available_width(), 96.0));
+        course_map(ui.painter(), plan, &setup.track);
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), 24.0));
+        let step = ((line.width() - 24.0) / (setup.card.runners.len().max(2) - 1) as f32).min(27.0);
+        for row in 0..setup.card.runners.len() {
+            let face = egui::Rect::from_min_size(line.min + vec2(step * row as f32, 0.0), vec2(24.0, 24.0));
+            portrait(ui.painter(), face, row, setup.card.rules);
+        }
         let (card, purse) = (&setup.card, setup.card.purse.map(|purse| format!(", for a purse of {purse}")));
         theme::hint(
             ui,
@@ -142,16 +158,16 @@ fn field_summary(ui: &mut Ui, setup: &furlong_formats::Setup) {
 pub fn run(ui: &mut Ui, fixed: Option<&str>, typed: &mut String, is_on_air: bool) -> Option<Action> {
     theme::section(ui, "Public value");
     match fixed {
-        Some(public) => drop(theme::card(ui, |ui| ui.add(Label::new(theme::bold(public)).wrap()))),
-        None => drop(
-            ui.add(
+        Some(public) => _ = theme::card(ui, |ui| ui.add(Label::new(theme::bold(public)).wrap())),
+        None => {
+            _ = ui.add(
                 TextEdit::singleline(typed)
                     .hint_text("Such as: dice 4 2 6 6 1 3")
                     .char_limit(200)
                     .margin(8)
                     .desired_width(f32::INFINITY),
-            ),
-        ),
+            )
+        }
     }
     let button = match (is_on_air, fixed) {
         (true, _) => theme::primary_button(format!("{} Back to the broadcast", icon::PLAY)),
@@ -166,13 +182,10 @@ pub fn reveal(ui: &mut Ui, race: &Race, is_revealed: bool) -> Option<Action> {
     if !is_revealed {
         return wide(ui, true, theme::primary_button("Reveal the seed")).then_some(Action::Reveal);
     }
-    let (outcome, Origin::Simulation { setup, .. }) = (race.timeline.outcome.as_ref()?, &race.origin) else {
-        return None;
-    };
+    let (outcome, prizes) = (race.timeline.outcome.as_ref()?, race.prizes());
     hash(ui, "Secret seed", race.proof()?.secret_seed);
     hash(ui, "Result hash", outcome.hash?);
     let save = wide(ui, true, theme::primary_button(format!("{} Save the replay…", icon::SAVE)));
-    let prizes = setup.card.purse.map(|purse| prizes(purse, outcome.runners.len())).unwrap_or_default();
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, runner) in outcome.finishing_order().into_iter().enumerate().take(prizes.len().max(3)) {
         let [mut left, mut right] = page::line(ui, 19.0);

@@ -55,8 +55,16 @@ impl Verifier {
             _ if stage.is_sealed() => ("A sealed race can be verified once it has been shown.".to_owned(), TEXT_DIM),
             _ => ("Open any replay, paste in what its host published beforehand, if anything, and run it again.".to_owned(), TEXT_DIM),
         };
-        left.set_max_width(button.rect.left() - left.max_rect().left() - 12.0);
-        left.add(Label::new(RichText::new(message).color(colour)).truncate());
+        let (from, to) = (left.min_rect().right_center() + egui::vec2(14.0, 1.0), button.rect.left() - 12.0);
+        theme::paint::fitted(
+            ui.painter(),
+            from,
+            egui::Align2::LEFT_CENTER,
+            message,
+            font::text(13.0),
+            colour,
+            to - from.x,
+        );
 
         let (_, line) = ui.allocate_space(vec2(ui.available_width(), 30.0));
         for ((cell, text), name) in

@@ -26,7 +26,10 @@ impl CoursePicker {
             let [list, side] = page::split(ui.available_rect_before_wrap(), [2.3, 1.0], 16.0);
             let picked = page::scroll(&mut page::within(ui, list), "courses", |ui| self.venues(ui, current));
             if let Some(track) = &self.preview {
-                theme::card(&mut page::within(ui, side), |ui| summary(ui, track, 220.0));
+                theme::card(&mut page::within(ui, side), |ui| {
+                    summary(ui, track, 220.0);
+                    figures(ui, track);
+                });
             }
             picked
         })
@@ -69,6 +72,22 @@ impl CoursePicker {
         }
         picked
     }
+}
+
+fn figures(ui: &mut Ui, track: &Track) {
+    let figures = track.figures();
+    let metres = |metres: Option<f64>| metres.map_or("None".to_owned(), |metres| format!("{metres:.0} m"));
+    ui.add_space(8.0);
+    egui::Grid::new("figures").min_col_width(ui.available_width() / 2.0 - 8.0).spacing(vec2(8.0, 14.0)).show(
+        ui,
+        |ui| {
+            theme::figure(ui, "Lap", metres(figures.lap_m.map(f64::from)), TEXT);
+            theme::figure(ui, "Home straight", metres(Some(figures.home_straight_m.into())), TEXT);
+            ui.end_row();
+            theme::figure(ui, "Tightest bend", metres(figures.tightest_radius_m), TEXT);
+            theme::figure(ui, "Rise and fall", format!("{:.1} m", figures.height_range_m), TEXT);
+        },
+    );
 }
 
 /// A course's name, plan and character.

@@ -116,21 +116,19 @@ pub fn head(
     right.spacing_mut().item_spacing.x = 2.0;
     let removed =
         right.add_enabled_ui(size > 1, |ui| theme::icon_button(ui, icon::BIN, "Remove runner", false)).inner;
-    let copied = right
-        .add_enabled_ui(size < MAX_RUNNERS, |ui| {
-            theme::icon_button(ui, icon::COPY, "Duplicate runner", false)
-        })
-        .inner;
     let keep = if in_stable { "In the stable" } else { "Save to the stable" };
     let kept = theme::icon_button(&mut right, icon::SAVE, keep, in_stable).clicked();
-
-    if let Some(course) = course.filter(|_| card.rules == Rules::Uma)
-        && theme::quiet_button(&mut right, icon::COPY, "For Umalator").clicked()
-        && let Some(text) = notices.report(umalator::write_runner(&card.runners[row], Some(course), book))
-    {
-        ui.ctx().copy_text(text);
-        notices.info("Copied, to paste into Umalator.");
-    }
+    let mut duplicated = false;
+    egui::Popup::menu(&theme::icon_button(&mut right, icon::COPY, "Copy runner", false)).show(|ui| {
+        duplicated = ui.add_enabled(size < MAX_RUNNERS, egui::Button::new("Copy into this field")).clicked();
+        if card.rules == Rules::Uma
+            && ui.button("Copy for Umalator").clicked()
+            && let Some(text) = notices.report(umalator::write_runner(&card.runners[row], course, book))
+        {
+            ui.ctx().copy_text(text);
+            notices.info("Copied, to paste into Umalator.");
+        }
+    });
 
     let (_, face) = left.allocate_space(vec2(44.0, 44.0));
     portrait(ui.painter(), face, row, card.rules);
@@ -144,7 +142,7 @@ pub fn head(
             .desired_width(width),
     );
 
-    if copied.clicked() {
+    if duplicated {
         *chosen = enter(card, &card.runners[row].clone());
     } else if removed.clicked() {
         card.withdraw(row);
@@ -157,7 +155,7 @@ pub fn head(
 pub fn standing(ui: &mut Ui, card: &mut Card, row: usize) {
     let (size, entry) = (card.runners.len() as u8, card.runners[row].clone());
     let [mut line, _] = page::line(ui, 26.0);
-    let width = ((line.available_width() - 16.0) / 3.0).min(150.0);
+    let width = (line.available_width() - 16.0) / 3.0;
     let mut numbered = |name: &str, unset: &str, value: Option<u8>, most: u8| {
         let label = |number: Option<u8>| number.map_or(unset.to_owned(), |number| format!("{name} {number}"));
         menu(&mut line, name, width, value, [None].into_iter().chain((1..=most).map(Some)), label)

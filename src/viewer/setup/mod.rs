@@ -17,6 +17,7 @@ use furlong_engine::{MAX_RUNNERS, Seed};
 use furlong_formats::stable::{Stable, add_rivals};
 use furlong_formats::{Card, Error, random_seed};
 
+pub use self::course_map::course_map;
 pub use self::course_picker::CoursePicker;
 pub use self::editor::{RunnerEditor, Scope, SkillPicker, menu, skill_row};
 pub use self::entered::{Drafting, Ready};
@@ -27,7 +28,7 @@ use self::race_day::Request;
 pub use self::saving::save_replay;
 pub use self::stable::StablePicker;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Notices, SaveAs, ShowRace, Workspace};
+use crate::viewer::stage::{Notices, SaveAs, ShowRace, Step, Workspace};
 use crate::viewer::theme::{self, icon, page};
 
 /// The field sizes that "Fill" offers.
@@ -37,10 +38,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Desk>()
         .init_resource::<LastEntered>()
         .add_plugins((history::plugin, saving::plugin))
-        .add_systems(
-            Update,
-            look_again.run_if(state_changed::<Workspace>).in_set(crate::viewer::stage::Step::Load),
-        )
+        .add_systems(Update, look_again.run_if(state_changed::<Workspace>).in_set(Step::Load))
         .add_ui(Slot::Workspace(Workspace::Setup), show);
 }
 
@@ -101,8 +99,8 @@ fn show(
         workspace.set(Workspace::Lab);
     }
     if right.button(format!("{} Save card…", icon::SAVE)).clicked() {
-        let card = card.clone();
-        save_as.ask("race.ron", move |path| Ok(card.save(path)?));
+        let (card, home) = (card.clone(), home.clone());
+        save_as.ask("race.ron", move |path| saving::save_card(card, &home, path));
     }
 
     let [mut day, mut field, mut runner] = page::panes(ui, [1.12, 0.95, 1.6]);

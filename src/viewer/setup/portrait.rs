@@ -11,7 +11,11 @@ const SKIN: Color32 = rgb(0xFFE0CC);
 /// `row` is her row on the card. `rect` is square.
 pub fn portrait(painter: &Painter, rect: Rect, row: usize, rules: Rules) {
     let colours = Colours::new(row, 1, 1);
-    painter.rect_filled(rect, rect.height() * 0.2, tint(colours.kit, 0.3));
+    painter.rect_filled(
+        rect,
+        rect.height() * 0.2,
+        tint(colours.kit, if rules == Rules::Uma { 0.55 } else { 0.22 }),
+    );
     // Points are in hundredths of the square, from its top left.
     let at = |[x, y]: [u8; 2]| rect.lerp_inside(vec2(x.into(), y.into()) / 100.0);
     let patch = |points: &[[u8; 2]], fill| {

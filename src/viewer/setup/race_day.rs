@@ -1,6 +1,6 @@
 //! The course, the rules and the conditions.
 
-use egui::{Button, Ui, vec2};
+use egui::{Button, Ui};
 use furlong_engine::{Grade, Rules, Season};
 use furlong_formats::Card;
 use furlong_track::Track;
@@ -20,10 +20,10 @@ pub fn show(ui: &mut Ui, card: &mut Card, track: Option<&Track>) -> Option<Reque
     let mut request = None;
     theme::card(ui, |ui| {
         match track {
-            Some(track) => summary(ui, track, (ui.available_width() * 0.46).min(240.0)),
-            None => drop(ui.label(theme::bold(&card.course))),
+            Some(track) => summary(ui, track, (ui.available_width() * 0.52).min(240.0)),
+            None => _ = ui.label(theme::bold(&card.course)),
         }
-        if ui.add(Button::new("Change course").min_size(vec2(ui.available_width(), 26.0))).clicked() {
+        if theme::page::wide(ui, true, Button::new("Change course")).clicked() {
             request = Some(Request::ChooseCourse);
         }
     });
@@ -46,7 +46,9 @@ pub fn show(ui: &mut Ui, card: &mut Card, track: Option<&Track>) -> Option<Reque
         });
         card.grade = grade.unwrap_or(card.grade);
         card.era = choice(ui, "Server", card.era).unwrap_or(card.era);
-        named(ui, "Career", |ui| ui.checkbox(&mut card.career, "+400 to every stat"));
+        named(ui, "Career", |ui| {
+            theme::segmented(ui, &mut card.career, [(false, "No"), (true, "Yes: +400 to every stat")])
+        });
     }
     let mut purse = card.purse.unwrap_or(0);
     let or_none = |amount: f64, _| if amount == 0.0 { "None".to_owned() } else { format!("{amount:.0}") };

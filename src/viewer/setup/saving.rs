@@ -1,8 +1,10 @@
-//! The File menu's ways to keep and share the race on show.
+//! Keeping and sharing the draft card, and the race on show.
+
+use std::path::Path;
 
 use bevy::prelude::*;
 use egui::{Button, Key, KeyboardShortcut, Modifiers};
-use furlong_formats::{Origin, Race, replay, share};
+use furlong_formats::{Card, Home, Origin, Race, find_track, replay, share, write_atomic};
 
 use crate::viewer::shell::{AddUi, Menu, Slot};
 use crate::viewer::stage::{Notices, SaveAs, Stage, Workspace};
@@ -17,6 +19,20 @@ pub fn save_replay(race: &Race, save_as: &mut SaveAs) {
     let race = race.clone();
     let name = format!("{}.{}", race.timeline.course.name, replay::EXTENSION);
     save_as.ask(&name, move |path| Ok(replay::save(&race, path)?));
+}
+
+/// A course that came inside a replay or a code has no file, so it gets one beside the card.
+pub fn save_card(mut card: Card, home: &Home, path: &Path) -> anyhow::Result<()> {
+    let own_folder = card.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let on_disk = find_track(&card.course, own_folder, Some(home)).ok();
+    if let Some(track) = card.track(Some(home)).ok().filter(|track| on_disk.as_ref() != Some(track)) {
+        let mut names = (1..).map(|copy| path.with_extension(format!("course-{copy}.ron")));
+        let beside = names.find(|name| !name.exists()).expect("some name is free");
+        write_atomic(&beside, track.venue().to_ron())?;
+        card.course = beside.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        card.source.file = Some(path.to_owned());
+    }
+    Ok(card.save(path)?)
 }
 
 /// A sealed broadcast has no race to give until it is over, so both items are off until then.

@@ -1,6 +1,6 @@
 //! The dialog of saved runners.
 
-use egui::{ScrollArea, Ui, vec2};
+use egui::{Ui, vec2};
 use furlong_engine::Rules;
 use furlong_formats::Entry;
 use furlong_formats::stable::Stable;
@@ -44,7 +44,7 @@ impl StablePicker {
             }
             let (mut picked, mut binned) = (None, None);
             ui.spacing_mut().item_spacing.y = 4.0;
-            ScrollArea::vertical().auto_shrink(false).show_rows(ui, 46.0, listed.len(), |ui, rows| {
+            page::rows(ui, "stable", 46.0, listed.len(), |ui, rows| {
                 for &(index, runner) in &listed[rows] {
                     let [_, mut right] = page::line(ui, 46.0);
                     right.add_space(8.0);

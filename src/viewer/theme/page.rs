@@ -1,5 +1,7 @@
 //! The layout of a workspace that fills the window: a header, and panes side by side under it.
 
+use std::ops::Range;
+
 use egui::{
     Align, Layout, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
@@ -58,12 +60,12 @@ pub fn band<const N: usize>(ui: &mut Ui, height: f32, weights: [f32; N]) -> [Ui;
     })
 }
 
-/// Columns of `room` in these proportions, `gap` apart. None is ever narrower than 40 points.
+/// Columns of `room` in these proportions, `gap` apart.
 pub fn split<const N: usize>(room: Rect, weights: [f32; N], gap: f32) -> [Rect; N] {
     let per_weight = (room.width() - gap * (N - 1) as f32) / weights.iter().sum::<f32>();
     let mut left = room.left();
     weights.map(|weight| {
-        let width = (weight * per_weight).max(40.0);
+        let width = (weight * per_weight).max(1.0);
         left += width + gap;
         Rect::from_x_y_ranges((left - width - gap).round()..=(left - gap).round(), room.y_range())
     })
@@ -78,7 +80,35 @@ pub fn within(ui: &mut Ui, rect: Rect) -> Ui {
 
 /// Scrolls within the rest of `ui`.
 pub fn scroll<R>(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, contents).inner
+    let (mut ui, area) = scroll_area(ui, id);
+    area.show(&mut ui, contents).inner
+}
+
+/// As [`scroll`], over `count` rows of one height, of which only those in sight are laid out.
+pub fn rows<R>(
+    ui: &mut Ui,
+    id: &str,
+    height: f32,
+    count: usize,
+    contents: impl FnOnce(&mut Ui, Range<usize>) -> R,
+) -> R {
+    let (mut ui, area) = scroll_area(ui, id);
+    area.show_rows(&mut ui, height, count, contents).inner
+}
+
+/// The scroll bar goes in the margin to the right, clear of the contents.
+fn scroll_area(ui: &mut Ui, id: &str) -> (Ui, ScrollArea) {
+    let room = ui.available_rect_before_wrap();
+    let margin = egui::Margin { right: GAP as i8, ..Default::default() };
+    (
+        within(ui, room.with_max_x(room.right() + GAP)),
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).content_margin(margin),
+    )
+}
+
+/// A button as wide as there is room for.
+pub fn wide(ui: &mut Ui, enabled: bool, button: egui::Button) -> Response {
+    ui.add_enabled_ui(enabled, |ui| ui.add_sized([ui.available_width(), 28.0], button)).inner
 }
 
 /// A whole-width row to paint on, which can be clicked and is lit while `chosen`. `name` labels it.

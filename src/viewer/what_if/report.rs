@@ -13,6 +13,8 @@ use crate::viewer::theme::{self, font, page, paint};
 /// Differences of less than this, in seconds or lengths, show as none.
 const TRACE: f64 = 0.005;
 
+const CLOSING: &str = "LAST 600";
+
 fn tone(gain: f64) -> Color32 {
     match gain {
         TRACE.. => GOOD,
@@ -22,7 +24,7 @@ fn tone(gain: f64) -> Color32 {
 }
 
 pub fn show(ui: &mut Ui, difference: &Difference, race: &Timeline, is_changed: bool) {
-    let chart_height = (ui.available_height() - 420.0).clamp(110.0, 420.0);
+    let chart_height = (ui.available_height() - 372.0).clamp(110.0, 420.0);
     let (_, top) = ui.allocate_space(vec2(ui.available_width(), 226.0));
     let [was, now] = page::split(top, [1.0, 1.0], 10.0);
     running(ui, was, "As it was run", GHOST, &difference.original, difference.gate, race);
@@ -162,8 +164,8 @@ fn sectionals(ui: &mut Ui, difference: &Difference, race: &Timeline) {
     let (was, now) = (&difference.original.sectionals, &difference.changed.sectionals);
     let names = lap_ends_m(race.course.distance_m).into_iter().map(|end_m| end_m.to_string());
     let mut laps: Vec<_> = names.zip(was.laps.iter().copied().zip(now.laps.iter().copied())).collect();
-    laps.extend(was.last_600.zip(now.last_600).map(|times| ("LAST 600".to_owned(), times)));
-    let room = ui.available_width() - 96.0;
+    laps.extend(was.last_600.zip(now.last_600).map(|times| (CLOSING.to_owned(), times)));
+    let room = ui.available_width() - 108.0;
     let per_row = laps.len().div_ceil(laps.len().div_ceil(((room / 46.0) as usize).max(1)).max(1)).max(1);
     for row in laps.chunks(per_row) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 92.0));
@@ -174,7 +176,7 @@ fn sectionals(ui: &mut Ui, difference: &Difference, race: &Timeline) {
             ("LAP TO", TEXT_FAINT),
             ("AS RUN", GHOST),
             ("CHANGED", ACCENT),
-            ("SECONDS", TEXT_FAINT),
+            ("GAP, S", TEXT_FAINT),
         ]) {
             painter.text(
                 pos2(rect.left() + 12.0, y(line)),
@@ -185,7 +187,9 @@ fn sectionals(ui: &mut Ui, difference: &Difference, race: &Timeline) {
             );
         }
         for (index, (name, (before, after))) in row.iter().enumerate() {
-            let x = rect.left() + 80.0 + room / per_row as f32 * (index + 1) as f32;
+            let x = rect.left()
+                + room / per_row as f32 * (index + 1) as f32
+                + if name == CLOSING { 96.0 } else { 76.0 };
             let cell = |line, text: String, font, ink| {
                 painter.text(pos2(x, y(line)), Align2::RIGHT_CENTER, text, font, ink)
             };

@@ -30,10 +30,9 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
     entry.tactic = choice(ui, "Tactic", usual.tactic).or(entry.tactic);
     entry.ride = choice(ui, "Ride", entry.ride).unwrap_or(entry.ride);
     entry.jockey = choice(ui, "Jockey", entry.jockey).unwrap_or(entry.jockey);
-    named(ui, "Extras", |ui| {
-        ui.checkbox(&mut entry.soft_ground_shoes, "Soft-ground shoes")
-            .on_hover_text("They help on soft or heavy going");
-        ui.checkbox(&mut entry.physio, "Physio");
+    named(ui, "Physio", |ui| theme::segmented(ui, &mut entry.physio, [(false, "None"), (true, "A session")]));
+    named(ui, "Shoes", |ui| {
+        theme::segmented(ui, &mut entry.soft_ground_shoes, [(false, "Usual"), (true, "For soft ground")])
     });
 
     ui.add_space(4.0);

@@ -1,6 +1,6 @@
 //! The searchable list of every skill.
 
-use egui::{Align2, ScrollArea, Ui, vec2};
+use egui::{Align2, Ui, vec2};
 use furlong_engine::skill::{Ability, Skill, Target};
 use furlong_formats::Listing;
 use strum::VariantArray;
@@ -79,12 +79,11 @@ impl SkillPicker {
                 theme::empty(ui, "No skill matches", "Try fewer words, or list those that cannot fire too.");
             }
             ui.spacing_mut().item_spacing.y = 4.0;
-            let list = ScrollArea::vertical().auto_shrink(false);
-            let rows = list.show_rows(ui, skills::ROW_HEIGHT, found.len(), |ui, rows| {
+            let clicked = page::rows(ui, "skills", skills::ROW_HEIGHT, found.len(), |ui, rows| {
                 let listings = found[rows].iter().filter_map(|&id| scope.book.get(id));
                 listings.filter(|listing| pickable(ui, listing, scope, is_chosen(listing.id))).last()
             });
-            rows.inner.map(|listing| listing.id)
+            clicked.map(|listing| listing.id)
         })
     }
 

@@ -142,11 +142,10 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved:
                 strip_width,
             );
         }
-        match reach.is_empty() && !is_wide {
-            true => {
-                drop(paint::pill(painter, strip.right_center(), Align2::RIGHT_CENTER, "Cannot fire", BAD))
-            }
-            false => reach_strip(painter, strip, reach, scope.course),
+        if reach.is_empty() && !is_wide {
+            paint::pill(painter, strip.right_center(), Align2::RIGHT_CENTER, "Cannot fire", BAD);
+        } else {
+            reach_strip(painter, strip, reach, scope.course);
         }
     }
     response.on_hover_ui(|ui| {
