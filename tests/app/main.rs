@@ -7,7 +7,9 @@ pub mod samples;
 
 mod cameras;
 mod designer;
+mod lab;
 mod opening;
 mod scene;
+mod setup;
 mod stage;
 mod watch;

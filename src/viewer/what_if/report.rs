@@ -1,7 +1,7 @@
 //! Both runnings, side by side.
 
 use egui::{Align2, Color32, Rect, Stroke, Ui, pos2, vec2};
-use egui_plot::{Line, PlotPoints};
+use egui_plot::{Line, PlotPoints, uniform_grid_spacer};
 use furlong_analysis::sectionals::lap_ends_m;
 use furlong_analysis::what_if::{Difference, Running};
 use furlong_analysis::words::{capitalised, ordinal};
@@ -71,7 +71,7 @@ fn running(
         colour,
     );
     let (x, width) = (place.right() + 14.0, rect.right() - place.right() - 14.0);
-    let verdict = capitalised(&running.verdict(race.rules));
+    let verdict = capitalised(&running.verdict(race.rules)).replace("Three-quarters", "3/4");
     paint::fitted(
         painter,
         pos2(x, rect.top() + 34.0),
@@ -128,10 +128,16 @@ fn gain_chart(ui: &mut Ui, difference: &Difference, race: &Timeline, height: f32
         .gain
         .iter()
         .fold([-0.25_f64, 0.25], |[low, high], gain| [low.min(gain.lengths), high.max(gain.lengths)]);
+    let step = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 50.0]
+        .into_iter()
+        .find(|step| reach[1] - reach[0] <= 4.0 * step)
+        .unwrap_or(200.0);
     let room = (reach[1] - reach[0]) * 0.14;
     let chart = (theme::chart("gain").height(height).show_x(false).show_y(false))
         .default_x_bounds(0.0, race.course.distance_m.into())
         .default_y_bounds(reach[0] - room, reach[1] + room)
+        .x_grid_spacer(uniform_grid_spacer(|_| [400.0, 2000.0, 10_000.0]))
+        .y_grid_spacer(uniform_grid_spacer(move |_| [step, 10.0 * step, 100.0 * step]))
         .x_axis_formatter(|mark, _| format!("{} m", mark.value));
     let shown = chart.show(ui, |plot| {
         plot.set_plot_bounds_y(reach[0] - room..=reach[1] + room);

@@ -25,14 +25,39 @@ pub fn condition(condition: &Condition) -> String {
         .collect();
     // A clause with nothing of its own holds whenever the shared terms do.
     let choice = choices.iter().all(|own| !own.is_empty()).then(|| {
-        let separator = if choices.iter().all(|own| own.len() == 1) { " or " } else { "; or " };
-        choices.iter().map(|own| own.join(", ")).collect::<Vec<_>>().join(separator)
+        if choices.iter().all(|own| own.len() == 1) {
+            return one_of(&choices.concat());
+        }
+        format!("either {}", choices.iter().map(|own| own.join(", ")).collect::<Vec<_>>().join("; or "))
     });
     match (shared.is_empty(), choice) {
         (true, None) => "always".to_owned(),
         (true, Some(choice)) => choice,
         (false, None) => shared.join(", "),
-        (false, Some(choice)) => format!("{}, and either {choice}", shared.join(", ")),
+        (false, Some(choice)) => format!("{}, and {choice}", shared.join(", ")),
+    }
+}
+
+/// Phrases joined by "or". Where they differ in one word alone, the rest is said once.
+fn one_of(phrases: &[String]) -> String {
+    let words: Vec<Vec<&str>> = phrases.iter().map(|phrase| phrase.split(' ').collect()).collect();
+    let first = &words[0];
+    let mut differing =
+        (0..first.len()).filter(|&at| words.iter().any(|own| own.get(at) != Some(&first[at])));
+    match (differing.next(), differing.next()) {
+        (Some(at), None) if words.iter().all(|own| own.len() == first.len()) => {
+            let choice = listed(&words.iter().map(|own| own[at]).collect::<Vec<_>>());
+            [&first[..at], &[choice.as_str()], &first[at + 1..]].concat().join(" ")
+        }
+        _ => phrases.join(" or "),
+    }
+}
+
+/// "a, b or c".
+fn listed(choices: &[&str]) -> String {
+    match choices {
+        [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
+        _ => choices.concat(),
     }
 }
 
@@ -44,7 +69,7 @@ fn terms_of<'a>(terms: impl Iterator<Item = &'a Term>) -> Vec<String> {
 pub fn trigger(alternative: &Alternative) -> String {
     let when = condition(&alternative.condition);
     match &alternative.precondition {
-        Some(before) => format!("{when} (once she has been: {})", condition(before)),
+        Some(before) => format!("{when} (unlocked earlier, {})", condition(before)),
         None => when,
     }
 }
@@ -118,7 +143,7 @@ mod tests {
     fn shared_terms_are_said_once() {
         assert_eq!(
             worded("running_style==1&weather==3@running_style==1&weather==4"),
-            "as a front runner, and either in rainy weather or in snowy weather"
+            "as a front runner, and in rainy or snowy weather"
         );
         assert_eq!(worded("slope==1@slope==1&order==1"), "on an uphill");
     }

@@ -2,7 +2,7 @@
 
 use furlong_engine::skill::{Ability, Comparison, Keyword, Term};
 
-use super::ordinal;
+use super::{listed, ordinal};
 
 /// How a keyword's terms are put. `{}` marks where the value goes.
 enum Wording {
@@ -60,8 +60,7 @@ pub fn term(term: &Term) -> String {
             let passing = (first..).zip(names).filter(|(code, _)| comparison.holds(*code, value));
             match passing.map(|(_, name)| *name).collect::<Vec<_>>().as_slice() {
                 [] => "never".to_owned(),
-                [only] => put(pattern, (*only).to_owned()),
-                [most @ .., last] => put(pattern, format!("{} or {last}", most.join(", "))),
+                names => put(pattern, listed(names)),
             }
         }
         Wording::Rank(pattern) => {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Ui, vec2};
 use furlong_engine::skill::{Ability, Skill, Target};
-use furlong_formats::Listing;
+use furlong_formats::{Listing, SkillSource};
 use strum::VariantArray;
 
 use super::{Scope, skills};
@@ -70,7 +70,7 @@ impl SkillPicker {
             theme::hint(
                 ui,
                 format!(
-                    "{} skills. Click one to add it, or to take it away. The strip is {} from gate to line, lit where the skill can fire.",
+                    "{} found. Click a skill to add it, or to take it away. The strip is {} from gate to line, lit where the skill can fire.",
                     found.len(),
                     scope.course.name
                 ),
@@ -94,6 +94,9 @@ impl SkillPicker {
             Ok(skill) => self.kind.covers(skill) && (self.everything || can_fire(skill)),
             Err(_) => self.everything && self.kind == Kind::All,
         });
+        if self.query.trim().is_empty() {
+            found.sort_by_key(|listing| listing.source == SkillSource::BuiltIn);
+        }
         found.iter().map(|listing| listing.id).collect()
     }
 }

@@ -162,8 +162,11 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved:
 
 fn whereabouts(skill: &Skill, reach: &[Span], course: &Course) -> String {
     let end_cm = course.distance_m as i32 * 100;
-    let metres =
-        |span: &Span| format!("{}–{}", (span.start.max(0) + 50) / 100, (span.end.min(end_cm) + 50) / 100);
+    // The engine allows a stride past the end of a stretch, which rounding down to 5 m takes off.
+    let metres = |span: &Span| {
+        let start = (span.start.max(0) + 50) / 100;
+        format!("{start}–{}", (span.end.min(end_cm) / 500 * 5).max(start))
+    };
     match reach {
         [] => "Cannot fire in this race".to_owned(),
         _ if skill.alternatives.iter().all(|form| form.duration == PASSIVE) => "From the gate".to_owned(),

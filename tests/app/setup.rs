@@ -1,0 +1,106 @@
+//! Setting up a race without touching a file.
+
+use egui::{Key, Modifiers, vec2};
+use furlong::viewer::stage::{Draft, Stage, Workspace};
+use furlong_engine::{Ground, Rules, Style};
+use furlong_formats::{Card, SkillRef};
+
+use crate::harness::Harness;
+
+fn in_setup() -> Harness {
+    let mut app = Harness::new();
+    app.open(Workspace::Setup);
+    app
+}
+
+fn draft(app: &Harness) -> Card {
+    app.get::<Draft>().0.clone()
+}
+
+#[test]
+fn a_race_is_set_up_run_and_undone() {
+    let mut app = in_setup();
+    let before = draft(&app);
+    app.click("Change course");
+    app.type_over("highcairn 16");
+    app.click("turf 1600");
+    app.click("Heavy");
+    app.click("Fill");
+    app.click("Up to 12 runners");
+    app.click("Copper Kettle");
+    app.click("End");
+    let speed = app.find("SPEED").center();
+    app.drag(speed + vec2(0.0, 46.0), speed + vec2(300.0, 46.0));
+    let edited = draft(&app);
+    assert_eq!((edited.runners[1].style, edited.runners[1].stats.unwrap().speed), (Some(Style::End), 2000));
+
+    for _ in 0..5 {
+        app.press_with(Modifiers::COMMAND, Key::Z);
+    }
+    assert_eq!(draft(&app), before, "each edit, and a whole drag, is one step");
+    (0..5).for_each(|_| app.click("Redo"));
+    assert_eq!(draft(&app), edited);
+
+    app.click("Run the race");
+    let race = app.get::<Stage>().timeline();
+    assert_eq!(
+        (race.course.id.as_str(), race.conditions.ground, race.starters.len()),
+        ("highcairn-1600", Ground::Heavy, 12)
+    );
+    assert_eq!((app.workspace(), app.errors()), (Workspace::Watch, vec![]));
+
+    app.wait(3.0);
+    let mut next_run = app.another_copy();
+    next_run.open(Workspace::Setup);
+    next_run.click("Resume your last field");
+    assert_eq!(draft(&next_run), edited);
+}
+
+#[test]
+fn the_picker_says_when_and_where_a_skill_fires() {
+    let mut app = in_setup();
+    app.click("Add skills");
+    app.type_over("mudlark");
+    assert!(app.sees("No skill matches"));
+    app.click("Also those that cannot fire");
+    assert!(app.sees("On soft or heavy ground") && app.sees("Cannot fire in this race"));
+    app.type_over("change of gear");
+    assert!(app.sees("In the late race, in her last spurt") && app.sees("1600–2000 m"));
+    app.click("Change of Gear");
+    app.press(Key::Escape);
+    let skills = &draft(&app).runners[0].skills;
+    assert!(skills.len() == 7 && matches!(skills[6], SkillRef::Id(_)) && app.sees("SKILLS · 7"));
+}
+
+#[test]
+fn a_runner_is_copied_saved_and_entered_again_another_day() {
+    let mut app = in_setup();
+    app.click("Copy runner");
+    app.click("Copy into this field");
+    app.click("Runaway");
+    app.click("Save to the stable");
+    let saved = draft(&app).runners[9].clone();
+    app.click("Remove runner");
+    assert_eq!((saved.name.as_str(), draft(&app).runners.len()), ("Dawn Chorus 2", 9));
+
+    let mut app = app.another_copy();
+    app.open(Workspace::Setup);
+    app.click("Stable");
+    app.click("Delete from the stable");
+    assert!(app.sees("No saved runner here"));
+    app.click("Undo delete");
+    app.click("Dawn Chorus 2");
+    assert_eq!(draft(&app).runners[9], saved);
+}
+
+#[test]
+fn the_classic_rules_bring_a_field_of_horses() {
+    let mut app = in_setup();
+    app.click("Classic");
+    app.wait(10.0);
+    app.click("Handicap");
+    app.click("All out");
+    app.click("Run the race");
+    let race = app.get::<Stage>().timeline();
+    assert!(race.rules == Rules::Classic && race.starters.len() == 9 && race.starters[0].weight_lb.is_some());
+}
