@@ -6,6 +6,7 @@ mod determinism;
 mod lanes;
 mod position_keep;
 mod properties;
+mod real_races;
 mod reported_mistakes;
 mod skill_conditions;
 mod skill_effects;

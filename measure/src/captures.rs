@@ -1,18 +1,19 @@
-//! Holds the engine against races captured from the game, measure by measure:
-//!
-//! `cargo run --release -p furlong-formats --example compare_with_captures -- CAPTURES GAME_DATA`
+//! Holds the engine against races captured from the game, measure by measure.
 //!
 //! Each capture's field is run many times from its recorded start delays. A measure is pooled over
 //! the captures, and `z` is how many of our standard deviations the real value lies from our mean.
 
 use std::collections::BTreeMap;
-use std::error::Error;
+
 use std::path::Path;
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
 use furlong_engine::units::Seconds;
 use furlong_engine::{EventKind, Field, Frame, Phase, Prepared, Style, Timeline};
 use furlong_formats::{Capture, Opened, SkillBook, open};
+
+use crate::spread;
 
 const RUNS: u64 = 200;
 /// A capture has a real frame this often; the rest are interpolated.
@@ -100,17 +101,16 @@ fn rerun(prepared: &Prepared, capture: &Capture, seed: u64) -> Timeline {
     timeline
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [captures, game_data] = &arguments[..] else { return Err("give a capture and game data".into()) };
-    let book = SkillBook::builtin().with_game_data(Path::new(game_data))?;
-    let Opened::Captures(captures) = open(Path::new(captures))? else { return Err("not a capture".into()) };
+pub fn run(captures: &Path, book: &SkillBook) -> Result<()> {
+    let Opened::Captures(captures) = open(captures)? else {
+        bail!("{} is not a capture", captures.display())
+    };
 
     let (mut real, mut ours) = (Measures::default(), vec![Measures::default(); RUNS as usize]);
     for (capture, first_seed) in captures.iter().zip((0..).step_by(RUNS as usize)) {
-        let track = capture.track(&book)?;
-        let prepared = Prepared::new(&capture.card(Arc::clone(&track), &book)?.lock(&book)?.locked)?;
-        real.add_race(&capture.race(track, &book)?.timeline, &prepared);
+        let track = capture.track(book)?;
+        let prepared = Prepared::new(&capture.card(Arc::clone(&track), book)?.lock(book)?.locked)?;
+        real.add_race(&capture.race(track, book)?.timeline, &prepared);
         for (measures, seed) in ours.iter_mut().zip(first_seed..) {
             measures.add_race(&rerun(&prepared, capture, seed), &prepared);
         }
@@ -118,9 +118,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("{:<58} {:>8} {:>8} {:>7} {:>6}", "measure", "real", "ours", "sd", "z");
     for name in real.0.keys() {
-        let mean = ours.iter().map(|run| run.get(name)).sum::<f64>() / RUNS as f64;
-        let deviation =
-            (ours.iter().map(|run| (run.get(name) - mean).powi(2)).sum::<f64>() / RUNS as f64).sqrt();
+        let (mean, deviation) = spread(ours.iter().map(|run| run.get(name)));
         let gap = real.get(name) - mean;
         let z = if gap == 0.0 { 0.0 } else { gap / deviation };
         println!("{name:<58} {:>8.2} {mean:>8.2} {deviation:>7.2} {z:>+6.1}", real.get(name));
