@@ -61,7 +61,8 @@ impl Frame {
             }
             None => (pack_m.max(lead_m - span_m * 0.36), widest_m / 2.0),
         };
-        let focus = stage.track().place(focus_m, across_m);
+        // The figures stand up from their feet, so the middle of them is a little nearer the rail.
+        let focus = stage.track().place(focus_m, across_m - span_m.min(least_m) * 0.03);
         // The seam between turning either way lies in a bend, not along the back straight.
         let along_rail = (PI / 2.0 - plan(focus.outward).angle() + PI - 0.5).rem_euclid(TAU) - PI + 0.5;
         let far = egui::remap_clamp(

@@ -17,7 +17,7 @@ pub fn chip(painter: &Painter, rect: Rect, gate: u8, field_size: usize) {
 
 /// A bar filled to `share`, from 0 to 1.
 pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
-    let radius = (rect.height() / 2.0).min(3.0);
+    let radius = (rect.height() / 2.0).min(2.0);
     painter.rect_filled(rect, radius, palette::RAISED);
     if share > 0.0 {
         let width = (rect.width() * share.min(1.0)).max(2.0);

@@ -47,7 +47,7 @@ pub fn refresh(
 ) {
     let timeline = stage.timeline();
     let of = Some((stage.generation(), timeline.tick_count()));
-    if facts.of == of {
+    if facts.of == of || stage.is_preview() {
         return;
     }
     if facts.of.is_some_and(|(generation, _)| generation != stage.generation()) {

@@ -59,9 +59,14 @@ const PLAYING: &[Binding] = &[
             if head.playing && head.rate * way > 0.0 { play_bar::next_rate(head.rate, true) } else { way };
         head.playing = true;
     }),
-    bind(&[Key::OpenBracket, Key::CloseBracket], "[  ]", "Slower or faster", |desk, key, _| {
-        desk.head.rate = play_bar::next_rate(desk.head.rate, key == 1);
-    }),
+    bind(
+        &[Key::OpenBracket, Key::CloseBracket, Key::Minus, Key::Plus],
+        "[  ]  −  +",
+        "Slower or faster",
+        |desk, key, _| {
+            desk.head.rate = play_bar::next_rate(desk.head.rate, key % 2 == 1);
+        },
+    ),
     bind(&[Key::R], "R", "Reverse", |desk, _, _| desk.head.rate *= -1.0),
     bind(&[Key::I, Key::O], "I  O", "Start or end the loop here", |desk, key, _| {
         let (time_s, end_s) = (desk.head.time(), desk.stage.duration());

@@ -3,7 +3,7 @@ use furlong::viewer::stage::{CameraKind, PlayHead, Stage, View, ViewMode};
 use furlong_engine::EventKind;
 
 use super::{across, drag_with, followed, timeline};
-use crate::harness::Harness;
+use crate::harness::{Harness, SCREEN, demo_race};
 
 #[track_caller]
 fn assert_near(time_s: f32, expected_s: f32, tolerance_s: f32) {
@@ -133,4 +133,20 @@ fn the_key_sheet_lists_the_keys_and_holds_them_back() {
     assert!(!app.get::<PlayHead>().playing);
     app.press(Key::Escape);
     assert!(!app.sees("Back or on one tick"));
+}
+
+#[test]
+fn panels_and_map_reached_by_scrubbing_are_those_reached_by_playing() {
+    let [mut played, mut scrubbed] = [(); 2].map(|()| Harness::rendering(demo_race(1), SCREEN));
+    played.press(Key::V);
+    played.seek(80.0);
+    played.press(Key::Space);
+    played.wait(1.3);
+    played.press(Key::Space);
+    for key in [Key::V, Key::End, Key::PageUp] {
+        scrubbed.press(key);
+    }
+    assert!(played.picture() != scrubbed.picture());
+    scrubbed.seek(played.time());
+    assert!(played.picture() == scrubbed.picture());
 }

@@ -3,7 +3,10 @@
 use egui::Key;
 use furlong::viewer::stage::{Egui, ShowRace};
 use furlong::viewer::theme::font;
+use furlong::viewer::watch::{Dock, Pane};
 use furlong_engine::Channels;
+use furlong_formats::{Card, Race, SkillBook};
+use strum::VariantArray;
 
 use super::{across, handicap, placed_lines, timeline};
 use crate::harness::{Harness, demo_race};
@@ -87,4 +90,22 @@ fn a_sealed_broadcast_gives_nothing_away() {
     }
     assert!(!unfired.is_empty() && app.sees("No result yet") && app.sees("No photograph yet"));
     assert_eq!(placed_lines(&app), [""; 0]);
+}
+
+#[test]
+fn every_panel_draws_a_lone_runner_in_a_small_window() {
+    let mut card = Card::demo();
+    card.runners.truncate(1);
+    card.runners[0].gate = None;
+    let mut app = Harness::showing(Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap());
+    app.press(Key::V);
+    for (zoom, time_s) in [(1.0, 0.0), (1.0, 60.0), (3.0, 60.0), (1.0, f32::INFINITY)] {
+        app.get::<Egui>().set_zoom_factor(zoom);
+        for &pane in &Pane::VARIANTS[1..] {
+            app.get_mut::<Dock>().open(pane);
+            app.seek(time_s);
+            assert!(app.sees(&format!("Close {}", pane.title(card.rules))), "{pane:?}");
+        }
+    }
+    assert!(app.sees("RESULT"));
 }

@@ -1,7 +1,7 @@
 //! The horizontal axis of every chart: its scale and figures, the course behind it, seeking and zoom.
 
 use egui::{Align2, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2};
-use furlong_analysis::margins::clock;
+
 use furlong_engine::Frame;
 use furlong_engine::units::Tick;
 
@@ -123,7 +123,7 @@ impl Axis {
         }
         for value in multiples(self.shown, round_step(self.shown.span() * 70.0 / self.rect.width())) {
             let text = match self.over_time {
-                true => format!("{} s", clock(value, usize::from(value.fract() != 0.0))),
+                true => format!("{value:.*} s", usize::from(value.fract() != 0.0)),
                 false => format!("{value:.0} m"),
             };
             let x = self.x(value).max(self.rect.left() + 8.0).min(self.rect.right() - 16.0);

@@ -111,7 +111,7 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
             hovered = Some(((point.y - pointer.y).abs(), runner));
         }
         let (points, colour) =
-            (thinned(points, if kind == Kind::Field { 0.8 } else { 0.3 }), Colours::of(timeline, runner).kit);
+            (thinned(points, if kind == Kind::Field { 1.0 } else { 0.3 }), Colours::of(timeline, runner).kit);
         match kind {
             Kind::Field => plot.extend([Shape::line(points, Stroke::new(1.0, palette::HOVERED))]),
             Kind::Target => plot.extend(Shape::dashed_line(
@@ -135,7 +135,7 @@ pub(in crate::viewer::watch) fn lines(ui: &mut Ui, desk: &mut Desk, measure: Mea
         font::text(10.0),
         palette::TEXT_DIM,
     );
-    axis.paint_head(&painter, axis.head_x(desk, subject));
+    axis.paint_head(&plot, axis.head_x(desk, subject));
     label_chosen(&painter, desk, &axis, measure, y);
 
     if let (Some((_, runner)), Some(pointer)) = (hovered, response.hover_pos()) {
@@ -165,7 +165,7 @@ fn gather(desk: &Desk, axis: &Axis, measure: Measure, subject: usize) -> (Vec<Se
     let ticks_per_point = timeline.tick_count() as f32 * shown_share / axis.rect.width();
     let mut range = Rangef::NOTHING;
     let mut trace = |timeline: &Timeline, runner: usize, kind: Kind| {
-        let stride = (ticks_per_point * if kind == Kind::Field { 5.0 } else { 2.0 }).max(1.0) as usize;
+        let stride = (ticks_per_point * if kind == Kind::Field { 7.0 } else { 2.0 }).max(1.0) as usize;
         let mut points: Vec<Pos2> = Vec::new();
         for (tick, frame) in timeline.frames_of(runner).enumerate().step_by(stride) {
             let (tick, is_target) = (tick as Tick, kind == Kind::Target);
