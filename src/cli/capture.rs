@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{bail, ensure};
 use clap::ValueEnum;
@@ -14,6 +13,7 @@ use serde_json::json;
 use super::input::{self, InputOptions};
 use super::{Context, app, output};
 use crate::viewer::capture::{self, Contents, Cut, Export, Format, Moment, Output, Size};
+use crate::viewer::shell::interrupt;
 use crate::viewer::stage::{CameraKind, Orbit, Overlays, Quality, Stage, View, ViewMode};
 
 const GIF_SIZE: Size = Size::new(640, 360);
@@ -98,7 +98,7 @@ struct What {
     /// A replay of the same race before a what-if, to show as a ghost
     #[arg(long, value_name = "REPLAY")]
     ghost: Option<PathBuf>,
-    #[arg(long, value_enum, ignore_case = true, default_value = "medium")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "high")]
     quality: Quality,
 }
 
@@ -140,17 +140,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 }
 
 fn run_with_progress(export: Export) -> anyhow::Result<Vec<PathBuf>> {
-    static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed))?;
+    interrupt::catch(|| ());
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left (Ctrl-C cancels)")?;
     let bar = ProgressBar::new(export.frames().into()).with_style(style);
     let written = export.run(|done| {
         bar.set_position(done.into());
-        if IS_INTERRUPTED.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        if interrupt::has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.finish_and_clear();
     written

@@ -6,10 +6,15 @@ pub mod harness;
 pub mod samples;
 
 mod cameras;
+mod capture;
 mod designer;
+mod export;
+mod frames;
 mod lab;
 mod opening;
 mod scene;
 mod setup;
+mod shell;
 mod stage;
 mod watch;
+mod window;

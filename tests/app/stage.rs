@@ -1,8 +1,10 @@
 //! The race on show: poses, the play head, loading and sealed broadcasts.
 
-use furlong::viewer::stage::{PlayHead, ShowRace, Stage, View, Workspace};
+use std::sync::Arc;
 
-use crate::harness::{Harness, demo_race};
+use furlong::viewer::stage::{Egui, PlayHead, ShowRace, Stage, View, Workspace};
+
+use crate::harness::{Harness, demo_race, demo_setup};
 
 #[test]
 fn poses_meet_the_record_at_each_tick_and_lie_between_them_otherwise() {
@@ -68,7 +70,7 @@ fn a_race_that_is_asked_for_is_all_there_at_once_and_plays() {
     let (mut app, race) = (Harness::new(), demo_race(2));
     app.open(Workspace::Lab);
     let before = app.get::<Stage>().generation();
-    app.send(ShowRace::run(crate::harness::demo_setup(), 2.into()).following(4).from_time(30.0));
+    app.send(ShowRace::run(demo_setup(), 2.into()).following(4).from_time(30.0));
     assert_eq!(*app.get::<Stage>().timeline(), race.timeline);
     assert!(app.get::<Stage>().generation() > before);
     assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::Watch, Some(4)));
@@ -108,11 +110,30 @@ fn a_sealed_broadcast_holds_nothing_unseen_and_cannot_be_hurried() {
 fn a_track_preview_borrows_the_play_head_and_gives_it_back() {
     let mut app = Harness::new();
     app.seek(42.0);
-    let track = std::sync::Arc::new(furlong_track::builtin("10101").unwrap());
+    let track = Arc::new(furlong_track::builtin("10101").unwrap());
     app.get_mut::<Stage>().preview(Some(track));
     app.settle();
     assert_eq!((app.time(), app.get::<Stage>().track().course.id.as_str()), (0.0, "10101"));
     app.get_mut::<Stage>().preview(None);
     app.settle();
     assert_eq!(app.time(), 42.0);
+}
+
+#[test]
+fn nothing_of_a_race_is_kept_once_another_is_shown() {
+    let mut app = Harness::new();
+    let held = |app: &Harness| (app.app.world().entities().len(), app.get::<Egui>().data(|data| data.len()));
+    let mut held_early = (0, 0);
+    for seed in 0..12 {
+        let setup = Arc::new(demo_setup());
+        let previous = Arc::downgrade(app.get::<Stage>().track());
+        app.send(ShowRace::run(setup, seed.into()));
+        app.seek(1e3);
+        // The first race's track lives on in the draft card.
+        assert!(seed == 0 || previous.upgrade().is_none());
+        if seed == 3 {
+            held_early = held(&app);
+        }
+    }
+    assert_eq!(held(&app), held_early);
 }

@@ -131,19 +131,22 @@ fn hold_closing(InMut(ui): InMut<egui::Ui>, mut exports: ResMut<Exports>, mut cl
         return;
     }
     closing.hold();
-    egui::Modal::new("closing during an export".into()).show(ui.ctx(), |ui| {
-        ui.set_width(340.0);
-        theme::heading(ui, "Furlong will quit when the export is done");
-        ui.label(progress.words());
-        theme::bar(ui, ui.available_width(), progress.share, palette::ACCENT);
-        ui.add_space(8.0);
-        ui.horizontal(|ui| {
-            if ui.button("Stop it and quit").clicked() {
-                exports.cancel();
-            }
-            if ui.button("Do not quit").clicked() {
-                closing.cancel();
-            }
-        });
-    });
+    egui::Modal::new("closing during an export".into()).frame(theme::page::dialog_frame(ui.ctx())).show(
+        ui.ctx(),
+        |ui| {
+            ui.set_width(340.0);
+            theme::heading(ui, "Furlong will quit when the export is done");
+            ui.label(progress.words());
+            theme::bar(ui, ui.available_width(), progress.share, palette::ACCENT);
+            ui.add_space(8.0);
+            ui.horizontal(|ui| {
+                if ui.button("Stop it and quit").clicked() {
+                    exports.cancel();
+                }
+                if ui.button("Do not quit").clicked() {
+                    closing.cancel();
+                }
+            });
+        },
+    );
 }

@@ -78,9 +78,8 @@ fn about_dialog(
     if !about.is_open {
         return;
     }
-    let dialog = egui::Modal::new("about".into()).show(ui.ctx(), |ui| {
-        ui.set_width(420.0);
-        theme::heading(ui, concat!("Furlong ", env!("CARGO_PKG_VERSION")));
+    let title = concat!("Furlong ", env!("CARGO_PKG_VERSION"));
+    let shown = theme::page::dialog(ui, title, egui::vec2(420.0, 180.0), |ui| {
         ui.label("An unofficial fan work, not affiliated with Cygames. Licensed under MIT or Apache-2.0.");
         theme::section(ui, "Your files");
         ui.label(library.home.folder().display().to_string());
@@ -88,10 +87,6 @@ fn about_dialog(
             theme::section(ui, "Graphics");
             ui.label(format!("{} ({})", adapter.name, adapter.backend));
         }
-        ui.add_space(8.0);
-        if ui.button("Close").clicked() {
-            ui.close();
-        }
     });
-    about.is_open = !dialog.should_close();
+    about.is_open = shown.is_some();
 }

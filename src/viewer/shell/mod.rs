@@ -1,8 +1,10 @@
 //! The frame around the workspaces: the window or its off-screen stand-in, egui, the top bar and toasts.
 
+mod base;
 mod closing;
 mod host;
 mod icon;
+pub mod interrupt;
 mod menus;
 mod offscreen;
 mod paint;

@@ -1,6 +1,7 @@
 //! The same app with no window or display, stepped by hand. Exports and tests use it.
 
 use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,9 +12,9 @@ use bevy::render::RenderApp;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::view::ViewTarget;
 use bevy::time::TimeUpdateStrategy;
-use bevy::window::ExitCondition;
 use image::RgbaImage;
 
+use super::base::{base_plugins, run_systems_in_line};
 use super::render::{add_renderer, camera};
 use super::{Missing, UiInput};
 use crate::viewer::stage::{Egui, Jobs};
@@ -21,23 +22,6 @@ use crate::viewer::{Launch, furlong};
 
 /// egui measures in one frame and places in the next, and a change of workspace or font takes one more.
 const SETTLING_FRAMES: usize = 3;
-
-/// What the app needs of Bevy whether or not it draws.
-pub(super) fn base_plugins(app: &mut App) {
-    app.add_plugins((
-        TaskPoolPlugin::default(),
-        bevy::diagnostic::FrameCountPlugin,
-        bevy::time::TimePlugin,
-        TransformPlugin,
-        bevy::state::app::StatesPlugin,
-        WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            close_when_requested: false,
-            ..default()
-        },
-    ));
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Screen {
@@ -51,6 +35,8 @@ pub struct Offscreen {
     /// Copies of frames that the GPU may still be working on, oldest first.
     in_flight: VecDeque<(wgpu::Buffer, wgpu::SubmissionIndex)>,
     spare_buffers: Vec<wgpu::Buffer>,
+    /// The first thing that the GPU could not do, after which no frame can be trusted.
+    fault: Arc<OnceLock<String>>,
 }
 
 impl Offscreen {
@@ -85,7 +71,14 @@ impl Offscreen {
         app.world().resource::<Egui>().all_styles_mut(|style| style.animation_time = 0.0);
         app.finish();
         app.cleanup();
-        Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new() }
+        app.sub_apps_mut().iter_mut().for_each(|app| run_systems_in_line(app.world_mut()));
+        let fault = Arc::<OnceLock<String>>::default();
+        if let Some(device) = app.world().get_resource::<RenderDevice>().map(RenderDevice::wgpu_device) {
+            let (on_error, on_loss) = (fault.clone(), fault.clone());
+            device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+            device.set_device_lost_callback(move |_, message| _ = on_loss.set(message));
+        }
+        Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new(), fault }
     }
 
     pub fn world(&self) -> &World {
@@ -156,7 +149,7 @@ impl Offscreen {
         let mut encoder = device.create_command_encoder(&default());
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        // A failure to map means a lost device, which waiting for the picture reports.
+        // A failure to map is also a fault, which waiting for the picture reports.
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., |_| {});
         self.in_flight.push_back((buffer, world.resource::<RenderQueue>().submit([encoder.finish()])));
         Ok(())
@@ -187,8 +180,13 @@ impl Offscreen {
 
     pub fn wait_for(&self, mark: wgpu::SubmissionIndex) -> anyhow::Result<()> {
         let wait = wgpu::PollType::Wait { submission_index: Some(mark), timeout: None };
-        self.world().resource::<RenderDevice>().poll(wait).context("the GPU stopped")?;
-        Ok(())
+        let waited = self.world().resource::<RenderDevice>().poll(wait);
+        match self.fault.get().cloned().or(waited.err().map(|error| error.to_string())) {
+            Some(fault) => {
+                anyhow::bail!("the graphics driver failed; try a smaller size or a lower quality: {fault}")
+            }
+            None => Ok(()),
+        }
     }
 }
 

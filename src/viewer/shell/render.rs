@@ -5,7 +5,7 @@
 
 use bevy::camera::{CompositingSpace, RenderTarget};
 use bevy::core_pipeline::CorePipelinePlugin;
-use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
 use bevy::render::settings::WgpuSettings;
@@ -42,7 +42,6 @@ pub enum Missing {
 pub(super) fn plugin(app: &mut App) {
     if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
         render_app.edit_schedule(DrawFrame, |schedule| {
-            schedule.set_executor(SingleThreadedExecutor::new());
             schedule.configure_sets((Pass::Scene, Pass::Ui, Pass::Present).chain());
         });
     }

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &egui::Ui, notices: &mut Notices) {
         return;
     }
     let area = egui::Area::new("toasts".into()).order(egui::Order::Tooltip);
-    area.anchor(Align2::RIGHT_TOP, vec2(-12.0, 44.0)).show(ui.ctx(), |ui| {
+    area.anchor(Align2::CENTER_TOP, vec2(0.0, 44.0)).show(ui.ctx(), |ui| {
         ui.set_width(WIDTH);
         notices.retain_mut(|notice| toast(ui, notice));
     });
@@ -31,6 +31,7 @@ fn toast(ui: &mut egui::Ui, notice: &mut Notice) -> bool {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_dismissed = theme::icon_button(ui, icon::CLOSE, "Dismiss", false).clicked();
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.add_space(4.0);
                 if let Some(heading) = heading {
                     ui.label(theme::bold(heading).color(accent));
                 }

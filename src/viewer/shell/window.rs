@@ -20,12 +20,14 @@ use bevy_egui::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::base::{base_plugins, run_systems_in_line};
 use super::render::{add_renderer, camera};
-use super::{AddUi, DrawFrame, Menu, Missing, Pass, Slot, UiInput, UiOutput, icon};
+use super::{AddUi, DrawFrame, Menu, Missing, Pass, Slot, UiInput, UiOutput, icon, interrupt};
 use crate::viewer::stage::{Egui, PlayHead, Remember, Stage, Step};
 use crate::viewer::{Launch, furlong};
 
 const SMALLEST_WINDOW: Vec2 = vec2(640.0, 400.0);
+const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
 
 /// Opens the window and returns when it is closed.
@@ -33,16 +35,16 @@ pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
     let mut app = App::new();
     app.add_plugins((
         bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() },
-        super::offscreen::base_plugins,
+        base_plugins,
         bevy::input::InputPlugin,
         bevy::a11y::AccessibilityPlugin,
-        bevy::app::TerminalCtrlCHandlerPlugin,
     ));
     connect_to_display(&mut app)?;
     add_renderer(&mut app)?;
     app.add_plugins((PipelinedRenderingPlugin, EguiPlugin { bindless_mode_array_size: None }));
     furlong(&mut app, launch);
     app.add_plugins(plugin);
+    run_systems_in_line(app.world_mut());
     app.world_mut().resource_mut::<PlayHead>().playing = true;
     Ok(app.run())
 }
@@ -71,11 +73,18 @@ fn plugin(app: &mut App) {
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(Update, (pass_input.before(Step::Ui), pass_output.after(Step::Ui)))
         .add_systems(Update, (set_icon, set_title, note_size, wake_on_request.run_if(run_once)))
+        .add_systems(Update, exit_if_interrupted)
         .add_ui(Slot::Menu(Menu::View), full_screen_item)
         .add_ui(Slot::Floating, full_screen_key);
-    app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
+    let render_app = app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
+    // On macOS some rendering must be handed to the main thread, which only the threaded executor can do.
+    if !cfg!(target_os = "macos") {
+        run_systems_in_line(render_app.world_mut());
+    }
 
     let world = app.world_mut();
+    let egui = world.resource::<Egui>().clone();
+    interrupt::catch(move || egui.request_repaint());
     let size = Vec2::from(world.resource::<WindowSize>().0).max(SMALLEST_WINDOW).min(Vec2::splat(8192.0));
     let window = Window {
         title: "Furlong".into(),
@@ -104,6 +113,12 @@ fn plugin(app: &mut App) {
         .insert(Camera { is_active: false, ..default() });
 }
 
+fn exit_if_interrupted(mut exit: MessageWriter<AppExit>) {
+    if interrupt::has_come() {
+        exit.write(AppExit::Success);
+    }
+}
+
 /// Bevy would date a frame from the end of the one before, which may be long ago in an idle app.
 fn read_clock(mut strategy: ResMut<TimeUpdateStrategy>) {
     *strategy = TimeUpdateStrategy::ManualInstant(Instant::now());
@@ -122,8 +137,13 @@ fn pass_input(
         _ => true,
     });
     input.raw.events.sort_by_key(|event| !matches!(event, egui::Event::ModifiersChanged(_)));
-    input.screen_px = window.physical_size().max(UVec2::ONE);
     input.scale = window.scale_factor();
+    if window.physical_size().min_element() > 0 {
+        input.screen_px = window.physical_size();
+    } else {
+        // Minimised. The layout keeps its size, and with nothing presented, nothing else paces the frames.
+        std::thread::sleep(MINIMISED_FRAME);
+    }
 }
 
 /// Hands the cursor, clipboard and input-method requests to `bevy_egui`.

@@ -127,8 +127,7 @@ pub fn row(ui: &mut Ui, height: f32, name: &str, chosen: bool) -> Response {
 /// A dialog over the page, of about this size. `None` once the user has dismissed it.
 pub fn dialog<R>(ui: &Ui, title: &str, size: egui::Vec2, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
     let size = size.min(ui.ctx().content_rect().size() - vec2(70.0, 90.0)).max(vec2(120.0, 80.0));
-    let frame = egui::Frame::window(ui.style()).fill(PANEL);
-    let shown = egui::Modal::new(egui::Id::new(title)).frame(frame).show(ui.ctx(), |ui| {
+    let shown = egui::Modal::new(egui::Id::new(title)).frame(dialog_frame(ui.ctx())).show(ui.ctx(), |ui| {
         let (_, rect) = ui.allocate_space(size);
         let ui = &mut within(ui, rect);
         let [mut left, mut right] = line(ui, 28.0);
@@ -137,6 +136,10 @@ pub fn dialog<R>(ui: &Ui, title: &str, size: egui::Vec2, contents: impl FnOnce(&
         (closed, contents(ui))
     });
     (!shown.should_close() && !shown.inner.0).then_some(shown.inner.1)
+}
+
+pub fn dialog_frame(context: &egui::Context) -> egui::Frame {
+    egui::Frame::window(&context.global_style()).fill(PANEL)
 }
 
 /// A search field that takes the keyboard when nothing else has it.

@@ -62,28 +62,29 @@ impl Form {
         if let Some(folder) = self.folder_picker.as_ref().and_then(Job::poll).flatten() {
             self.request.choices.folder = folder.display().to_string();
         }
-        let dialog = egui::Modal::new("export".into()).show(egui, |ui| {
-            ui.set_width(WIDTH);
-            ui.horizontal(|ui| {
-                theme::heading(ui, "Export");
-                ui.add_space(12.0);
-                choose(ui, &mut self.request.choices.kind, Kind::VARIANTS);
+        let dialog =
+            egui::Modal::new("export".into()).frame(theme::page::dialog_frame(egui)).show(egui, |ui| {
+                ui.set_width(WIDTH);
+                ui.horizontal(|ui| {
+                    theme::heading(ui, "Export");
+                    ui.add_space(12.0);
+                    choose(ui, &mut self.request.choices.kind, Kind::VARIANTS);
+                });
+                ui.add_space(6.0);
+                let rows_height = egui.content_rect().height() - 170.0;
+                egui::ScrollArea::vertical().max_height(rows_height).min_scrolled_height(rows_height).show(
+                    ui,
+                    |ui| {
+                        egui::Grid::new("choices").spacing([16.0, 7.0]).min_row_height(26.0).show(ui, |ui| {
+                            timing_rows(ui, &mut self.request, stage);
+                            picture_rows(ui, &mut self.request, stage, slots);
+                            self.file_rows(ui, jobs);
+                        });
+                    },
+                );
+                ui.separator();
+                self.footer(ui, stage)
             });
-            ui.add_space(6.0);
-            let rows_height = egui.content_rect().height() - 170.0;
-            egui::ScrollArea::vertical().max_height(rows_height).min_scrolled_height(rows_height).show(
-                ui,
-                |ui| {
-                    egui::Grid::new("choices").spacing([16.0, 7.0]).min_row_height(26.0).show(ui, |ui| {
-                        timing_rows(ui, &mut self.request, stage);
-                        picture_rows(ui, &mut self.request, stage, slots);
-                        self.file_rows(ui, jobs);
-                    });
-                },
-            );
-            ui.separator();
-            self.footer(ui, stage)
-        });
         match dialog.inner.then(|| self.request.export(stage, library)) {
             Some(Ok(export)) => Verdict::Export(Box::new(export)),
             _ if dialog.should_close() => Verdict::Dismissed,

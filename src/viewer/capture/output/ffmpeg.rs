@@ -19,11 +19,14 @@ const HOW_TO_GET_IT: &str = "Install it with `winget install ffmpeg` (Windows), 
 const COLOUR: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
     -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709";
 
+/// Fixed, because an encoder's output depends on it, and every machine should make the same video.
+const THREADS: u32 = 8;
+
 /// The encoder's name and its settings. These favour speed, since it shares the processor with rendering.
 fn codec(format: Format) -> (&'static str, &'static str) {
     match format {
-        Format::Webm => ("libvpx-vp9", "-deadline realtime -cpu-used 8 -row-mt 1 -crf 28 -b:v 0 -f webm"),
-        _ => ("libx264", "-preset superfast -crf 20 -movflags +faststart -f mp4"),
+        Format::Webm => ("libvpx-vp9", "-deadline realtime -cpu-used 8 -row-mt 1 -crf 32 -b:v 0 -f webm"),
+        _ => ("libx264", "-preset ultrafast -crf 23 -movflags +faststart -f mp4"),
     }
 }
 
@@ -67,7 +70,7 @@ impl Ffmpeg {
         let (size, fps) = (output.frame_size(), output.fps);
         let arguments = format!(
             "-xerror -y -f rawvideo -pixel_format rgba -video_size {size} -framerate {fps} -i pipe:0 \
-             {COLOUR} -c:v {encoder} {settings}"
+             {COLOUR} -c:v {encoder} -threads {THREADS} {settings}"
         );
         let child = (ffmpeg().args(arguments.split_whitespace()))
             // It is absolute, so it cannot be taken for an option or a protocol.

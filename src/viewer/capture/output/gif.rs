@@ -104,8 +104,9 @@ impl Palette {
     }
 
     fn index_of(&mut self, pixel: Rgba) -> u8 {
-        let [red, green, blue, _] = pixel.map(|level| usize::from(level >> 2));
-        let nearest = &mut self.nearest[red << 12 | green << 6 | blue];
+        let [red, green, blue, _] = pixel;
+        let nearest = &mut self.nearest
+            [usize::from(red >> 2) << 12 | usize::from(green >> 2) << 6 | usize::from(blue >> 2)];
         if *nearest == TRANSPARENT {
             *nearest = self.quantiser.index_of(&opaque(pixel)) as u8;
         }
@@ -132,5 +133,5 @@ fn opaque([red, green, blue, _]: Rgba) -> Rgba {
 }
 
 fn difference(a: Rgba, b: Rgba) -> u32 {
-    (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel]))).sum()
+    u32::from(a[0].abs_diff(b[0])) + u32::from(a[1].abs_diff(b[1])) + u32::from(a[2].abs_diff(b[2]))
 }
