@@ -115,7 +115,7 @@ enum Overlay {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     app::quieten_driver();
     let format = Format::of(&args.out)?;
-    ensure!((0.25..=4.0).contains(&args.text_scale), "choose a --text-scale from 0.25 to 4");
+    ensure!((0.5..=2.0).contains(&args.text_scale), "choose a --text-scale from 0.5 to 2");
     let race = args.options.race_or_demo(args.file.as_deref(), args.seed, context)?;
     let seed = race.seed().map(|seed| seed.to_string());
     let (stage, library) = (args.what.stage(race, context)?, app::library(context)?);

@@ -7,34 +7,29 @@ use bevy::window::WindowCloseRequested;
 use egui::Key;
 use furlong::viewer::shell::{Closing, Slot, Slots, UiInput};
 use furlong::viewer::stage::{CameraKind, Egui, Jobs, Notices, PlayHead, View, Workspace};
+use furlong_formats::{Card, Race, SkillBook};
 use strum::VariantArray;
 
 use crate::harness::{FRAME, Harness};
 
-fn workspaces(app: &Harness) -> Vec<Workspace> {
-    let has_tab = |workspace: &Workspace| app.get::<Slots>().is_filled(Slot::Workspace(*workspace));
-    Workspace::VARIANTS.iter().copied().filter(has_tab).collect()
-}
-
 #[test]
-fn every_tab_opens_its_workspace_at_any_window_size() {
-    let mut app = Harness::new();
-    for workspace in workspaces(&app).into_iter().rev() {
+fn every_workspace_opens_at_any_window_size_and_comes_to_rest() {
+    // Some workspaces run thousands of races when they open, so the race is a small one.
+    let mut card = Card { course: "bramblewick-800".into(), ..Card::demo() };
+    card.runners.truncate(1);
+    let mut app = Harness::showing(Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap());
+    for &workspace in Workspace::VARIANTS.iter().rev() {
+        if !app.get::<Slots>().is_filled(Slot::Workspace(workspace)) {
+            continue;
+        }
         app.open(workspace);
         assert_eq!(app.workspace(), workspace);
-        for size in [uvec2(1, 1), uvec2(40, 700), uvec2(900, 30), uvec2(3840, 2160), uvec2(1280, 720)] {
+        for size in [uvec2(1, 1), uvec2(40, 700), uvec2(1900, 30), uvec2(3840, 2160), uvec2(1280, 720)] {
             app.get_mut::<UiInput>().screen_px = size;
             app.settle();
         }
         assert_eq!(app.errors(), [""; 0]);
-    }
-}
 
-#[test]
-fn an_untouched_app_asks_for_no_frames_unless_it_is_playing() {
-    let mut app = Harness::new();
-    for workspace in workspaces(&app).into_iter().rev() {
-        app.open(workspace);
         app.input([egui::Event::PointerGone]);
         app.wait(0.3);
         app.settle();

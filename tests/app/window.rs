@@ -81,7 +81,7 @@ fn the_window_takes_keys_survives_shrinking_and_quits() {
     let (studio, (_server, display)) = (Studio::new(), virtual_display());
     let mut app = Window::open(&studio, display);
     assert_eq!(app.repeat_until("windowfocus key space v", || remembers(&studio, "view.ron")), None);
-    let shrink_and_grow = "windowsize 1 1 sleep 0.5 windowsize 800 500";
+    let shrink_and_grow = "windowsize 1 1 sleep 0.5 windowsize 1000 600";
     assert_eq!(app.repeat_until(shrink_and_grow, || remembers(&studio, "window.ron")), None);
     assert!(app.repeat_until("windowfocus key ctrl+q", || false).is_some_and(|status| status.success()));
 }

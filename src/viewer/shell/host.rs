@@ -7,6 +7,8 @@ use super::slots::{Slot, fill};
 use super::{toasts, top_bar};
 use crate::viewer::stage::{AimCameras, Egui, Stage, Step, View, ViewMode, Viewport, Workspace};
 
+/// In points. A smaller window shows the top left of this, so that no panel is ever squeezed to nothing.
+pub(super) const SMALLEST_LAYOUT: Vec2 = vec2(900.0, 500.0);
 /// What every graphics adapter can hold.
 const MAX_TEXTURE_SIDE: usize = 8192;
 
@@ -27,9 +29,11 @@ pub struct UiInput {
 }
 
 impl UiInput {
-    fn take(&mut self, zoom: f32) -> egui::RawInput {
+    fn take(&mut self, zoom: f32, layout: Layout) -> egui::RawInput {
         let mut input = self.raw.take();
-        let size = self.screen_px.as_vec2() / (self.scale * zoom);
+        let smallest =
+            if matches!(layout, Layout::App | Layout::Panels) { SMALLEST_LAYOUT } else { Vec2::ZERO };
+        let size = (self.screen_px.as_vec2() / (self.scale * zoom)).max(smallest);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size.x, size.y)));
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(self.scale);
         input.max_texture_side = Some(MAX_TEXTURE_SIDE);
@@ -55,8 +59,9 @@ pub enum Layout {
 
 fn run_egui(world: &mut World) {
     let egui = world.resource::<Egui>().0.clone();
-    let input = world.resource_mut::<UiInput>().take(egui.zoom_factor());
-    let output = egui.run_ui(input, |ui| draw(ui, world));
+    let layout = *world.resource::<Layout>();
+    let input = world.resource_mut::<UiInput>().take(egui.zoom_factor(), layout);
+    let output = egui.run_ui(input, |ui| draw(ui, world, layout));
     world.resource_mut::<UiOutput>().0 = output.platform_output;
     if let Some(mut painting) = world.get_resource_mut::<Painting>() {
         painting.primitives = egui.tessellate(output.shapes, output.pixels_per_point);
@@ -68,9 +73,8 @@ fn run_egui(world: &mut World) {
     }
 }
 
-fn draw(ui: &mut egui::Ui, world: &mut World) {
+fn draw(ui: &mut egui::Ui, world: &mut World, layout: Layout) {
     world.insert_resource(Viewport::default());
-    let layout = *world.resource::<Layout>();
     let workspace = **world.resource::<State<Workspace>>();
     if layout == Layout::App {
         if !(world.resource::<View>().panels_hidden && workspace == Workspace::Watch) {

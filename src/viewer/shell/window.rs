@@ -21,12 +21,12 @@ use bevy_egui::{
 use serde::{Deserialize, Serialize};
 
 use super::base::{base_plugins, run_systems_in_line};
+use super::host::SMALLEST_LAYOUT;
 use super::render::{add_renderer, camera};
 use super::{AddUi, DrawFrame, Menu, Missing, Pass, Slot, UiInput, UiOutput, icon, interrupt};
 use crate::viewer::stage::{Egui, PlayHead, Remember, Stage, Step};
 use crate::viewer::{Launch, furlong};
 
-const SMALLEST_WINDOW: Vec2 = vec2(640.0, 400.0);
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
 
@@ -85,14 +85,14 @@ fn plugin(app: &mut App) {
     let world = app.world_mut();
     let egui = world.resource::<Egui>().clone();
     interrupt::catch(move || egui.request_repaint());
-    let size = Vec2::from(world.resource::<WindowSize>().0).max(SMALLEST_WINDOW).min(Vec2::splat(8192.0));
+    let size = Vec2::from(world.resource::<WindowSize>().0).max(SMALLEST_LAYOUT).min(Vec2::splat(8192.0));
     let window = Window {
         title: "Furlong".into(),
         name: Some("furlong".into()),
         resolution: size.as_uvec2().into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: SMALLEST_WINDOW.x,
-            min_height: SMALLEST_WINDOW.y,
+            min_width: SMALLEST_LAYOUT.x,
+            min_height: SMALLEST_LAYOUT.y,
             ..default()
         },
         ..default()
@@ -206,7 +206,7 @@ impl Default for WindowSize {
 }
 
 fn note_size(window: Single<&Window>, mut size: ResMut<WindowSize>) {
-    if window.mode == WindowMode::Windowed && window.size().cmpge(SMALLEST_WINDOW).all() {
+    if window.mode == WindowMode::Windowed && window.size().cmpge(SMALLEST_LAYOUT).all() {
         size.set_if_neq(WindowSize(window.size().into()));
     }
 }
