@@ -3,9 +3,9 @@
 use super::Plan;
 use super::ability::AVERAGE;
 use super::pace::Galloper;
-use crate::maths::{pow, sqrt};
+use crate::maths::{pow, product, sqrt};
 use crate::traffic::Body;
-use crate::units::{Fixed, Hp, Metres, MetresPerSecond, StatPoints};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, StatPoints};
 use crate::{Horse, Ride, SpeedTerm, States, Tactic};
 
 /// What an average horse has beyond the distance itself.
@@ -53,10 +53,16 @@ pub fn run_from(plan: &Plan, horse: &Horse) -> Metres {
 }
 
 impl Galloper {
-    pub fn spend(&mut self, run: Metres, effort: Fixed) {
+    /// Pays for running at `speed` for `seconds`.
+    #[inline(always)]
+    pub fn spend(&mut self, speed: MetresPerSecond, seconds: Seconds) {
+        let effort = (speed - self.free_speed) * self.per_cruise;
         let squared = effort * effort;
-        let fourth = squared * squared;
-        self.energy -= run * self.ground_cost * (fourth * fourth * fourth);
+        let fourth = product(squared, squared);
+        self.energy -= product(
+            product(product(speed, seconds), self.ground_cost),
+            product(product(fourth, fourth), fourth),
+        );
         if !self.energy.is_positive() {
             self.energy = Hp::ZERO;
             self.states |= States::OUT_OF_HP;

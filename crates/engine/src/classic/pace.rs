@@ -61,7 +61,9 @@ pub struct Galloper {
     pub fight: Fixed,
     /// The speed at which a metre costs one unit of energy.
     pub cruise: MetresPerSecond,
-    per_cruise: Fixed,
+    pub per_cruise: Fixed,
+    /// A horse that is held up eases to this; it never stops.
+    slowest: MetresPerSecond,
     /// The pace that it would choose with no others about.
     pub own_pace: MetresPerSecond,
     pub target: TargetSum,
@@ -112,6 +114,7 @@ impl Galloper {
             fight: start.roll(StartRoll::Fight as u32),
             cruise,
             per_cruise: cruise.recip(),
+            slowest: cruise * BREAK_END,
             own_pace: cruise,
             target,
             free_speed: Fixed::ZERO,
@@ -164,6 +167,7 @@ impl Race {
         horse.states.set(States::LATE_START, delay > LATE_BREAK);
     }
 
+    #[inline(always)]
     pub(super) fn gallop(&mut self, plan: &Plan, runner: usize) {
         let cap = self.traffic.speed_cap(runner);
         let (horse, body) = (&mut self.horses[runner], &mut self.traffic[runner]);
@@ -176,14 +180,13 @@ impl Race {
             }
         } else {
             let speed = body.target_speed.min(body.speed + horse.speed_gain).max(body.speed - SPEED_LOSS);
-            // A horse that is held up eases; it never stops.
-            horse.speed_cap = cap.map(|cap| cap.max(horse.cruise * BREAK_END));
+
+            horse.speed_cap = cap.map(|cap| cap.max(horse.slowest));
             body.speed = horse.speed_cap.map_or(speed, |cap| speed.min(cap));
         }
         body.follow(&plan.stretches);
         if !body.has_finished() {
-            let effort = (body.speed - horse.free_speed) * horse.per_cruise;
-            horse.spend(body.speed * moving_for, effort);
+            horse.spend(body.speed, moving_for);
         }
         self.traffic.change_lane(runner, |_| lane::SPEED, Fixed::ZERO);
         self.traffic.advance(runner, self.tick, moving_for);

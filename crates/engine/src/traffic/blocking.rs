@@ -1,6 +1,7 @@
 //! Front blocking, side blocking and overlapping.
 
 use super::{Blocker, Pair, Size, Traffic, lanes, reach};
+use crate::maths::product;
 use crate::units::{Fixed, MetresPerSecond, Widths};
 
 fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
@@ -38,7 +39,7 @@ impl<S: Size> Traffic<S> {
     pub fn speed_cap(&self, runner: usize) -> Option<MetresPerSecond> {
         let blocker = self[runner].front?;
         let easing = const { fx!(0.012).strict_div(reach!(S, 2)) };
-        Some((fx!(0.988) + easing * blocker.gap) * self[blocker.runner.into()].speed)
+        Some(product(fx!(0.988) + product(easing, blocker.gap), self[blocker.runner.into()].speed))
     }
 
     /// Whether the runner beside her, if any, leaves her room to reach a lane.

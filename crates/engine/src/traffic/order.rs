@@ -14,8 +14,8 @@ pub struct Pair {
 }
 
 impl<S: Size> Traffic<S> {
-    /// The furthest apart that any rule looks for a pair.
-    const CLOSE: Metres = reach!(S, 3);
+    /// The furthest apart that any rule looks for a pair: blocking, or the 3 m of a duel.
+    const CLOSE: Metres = if reach!(S, 2).to_bits() > fx!(3).to_bits() { reach!(S, 2) } else { fx!(3) };
 
     /// Runners from the front of the field to the back.
     pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
