@@ -101,10 +101,8 @@ ICONS = {
     "copy": [frame(9, 9, 20, 20), line(4, 15, 4, 4, 15, 4)],
     "bin": [line(4, 7, 20, 7), line(9, 3.5, 15, 3.5), line(6, 7, 7, 20, 17, 20, 18, 7)],
     "search": [ring(10.5, 10.5, 6), line(15.5, 15.5, 20, 20)],
-    "settings": [line(3, 7, 21, 7), line(3, 17, 21, 17), dot(9, 7, 3.4), dot(15, 17, 3.4)],
     "dice": [solid(5, 5, 19, 5, 19, 19, 5, 19) - unary_union([dot(c, c, 1.7) for c in (8, 12, 16)])],
     "fit": [affinity.rotate(line(4, 9, 4, 4, 9, 4), turn, origin=(12, 12)) for turn in (0, 90, 180, 270)],
-    "target": [ring(12, 12, 7.5), dot(12, 12, 3)],
     "chart": [line(6, 13, 6, 19, width=4), line(12, 5, 12, 19, width=4), line(18, 10, 18, 19, width=4)],
 }
 

@@ -1,8 +1,8 @@
 //! Widgets that more than one screen uses.
 
 use egui::{
-    Align, Align2, Button, Color32, Frame, Grid, InnerResponse, Label, Layout, Margin, Response, RichText,
-    Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Align, Align2, Button, Color32, Frame, InnerResponse, Label, Layout, Margin, Response, RichText, Sense,
+    Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
 use super::palette::*;
@@ -26,8 +26,7 @@ pub fn section(ui: &mut Ui, text: &str) -> Response {
     ui.label(caption(text))
 }
 
-/// The text of a [`section`] or of a column's head.
-pub fn caption(text: &str) -> RichText {
+fn caption(text: &str) -> RichText {
     RichText::new(text.to_uppercase()).font(font::bold(10.0)).extra_letter_spacing(0.6).color(TEXT_FAINT)
 }
 
@@ -148,19 +147,6 @@ pub fn segmented<T: PartialEq, S: AsRef<str>>(
         },
     );
     changed
-}
-
-/// A striped grid under its column heads. `rows` ends each row with `ui.end_row()`.
-pub fn table<R>(ui: &mut Ui, id: &str, heads: &[&str], rows: impl FnOnce(&mut Ui) -> R) -> R {
-    let grid = Grid::new(id).striped(true).spacing(vec2(14.0, 2.0)).min_row_height(22.0).min_col_width(16.0);
-    let contents = |ui: &mut Ui| {
-        for head in heads {
-            section(ui, head);
-        }
-        ui.end_row();
-        rows(ui)
-    };
-    grid.show(ui, contents).inner
 }
 
 /// A figure set flush right in a cell of this width, so that a column's digits line up.

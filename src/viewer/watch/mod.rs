@@ -17,6 +17,7 @@ pub use broadcast::covered_by_graphics;
 pub use dock::Dock;
 pub use pane::Pane;
 
+use super::capture::AskExport;
 use super::shell::{AddUi, Menu, Slot};
 use super::stage::{Notices, PlayHead, Remember, Stage, Step, View, Viewport, Workspace};
 use charts::ChartChoices;
@@ -72,6 +73,7 @@ fn workspace(
     mut viewport: ResMut<Viewport>,
     mut sheet: ResMut<keys::KeySheet>,
     mut notices: ResMut<Notices>,
+    mut exports: MessageWriter<AskExport>,
 ) {
     let were_hidden = desk.view.panels_hidden;
     keys::act(ui, &mut desk, &mut sheet);
@@ -79,7 +81,7 @@ fn workspace(
         viewport.show(ui);
     } else {
         viewport.keep_playing();
-        play_bar::show(ui, &mut desk, &mut sheet);
+        play_bar::show(ui, &mut desk, &mut sheet, &mut exports);
         dock.show(ui, &mut desk, &mut viewport);
     }
     if desk.view.panels_hidden && !were_hidden {

@@ -34,22 +34,26 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
         strip.top() + 3.0 * unit,
         Stroke::new(unit, palette::TEXT_FAINT),
     );
+    let chiclet =
+        |distance_m, lane_m| Rect::from_center_size(pos2(x(distance_m), y(lane_m)), vec2(18.0, 14.0) * unit);
+    let mut rects: Vec<Rect> = field.iter().map(|(_, pose)| chiclet(pose.distance_m, pose.lane_m)).collect();
+    ease_apart(&mut rects, room.y_range().expand(2.0 * unit));
     let step = if span_m > 30.0 * length_m { 10 } else { 5 };
     for lengths in (step..=(span_m / length_m) as usize).step_by(step).take(12) {
         let x = x(leader.distance_m - lengths as f32 * length_m);
         painter.vline(x, strip.y_range().shrink(4.0 * unit), Stroke::new(1.0, palette::LINE));
         let (anchor, side) =
             if runs_right { (Align2::LEFT_BOTTOM, 3.0) } else { (Align2::RIGHT_BOTTOM, -3.0) };
-        painter.text(
-            pos2(x + side, strip.bottom() - 2.0 * unit),
-            anchor,
+        let label = painter.layout_no_wrap(
             format!("{lengths} lengths"),
             canvas.font(font::text, 9.0),
             palette::TEXT_FAINT,
         );
+        let place = anchor.anchor_size(pos2(x + side, strip.bottom() - 2.0 * unit), label.size());
+        if rects.iter().all(|chiclet| !chiclet.intersects(place)) {
+            painter.galley(place.min, label, palette::TEXT_FAINT);
+        }
     }
-    let chiclet =
-        |distance_m, lane_m| Rect::from_center_size(pos2(x(distance_m), y(lane_m)), vec2(18.0, 14.0) * unit);
     if let Some(ghost) = stage.ghost_pose(desk.subject(), time_s) {
         let rect = chiclet(
             ghost.distance_m.clamp(leader.distance_m - span_m, leader.distance_m),
@@ -57,8 +61,6 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
         );
         painter.rect_stroke(rect, 3.0 * unit, Stroke::new(1.5 * unit, palette::GHOST), StrokeKind::Middle);
     }
-    let mut rects: Vec<Rect> = field.iter().map(|(_, pose)| chiclet(pose.distance_m, pose.lane_m)).collect();
-    ease_apart(&mut rects, room.y_range().expand(2.0 * unit));
     let mut picked = None;
     for ((runner, _), rect) in field.iter().zip(rects) {
         if desk.view.followed == Some(*runner) {

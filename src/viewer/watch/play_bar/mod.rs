@@ -3,6 +3,7 @@
 mod moments;
 mod strip;
 
+use bevy::prelude::MessageWriter;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{
     Align, Align2, Button, Layout, Margin, PopupCloseBehavior, RichText, Sense, Ui, WidgetInfo, WidgetType,
@@ -16,6 +17,7 @@ pub(super) use moments::go_to_moment;
 
 use super::Desk;
 use super::keys::KeySheet;
+use crate::viewer::capture::AskExport;
 use crate::viewer::stage::{CameraKind, MapFraming, ViewMode};
 use crate::viewer::theme::{self, font, icon, palette};
 
@@ -39,7 +41,12 @@ pub fn next_rate(rate: f32, faster: bool) -> f32 {
     next.map_or(rate, |next| next.copysign(rate))
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, sheet: &mut KeySheet) {
+pub(super) fn show(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    sheet: &mut KeySheet,
+    exports: &mut MessageWriter<AskExport>,
+) {
     let frame = egui::Frame::new().fill(palette::BACKDROP).inner_margin(Margin {
         left: 12,
         right: 12,
@@ -55,7 +62,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, sheet: &mut KeySheet) {
         let row = |layout| egui::UiBuilder::new().max_rect(controls).layout(layout);
         ui.scope_builder(row(Layout::left_to_right(Align::Center)), |ui| {
             transport(ui, desk);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| looking(ui, desk, sheet));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                sheet.0 |= theme::icon_button(ui, icon::KEYS, "Keys (?)", false).clicked();
+                for (export, glyph, name) in [
+                    (AskExport::Dialog, icon::VIDEO, "Make a clip (Ctrl+E)"),
+                    (AskExport::Still, icon::CAMERA, "Take a picture (F12)"),
+                ] {
+                    if theme::icon_button(ui, glyph, name, false).clicked() {
+                        exports.write(export);
+                    }
+                }
+                looking(ui, desk);
+            });
         });
         strip::show(ui, strip, desk);
     });
@@ -118,9 +136,8 @@ fn play_button(ui: &mut Ui, playing: bool, reversed: bool) -> egui::Response {
     response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(format!("{name} (Space)"))
 }
 
-fn looking(ui: &mut Ui, desk: &mut Desk, sheet: &mut KeySheet) {
+fn looking(ui: &mut Ui, desk: &mut Desk) {
     let Desk { stage, view, .. } = desk;
-    sheet.0 |= theme::icon_button(ui, icon::KEYS, "Keys (?)", false).clicked();
     view.panels_hidden |= theme::icon_button(ui, icon::FIT, "Picture only (H)", false).clicked();
     ui.add_space(4.0);
 
@@ -155,7 +172,7 @@ fn looking(ui: &mut Ui, desk: &mut Desk, sheet: &mut KeySheet) {
             theme::segmented(ui, &mut view.camera, CAMERAS.map(|camera| (camera, camera.to_string())));
         }
         ViewMode::ThreeD => {
-            ui.menu_button(format!("{} {}", icon::VIDEO, view.camera), |ui| {
+            ui.menu_button(view.camera.to_string(), |ui| {
                 for camera in CAMERAS {
                     ui.selectable_value(&mut view.camera, camera, camera.to_string());
                 }
