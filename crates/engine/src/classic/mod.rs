@@ -18,7 +18,7 @@ use crate::race::Stall;
 use crate::terrain::{Stretch, stretches};
 use crate::traffic::{Size, Traffic};
 use crate::units::{COURSE_WIDTH, Fixed, MetresPerSecond, Seconds, Tick, Widths};
-use crate::{ClassicField, Conditions, Course, RaceError, Rules, Seed};
+use crate::{ClassicField, Conditions, Course, MAX_RUNNERS, RaceError, Rules, Seed};
 
 const TICK: Seconds = fx!(0.05);
 /// Jockeys look about them, and think again, twice a second.
@@ -106,7 +106,7 @@ impl Race {
         if self.tick.is_multiple_of(THINK_EVERY) {
             self.think(plan);
         }
-        for runner in 0..self.horses.len() {
+        for runner in 0..self.horses.len().min(MAX_RUNNERS) {
             self.gallop(plan, runner);
         }
         self.traffic.settle();

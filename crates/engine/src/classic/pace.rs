@@ -179,7 +179,10 @@ impl Race {
                 horse.states.remove(States::START_DASH | States::LATE_START);
             }
         } else {
-            let speed = body.target_speed.min(body.speed + horse.speed_gain).max(body.speed - SPEED_LOSS);
+            let mut speed = body.target_speed;
+            if speed != body.speed {
+                speed = speed.min(body.speed + horse.speed_gain).max(body.speed - SPEED_LOSS);
+            }
 
             horse.speed_cap = cap.map(|cap| cap.max(horse.slowest));
             body.speed = horse.speed_cap.map_or(speed, |cap| speed.min(cap));

@@ -2,7 +2,7 @@
 
 use super::{Blocker, Pair, Size, Traffic, lanes, reach};
 use crate::maths::product;
-use crate::units::{Fixed, MetresPerSecond, Widths};
+use crate::units::{Fixed, Metres, MetresPerSecond, Widths};
 
 fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
     if slot.is_none_or(|held| gap < held.gap) {
@@ -17,8 +17,7 @@ impl<S: Size> Traffic<S> {
             (body.front, body.inner, body.outer) = (None, None, None);
         }
         let bodies = &mut self.bodies;
-        for &Pair { ahead, behind, gap } in &self.neighbours {
-            let outside = bodies[ahead].lane - bodies[behind].lane;
+        for &Pair { ahead, behind, gap, outside } in &self.neighbours {
             let apart = outside.abs();
             self.blocked.insert(ahead);
             self.blocked.insert(behind);
@@ -49,17 +48,20 @@ impl<S: Size> Traffic<S> {
         beside.is_none_or(|blocker| lane.dist(body.lane) <= (blocker.gap - S::LANE).max(Widths::ZERO))
     }
 
-    /// Returns whether anyone was bumped.
-    pub(super) fn resolve_overlaps(&mut self) -> bool {
-        let (bodies, mut bumped) = (&mut self.bodies, false);
-        for &Pair { ahead, behind, .. } in self.neighbours.iter().filter(|pair| pair.gap < reach!(S, 0.4)) {
-            let outside = bodies[ahead].lane - bodies[behind].lane;
-            if outside.abs() < lanes!(S, 0.4) {
-                let outer = &mut bodies[if outside.is_positive() { ahead } else { behind }];
+    pub(super) fn overlap(gap: Metres, outside: Widths) -> bool {
+        gap < reach!(S, 0.4) && outside.abs() < lanes!(S, 0.4)
+    }
+
+    #[inline(never)]
+    pub(super) fn resolve_overlaps(&mut self) {
+        for &Pair { ahead, behind, gap, .. } in &self.neighbours {
+            // An earlier bump may have moved either of them.
+            let outside = self.bodies[ahead].lane - self.bodies[behind].lane;
+            if Self::overlap(gap, outside) {
+                let outer = &mut self.bodies[if outside.is_positive() { ahead } else { behind }];
                 outer.lane = (outer.lane + lanes!(S, 0.4)).min(outer.stretch.widest_lane);
-                (outer.bumped, bumped) = (true, true);
+                outer.bumped = true;
             }
         }
-        bumped
     }
 }

@@ -11,6 +11,8 @@ pub struct Pair {
     pub ahead: usize,
     pub behind: usize,
     pub gap: Metres,
+    /// How much further from the rail the one ahead is.
+    pub outside: Widths,
 }
 
 impl<S: Size> Traffic<S> {
@@ -45,8 +47,8 @@ impl<S: Size> Traffic<S> {
         if reordered || self.places_changed || self.finishers != self.placed_finishers {
             self.update_places();
         }
-        self.find_neighbours();
-        if self.resolve_overlaps() {
+        if self.find_neighbours() {
+            self.resolve_overlaps();
             self.find_neighbours();
         }
     }
@@ -80,21 +82,27 @@ impl<S: Size> Traffic<S> {
                 if gap > along {
                     break;
                 }
-                if self[behind].lane.dist(lane) <= across {
-                    visit(Pair { ahead: *ahead, behind, gap });
+                let outside = lane - self[behind].lane;
+                if outside.abs() <= across {
+                    visit(Pair { ahead: *ahead, behind, gap, outside });
                 }
             }
         }
     }
 
+    /// Returns whether any two overlap.
     #[inline(always)]
-    pub(super) fn find_neighbours(&mut self) {
-        let mut neighbours = std::mem::take(&mut self.neighbours);
+    pub(super) fn find_neighbours(&mut self) -> bool {
+        let (mut neighbours, mut overlap) = (std::mem::take(&mut self.neighbours), false);
         neighbours.clear();
         self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, S::SIDE_REACH - Fixed::DELTA, |pair| {
-            neighbours.push(pair)
+            if Self::overlap(pair.gap, pair.outside) {
+                overlap = true;
+            }
+            neighbours.push(pair);
         });
         self.neighbours = neighbours;
+        overlap
     }
 
     fn update_places(&mut self) {
