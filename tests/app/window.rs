@@ -83,7 +83,9 @@ fn the_window_takes_keys_survives_shrinking_and_quits() {
     assert_eq!(app.repeat_until("windowfocus key space v", || remembers(&studio, "view.ron")), None);
     let shrink_and_grow = "windowsize 1 1 sleep 0.5 windowsize 1000 600";
     assert_eq!(app.repeat_until(shrink_and_grow, || remembers(&studio, "window.ron")), None);
-    assert!(app.repeat_until("windowfocus key ctrl+q", || false).is_some_and(|status| status.success()));
+    assert!(
+        app.repeat_until("windowfocus key --delay 0 ctrl+q", || false).is_some_and(|status| status.success())
+    );
 }
 
 #[test]

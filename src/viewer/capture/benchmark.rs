@@ -78,6 +78,7 @@ impl Benchmark {
         };
         let bare = export(Contents::Picture, "png")?;
         let mut app = export(Contents::Panels, "png")?.start_app()?;
+        app.present_frames();
         app.step(Duration::ZERO);
         app.picture()?;
         let first_picture_s = self.started_at.elapsed().as_secs_f64();

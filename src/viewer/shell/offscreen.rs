@@ -16,7 +16,7 @@ use image::RgbaImage;
 
 use super::base::{base_plugins, run_systems_in_line};
 use super::render::{add_renderer, camera};
-use super::{Missing, UiInput};
+use super::{Missing, UiInput, present};
 use crate::viewer::stage::{Egui, Jobs};
 use crate::viewer::{Launch, furlong};
 
@@ -47,7 +47,7 @@ impl Offscreen {
         let mut target = Image::new_uninit(
             wgpu::Extent3d { width: screen.size_px.x, height: screen.size_px.y, depth_or_array_layers: 1 },
             wgpu::TextureDimension::D2,
-            wgpu::TextureFormat::Rgba8Unorm,
+            wgpu::TextureFormat::Rgba8UnormSrgb,
             RenderAssetUsages::default(),
         );
         target.texture_descriptor.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
@@ -79,6 +79,11 @@ impl Offscreen {
             device.set_device_lost_callback(move |_, message| _ = on_loss.set(message));
         }
         Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new(), fault }
+    }
+
+    /// From now on each frame also pays for the copy that a window needs, so that timings are fair.
+    pub fn present_frames(&mut self) {
+        present::plugin(&mut self.app);
     }
 
     pub fn world(&self) -> &World {

@@ -6,6 +6,7 @@ use crate::viewer::stage::{Notice, Notices, Severity};
 use crate::viewer::theme::{self, icon, palette};
 
 const INFO_LIFE_S: f64 = 6.0;
+const ABOVE_PLAY_BAR: f32 = 96.0;
 const WIDTH: f32 = 400.0;
 const MAX_TEXT_HEIGHT: f32 = 220.0;
 
@@ -14,7 +15,7 @@ pub(super) fn show(ui: &egui::Ui, notices: &mut Notices) {
         return;
     }
     let area = egui::Area::new("toasts".into()).order(egui::Order::Tooltip);
-    area.anchor(Align2::CENTER_TOP, vec2(0.0, 44.0)).show(ui.ctx(), |ui| {
+    area.anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -ABOVE_PLAY_BAR)).show(ui.ctx(), |ui| {
         ui.set_width(WIDTH);
         notices.retain_mut(|notice| toast(ui, notice));
     });

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use bevy::camera::RenderTarget;
-use bevy::core_pipeline::upscaling::upscaling;
 use bevy::ecs::system::NonSendMarker;
+use bevy::input::InputSystems;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use super::base::{base_plugins, run_systems_in_line};
 use super::host::SMALLEST_LAYOUT;
 use super::render::{add_renderer, camera};
-use super::{AddUi, DrawFrame, Menu, Missing, Pass, Slot, UiInput, UiOutput, icon, interrupt};
+use super::{AddUi, Menu, Missing, Slot, UiInput, UiOutput, icon, interrupt, keys, present};
 use crate::viewer::stage::{Egui, PlayHead, Remember, Stage, Step};
 use crate::viewer::{Launch, furlong};
 
@@ -70,16 +70,17 @@ fn plugin(app: &mut App) {
     app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .remember::<WindowSize>("window")
+        .add_plugins(present::plugin)
         .add_systems(First, read_clock.before(TimeSystems))
+        .add_systems(PreUpdate, keys::keep_modifiers_in_order.before(InputSystems))
         .add_systems(Update, (pass_input.before(Step::Ui), pass_output.after(Step::Ui)))
         .add_systems(Update, (set_icon, set_title, note_size, wake_on_request.run_if(run_once)))
         .add_systems(Update, exit_if_interrupted)
         .add_ui(Slot::Menu(Menu::View), full_screen_item)
         .add_ui(Slot::Floating, full_screen_key);
-    let render_app = app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
     // On macOS some rendering must be handed to the main thread, which only the threaded executor can do.
     if !cfg!(target_os = "macos") {
-        run_systems_in_line(render_app.world_mut());
+        run_systems_in_line(app.sub_app_mut(RenderApp).world_mut());
     }
 
     let world = app.world_mut();
@@ -137,6 +138,7 @@ fn pass_input(
         _ => true,
     });
     input.raw.events.sort_by_key(|event| !matches!(event, egui::Event::ModifiersChanged(_)));
+    keys::mark_pastes(&mut input.raw.events);
     input.scale = window.scale_factor();
     if window.physical_size().min_element() > 0 {
         input.screen_px = window.physical_size();

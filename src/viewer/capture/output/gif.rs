@@ -18,8 +18,9 @@ const TRANSPARENT: u8 = 255;
 const TRAINING_PIXELS: usize = 30_000;
 /// A new palette is made when the error has grown by this factor since the last one.
 const OUTGROWN: f32 = 1.5;
-/// A pixel within this many levels of what is showing, summed over red, green and blue, is left alone.
-const UNNOTICED_CHANGE: u32 = 9;
+/// How many levels, summed over red, green and blue, a pixel may stray beyond its nearest colour in order to
+/// repeat the pixel before it or stay as it is. Such runs are what a GIF compresses.
+const UNNOTICED_ERROR: u32 = 12;
 
 type Rgba = [u8; 4];
 
@@ -50,14 +51,19 @@ impl Encoder for Gif {
         let palette = self.palette.get_or_insert_with(|| Palette::of(pixels));
         let is_first = self.showing.is_empty();
         self.showing.resize(pixels.len(), [0; 4]);
+        let mut previous = 0;
         let index = |(&pixel, showing): (&Rgba, &mut Rgba)| {
-            let index = palette.index_of(pixel);
-            let colour = palette.colours[usize::from(index)];
-            if !is_first && difference(colour, *showing) <= UNNOTICED_CHANGE {
-                return TRANSPARENT;
+            let nearest = palette.index_of(pixel);
+            let allowed = difference(pixel, palette.colours[usize::from(nearest)]) + UNNOTICED_ERROR;
+            let is_unchanged = !is_first && difference(pixel, *showing) <= allowed;
+            if previous == TRANSPARENT || difference(pixel, palette.colours[usize::from(previous)]) > allowed
+            {
+                previous = if is_unchanged { TRANSPARENT } else { nearest };
             }
-            *showing = colour;
-            index
+            if previous != TRANSPARENT {
+                *showing = palette.colours[usize::from(previous)];
+            }
+            previous
         };
         let hundredths_at = |frame: u32| (100 * frame + self.output.fps / 2) / self.output.fps;
         let frame = gif::Frame {
