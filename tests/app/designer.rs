@@ -106,6 +106,17 @@ fn figures_and_choices_reach_the_rules() {
 }
 
 #[test]
+fn races_are_added_chosen_and_removed() {
+    let mut app = designing("Oval");
+    app.click("Add a race");
+    assert_eq!((course(&app).distance_m, venue(&app).races.len()), (1800, 2));
+    app.click("1800 m turf");
+    app.click("2000 m turf");
+    app.click("Remove this race");
+    assert_eq!((course(&app).distance_m, venue(&app).races.len()), (1800, 1));
+}
+
+#[test]
 fn faults_show_on_the_spot_and_stop_the_race() {
     let mut app = designing("Oval");
     type_in(&mut app, "Distance in metres", "1400");
@@ -114,7 +125,7 @@ fn faults_show_on_the_spot_and_stop_the_race() {
     app.click("Bend 1");
     app.click("Add a chute");
     app.click("Course");
-    app.click("Starts on");
+
     let starts = app.find("Starts on").center() + vec2(170.0, 0.0);
     app.click_at(starts);
     app.click("Chute 1");

@@ -109,10 +109,14 @@ impl Catalogue {
         match matches[..] {
             [entry] => Ok(entry),
             [] => {
-                let typed = words(&query).join(" ");
-                let edits = |text: &str| strsim::damerau_levenshtein(&typed, &text.to_lowercase());
-                let nearest =
-                    self.entries.iter().min_by_key(|entry| edits(&entry.name).min(edits(&entry.id)));
+                let typed = words(&query);
+                let nearest = self.entries.iter().min_by_key(|entry| {
+                    let known = [words(&entry.name), words(&entry.id)].concat();
+                    let edits = |typed: &String| {
+                        known.iter().map(|word| strsim::damerau_levenshtein(typed, word)).min()
+                    };
+                    typed.iter().filter_map(edits).sum::<usize>()
+                });
                 Err(TrackError::Unknown { query, nearest: nearest.map(Entry::label).unwrap_or_default() })
             }
             _ => {

@@ -1,7 +1,7 @@
 use furlong_engine::Rules;
 
-use crate::Track;
 use crate::venue::radians;
+use crate::{Track, WayBend};
 
 /// The figures that sum a race's ground up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,20 +31,21 @@ impl Track {
     pub fn figures(&self) -> Figures {
         let finish = self.finishing_way();
         let distance = self.course.distance_m as i32;
-        let bends = self.course.bends.iter().map(|bend| {
-            (radians(bend.angle_millidegrees.into()), f64::from(bend.span.end - bend.span.start) / 100.0)
-        });
+        let turning: i32 = self.course.bends.iter().map(|bend| bend.angle_millidegrees.max(0)).sum();
         let ground: Vec<_> = (0..=distance).map(|metres| self.place(metres as f32, 0.0)).collect();
         let heights = || ground.iter().map(|point| f64::from(point.position.y));
         let gradients = ground.iter().map(|point| point.forward.y / point.forward.with_y(0.0).length());
         Figures {
             lap_m: finish.lap(),
             home_straight_m: finish.home_straight(),
-            tightest_radius_m: bends.clone().map(|(angle, length)| length / angle.abs()).reduce(f64::min),
+            tightest_radius_m: (1..=distance)
+                .filter_map(|to_go| self.bend_at(to_go))
+                .map(WayBend::radius_m)
+                .reduce(f64::min),
             steepest_percent: f64::from(gradients.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0))
                 * 100.0,
             height_range_m: heights().fold(f64::MIN, f64::max) - heights().fold(f64::MAX, f64::min),
-            turning_radians: bends.map(|(angle, _)| angle.max(0.0)).sum(),
+            turning_radians: radians(turning.into()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use furlong_engine::Span;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Edit, FULL_TURN, Plan, RailPoint, Track, WayBend};
+use crate::{Edit, FULL_TURN, Form, Plan, RailPoint, Track, WayBend};
 
 /// The most that a loop may miss its own beginning by.
 pub(crate) const MAX_GAP_M: f64 = 1.0;
@@ -51,11 +51,16 @@ impl Plan {
         let edges: Vec<_> = (0..ways.len()).map(|way| self.edges(way)).collect();
         let mut found = Vec::new();
         for (index, way) in ways.iter().enumerate() {
+            let kind = match way.form {
+                Form::Loop { .. } => "loop",
+                Form::Chute { .. } => "chute",
+                Form::Open { .. } => "way",
+            };
             let mut report = |severity, title, problem: String, position| {
                 found.push(Finding {
                     severity,
                     title,
-                    message: format!("\"{}\" {problem}", way.name),
+                    message: format!("the {kind} \"{}\" {problem}", way.name),
                     position,
                 });
             };
@@ -222,7 +227,7 @@ impl Track {
     }
 
     /// The bend, before easing, of the metre that begins here.
-    fn bend_at(&self, to_go: i32) -> Option<&WayBend> {
+    pub(crate) fn bend_at(&self, to_go: i32) -> Option<&WayBend> {
         let leg = self.route.leg_at(to_go as f32 - 0.5);
         let holds = |bend: &&WayBend| (bend.end() + 1..=bend.start).contains(&(to_go - leg.offset));
         self.venue().ways[leg.way].bends.iter().find(holds)

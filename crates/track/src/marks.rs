@@ -6,7 +6,7 @@ use furlong_engine::{Bend, Course, Narrowing, ShownTimeBounds, Slope, Span, Stra
 use crate::route::Route;
 use crate::{Decimal, Figure, Form, Hand, Race, Role, ToGo, TrackError, Venue, Way, easing};
 
-/// Shorter scraps of a corner or a straight are not marked.
+/// Shorter scraps of a corner, a straight or a slope are not marked.
 const MIN_MARK_M: i32 = 20;
 /// In hundredths of a percent. Gentler ground counts as flat.
 const MIN_SLOPE: i32 = 100;
@@ -67,6 +67,7 @@ impl Venue {
         }
         straights.push((straight_from, 0, StraightKind::Stand));
         corners.retain(|corner| corner.0 - corner.1 >= MIN_MARK_M);
+        slopes.retain(|slope| slope.0 - slope.1 >= MIN_MARK_M);
         straights.retain(|straight| straight.0 - straight.1 >= MIN_MARK_M);
         Ok(Marks {
             corners: corners.into_iter().map(|(start, end)| (to_go(start), to_go(end))).collect(),

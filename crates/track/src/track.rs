@@ -125,12 +125,15 @@ impl Track {
     }
 
     pub fn keyframes(&self) -> Vec<Keyframe> {
+        let mut last = Quat::IDENTITY;
         let keyframe = |index: usize| {
             let distance_m = (self.course.distance_m as usize * index) as f32 / (KEYFRAMES - 1) as f32;
             let Placement { position, forward, .. } = self.place(distance_m, 0.0);
             let right = forward.cross(Vec3::Y).normalize();
             let rotation = Quat::from_mat3(&Mat3::from_cols(right, right.cross(forward), -forward));
-            Keyframe { distance_m, position, rotation }
+            // Of a rotation's two quaternions, the one nearer the last, so that neighbours can be blended.
+            last = if rotation.dot(last) < 0.0 { -rotation } else { rotation };
+            Keyframe { distance_m, position, rotation: last }
         };
         (0..KEYFRAMES).map(keyframe).collect()
     }

@@ -74,7 +74,7 @@ impl Panes {
             let y = y.max(rect.top() + 20.0).round();
             (rect.with_max_y(y), Rect::from_x_y_ranges(rect.x_range(), y + GAP..=rect.bottom().max(y + 30.0)))
         };
-        let (upper, profile) = cut(middle, middle.bottom() - (middle.height() * 0.3).clamp(150.0, 260.0));
+        let (upper, profile) = cut(middle, middle.bottom() - (middle.height() * 0.31).clamp(160.0, 260.0));
         let (large, readout) = cut(upper, upper.bottom() - READOUT_HEIGHT - GAP);
         let (small, racing) = cut(right, right.top() + (right.width() * 0.62).min(right.height() * 0.34));
         let (plan, picture) = if picture_is_large { (small, large) } else { (large, small) };

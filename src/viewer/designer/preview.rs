@@ -1,11 +1,13 @@
 //! The design in 3D, and the fly-through.
 
 use bevy::prelude::*;
-use egui::{Align, Frame, Layout, Slider, Ui, UiBuilder};
+use egui::{Align, Frame, Layout, Painter, Slider, Stroke, Ui, UiBuilder};
+use furlong_track::Track;
 
 use super::{Panes, Session};
-use crate::viewer::stage::{PlayHead, Stage, Viewport};
-use crate::viewer::theme::palette::GLASS;
+use crate::viewer::cameras::Lens;
+use crate::viewer::stage::{PlayHead, Stage, View, Viewport};
+use crate::viewer::theme::palette::{GLASS, TEXT};
 use crate::viewer::theme::{self, icon, page};
 
 /// A pointer that has been still for this long has paused in its drag.
@@ -37,6 +39,7 @@ pub(super) fn show(
     mut stage: ResMut<Stage>,
     mut head: ResMut<PlayHead>,
     mut viewport: ResMut<Viewport>,
+    view: Res<View>,
     time: Res<Time<Real>>,
     mut pace: Local<Pace>,
 ) {
@@ -52,6 +55,9 @@ pub(super) fn show(
     }
     let rect = panes.picture;
     viewport.show(&mut page::within(ui, rect));
+    if head.time() == 0.0 {
+        trace_race(&ui.painter_at(rect), &Lens::of(&stage, &view, 0.0, rect), stage.track());
+    }
 
     let bar = rect.with_min_y(rect.bottom() - 40.0).shrink(5.0);
     let mut bar = ui.new_child(UiBuilder::new().max_rect(bar).layout(Layout::left_to_right(Align::Center)));
@@ -69,12 +75,27 @@ pub(super) fn show(
                 (*head, panes.picture_is_large) = (PlayHead::new(&stage), false);
             }
             let mut time_s = head.time();
-            ui.spacing_mut().slider_width = (ui.available_width() - 100.0).max(20.0);
+            ui.spacing_mut().slider_width = (ui.available_width() - 104.0).max(20.0);
             if ui.add(Slider::new(&mut time_s, 0.01..=stage.duration()).show_value(false)).changed() {
                 head.seek(time_s);
             }
             let to_go_m = stage.track().distance_m() - stage.fly_distance_m(time_s);
-            theme::number(ui, 84.0, format!("{to_go_m:.0} m to go "));
+            theme::number(ui, 90.0, format!("{to_go_m:.0} m to go"));
+            ui.add_space(6.0);
         }
     });
+}
+
+/// From high above, turf hardly shows against the grass, so the race is traced in its phases' colours.
+fn trace_race(painter: &Painter, lens: &Lens, track: &Track) {
+    const STEPS: usize = 48;
+    for phase in theme::course::phases(&track.course) {
+        let along = (0..=STEPS).map(|step| phase.from_m.lerp(phase.to_m, step as f32 / STEPS as f32));
+        let points =
+            along.map(|distance_m| lens.project(track.place(distance_m, track.width_m() / 2.0).position));
+        if let Some(points) = points.collect::<Option<Vec<_>>>() {
+            painter.line(points.clone(), Stroke::new(4.0, TEXT));
+            painter.line(points, Stroke::new(2.2, phase.colour));
+        }
+    }
 }

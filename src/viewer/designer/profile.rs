@@ -33,13 +33,14 @@ pub(super) fn show(
     mut view: Local<ProfileView>,
 ) {
     let ui = &mut pane(ui, panes.profile);
-    let [mut left, mut right] = page::line(ui, 20.0);
+    let [mut left, mut right] = page::line(ui, 22.0);
     theme::section(&mut left, &format!("Heights of {}", session.way().1.name));
     view.typed_height(&mut right, &mut session);
     let room = ui.available_rect_before_wrap();
     let room = room.with_min_x(room.left() + AXIS_WIDTH);
     let (chart, strip) = room.split_top_bottom_at_y((room.bottom() - STRIP_HEIGHT).max(room.top() + 30.0));
-    view.chart(ui, chart.with_max_y(chart.bottom() - 20.0), &mut session);
+    view.chart(ui, chart.with_max_y(chart.bottom() - 25.0), &mut session);
+    ui.painter().hline(panes.profile.x_range(), strip.top() - 6.0, Stroke::new(2.0, BACKDROP));
     race_strip(ui.painter(), strip, session.track());
 }
 
@@ -140,11 +141,13 @@ impl ProfileView {
             line.iter().map(|point| rect.clamp(screen * pos2(point.0, point.1))).collect(),
             Stroke::new(2.0, TEXT),
         );
-        for slope in line.chunk_by(|a, b| (a.2 - b.2).abs() < 0.02).filter(|slope| slope.len() >= 5) {
+        let mut free_from_x = f32::MIN;
+        for slope in line.chunk_by(|a, b| (a.2 - b.2).abs() < 0.02).filter(|slope| slope.len() >= 2) {
             let (to_go, _, percent) = slope[slope.len() / 2];
-            if let Some(colour) = slope_colour(percent) {
-                let at = pos2((screen * pos2(to_go, 0.0)).x, rect.bottom() - 2.0);
+            let at = pos2((screen * pos2(to_go, 0.0)).x, rect.bottom() - 2.0);
+            if let Some(colour) = slope_colour(percent).filter(|_| at.x > free_from_x) {
                 painter.text(at, Align2::CENTER_BOTTOM, format!("{percent:+.1}%"), font::bold(10.0), colour);
+                free_from_x = at.x + 36.0;
             }
         }
 
@@ -236,9 +239,9 @@ fn race_strip(painter: &Painter, rect: Rect, track: &Track) {
     let x = |distance_m: f32| egui::remap_clamp(distance_m, 0.0..=track.distance_m(), rect.x_range());
     let (marks, sections) = rect.split_top_bottom_at_y(rect.top() + 19.0);
     painter.text(
-        rect.left_center() - egui::vec2(8.0, 0.0),
-        Align2::RIGHT_CENTER,
-        "Race",
+        rect.left_center() - egui::vec2(AXIS_WIDTH, 0.0),
+        Align2::LEFT_CENTER,
+        "Gate\nto post",
         font::text(10.0),
         TEXT_FAINT,
     );
@@ -270,7 +273,7 @@ fn race_strip(painter: &Painter, rect: Rect, track: &Track) {
     }
     painter.vline(
         x(course.phase_start(Phase::Late).to_num()),
-        rect.y_range().expand(2.0),
+        sections.y_range().expand(3.0),
         Stroke::new(2.0, ACCENT),
     );
 }

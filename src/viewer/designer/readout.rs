@@ -17,6 +17,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, panes: Res<Panes>, session: Res<Session
         percent => format!("{percent:+.1} %"),
     };
     let is_roomy = ui.available_width() > 540.0;
+    let weights = if is_roomy { [0.8, 1.0, 1.05, 1.0, 0.9] } else { [1.2, 1.05, 1.0, 1.1, 0.85] };
     let cells = [
         (["Lap", "Lap"], or_none(figures.lap_m.map(f64::from))),
         (["Home straight", "Straight"], format!("{} m", figures.home_straight_m)),
@@ -24,7 +25,7 @@ pub(super) fn show(InMut(ui): InMut<Ui>, panes: Res<Panes>, session: Res<Session
         (["Steepest slope", "Slope"], steepest),
         (["Lost per lane", "Per lane"], format!("{:.1} m", figures.lost_per_lane_m(draft.rules))),
     ];
-    for ((names, value), rect) in cells.into_iter().zip(page::split(ui.max_rect(), [1.0; 5], 4.0)) {
+    for ((names, value), rect) in cells.into_iter().zip(page::split(ui.max_rect(), weights, 4.0)) {
         theme::figure(&mut page::within(ui, rect), names[usize::from(!is_roomy)], value, TEXT);
     }
 }

@@ -1,7 +1,7 @@
 //! The designer's header: starting, undoing, saving, exporting and racing.
 
 use bevy::prelude::*;
-use egui::{Button, Key, KeyboardShortcut, Modifiers, RichText, Ui};
+use egui::{Align2, Key, KeyboardShortcut, Modifiers, Ui};
 use furlong_analysis::words::capitalised;
 use furlong_formats::{Setup, random_seed, write_atomic};
 use furlong_track::{Design, Template};
@@ -12,7 +12,7 @@ use super::{Panes, Session};
 use crate::viewer::setup::CoursePicker;
 use crate::viewer::stage::{Draft, Library, Notices, SaveAs, ShowRace};
 use crate::viewer::theme::palette::{TEXT_DIM, WARNING};
-use crate::viewer::theme::{self, icon, page};
+use crate::viewer::theme::{self, font, icon, page, paint};
 
 const fn command(key: Key, with: Modifiers) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(with), key)
@@ -85,15 +85,16 @@ pub(super) fn show(
     if right.button("Save as…").clicked() {
         files.save_as(&session, &mut save_as);
     }
-    if right.add(Button::new(format!("{} Save", icon::SAVE))).clicked() || save {
+    if right.button(format!("{} Save", icon::SAVE)).clicked() || save {
         files.save(&mut session, &library.home, &mut notices);
     }
     if session.is_unsaved() {
         theme::pill(&mut right, "Unsaved", WARNING);
     }
     if let Some(name) = session.file.as_ref().and_then(|file| file.file_name()) {
-        right.set_max_width((right.cursor().right() - left.cursor().left()).max(0.0));
-        right.add(egui::Label::new(RichText::new(name.to_string_lossy()).color(TEXT_DIM)).truncate());
+        let (at, name) = (left.next_widget_position(), name.to_string_lossy());
+        let room = right.cursor().right() - at.x;
+        paint::fitted(left.painter(), at, Align2::LEFT_CENTER, name, font::text(13.0), TEXT_DIM, room);
     }
 
     match picker.as_mut().map(|picker| picker.show(ui, "")) {

@@ -15,6 +15,8 @@ pub(super) const LEVER_M: f64 = 400.0;
 const ITERATIONS: usize = 60;
 /// The most that one iteration moves any figure, which keeps it where the slopes it measured hold.
 const MAX_STEP_M: f64 = 80.0;
+/// On a way of very many bends only so many figures give, spread along it, which bounds the work.
+const MAX_FREE_FIGURES: usize = 48;
 const SETTLED_M: f64 = 1e-3;
 
 /// A way as free figures, in running order: for each bend the straight before it, its length and
@@ -108,13 +110,20 @@ impl Sketch {
     pub fn solve(&mut self, unmet: impl Fn(&Self) -> Vec<f64>) -> f64 {
         let errors = |sketch: &Self| [sketch.opening(), unmet(sketch)].concat();
         let largest = |values: &[f64]| values.iter().fold(0.0, |most: f64, value| value.abs().max(most));
+        let mut free: Vec<usize> =
+            (0..self.figures.len()).filter(|&figure| self.give[figure] > 0.0).collect();
+        if free.len() > MAX_FREE_FIGURES {
+            // An odd stride takes lengths and angles alike.
+            let stride = free.len().div_ceil(MAX_FREE_FIGURES) | 1;
+            free = free.into_iter().step_by(stride).collect();
+        }
         for _ in 0..ITERATIONS {
             let now = errors(self);
             if largest(&now) < SETTLED_M {
                 break;
             }
             let mut rows = vec![vec![0.0; self.figures.len()]; now.len()];
-            for figure in (0..self.figures.len()).filter(|&figure| self.give[figure] > 0.0) {
+            for &figure in &free {
                 let mut nudged = self.clone();
                 nudged.figures[figure] += 1e-4;
                 for ((row, then), now) in rows.iter_mut().zip(errors(&nudged)).zip(&now) {

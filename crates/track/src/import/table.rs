@@ -1,8 +1,8 @@
 //! Reads a course table into races, and finds each a venue.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use furlong_engine::{GateSpacing, Stat, StraightKind, Surface};
+use furlong_engine::{Course, GateSpacing, Stat, StraightKind, Surface};
 use serde::Deserialize;
 
 use super::{Imported, ground, shape};
@@ -59,7 +59,7 @@ pub struct TableSlope {
 }
 
 /// Gives each course a shape that agrees with its marks: its built-in venue's where that will do,
-/// and else one fitted to them. Courses that `known` already has, exactly, are only counted.
+/// and else one fitted to them. Courses whose marks `known` already has are only counted.
 pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
     let mut imported = Imported::default();
     if table.len() > MAX_COURSES {
@@ -71,6 +71,7 @@ pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
     let mut courses: Vec<_> = table.iter().collect();
     courses.sort_by_key(|(_, course)| std::cmp::Reverse(course.distance));
     let mut fitted: Vec<Venue> = Vec::new();
+    let mut ids_by_note: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
     for (id, course) in courses {
         let mut notes = Vec::new();
         let track = fit(id, course, &mut fitted, &mut notes).and_then(|venue| venue.pick(None));
@@ -78,7 +79,7 @@ pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
             known.entries().iter().find(|entry| entry.id == *id).and_then(|entry| entry.track().ok());
         match (track, before) {
             (Err(error), _) => imported.refuse(id, error),
-            (Ok(track), Some(before)) if before.course == track.course => imported.unchanged += 1,
+            (Ok(track), Some(before)) if same_marks(&before.course, &track.course) => imported.unchanged += 1,
             (Ok(track), before) => {
                 notes.extend(before.map(|before| format!("takes the place of {}", before.course.name)));
                 notes.extend(track.disagreements().iter().map(|stretch| {
@@ -87,14 +88,22 @@ pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
                         stretch.start, stretch.end
                     )
                 }));
-                imported.notes.extend(notes.iter().map(|note| format!("{id}: {note}")));
+                notes.into_iter().for_each(|note| _ = ids_by_note.entry(note).or_default().insert(id));
                 imported.venues.push((id.clone(), track.venue().clone()));
             }
         }
     }
     imported.venues.sort_by(|a, b| a.0.cmp(&b.0));
+    imported.notes.extend(
+        ids_by_note.into_iter().map(|(note, ids)| format!("{}: {note}", Vec::from_iter(ids).join(", "))),
+    );
     imported.notes.sort();
     imported
+}
+
+/// A course that has had its real keyframes imported keeps them while its marks stay the same.
+fn same_marks(known: &Course, new: &Course) -> bool {
+    *known == Course { bends: known.bends.clone(), ..new.clone() }
 }
 
 /// A venue that holds this race alone. New shapes are added to `fitted`, for later courses to share.

@@ -16,7 +16,7 @@ fn with(imported: &Imported) -> Catalogue {
 fn all_138_japanese_courses_get_a_shape_and_keep_their_marks() {
     let Some(text) = shared("game/course_data-jp.json") else { return };
     let imported = fit_courses(&serde_json::from_str(&text).unwrap(), Catalogue::builtin());
-    println!("{:#?}", imported.notes);
+
     assert_eq!((imported.venues.len(), imported.unchanged, imported.refused), (29, 109, 0));
     let catalogue = with(&imported);
     for (id, mut row) in serde_json::from_str::<serde_json::Map<_, _>>(&text).unwrap() {
@@ -103,6 +103,8 @@ fn real_keyframes_become_the_line_of_their_course() {
     let error = rigid_fit_error(&track, &real.iter().map(|point| *point / 1.01216).collect::<Vec<_>>());
     println!("surveyed Tokyo 2000 m: {error:.2} m RMS");
     assert!(error < 1.0, "{error}");
+    let table = serde_json::from_str(&shared("game/course_data.json").unwrap()).unwrap();
+    assert_eq!(fit_courses(&table, &with(&imported)).unchanged, 119, "a table must not undo the keyframes");
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn the_extra_ground_in_the_bends_matches_the_keyframes() {
         let outside = if track.course.turn.to_string().ends_with("left") { Vec3::X } else { Vec3::NEG_X };
         let keyframes = track.keyframes();
         assert_eq!(keyframes.len(), KEYFRAMES);
+        assert!(keyframes.windows(2).all(|pair| pair[0].rotation.dot(pair[1].rotation) > 0.99));
         let line: Vec<_> =
             keyframes.iter().map(|key| (key.position + key.rotation * outside * lane_m).xz()).collect();
         let step_m = f64::from(track.distance_m()) / 1000.0;
@@ -156,5 +157,6 @@ fn every_course_is_found_by_its_id_and_by_its_name() {
     let both = catalogue.find("Kyoto turf 1400").unwrap_err().to_string();
     assert!(both.contains("1400 inner\" (10802)") && both.contains("1400 outer\" (10803)"), "{both}");
     assert!(catalogue.find("Tokio turf 2400").unwrap_err().to_string().contains("10606"));
+    assert!(catalogue.find("tokio").unwrap_err().to_string().contains("Tokyo"));
     assert!(catalogue.find("").is_err());
 }

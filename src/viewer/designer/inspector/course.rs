@@ -13,7 +13,7 @@ use crate::viewer::theme::{self, icon, words};
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     venue(ui, session);
-    ui.add_space(6.0);
+    ui.separator();
     races(ui, session);
     race(ui, session);
 }
@@ -49,23 +49,18 @@ fn venue(ui: &mut Ui, session: &mut Session) {
         session.adjust("post", Edit::MovePost { metres });
     }
     let mut tight = ground.tight;
-    if row(ui, "Tight track, for skills", |ui| ui.checkbox(&mut tight, "")).changed() {
+    if row(ui, "Tight track, for skills", |ui| {
+        theme::segmented(ui, &mut tight, [(false, "No"), (true, "Yes")])
+    }) {
         session.change("tight", |venue| venue.ways[way].tight = tight);
     }
 }
 
 fn races(ui: &mut Ui, session: &mut Session) {
-    theme::section(ui, "Races");
     let (chosen, venue) = (session.race().0, session.venue().clone());
-    let has_rivals = venue.races.iter().any(|race| race.on != venue.races[0].on);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        for (index, race) in venue.races.iter().enumerate() {
-            let name = format!("{} {}", race.distance, if has_rivals { &race.on } else { "m" });
-            if ui.selectable_label(index == chosen, name).clicked() {
-                session.choose_race(index);
-            }
-        }
+    let name = |race: &Race| format!("{} m {}", race.distance, race.on);
+    row(ui, "Race", |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
         if theme::icon_button(ui, icon::ADD, "Add a race", false).clicked() {
             let model = &venue.races[chosen];
             let is_free = |metres: &i32| venue.races.iter().all(|race| race.distance != *metres);
@@ -82,6 +77,17 @@ fn races(ui: &mut Ui, session: &mut Session) {
         if venue.races.len() > 1 && theme::icon_button(ui, icon::BIN, "Remove this race", false).clicked() {
             session.change("remove race", |venue| drop(venue.races.remove(chosen)));
         }
+        ComboBox::from_id_salt("race")
+            .width(130.0)
+            .truncate()
+            .selected_text(name(&venue.races[chosen]))
+            .show_ui(ui, |ui| {
+                for (index, race) in venue.races.iter().enumerate() {
+                    if ui.selectable_label(index == chosen, name(race)).clicked() {
+                        session.choose_race(index);
+                    }
+                }
+            });
     });
 }
 

@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let Race { corners, straights, slopes, .. } = &mut race;
     theme::hint(ui, "What the rules read, in metres to go.");
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
-    ui.spacing_mut().button_padding.x = 4.0;
+    (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (4.0, 66.0);
     let (start, end) = (Decimal(20_000), Decimal(10_000));
     list(ui, "corners", corners, derived.corners, (start, end), |ui, name, (start, end)| {
         span(ui, name, start, end)

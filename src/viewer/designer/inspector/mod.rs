@@ -27,7 +27,7 @@ pub(super) fn show(
     mut session: ResMut<Session>,
     mut tab: Local<Tab>,
 ) {
-    let checks_height = (46.0 + 62.0 * session.built.findings.len() as f32).clamp(66.0, 180.0);
+    let checks_height = (42.0 + 52.0 * session.built.findings.len() as f32).clamp(66.0, 180.0);
     let (figures, checks) = panes.inspector.split_top_bottom_at_y(panes.inspector.bottom() - checks_height);
     let inside = &mut pane(ui, figures.with_max_y(figures.bottom() - super::GAP));
     inside.horizontal(|ui| {

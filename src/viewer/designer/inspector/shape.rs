@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         session.edit(Edit::Close { way });
     }
     ui.spacing_mut().item_spacing.y = 2.0;
-    ui.spacing_mut().button_padding.x = 4.0;
+    (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (3.0, 56.0);
     for (mut cell, head) in cells(ui).into_iter().zip(["", "Length", "Radius", "Angle"]) {
         theme::section(&mut cell, head);
     }
@@ -131,9 +131,9 @@ fn bend(ui: &mut Ui, session: &mut Session, ground: &Way, bend: usize) {
 
 fn chosen_bend(ui: &mut Ui, session: &mut Session, ground: &Way, bend: usize) {
     let (way, mut role) = (session.way().0, ground.bends[bend].role);
-    ui.spacing_mut().item_spacing.y = 6.0;
-    theme::section(ui, &format!("The rules call bend {}", bend + 1));
-    let roles = [(Role::Corner, "A corner"), (Role::Continues, "More of one"), (Role::Unmarked, "Nothing")];
+    ui.reset_style();
+    theme::section(ui, &format!("Bend {} counts as", bend + 1));
+    let roles = [(Role::Corner, "A new corner"), (Role::Continues, "The same"), (Role::Unmarked, "Neither")];
     if ui.horizontal(|ui| theme::segmented(ui, &mut role, roles)).inner {
         session.change(("role", bend), |venue| venue.ways[way].bends[bend].role = role);
     }

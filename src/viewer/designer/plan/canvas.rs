@@ -20,9 +20,11 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn fitting(rect: Rect, bounds_m: Rect) -> Self {
-        let margin = (rect.size() * 0.22).min(vec2(110.0, 110.0));
+        let margin = (rect.size() * 0.32).min(vec2(116.0, 124.0));
         let scale = ((rect.size() - margin) / bounds_m.size().max(Vec2::splat(50.0))).min_elem();
-        Self { rect, centre_m: bounds_m.center(), scale: scale.clamp(*SCALES.start(), *SCALES.end()) }
+        let scale = scale.clamp(*SCALES.start(), *SCALES.end());
+        // A little low, to leave room for the legend.
+        Self { rect, centre_m: bounds_m.center() - vec2(0.0, margin.y * 0.05 / scale), scale }
     }
 
     pub fn at(&self, point_m: Pos2) -> Pos2 {

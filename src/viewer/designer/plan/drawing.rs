@@ -1,5 +1,7 @@
 //! The ground, the race and its faults, seen from above.
 
+use std::f32::consts::TAU;
+
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use furlong_engine::{Course, Phase, Surface};
 use furlong_track::{Finding, Placement, Ribbon, Severity, Track};
@@ -20,6 +22,8 @@ pub struct Drawing<'a> {
     track: &'a Track,
     /// What has been drawn that a label must not cover.
     taken: Vec<Rect>,
+    /// Points along the edges of the ground, which a label avoids if it can.
+    rails: Vec<Pos2>,
 }
 
 pub fn outward(place: &Placement) -> Vec2 {
@@ -38,7 +42,7 @@ pub fn severity_colour(severity: Severity) -> Color32 {
 
 impl<'a> Drawing<'a> {
     pub fn new(painter: &'a Painter, canvas: Canvas, track: &'a Track) -> Self {
-        Self { painter, canvas, track, taken: Vec::new() }
+        Self { painter, canvas, track, taken: Vec::new(), rails: Vec::new() }
     }
 
     fn width(&self, width_m: f32) -> f32 {
@@ -72,7 +76,7 @@ impl<'a> Drawing<'a> {
         is_free
     }
 
-    pub fn ground(&self, ribbons: &[Ribbon], chosen: usize) {
+    pub fn ground(&mut self, ribbons: &[Ribbon], chosen: usize) {
         let others = ribbons.iter().rev().filter(|ribbon| ribbon.way != chosen);
         for ribbon in others.chain(ribbons.iter().filter(|ribbon| ribbon.way == chosen)) {
             let colour = if ribbon.surface == Surface::Dirt { DIRT } else { TURF };
@@ -91,6 +95,7 @@ impl<'a> Drawing<'a> {
                 inner.push(at);
                 outer.push(out);
             }
+            self.rails.extend(inner.iter().chain(&outer));
             self.painter.add(mesh);
             self.painter.line(outer, Stroke::new(1.0, tint(colour, fill + 0.15)));
             self.painter.line(inner, Stroke::new(1.2, rail));
@@ -175,14 +180,17 @@ impl<'a> Drawing<'a> {
         for finding in findings {
             let (at, colour) = (self.canvas.screen(finding.position), severity_colour(finding.severity));
             self.painter.circle_stroke(at, 13.0, Stroke::new(2.0, colour));
-            let towards = (self.canvas.rect.center() - at).normalized();
-            let size = vec2(finding.title.len() as f32 * 5.6 + 10.0, 18.0);
-            let spots = [0.0, 20.0, -20.0, 40.0]
-                .map(|drop| at + towards * (size / 2.0 + Vec2::splat(17.0)) + vec2(0.0, drop));
-            let is_free = |spot: &Pos2| {
-                !self.taken.iter().any(|taken| taken.intersects(Rect::from_center_size(*spot, size)))
+            let size = vec2(finding.title.len() as f32 * 5.6 + 12.0, 18.0);
+            let around = (0..12).map(|hour| Vec2::angled(hour as f32 * TAU / 12.0));
+            let spots = around.map(|towards| at + towards * (size / 2.0 + Vec2::splat(17.0)));
+            let cost = |spot: &Pos2| {
+                let rect = Rect::from_center_size(*spot, size);
+                let covers = self.taken.iter().any(|taken| taken.intersects(rect))
+                    || !self.canvas.rect.contains_rect(rect);
+                let on_rail = self.rails.iter().filter(|&&point| rect.expand(4.0).contains(point)).count();
+                (covers, on_rail, spot.distance(self.canvas.rect.center()) as u32)
             };
-            if let Some(spot) = spots.into_iter().find(is_free) {
+            if let Some(spot) = spots.min_by_key(cost).filter(|spot| !cost(spot).0) {
                 self.taken.push(paint::pill(
                     self.painter,
                     spot,

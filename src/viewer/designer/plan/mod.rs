@@ -69,14 +69,19 @@ pub(super) fn show(
         choose_at(&mut session, &ribbons, &canvas, at);
     }
 
-    canvas.paint_grid(&painter);
     let (way, is_large) = (session.way().0, !panes.picture_is_large);
+    if is_large {
+        canvas.paint_grid(&painter);
+    }
     let mut drawing = Drawing::new(&painter, canvas, &track);
     drawing.ground(&ribbons, way);
     session.bend.inspect(|&bend| drawing.bend(way, bend));
     let handles = if is_large { handles(&session, &canvas, &drawing) } else { Vec::new() };
     handles.iter().for_each(|&(handle, _, at)| drawing.keep_clear(handle.rect(at)));
     if is_large {
+        // The legend and the scale bar.
+        drawing.keep_clear(Rect::from_min_size(rect.min, egui::vec2(280.0, 31.0)));
+        drawing.keep_clear(Rect::from_min_max(rect.max - egui::vec2(130.0, 22.0), rect.max));
         drawing.findings(&session.built.findings);
     }
     drawing.race(is_large);
@@ -186,7 +191,9 @@ impl PlanView {
             let is_held = self.held.is_some() || ui.input(|input| input.pointer.any_down());
             self.is_steered
                 || is_held
-                || rect.shrink(34.0).contains_rect(shown) && canvas.scale > fitted.scale * 0.75
+                || rect.shrink(38.0).contains_rect(shown)
+                    && shown.top() > rect.top() + 56.0
+                    && canvas.scale > fitted.scale * 0.75
         };
         self.canvas.filter(will_do).unwrap_or(fitted)
     }

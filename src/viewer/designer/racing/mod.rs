@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use egui::Ui;
 use furlong_analysis::odds::{Batch, Odds};
-use furlong_analysis::words::capitalised;
+
 use furlong_engine::{Course, Prepared};
 use furlong_formats::{Card, SkillBook};
 use furlong_track::{Track, Venue};
@@ -54,7 +54,6 @@ pub(super) struct Trials {
     trials: Vec<Trial>,
     /// The venue and race before the last edit, and their track if it could be raced on.
     before: Option<(Venue, usize, Option<Arc<Track>>)>,
-    pool: Option<Arc<ThreadPool>>,
 }
 
 pub(super) fn show(
@@ -81,7 +80,7 @@ pub(super) fn show(
         (trials.field, trials.trials) = (Some((draft.0.clone(), library.skills.clone(), *size)), Vec::new());
     }
     if let Some(error) = session.built.error() {
-        return theme::empty(ui, "No races yet", &capitalised(&error.message));
+        return theme::empty(ui, "Not fit to race", &format!("{}. Checks says what to change.", error.title));
     }
 
     let (now, before) = (session.track(), trials.track_before(&session));
@@ -125,7 +124,7 @@ impl Trials {
         let Some((mut card, book, BatchSize(races))) = self.field.clone() else { return };
         // Gates are drawn anew for each race, so that a gate's rate says nothing of who was in it.
         card.runners.iter_mut().for_each(|runner| runner.gate = None);
-        let pool = self.pool.get_or_insert_with(spare_cores).clone();
+
         let course = track.course.clone();
         let job = jobs.stream(move |reporter| {
             let prepared = || anyhow::Ok(Prepared::new(&card.lock_on(track, &book)?.locked)?);
@@ -137,14 +136,15 @@ impl Trials {
                 reporter.send(Ok(odds.clone()));
                 if reporter.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
-            pool.install(|| Odds::stream(&race, Batch { seed: SEED.into(), races }, report));
+            spare_cores().install(|| Odds::stream(&race, Batch { seed: SEED.into(), races }, report));
         });
         self.trials.push(Trial { course, job, result: None });
     }
 }
 
-/// All the cores but the one that keeps a drag smooth.
-fn spare_cores() -> Arc<ThreadPool> {
+/// All the cores but the one that keeps a drag smooth. Each trial has a pool of its own, so that a
+/// new shape's first figures never queue behind an old shape's batch.
+fn spare_cores() -> ThreadPool {
     let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-    Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started"))
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started")
 }

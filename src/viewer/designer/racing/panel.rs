@@ -62,6 +62,8 @@ fn mean_of(estimates: impl ExactSizeIterator<Item = Estimate>) -> Estimate {
 pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>) {
     let pair = |figure: &dyn Fn(&Odds) -> Estimate| Pair { now: now.map(figure), before: before.map(figure) };
     ui.spacing_mut().item_spacing.y = 1.0;
+    // Clear of the scroll bar.
+    ui.set_max_width(ui.available_width() - 5.0);
     heads(ui, "Wins per runner, %");
     let mut styles = Style::VARIANTS.to_vec();
     styles.rotate_right(1);
@@ -100,10 +102,7 @@ pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>)
     let races = now.map_or("Running".to_owned(), |odds| format!("{} races", odds.races));
     theme::hint(
         ui,
-        format!(
-            "{races}, 95 % intervals.{}",
-            if before.is_some() { " Pale marks: before the edit." } else { "" }
-        ),
+        format!("{races}, 95 % intervals.{}", if before.is_some() { " Crossbars: before." } else { "" }),
     );
 }
 
@@ -173,13 +172,8 @@ fn gates(ui: &mut Ui, gates: &[Pair]) {
         interval_bar(painter, pair, at);
         if let Some(now) = pair.now {
             let text = format!("{:.*}", usize::from(width > 26.0), now.value);
-            painter.text(
-                at(pair.highest(), 0.0),
-                Align2::CENTER_BOTTOM,
-                text,
-                font::text(10.0),
-                pair.colour(),
-            );
+            let above = pair.before.map_or(now.high, |before| before.value.max(now.high));
+            painter.text(at(above, 0.0), Align2::CENTER_BOTTOM, text, font::text(10.0), pair.colour());
         }
         let chip = Rect::from_center_size(
             pos2(column.center().x, floor + 11.0),
