@@ -233,7 +233,7 @@ fn a_saved_course_works_in_a_card_and_replaces_no_other() {
     app.click("Oval");
     saved_oval(&mut app);
     assert!(app.home().join("courses/new-oval-2.ron").exists() && !app.sees("Unsaved"));
-    app.send(furlong::viewer::designer::OpenCourse(file));
+    app.drop_file(file);
     assert_eq!(course(&app), first);
 }
 

@@ -4,6 +4,7 @@
 pub mod samples;
 pub mod sandbox;
 
+mod courses;
 mod docs;
 mod importing;
 mod run;

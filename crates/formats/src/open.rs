@@ -106,7 +106,7 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
             Opened::GameData(file.ok_or_else(pasted)?.to_owned())
         }
         Kind::Skills => Opened::Skills(text.to_owned()),
-        Kind::Course => Opened::Course(Box::new(Venue::from_ron(text).map_err(Error::invalid)?)),
+        Kind::Course => Opened::Course(Box::new(crate::card::parse_venue(text)?)),
         Kind::CourseTable => Opened::CourseTable(text.to_owned()),
     })
 }

@@ -65,18 +65,57 @@ pub struct Way {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[serde(into = "FormKeys", try_from = "FormKeys")]
 pub enum Form {
     /// A closed lap. It passes the post `inset` metres towards the infield.
-    Loop {
-        lap: i32,
-        #[serde(default, skip_serializing_if = "is_default")]
-        inset: i32,
-    },
+    Loop { lap: i32, inset: i32 },
     /// A starting spur, which runs into the loop `joins` with `at` metres of that loop to go.
     Chute { joins: String, at: i32, length: i32 },
     /// A line that ends at the post.
     Open { length: i32 },
+}
+
+/// A file tells the form by the keys that it gives.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct FormKeys {
+    #[serde(skip_serializing_if = "is_default")]
+    lap: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    inset: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    joins: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    at: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    length: Option<i32>,
+}
+
+impl From<Form> for FormKeys {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Loop { lap, inset } => Self { lap: Some(lap), inset, ..Self::default() },
+            Form::Chute { joins, at, length } => {
+                Self { joins: Some(joins), at: Some(at), length: Some(length), ..Self::default() }
+            }
+            Form::Open { length } => Self { length: Some(length), ..Self::default() },
+        }
+    }
+}
+
+impl TryFrom<FormKeys> for Form {
+    type Error = &'static str;
+
+    fn try_from(keys: FormKeys) -> Result<Self, Self::Error> {
+        match (keys.lap, keys.inset, keys.joins, keys.at, keys.length) {
+            (Some(lap), inset, None, None, None) => Ok(Self::Loop { lap, inset }),
+            (None, 0, Some(joins), Some(at), Some(length)) => Ok(Self::Chute { joins, at, length }),
+            (None, 0, None, None, Some(length)) => Ok(Self::Open { length }),
+            _ => Err(
+                "give a loop its `lap`, a chute its `joins`, `at` and `length`, and an open way its `length` alone",
+            ),
+        }
+    }
 }
 
 /// A stretch of even turning, before it is eased.

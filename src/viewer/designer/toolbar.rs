@@ -9,6 +9,7 @@ use furlong_track::{Design, Template};
 use super::files::{Files, Leaving};
 use super::{Panes, Session};
 
+use crate::viewer::open::Browse;
 use crate::viewer::setup::CoursePicker;
 use crate::viewer::stage::{Draft, Library, Notices, SaveAs, ShowRace};
 use crate::viewer::theme::palette::{TEXT_DIM, WARNING};
@@ -29,6 +30,7 @@ pub(super) fn show(
     mut save_as: ResMut<SaveAs>,
     mut notices: ResMut<Notices>,
     mut races: MessageWriter<ShowRace>,
+    mut browse: ResMut<Browse>,
 ) {
     // A text field has an undo of its own, and a drag must end before it can be undone.
     let is_busy = ui.ctx().text_edit_focused() || ui.input(|input| input.pointer.any_down());
@@ -53,6 +55,9 @@ pub(super) fn show(
         }
     });
 
+    if left.button(format!("{} Open…", icon::OPEN)).clicked() {
+        browse.files();
+    }
     let mut stepper = |icon, name, enabled| {
         left.add_enabled_ui(enabled, |ui| theme::icon_button(ui, icon, name, false)).inner.clicked()
     };

@@ -16,6 +16,7 @@ pub use self::change::Change;
 pub use self::entry::{Entry, SkillRef};
 pub use self::lock::Setup;
 pub(crate) use self::source::catalogue;
+pub(crate) use self::source::parse_venue;
 pub use self::source::{CardSource, find_track, read_venue};
 use crate::{Result, forgiving, write_atomic};
 

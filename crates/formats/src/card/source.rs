@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use furlong_engine::skill::Skill;
-use furlong_track::{Catalogue, Track, Venue};
+use furlong_track::{Catalogue, Track, VENUE_FORMAT_VERSION, Venue};
 
 use super::{Card, Setup};
-use crate::{Error, Home, Place, Result, SkillBook, read_text};
+use crate::{Error, Home, Place, Result, SkillBook, forgiving, read_text};
 
 /// The file and text that a card was read from, if any. It plays no part in comparing cards.
 #[derive(Clone, Debug, Default)]
@@ -137,5 +137,12 @@ pub(crate) fn catalogue(home: Option<&Home>) -> Result<Catalogue> {
 
 /// A course file.
 pub fn read_venue(path: &Path) -> Result<Venue> {
-    Venue::from_ron(&read_text(path)?).map_err(|error| Error::invalid(error).in_file(path))
+    parse_venue(&read_text(path)?).map_err(|error| error.in_file(path))
+}
+
+pub(crate) fn parse_venue(text: &str) -> Result<Venue> {
+    let venue: Venue = forgiving::from_text(text)?;
+    forgiving::check_version(venue.version, VENUE_FORMAT_VERSION)?;
+    venue.check_figures().map_err(Error::invalid)?;
+    Ok(venue)
 }

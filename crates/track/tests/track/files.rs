@@ -5,7 +5,7 @@ use furlong_track::{Catalogue, Template, Track, Venue, builtin};
 const OVAL: &str = r#"Venue(
     version: 1, name: "Home", hand: left,
     ways: [(
-        name: "turf", form: loop(lap: 1800), surface: turf, width: 1.35,
+        name: "turf", form: (lap: 1800), surface: turf, width: 1.35,
         bends: [
             (start: 1700, length: 210, angle: 90000), (start: 1490, length: 210, angle: 90000),
             (start: 800, length: 210, angle: 90000), (start: 590, length: 210, angle: 90000),
@@ -63,6 +63,7 @@ fn a_broken_file_says_what_to_change() {
         ("on: \"turf\"", "on: \"sand\"", "choose from \"turf\""),
         ("distance: 1200", "distance: 2000", "another race has its id"),
         ("Home", "Two\\nlines", "one line"),
+        ("lap: 1800", "lap: 1800, at: 5", "give a loop its `lap`"),
         ("heights", "hieghts", "line 9"),
         ("version: 1,", "version: 2, banking: 3,", "update Furlong"),
         ("1200, on", "1200, corners: [(100, 200)], on", "end after it starts"),
