@@ -119,14 +119,16 @@ fn one_click_holds_a_capture_against_its_odds_and_leads_on_to_what_if() {
     // In the capture's own field she cannot run at all, so her real win was all luck.
     let race = samples::short_race();
     let (mut capture, lucky) = (samples::single_race(&race), winner(&race.timeline));
-    capture["race_horse_data_array"][lucky]["speed"] = 100.into();
+    for stat in ["stamina", "pow", "guts"] {
+        capture["race_horse_data_array"][lucky][stat] = 1.into();
+    }
     drop_new(&mut app, "race.json", capture);
     app.click("Was I unlucky?");
     app.wait(0.3);
     assert!(app.sees("2000 runnings") && app.sees("Furlong's simulations"));
     let name = format!("Runner {}", lucky + 1);
     let same_row = (app.find("Very lucky").center().y - app.find(&name).center().y).abs() < 5.0;
-    assert!(same_row && app.get::<Draft>().runners[lucky].stats.unwrap().speed == 100);
+    assert!(same_row && app.get::<Draft>().runners[lucky].stats.unwrap().power == 1);
 
     app.click(&name);
     assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::WhatIf, Some(lucky)));

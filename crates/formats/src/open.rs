@@ -1,5 +1,6 @@
 //! The one reader behind dropping, pasting, the Open dialog and the command line.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -84,7 +85,7 @@ pub fn open_text(text: &str) -> Result<Opened> {
 }
 
 fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*unwrapped(text);
     let card = |card: OpenedCard| Opened::Card(Box::new(card));
     seal::refuse_own_files(text)?;
     if share::is_code(text) {
@@ -109,6 +110,22 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
         Kind::Course => Opened::Course(Box::new(crate::card::parse_venue(text)?)),
         Kind::CourseTable => Opened::CourseTable(text.to_owned()),
     })
+}
+
+/// The text without a byte-order mark, a chat's code fence, or comments above JSON. Its lines keep their numbers.
+fn unwrapped(text: &str) -> Cow<'_, str> {
+    let mut text = text.trim_start_matches('\u{feff}');
+    if let Some(inside) = text.trim_start().strip_prefix("```") {
+        let after_language = inside.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
+        text = if after_language.starts_with(['\r', '\n']) { after_language } else { inside };
+        text = text.trim_end().trim_end_matches('`');
+    }
+    let comments = text.split_inclusive('\n').take_while(|line| line.starts_with("//"));
+    let (lines, bytes) = comments.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
+    match &text[bytes..] {
+        json if lines > 0 && json.trim_start().starts_with(['{', '[']) => ("\n".repeat(lines) + json).into(),
+        _ => text.into(),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

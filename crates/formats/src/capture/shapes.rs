@@ -73,7 +73,7 @@ struct CourseSet {
 #[derive(Deserialize)]
 struct RaceMaster {
     #[serde(alias = "<Grade>k__BackingField")]
-    grade: Option<u16>,
+    grade: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -101,6 +101,7 @@ struct Runner {
     card_id: Option<u32>,
     mob_id: Option<u32>,
     fans: Option<u32>,
+    fan_count: Option<u32>,
     single_mode_win_count: Option<u32>,
     wins: Option<u32>,
     #[serde(default)]
@@ -195,17 +196,17 @@ impl Shape {
             self.season.as_deref(),
             &[&["spring"], &["summer"], &["autumn"], &["winter"], &["blossom"]],
         )?;
-        let time =
-            code_of("time", self.time.as_deref(), &[&["morning"], &["day"], &["evening"], &["night"]])?;
+        let time = code_of("time", self.time.as_deref(), &[&["morning"], &["day"], &["evening"], &["night"]]);
         Ok(Conditions {
             ground: coded("ground", ground, Ground::from_repr)?,
             weather: coded("weather", weather, Weather::from_repr)?,
             season: coded("season", season, Season::from_repr)?,
-            time: coded("time", time, TimeOfDay::from_repr)?,
+            // Some tools use this key for when the file was saved.
+            time: time.ok().flatten().and_then(TimeOfDay::from_repr).unwrap_or_default(),
             grade: self
                 .race_master
                 .as_ref()
-                .and_then(|race| Grade::from_repr(race.grade?))
+                .and_then(|race| Grade::from_repr(race.grade.as_ref()?.parse().ok()?))
                 .unwrap_or_default(),
         })
     }
@@ -291,7 +292,7 @@ impl Runner {
             mood: coded("motivation", self.motivation, Mood::from_repr)?,
             team: self.team_id.filter(|&team| team != 0),
             popularity: self.popularity.filter(|&rank| rank != 0),
-            fans: self.fans,
+            fans: self.fans.or(self.fan_count),
             career_wins: self.single_mode_win_count.or(self.wins),
             // Every extra has character 1.
             character: self.chara_id.or(self.card_id.map(|outfit| outfit / 100)).filter(|&id| id > 1),

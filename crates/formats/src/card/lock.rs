@@ -145,7 +145,7 @@ impl Card {
                     RaceError::SharedGate { gate, first: first.name.clone(), second: entry.name.clone() };
                 return Err(Error::from(shared).at(self.source.find("gate", &gate.to_string(), 1)));
             }
-            self.check_range(entry, "gate", gate, 1..=self.runners.len() as u8)?;
+            self.check_range(entry, "gate", gate, 1..=MAX_RUNNERS as u8)?;
         }
         Ok(())
     }

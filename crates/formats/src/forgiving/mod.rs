@@ -62,6 +62,9 @@ pub(crate) fn json_error(text: &str, error: serde_json::Error) -> Error {
         serde_json::error::Category::Eof => {
             "the JSON ends too soon: it is cut short, or lacks a closing bracket".into()
         }
+        _ if problem == "recursion limit exceeded" => {
+            "this is nested too deeply: the limit is 128 levels".into()
+        }
         serde_json::error::Category::Syntax => {
             let line_start: usize =
                 text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();

@@ -9,7 +9,7 @@ mod written;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use furlong_engine::Era;
 use furlong_engine::skill::{Rarity, Skill};
@@ -81,6 +81,8 @@ impl Listing {
 #[derive(Clone, Debug)]
 pub struct SkillBook {
     listings: Arc<BTreeMap<u32, Arc<Listing>>>,
+    /// Ids by folded name, and by whether that is one of the other names. Made when first needed.
+    by_name: Arc<OnceLock<BTreeMap<(String, bool), Vec<u32>>>>,
     game: Option<Arc<GameData>>,
     home: Option<Home>,
 }
@@ -89,7 +91,8 @@ impl SkillBook {
     /// Our own skills alone.
     pub fn builtin() -> Self {
         static BUILT_IN: LazyLock<SkillBook> = LazyLock::new(|| {
-            let mut book = SkillBook { listings: Arc::default(), game: None, home: None };
+            let mut book =
+                SkillBook { listings: Arc::default(), by_name: Arc::default(), game: None, home: None };
             book.add(written::builtin());
             book
         });
@@ -169,6 +172,7 @@ impl SkillBook {
     }
 
     fn add(&mut self, listings: impl IntoIterator<Item = Listing>) {
+        self.by_name = Arc::default();
         Arc::make_mut(&mut self.listings)
             .extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
     }
@@ -226,19 +230,33 @@ impl SkillBook {
             SkillRef::Id(id) => return Ok(self.get(*id)),
             SkillRef::Name(name) => name,
         };
-        let is_name = |own: &str| words::same_word(name, own);
-        let mut named: Vec<&Listing> = self.listings().filter(|listing| is_name(&listing.name)).collect();
-        if named.is_empty() {
-            named = self.listings().filter(|listing| listing.names().any(is_name)).collect();
-        }
+        let ids = [false, true]
+            .into_iter()
+            .find_map(|is_other| self.by_name().get(&(folded(name).collect(), is_other)));
+        let mut named: Vec<&Listing> = ids.into_iter().flatten().filter_map(|&id| self.get(id)).collect();
         if named.len() <= 1 {
             return Ok(named.pop());
         }
         let described = named.iter().take(20).map(|listing| format!("{} ({})", listing.id, listing.rarity));
         let (count, ids) = (named.len(), described.collect::<Vec<_>>().join(", "));
         Err(Error::Invalid(format!(
-            "{count} skills are named `{name}`: {ids}. Write the id of the one you mean"
+            "{count} skills are named `{}`: {ids}. Write the id of the one you mean",
+            words::excerpt(name)
         )))
+    }
+
+    fn by_name(&self) -> &BTreeMap<(String, bool), Vec<u32>> {
+        self.by_name.get_or_init(|| {
+            let mut index = BTreeMap::<_, Vec<u32>>::new();
+            for listing in self.listings() {
+                for (position, name) in listing.names().enumerate() {
+                    let ids = index.entry((folded(name).collect(), position > 0)).or_default();
+                    ids.push(listing.id);
+                    ids.dedup();
+                }
+            }
+            index
+        })
     }
 
     /// The definition that a card's id or name stands for on this server.

@@ -81,6 +81,12 @@ fn every_way_of_typing_a_card_locks_to_the_same_race() {
     ];
     let mut variants = vec![JSON.to_owned(), JSON.to_uppercase().replace("ADA", "Ada").replace("BEA", "Bea")];
     variants.extend([RON, JSON].map(|text| format!("\u{feff}\r\n{}\r\n", text.replace('\n', "\r\n"))));
+    variants.extend([
+        format!("```ron\n{RON}\n```\n"),
+        format!("```{JSON}```"),
+        format!("// Mine\n{JSON}"),
+        edited(JSON, "late", "Ｌａｔｅ"),
+    ]);
     variants.extend(ron_edits.map(|(from, to)| edited(RON, from, to)));
     variants.extend(json_edits.map(|(from, to)| edited(JSON, from, to)));
     for variant in variants {
@@ -114,7 +120,7 @@ fn a_slip_is_refused_with_its_line_and_the_nearest_match() {
         (RON, "402]", "200331]", &["line 11,", "unknown skill: 200331", "master.mdb"]),
         (RON, "\"10606\"", "\"Tokio turf 2400\"", &["line 2,", "Tokyo turf 2400"]),
         (RON, "gate: 2", "gate: 1", &["line 14,", "Ada and Bea are both in gate 1"]),
-        (RON, "gate: 2", "gate: 3", &["line 14,", "Bea: gate 3 is out of range: make it 1 to 2"]),
+        (RON, "gate: 2", "gate: 19", &["line 14,", "Bea: gate 19 is out of range: make it 1 to 18"]),
         (RON, "speed: 1200", "speed: 2001", &["line 9,", "speed 2001 is out of range: make it 1 to 2000"]),
         (RON, "speed: 1200", "speed: -5", &["line 9,", "1 to 2000"]),
         (RON, "speed: 1200", "speed: \"1,200\"", &["line 9,", "plain digits"]),
