@@ -12,6 +12,7 @@ use crate::viewer::watch::facts::Standing;
 const HP_WIDTH: f32 = 40.0;
 const GAP_WIDTH: f32 = 30.0;
 const STATE_WIDTH: f32 = 68.0;
+const WEIGHT_WIDTH: f32 = 28.0;
 const FIGURE_WIDTH: f32 = 40.0;
 /// From this width on there is room for speed and HP in figures.
 const WIDE: f32 = 420.0;
@@ -25,14 +26,12 @@ pub(in crate::viewer::watch) fn order(ui: &mut Ui, desk: &mut Desk) {
     for (width, head) in [(HP_WIDTH, words::hp(timeline.rules))]
         .into_iter()
         .chain(wide_heads)
-        .chain([(GAP_WIDTH, "Gap"), (STATE_WIDTH, "State")])
+        .chain([(GAP_WIDTH, "Gap")])
+        .chain(timeline.starters[0].weight_lb.map(|_| (WEIGHT_WIDTH, "St-lb")))
+        .chain([(STATE_WIDTH, "State")])
     {
         let cell = heads.right(width);
         heads.head(cell, Align2::RIGHT_CENTER, head);
-    }
-    if timeline.starters[0].weight_lb.is_some() {
-        let cell = heads.right(32.0);
-        heads.head(cell, Align2::RIGHT_CENTER, "St-lb");
     }
     heads.head(heads.rest, Align2::LEFT_CENTER, "Click to follow");
     heads.response.on_hover_text("Gaps are lengths behind the leader.");
@@ -97,8 +96,12 @@ fn line(
         row.figure(FIGURE_WIDTH, format!("{:.2}", frame.speed), palette::TEXT_DIM);
     }
     row.figure(GAP_WIDTH, gap, palette::TEXT);
+    if let Some(pounds) = starter.weight_lb {
+        // A racecard's short form: stones, then pounds.
+        row.figure(WEIGHT_WIDTH, format!("{}-{}", pounds / 14, pounds % 14), palette::TEXT_FAINT);
+    }
     let cell = row.right(STATE_WIDTH);
-    match (standing.finish, words::signs(frame, timeline.rules).next()) {
+    let state = match (standing.finish, words::signs(frame, timeline.rules).next()) {
         (Some(finish), _) => {
             let call = finish.margin.map_or("Winner".to_owned(), |margin| margin.to_string());
             row.write(
@@ -120,10 +123,7 @@ fn line(
             palette::TEXT_FAINT,
         ),
     };
-    if let Some(pounds) = starter.weight_lb {
-        // A racecard's short form: stones, then pounds.
-        row.figure(32.0, format!("{}-{}", pounds / 14, pounds % 14), palette::TEXT_FAINT);
-    }
+    row.rest.max.x = state.left() - 5.0;
     let is_compared = desk.charts.compared & 1 << runner != 0;
     let ink = if is_compared { Colours::of(timeline, runner).kit } else { palette::TEXT };
     row.name(&starter.name, if is_followed { font::bold(size) } else { font::text(size) }, ink);
