@@ -99,6 +99,7 @@ fn the_classic_rules_bring_a_field_of_horses() {
     app.click("Classic");
     app.wait(10.0);
     app.click("Handicap");
+    assert!(app.sees("10st 0lb"));
     app.click("All out");
     app.click("Run the race");
     let race = app.get::<Stage>().timeline();

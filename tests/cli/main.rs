@@ -7,4 +7,6 @@ pub mod sandbox;
 mod courses;
 mod docs;
 mod importing;
+mod odds;
+mod replays;
 mod run;

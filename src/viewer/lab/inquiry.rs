@@ -97,7 +97,7 @@ impl Inquiry {
         ui.menu_button(format!("{} Export", icon::SAVE), |ui| self.exports(ui, save_as));
         let is_whole = done == self.batch.races;
         let mut again = false;
-        if is_running && !is_whole {
+        if is_running {
             if ui.button("Stop").clicked() {
                 match &self.answer {
                     Answer::Odds(run) => run.stop(),

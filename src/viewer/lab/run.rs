@@ -18,7 +18,8 @@ static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
 
 /// Dropping it cancels the batch.
 pub struct Run<T> {
-    job: Job<(T, Duration)>,
+    /// It sends the totals, the time taken, and whether it goes on.
+    job: Job<(T, Duration, bool)>,
     pub totals: Option<T>,
     pub took: Duration,
     pub is_running: bool,
@@ -35,21 +36,20 @@ impl<T: Clone + Send + 'static> Run<T> {
             let totals = POOL.install(|| {
                 work(&mut |totals| {
                     if started.elapsed() >= next_report {
-                        reporter.send((totals.clone(), started.elapsed()));
+                        reporter.send((totals.clone(), started.elapsed(), true));
                         next_report = started.elapsed() + REPORT_EVERY;
                     }
                     if reporter.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 })
             });
-            reporter.send((totals, started.elapsed()));
+            reporter.send((totals, started.elapsed(), false));
         });
         Self { job, totals: None, took: Duration::ZERO, is_running: true }
     }
 
     pub fn take_news(&mut self) {
-        self.is_running = self.job.is_running();
-        if let Some((totals, took)) = self.job.latest() {
-            (self.totals, self.took) = (Some(totals), took);
+        if let Some((totals, took, is_running)) = self.job.latest() {
+            (self.totals, self.took, self.is_running) = (Some(totals), took, is_running);
         }
     }
 

@@ -23,6 +23,13 @@ impl Ready {
         Ok(Self { prepared: Prepared::new(&setup.locked)?, setup: setup.into() })
     }
 
+    /// What each horse carries in a handicap, by its row on the card.
+    pub fn weights_lb(&self) -> Vec<Option<u32>> {
+        let mut starters = self.prepared.start(&0.into()).1.starters;
+        starters.sort_by_key(|starter| starter.entry);
+        starters.iter().map(|starter| starter.weight_lb).collect()
+    }
+
     /// For editing the runner in this row.
     pub fn scope<'a>(&'a self, row: usize, book: &'a SkillBook) -> Scope<'a> {
         let Setup { card, locked, .. } = &*self.setup;

@@ -15,7 +15,14 @@ use crate::viewer::theme::{self, font, icon, page, paint, words};
 const TALLEST_STAT: f32 = 1400.0;
 
 /// A runner in a list. `row` gives her colours.
-pub fn runner_row(ui: &mut Ui, entry: &Entry, row: usize, field_size: usize, chosen: bool) -> Response {
+pub fn runner_row(
+    ui: &mut Ui,
+    entry: &Entry,
+    row: usize,
+    field_size: usize,
+    weight_lb: Option<u32>,
+    chosen: bool,
+) -> Response {
     let response = page::row(ui, 46.0, &entry.name, chosen);
     let (painter, rect) = (ui.painter(), response.rect.shrink(5.0));
     portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), row, entry.rules());
@@ -24,10 +31,11 @@ pub fn runner_row(ui: &mut Ui, entry: &Entry, row: usize, field_size: usize, cho
         Some(tactic) => {
             let stats =
                 [entry.speed, entry.stamina, entry.burst].map(|stat| stat.or(entry.rating).unwrap_or(0));
+            let weight = weight_lb.map(|pounds| format!(" · {}", words::weight(pounds))).unwrap_or_default();
             let rating = entry.rating.map(|rating| format!(" · rated {rating}")).unwrap_or_default();
             (
                 stats.map(|stat| f32::from(stat) / f32::from(*RATINGS.end())).into(),
-                words::label(tactic) + &rating,
+                words::label(tactic) + &rating + &weight,
             )
         }
         None => {
@@ -81,11 +89,20 @@ pub fn runner_row(ui: &mut Ui, entry: &Entry, row: usize, field_size: usize, cho
     response
 }
 
-pub fn list(ui: &mut Ui, card: &Card, chosen: &mut usize) {
+pub fn list(ui: &mut Ui, card: &Card, weights_lb: &[Option<u32>], chosen: &mut usize) {
     page::scroll(ui, "field", |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         for (row, entry) in card.runners.iter().enumerate() {
-            if runner_row(ui, entry, row, card.runners.len(), row == *chosen).clicked() {
+            if runner_row(
+                ui,
+                entry,
+                row,
+                card.runners.len(),
+                weights_lb.get(row).copied().flatten(),
+                row == *chosen,
+            )
+            .clicked()
+            {
                 *chosen = row;
             }
         }

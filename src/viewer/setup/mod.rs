@@ -168,7 +168,8 @@ fn field_pane(ui: &mut Ui, desk: &mut Desk, card: &mut Card, entered: &Entered, 
             card.drop_skills(missing);
         }
     }
-    field::list(ui, card, &mut desk.chosen);
+    let handicap = entered.ready.as_ref().ok().filter(|_| card.handicap);
+    field::list(ui, card, &handicap.map(Ready::weights_lb).unwrap_or_default(), &mut desk.chosen);
 }
 
 fn runner_pane(ui: &mut Ui, desk: &mut Desk, card: &mut Card, entered: &Entered, notices: &mut Notices) {

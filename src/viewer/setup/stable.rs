@@ -52,7 +52,7 @@ impl StablePicker {
                         binned = Some(index);
                     }
                     let row = &mut page::within(ui, right.available_rect_before_wrap());
-                    if runner_row(row, runner, index, 1, false).clicked() {
+                    if runner_row(row, runner, index, 1, None, false).clicked() {
                         picked = Some(runner.clone());
                     }
                 }

@@ -6,6 +6,7 @@ mod terms;
 use furlong_engine::skill::{Alternative, Condition, DurationScaling, Keyword, ONCE_A_RACE, PASSIVE, Term};
 
 pub use effects::effect;
+use terms::range;
 pub use terms::term;
 
 /// A term as a skill writes it, such as `order<=3`. Text that is no term comes back as it is.
@@ -61,8 +62,25 @@ fn listed(choices: &[&str]) -> String {
     }
 }
 
+/// A lower and an upper bound on one quantity are said together.
 fn terms_of<'a>(terms: impl Iterator<Item = &'a Term>) -> Vec<String> {
-    terms.filter(|term| term.keyword != Keyword::Always).map(term).collect()
+    let mut terms: Vec<&Term> = terms.filter(|term| term.keyword != Keyword::Always).collect();
+    let mut phrases = Vec::new();
+    while !terms.is_empty() {
+        let next = terms.remove(0);
+        let pair = terms
+            .iter()
+            .enumerate()
+            .find_map(|(index, other)| Some((index, range(next, other).or_else(|| range(other, next))?)));
+        phrases.push(match pair {
+            Some((index, phrase)) => {
+                terms.remove(index);
+                phrase
+            }
+            None => term(next),
+        });
+    }
+    phrases
 }
 
 /// When one form of a skill fires: its condition, after any precondition.
@@ -136,6 +154,10 @@ mod tests {
         assert_eq!(worded(""), "always");
         assert_eq!(worded("phase>=2&order<=3"), "in the late race or last stretch, placed 3rd or better");
         assert_eq!(worded("corner!=0&order_rate>50"), "on a corner, behind the front 50 % of the field");
+        assert_eq!(
+            worded("remain_distance<=201&order>=2&order<=5&remain_distance>=199"),
+            "with 199 to 201 m to go, placed 2nd to 5th"
+        );
         assert_eq!(worded("is_lastspurt==0@hp_per<30"), "not spurting or with under 30 % of her HP");
     }
 

@@ -84,6 +84,22 @@ pub fn term(term: &Term) -> String {
     }
 }
 
+/// Two terms as one phrase, if they are the two ends of a range.
+pub(super) fn range(low: &Term, high: &Term) -> Option<String> {
+    if (low.keyword, low.comparison, high.comparison)
+        != (high.keyword, Comparison::AtLeast, Comparison::AtMost)
+    {
+        return None;
+    }
+    match wording(low.keyword, low.value) {
+        Wording::Amount(pattern) => Some(pattern.replace("{}", &format!("{} to {}", low.value, high.value))),
+        Wording::Rank(pattern) => {
+            Some(pattern.replace("{}", &format!("{} to {}", ordinal(low.value), ordinal(high.value))))
+        }
+        _ => None,
+    }
+}
+
 /// Fills a pattern, and makes the noun after a count of one singular.
 fn put(pattern: &str, words: String) -> String {
     const PLURALS: [&str; 10] = [

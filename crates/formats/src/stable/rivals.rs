@@ -39,8 +39,11 @@ pub fn usable_skills<'a>(setup: &Setup, row: usize, book: &'a SkillBook) -> Resu
     let race = Prepared::new(&setup.locked)?;
     let from_game = book.game_data().is_some()
         && (field.skills.is_empty() || field.skills.iter().any(|skill| skill.id >= FIRST_GAME_SKILL));
+    // Where the data has costs, a skill without one cannot be bought.
+    let has_costs =
+        book.listings().any(|listing| listing.source == SkillSource::Game && listing.cost.is_some());
     let is_for_sale = |listing: &Listing| match listing.source {
-        SkillSource::Game => from_game && listing.cost.is_some(),
+        SkillSource::Game => from_game && (listing.cost.is_some() || !has_costs),
         _ => !from_game || listing.source == SkillSource::User,
     };
     let is_usable = |listing: &&Listing| {

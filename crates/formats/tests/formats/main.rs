@@ -9,7 +9,9 @@ mod fuzz;
 mod game_data;
 mod limits;
 mod links;
+mod replays;
 mod skills;
+mod stable;
 
 use std::path::{Path, PathBuf};
 

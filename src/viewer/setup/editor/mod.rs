@@ -38,5 +38,7 @@ impl RunnerEditor {
         uma::show(ui, entry, scope.course);
         ui.add_space(4.0);
         skills::owned(ui, entry, scope, &mut self.picker);
+        ui.add_space(6.0);
+        uma::career(ui, entry);
     }
 }

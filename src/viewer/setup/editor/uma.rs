@@ -1,9 +1,9 @@
 use egui::{Align2, Color32, Popup, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use furlong_engine::{Aptitude, Course, RAW_STATS, Stat};
+use furlong_engine::{Aptitude, Course, RAW_STATS, Runner, Stat};
 use furlong_formats::{AptitudeFor, Entry};
 use strum::VariantArray;
 
-use super::controls::{STAT_COLOURS, choice, stat_tile, tiles};
+use super::controls::{STAT_COLOURS, amount, choice, named, stat_tile, tiles};
 use crate::viewer::theme::palette::*;
 use crate::viewer::theme::{self, font, paint, words};
 
@@ -34,6 +34,18 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
 
     entry.style = choice(ui, "Style", style).or(entry.style);
     entry.mood = choice(ui, "Mood", entry.mood).unwrap_or(entry.mood);
+}
+
+/// What only a few skills test.
+pub fn career(ui: &mut Ui, entry: &mut Entry) {
+    let usual = Runner::new("", Default::default(), Default::default());
+    named(ui, "Career", |ui| {
+        entry.career_wins =
+            amount(ui, entry.career_wins.unwrap_or(usual.career_wins), 0..=99, 0.1).or(entry.career_wins);
+        theme::hint(ui, "wins");
+        entry.fans = amount(ui, entry.fans.unwrap_or(usual.fans), 0..=9_999_999, 500.0).or(entry.fans);
+        theme::hint(ui, "fans");
+    });
 }
 
 fn aptitude_tile(ui: &mut Ui, tile: Rect, key: AptitudeFor, mut letter: Aptitude) -> Option<Aptitude> {
