@@ -25,8 +25,9 @@ struct Globals {
 
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var<storage, read> bones: array<mat3x4f>;
-@group(0) @binding(2) var grain: texture_2d<f32>;
-@group(0) @binding(3) var grain_sampler: sampler;
+// The grain of the ground or, while it is softened, the picture itself.
+@group(0) @binding(2) var image: texture_2d<f32>;
+@group(0) @binding(3) var image_sampler: sampler;
 
 override SKINNED: bool = false;
 
@@ -181,7 +182,7 @@ fn ground_vertex(vertex: Vertex) -> Ground {
 
 @fragment
 fn ground_fragment(in: Ground) -> @location(0) vec4f {
-    let fleck = textureSampleBias(grain, grain_sampler, in.grain, -1.0).r - 0.5;
+    let fleck = textureSampleBias(image, image_sampler, in.grain, -1.0).r - 0.5;
     return vec4(in.colour.rgb * (1.0 + fleck * in.colour.a), 1.0);
 }
 
@@ -208,4 +209,32 @@ fn glaze_vertex(vertex: Vertex) -> Plain {
 @fragment
 fn plain_fragment(in: Plain) -> @location(0) vec4f {
     return in.colour;
+}
+
+struct Screen {
+    @builtin(position) clip: vec4f,
+    // The place in the picture, then the size of a pixel of it.
+    @location(0) at: vec2f,
+    @location(1) @interpolate(flat) pixel: vec2f,
+}
+
+@vertex
+fn soften_vertex(@builtin(vertex_index) corner: u32) -> Screen {
+    let at = vec2(f32(corner / 2), f32(corner % 2)) * 2.0;
+    return Screen(vec4(at * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), at, 1.0 / vec2f(textureDimensions(image)));
+}
+
+fn tap(at: vec2f) -> vec3f {
+    return textureSampleLevel(image, image_sampler, at, 0.0).rgb;
+}
+
+// Anti-aliasing far cheaper than multisampling: each pixel is blurred along any edge that crosses it.
+@fragment
+fn soften_fragment(in: Screen) -> @location(0) vec4f {
+    let half = in.pixel * 0.5;
+    let falling = tap(in.at + half).g - tap(in.at - half).g;
+    let rising = tap(in.at + half * vec2(1.0, -1.0)).g - tap(in.at - half * vec2(1.0, -1.0)).g;
+    let along = vec2(rising - falling, rising + falling);
+    let reach = along / (length(along) + 0.03) * in.pixel * 0.55;
+    return vec4((tap(in.at + reach) + tap(in.at - reach)) * 0.5, 1.0);
 }

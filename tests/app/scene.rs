@@ -47,10 +47,10 @@ fn the_slit_scan_meets_the_winner_at_her_finishing_time() {
         let finish_s = stage.time_at_distance(None, stage.track().distance_m()).unwrap();
         let scan = slit_scan(&stage, finish_s - 0.1, finish_s + 0.3, SIZE);
         let empty = |y| scan[(SIZE[0] - 1, y)];
-        // Only her head counts: a hand or a foot may reach the line first.
+        // Only a girl's head counts: her hand or foot may reach the line first.
         let rows: Vec<_> =
             (0..SIZE[1]).filter(|&y| (130..SIZE[0]).any(|x| scan[(x, y)] != empty(y))).collect();
-        let head = &rows[..rows.len() / if stage.timeline().rules == Rules::Uma { 3 } else { 2 }];
+        let head = &rows[..rows.len() / if stage.timeline().rules == Rules::Uma { 3 } else { 1 }];
         let nose = (0..SIZE[0]).rfind(|&x| head.iter().any(|&y| scan[(x, y)] != empty(y))).unwrap();
         assert!(nose.abs_diff(150) <= 3, "her nose is in column {nose}");
         let kit = Colours::of(stage.timeline(), stage.leader_at(stage.duration())).kit;

@@ -17,7 +17,7 @@ const SHOT_M: f32 = 125.0;
 const HOLD_ON_LINE_S: f32 = 1.6;
 /// The part of the picture that the runners may fill, from -1 to 1 with y up. The rest is for
 /// name tags, the sky and the broadcast graphics.
-const SAFE: [Vec2; 2] = [vec2(-0.84, -0.7), vec2(0.84, 0.46)];
+const SAFE: [Vec2; 2] = [vec2(-0.84, -0.66), vec2(0.84, 0.46)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Angle {

@@ -41,6 +41,7 @@ pub fn add(
             effects.marker();
         }
         if runner.height_px > 22.0 {
+            effects.contact_shadow();
             effects.kick_up(stage.track().surface_at(runner.pose.distance_m), kit, preset.particles);
             effects.speed_lines();
             effects.sweat();
@@ -95,6 +96,15 @@ impl Effects<'_, '_> {
         let (centre, radius_m, colour) =
             (self.runner.foot + OVER_GROUND, self.build.length_m * 0.55, Colour::from(palette::ACCENT));
         self.glaze.hoop([(centre, radius_m, colour), (centre, radius_m + 0.07, colour)]);
+    }
+
+    /// Her cast shadow may fall well away from her feet; this keeps her on the ground.
+    fn contact_shadow(&mut self) {
+        let (centre, shade) = (self.runner.foot + OVER_GROUND, hex(0x10202c));
+        self.glaze.hoop([
+            (centre, 0.0, shade.alpha(0.42)),
+            (centre, self.build.length_m * 0.3 + 0.2, shade.alpha(0.0)),
+        ]);
     }
 
     fn kick_up(&mut self, surface: Surface, kit: &Kit, share: f32) {

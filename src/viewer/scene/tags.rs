@@ -52,10 +52,7 @@ impl Tag {
 /// The box on screen round a runner.
 fn outline(lens: &Lens, build: Build, pose: &Pose) -> Option<Rect> {
     let foot = build.foot(pose);
-    let (bottom, top) = (
-        lens.project(foot)?,
-        lens.project(foot + Vec3::Y * build.height_m * 0.98 + pose.placement.forward * 0.25)?,
-    );
+    let (bottom, top) = (lens.project(foot)?, lens.project(build.crown(pose))?);
     let half_width = lens.share_of_height(foot, build.length_m * 0.35) * lens.rect.height();
     // Seen from above, her head is over her feet.
     Some(Rect::from_x_y_ranges(
@@ -165,9 +162,12 @@ fn find_room(
 ) -> Option<Rect> {
     let mut rect =
         Rect::from_min_size(wanted.min.min(picture.max - wanted.size()).max(picture.min), wanted.size());
-    for plate in plates.iter().filter(|plate| plate.left() <= picture.left() && plate.intersects(wanted)) {
-        rect = rect
-            .translate(egui::vec2((plate.right() + GAP - rect.left()).clamp(0.0, wanted.width() * 1.2), 0.0));
+    for plate in plates.iter().filter(|plate| plate.top() <= picture.top()) {
+        if plate.intersects(rect) {
+            let (down, right) = (plate.bottom() + 1.0 - rect.top(), plate.right() + 1.0 - rect.left());
+            let aside = egui::vec2(right.min(wanted.width() * 1.2), 0.0);
+            rect = rect.translate(if down < ROW { egui::vec2(0.0, down) } else { aside });
+        }
     }
     let mut lowest_first: Vec<Rect> = taken.collect();
     lowest_first.sort_by(|a, b| b.top().total_cmp(&a.top()));

@@ -38,6 +38,14 @@ impl Build {
     pub fn foot(self, pose: &Pose) -> Vec3 {
         pose.placement.position - pose.placement.forward * self.length_m / 2.0
     }
+
+    /// Roughly the top of her head.
+    pub fn crown(self, pose: &Pose) -> Vec3 {
+        let (inward, up) = motion::lean_rad(pose).sin_cos();
+        self.foot(pose)
+            + (Vec3::Y * up - pose.placement.outward * inward) * self.height_m * 0.95
+            + pose.placement.forward * 0.35
+    }
 }
 
 pub struct Figure {

@@ -33,6 +33,11 @@ pub struct Motion {
     pub world_from_model: Affine3A,
 }
 
+/// How far she leans towards the inner rail. A true lean would have neighbours' heads touch.
+pub fn lean_rad(pose: &Pose) -> f32 {
+    ((pose.speed_mps.powi(2) * pose.placement.curvature / 9.81).atan() * 0.75).clamp(-0.35, 0.35)
+}
+
 impl Motion {
     pub fn of(timeline: &Timeline, track: &Track, runner: usize, pose: &Pose, time_s: f32) -> Self {
         let tick_s = timeline.tick_length.to_num::<f32>();
@@ -61,10 +66,8 @@ impl Motion {
             + place.outward * (drift_mps / pose.speed_mps.max(8.0)).clamp(-0.2, 0.2))
         .normalize();
         let left = Vec3::Y.cross(forward).normalize();
-        let lean_rad = (pose.speed_mps.powi(2) * place.curvature / 9.81).atan() * place.outward.dot(left);
         Self {
-            // A true lean would have neighbours' heads touch; this much reads as the same thing.
-            lean_degrees: (lean_rad.to_degrees() * 0.75).clamp(-20.0, 20.0),
+            lean_degrees: lean_rad(pose).to_degrees() * place.outward.dot(left),
             clock_s: time_s + offset * 9.0,
             // Cadence rises with speed, yet the phase needs no history.
             stride: time_s * strides_a_second + pose.distance_m / stride_m + offset,

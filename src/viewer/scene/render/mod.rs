@@ -1,4 +1,4 @@
-//! Draws a [`Picture`] in one render pass.
+//! Draws a [`Picture`] in one render pass, and softens its edges in another if it is not multisampled.
 //!
 //! Bevy's general mesh pipeline costs a software renderer several times what the whole picture may,
 //! and compiles in the background, which would leave the first frames of a video incomplete.
@@ -24,6 +24,8 @@ pub struct Renderer {
     grain: wgpu::TextureView,
     /// Plain, then smooth.
     samplers: [wgpu::Sampler; 2],
+    clamped: wgpu::Sampler,
+    soften: wgpu::RenderPipeline,
     /// By layer and sample count, built when first needed.
     pipelines: HashMap<(Layer, u32), wgpu::RenderPipeline>,
     /// The depth buffer, and the colour buffer that anti-aliasing needs.
@@ -45,17 +47,26 @@ impl Renderer {
             entries: &[
                 entry(0, ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
                 entry(1, ShaderStages::VERTEX, buffer(BufferBindingType::Storage { read_only: true })),
-                entry(2, ShaderStages::FRAGMENT, texture),
+                entry(2, ShaderStages::VERTEX_FRAGMENT, texture),
                 entry(3, ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
             ],
         });
+        let shader =
+            device.create_shader_module(wgpu::include_wgsl!("../../../../assets/shaders/scene.wgsl"));
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&bindings)],
+            ..Default::default()
+        });
         Self {
             device: device.clone(),
-            shader: device.create_shader_module(wgpu::include_wgsl!("../../../../assets/shaders/scene.wgsl")),
-            layout: device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&bindings)],
+            soften: pipelines::soften(device, &layout, &shader),
+            clamped: device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
+            shader,
+            layout,
             bindings,
             grain: grain::texture(device, queue),
             samplers: [false, true].map(|smooth| grain::sampler(device, smooth)),
@@ -76,14 +87,49 @@ impl Renderer {
         if picture.draws.is_empty() || corner.cmple(picture.viewport.min).any() {
             return;
         }
-        let samples = if picture.smooth { 4 } else { 1 };
-        let depth = self.scratch(DEPTH_FORMAT, size, samples);
-        let multisampled = picture.smooth.then(|| self.scratch(COLOUR_FORMAT, size, samples));
-        let mut target = target.clone();
-        if let Some(multisampled) = &multisampled {
-            target.resolve_target = Some(std::mem::replace(&mut target.view, multisampled));
-            target.ops.store = wgpu::StoreOp::Discard;
+        let (origin, extent) = (picture.viewport.min.as_vec2(), corner - picture.viewport.min);
+        let fit = |pass: &mut wgpu::RenderPass| {
+            pass.set_viewport(origin.x, origin.y, extent.x as f32, extent.y as f32, 0.0, 1.0)
+        };
+        if picture.smooth {
+            let multisampled = self.scratch(COLOUR_FORMAT, size, 4);
+            let ops = wgpu::Operations { store: wgpu::StoreOp::Discard, ..target.ops };
+            let target = wgpu::RenderPassColorAttachment {
+                view: &multisampled,
+                resolve_target: Some(target.view),
+                ops,
+                ..target
+            };
+            return self.draw(picture, encoder, target, fit);
         }
+        let rough =
+            self.scratch(COLOUR_FORMAT, wgpu::Extent3d { width: extent.x, height: extent.y, ..size }, 1);
+        self.draw(
+            picture,
+            encoder,
+            wgpu::RenderPassColorAttachment { view: &rough, ops: Default::default(), ..target },
+            |_| {},
+        );
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("soften"),
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
+        fit(&mut pass);
+        pass.set_bind_group(0, &self.bind_group(&Picture::default(), &rough, &self.clamped), &[]);
+        pass.set_pipeline(&self.soften);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn draw(
+        &mut self,
+        picture: &Picture,
+        encoder: &mut wgpu::CommandEncoder,
+        target: wgpu::RenderPassColorAttachment,
+        fit: impl FnOnce(&mut wgpu::RenderPass),
+    ) {
+        let samples = target.view.texture().sample_count();
+        let depth = self.scratch(DEPTH_FORMAT, target.view.texture().size(), samples);
         let store = wgpu::StoreOp::Discard;
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("scene"),
@@ -95,9 +141,9 @@ impl Renderer {
             }),
             ..Default::default()
         });
-        let (origin, extent) = (picture.viewport.min.as_vec2(), (corner - picture.viewport.min).as_vec2());
-        pass.set_viewport(origin.x, origin.y, extent.x, extent.y, 0.0, 1.0);
-        pass.set_bind_group(0, &self.bind_group(picture), &[]);
+        fit(&mut pass);
+        let sampler = &self.samplers[usize::from(picture.smooth)];
+        pass.set_bind_group(0, &self.bind_group(picture, &self.grain, sampler), &[]);
         pass.set_vertex_buffer(1, self.buffer(&picture.instances, BufferUsages::VERTEX).slice(..));
 
         let mut draws: Vec<_> = picture.draws.iter().collect();
@@ -128,7 +174,12 @@ impl Renderer {
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 
-    fn bind_group(&self, picture: &Picture) -> wgpu::BindGroup {
+    fn bind_group(
+        &self,
+        picture: &Picture,
+        image: &wgpu::TextureView,
+        sampler: &wgpu::Sampler,
+    ) -> wgpu::BindGroup {
         let globals = self.buffer(&[picture.globals], BufferUsages::UNIFORM);
         let bones = self.buffer(&picture.bones, BufferUsages::STORAGE);
         let entry = |binding, resource| wgpu::BindGroupEntry { binding, resource };
@@ -138,8 +189,8 @@ impl Renderer {
             entries: &[
                 entry(0, globals.as_entire_binding()),
                 entry(1, bones.as_entire_binding()),
-                entry(2, BindingResource::TextureView(&self.grain)),
-                entry(3, BindingResource::Sampler(&self.samplers[usize::from(picture.smooth)])),
+                entry(2, BindingResource::TextureView(image)),
+                entry(3, BindingResource::Sampler(sampler)),
             ],
         })
     }
@@ -147,6 +198,9 @@ impl Renderer {
     fn scratch(&mut self, format: TextureFormat, size: wgpu::Extent3d, samples: u32) -> wgpu::TextureView {
         self.scratch
             .retain(|_, view| view.texture().size() == size && view.texture().sample_count() == samples);
+        let is_read = format == COLOUR_FORMAT && samples == 1;
+        let readable =
+            if is_read { wgpu::TextureUsages::TEXTURE_BINDING } else { wgpu::TextureUsages::empty() };
         let create = || {
             let texture = self.device.create_texture(&wgpu::TextureDescriptor {
                 label: Some("scene scratch"),
@@ -155,7 +209,7 @@ impl Renderer {
                 sample_count: samples,
                 dimension: wgpu::TextureDimension::D2,
                 format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | readable,
                 view_formats: &[],
             });
             texture.create_view(&Default::default())

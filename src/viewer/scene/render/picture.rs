@@ -105,7 +105,7 @@ pub struct Picture {
     pub globals: Globals,
     /// In pixels of the target.
     pub viewport: URect,
-    /// Whether to anti-alias edges and filter the ground's grain.
+    /// Whether to multisample edges and finely filter the ground's grain.
     pub smooth: bool,
     pub(super) draws: Vec<Draw>,
     pub(super) instances: Vec<Instance>,

@@ -114,7 +114,7 @@ fn frame(stalls_m: &[f32], width_m: f32, build: Build) -> Arc<Mesh> {
         model.block([x - 0.1, 0.3, back_m], [x + 0.1, 0.55, DOORS_M], GREEN);
         for z in [DOORS_M, back_m] {
             model.block([x - 0.09, 0.3, z - 0.09], [x + 0.09, top_m, z + 0.09], WHITE);
-            model.ball([x, 0.32, z], [0.17, 0.33, 0.33], 12, hex(0x33323c));
+            model.ball([x, 0.32, z], [0.15, 0.33, 0.33], 24, hex(0x33323c));
         }
     }
     model.finish()

@@ -6,7 +6,7 @@ use bevy::math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
 use furlong_engine::Surface;
 use furlong_track::{RailPoint, Ribbon, Track};
 
-const CELL_M: f32 = 32.0;
+const CELL_M: f32 = 20.0;
 /// The land is level with the tracks within this much of them, and flat beyond.
 const MARGIN_M: f32 = 130.0;
 /// The land lies this far under the tracks, so that it never shows through them.
@@ -30,6 +30,8 @@ pub struct Survey {
     /// Of the grid of the land.
     pub cells: IVec2,
     cell_m: f32,
+    /// Sections are filed by their middles, and reach at most this far from them.
+    section_reach_m: f32,
     heights_m: Vec<f32>,
     /// The inner rail of the turf on which some dirt races start.
     turf_start: Vec<Vec2>,
@@ -74,7 +76,18 @@ impl Survey {
         let lead_in = (-80..track.course.dirt_from.map_or(-80, |dirt_cm| dirt_cm / 100)).step_by(2);
         let turf_start =
             lead_in.map(|distance_m| track.place(distance_m as f32, 0.0).position.xz()).collect();
-        let mut survey = Self { turf_start, ribbons, bounds, sections, cells, cell_m, heights_m: Vec::new() };
+        let section_reach_m =
+            ribbons.iter().fold(width_m, |widest_m, ribbon| ribbon.width_m.max(widest_m)) / 2.0 + 1.0;
+        let mut survey = Self {
+            section_reach_m,
+            turf_start,
+            ribbons,
+            bounds,
+            sections,
+            cells,
+            cell_m,
+            heights_m: Vec::new(),
+        };
         survey.heights_m = survey.level_land();
         survey
     }
@@ -116,10 +129,8 @@ impl Survey {
     }
 
     fn near(&self, point: Vec2, reach_m: f32) -> impl Iterator<Item = &Section> {
-        // Sections are filed by their middles, and reach at most this far from them.
-        const HALF_WIDTH_M: f32 = 23.0;
-        let [low, high] =
-            [-1.0, 1.0].map(|side| ((point + side * (reach_m + HALF_WIDTH_M)) / CELL_M).floor().as_ivec2());
+        let [low, high] = [-1.0, 1.0]
+            .map(|side| ((point + side * (reach_m + self.section_reach_m)) / CELL_M).floor().as_ivec2());
         let cells = (low.x..=high.x).flat_map(move |x| (low.y..=high.y).map(move |y| ivec2(x, y)));
         cells.filter_map(|cell| self.sections.get(&cell)).flatten()
     }

@@ -34,8 +34,10 @@ pub fn standing(position: Vec3, facing: Vec3) -> Affine3A {
 
 pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
     let mut rail = Prop::new(&[(45.0, Detail::Fine), (2.2, Detail::Coarse)], |model| {
-        model.rod([0.0, RAIL_M, -0.01], [0.0, RAIL_M, PIECE_M + 0.01], 0.045, WHITE);
-        model.rod([0.0, -0.1, 0.0], [0.0, RAIL_M, 0.0], 0.028, WHITE);
+        // Half aglow, a rail stays white on its shaded side.
+        let paint = WHITE.alpha(0.6);
+        model.rod([0.0, RAIL_M, -0.01], [0.0, RAIL_M, PIECE_M + 0.01], 0.045, paint);
+        model.rod([0.0, -0.1, 0.0], [0.0, RAIL_M, 0.0], 0.028, paint);
     })
     .shadowed_from(22.0);
     let mut hedge = Prop::new(&[(60.0, Detail::Fine), (3.5, Detail::Coarse)], |model| {

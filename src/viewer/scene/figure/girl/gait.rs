@@ -11,9 +11,9 @@ use crate::viewer::scene::figure::{Motion, Rig};
 /// One leg through a stride, from the moment its foot lands: the thigh forward of upright, the bend
 /// of the knee and the point of the toe.
 const SPRINT: [[f32; 8]; 3] = [
-    [28.0, -4.0, -40.0, -46.0, -14.0, 36.0, 68.0, 58.0],
-    [26.0, 36.0, 12.0, 54.0, 114.0, 130.0, 100.0, 50.0],
-    [0.0, -22.0, 30.0, 42.0, 34.0, 20.0, 8.0, 0.0],
+    [38.0, 8.0, -36.0, -46.0, -14.0, 36.0, 68.0, 60.0],
+    [36.0, 52.0, 14.0, 54.0, 114.0, 130.0, 100.0, 50.0],
+    [2.0, -34.0, 22.0, 42.0, 34.0, 20.0, 8.0, 0.0],
 ];
 const WALK: [[f32; 8]; 3] = [
     [22.0, 15.0, 2.0, -12.0, -16.0, 0.0, 20.0, 26.0],
@@ -77,8 +77,7 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
             * roll(side.sign * (13.0 + 5.0 * pump + 8.0 * fatigue));
         let mut elbow = 12.0 + pump * (80.0 - 14.0 * back);
         if side.sign < 0.0 {
-            shoulder =
-                shoulder.slerp(roll(-148.0 + 11.0 * wave(motion.clock_s * 1.6)) * pitch(-14.0), triumph);
+            shoulder = shoulder.slerp(roll(-136.0 + 12.0 * wave(motion.clock_s * 1.6)) * pitch(8.0), triumph);
             elbow = elbow.lerp(14.0, triumph);
         }
         rig.turn(side.upper_arm, CHEST, side.arm(SHOULDER_M), shoulder);
@@ -96,7 +95,7 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
     express(&mut rig, motion);
 
     // A walk keeps a foot on the ground; a run flies between steps.
-    let flight_m = -0.035 - 0.02 * spurt + 0.035 * wave(stride * 2.0 - 0.45);
+    let flight_m = 0.1 - 0.175 * reach + 0.022 * wave(stride * 2.0 - 0.45);
     rig.shift(Vec3::Y * (-lowest_m).lerp(flight_m.max(-lowest_m), running * (1.0 - set)));
     let nose = rig.point(HEAD, SKULL) + Vec3::Z * 0.165;
     (rig, nose)
