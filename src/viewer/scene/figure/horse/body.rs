@@ -32,7 +32,7 @@ pub fn add(model: &mut Model, colours: &Colours, number: &str, dice: &mut Dice) 
         model.skin = Skin::of(BARREL);
         for sign in [1.0, -1.0] {
             let lay = |point: Vec2| {
-                vec3(sign * (0.318 - (point.y + 0.07).powi(2) * 1.25), 1.33 + point.y, -0.2 - sign * point.x)
+                vec3(sign * (0.32 - (point.y + 0.07).powi(2) * 1.25), 1.33 + point.y, -0.2 - sign * point.x)
             };
             model.write_on(number, vec2(0.3, 0.24), colours.on_bracket.into(), lay);
         }
