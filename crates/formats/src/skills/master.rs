@@ -90,6 +90,13 @@ impl Database {
         Ok(())
     }
 
+    /// Their positions by name. Asking a statement for them would panic on a name that is not UTF-8.
+    fn skill_columns(&self) -> rusqlite::Result<BTreeMap<String, usize>> {
+        let mut statement =
+            self.0.prepare("SELECT lower(name), cid FROM pragma_table_xinfo('skill_data')")?;
+        statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+    }
+
     fn skills(&self) -> rusqlite::Result<Vec<Listing>> {
         let (mut names, mut descriptions) = (self.texts(SKILL_NAME)?, self.texts(SKILL_DESCRIPTION)?);
         let costs = "single_mode_skill_need_point";
@@ -103,8 +110,7 @@ impl Database {
 
         let mut statement =
             self.0.prepare(&format!("SELECT * FROM skill_data LIMIT {}", limits::LIST_ITEMS + 1))?;
-        let columns: BTreeMap<String, usize> =
-            statement.column_names().into_iter().map(str::to_owned).zip(0..).collect();
+        let columns = self.skill_columns()?;
         let listings = statement.query_map([], |row| {
             let row = SkillRow { row, columns: &columns };
             let id = row.get("id")?;

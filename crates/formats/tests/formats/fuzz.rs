@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use furlong_engine::skill::Condition;
 use furlong_engine::{Digest, Prepared};
-use furlong_formats::{Card, Opened, Race, SkillBook, SkillRef, gunzip, open_text, replay};
+use furlong_formats::{Card, Home, Opened, Race, SkillBook, SkillRef, gunzip, import, open_text, replay};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use serde_json::json;
@@ -94,6 +94,15 @@ fn run(card: &Card, book: &SkillBook) -> Option<()> {
     Some(())
 }
 
+/// Runs a race in which one runner owns every added skill that the book says can run.
+fn run_with_all_of(book: &SkillBook) -> Option<()> {
+    let added =
+        book.listings().filter(|listing| listing.id >= 1000 && listing.skill(Default::default()).is_ok());
+    let mut card = short_card();
+    card.runners[0].skills = added.map(|listing| SkillRef::Id(listing.id)).collect();
+    run(&card, book)
+}
+
 fn watch(race: &Race) {
     assert!(race.timeline.tick_count() > 0 && race.timeline.outcome.is_some());
     assert!(race.track.place(100.0, 1.0).position.is_finite());
@@ -110,15 +119,7 @@ fn use_text(bytes: &[u8]) -> bool {
             watch(&race);
             Some(())
         }),
-        Ok(Opened::Skills(text)) => book.with_written(&text).ok().and_then(|book| {
-            let mut card = short_card();
-            card.runners[0].skills = book
-                .listings()
-                .map(|listing| SkillRef::Id(listing.id))
-                .filter(|id| *id >= SkillRef::Id(1000))
-                .collect();
-            run(&card, &book)
-        }),
+        Ok(Opened::Skills(text)) => book.with_written(&text).ok().and_then(|book| run_with_all_of(&book)),
         Ok(Opened::Course(venue)) => venue.pick(None).ok().and_then(|track| {
             assert!(
                 track.keyframes().iter().all(|keyframe| keyframe.position.is_finite())
@@ -223,4 +224,42 @@ fn replays() {
     };
     fuzz("replay's header", 100, &gunzip(header, "").unwrap(), |bytes| read(&samples::gzip(bytes), frames));
     fuzz("replay's frames", 40, &gunzip(frames, "").unwrap(), |bytes| read(header, &samples::gzip(bytes)));
+}
+
+#[test]
+fn game_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game data");
+    let read = |bytes: &[u8]| {
+        std::fs::write(&path, bytes).unwrap();
+        SkillBook::builtin().with_game_data(&path).ok().and_then(|book| run_with_all_of(&book)).is_some()
+    };
+    fuzz("gametora list", 200, samples::gametora().to_string().as_bytes(), read);
+    samples::write_database(&path, "Any");
+    fuzz("database", 60, &std::fs::read(&path).unwrap(), read);
+}
+
+#[test]
+fn course_tables() {
+    let table = json!({"19901": {
+        "raceTrackId": 10099, "distance": 1600, "surface": 1, "turn": 1, "course": 1, "laneMax": 13500,
+        "courseSetStatus": [2], "finishTimeMin": 900000, "finishTimeMax": 950000,
+        "corners": [{"start": 600, "length": 300}, {"start": 900, "length": 300}],
+        "straights": [{"start": 0, "end": 600, "frontType": 2}, {"start": 1200, "end": 1600, "frontType": 1}],
+        "slopes": [{"start": 1300, "length": 100, "slope": 15000}],
+    }});
+    fuzz("course table", 40, table.to_string().as_bytes(), |bytes| {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let is_added = import::course_table(&String::from_utf8_lossy(bytes), &home)
+            .is_ok_and(|imported| imported.added > 0);
+        // Whatever was stored must open again.
+        home.catalogue()
+            .unwrap()
+            .entries()
+            .iter()
+            .filter(|course| !course.builtin)
+            .for_each(|course| drop(course.track().unwrap()));
+        is_added
+    });
 }

@@ -49,6 +49,19 @@ fn what_is_not_game_data_is_refused() {
     }
 }
 
+/// Found by the fuzzer.
+#[test]
+fn a_column_name_that_is_not_text_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("master.mdb");
+    samples::write_database(&path, "Any");
+    let mut bytes = std::fs::read(&path).unwrap();
+    let name = bytes.windows(11).position(|window| window == b"condition_2").unwrap();
+    bytes[name + 2] = 0xFF;
+    std::fs::write(&path, bytes).unwrap();
+    assert_says(&SkillBook::builtin().with_game_data(&path).unwrap_err().to_string(), &["cannot be read"]);
+}
+
 #[test]
 fn gametora_serves_both_servers_and_explains_what_cannot_run() {
     let folder = tempfile::tempdir().unwrap();
