@@ -44,4 +44,6 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: furlong-${{ runner.os }}
-          path: target/dist/*.tar.gz
+          path: |
+            target/dist/*.tar.gz
+            target/dist/*.zip

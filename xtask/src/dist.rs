@@ -1,5 +1,6 @@
 //! The release archive: the program, its manual and licences, sample races and shell completions.
 
+use std::env;
 use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::Path;
@@ -39,8 +40,12 @@ pub fn make_archive() -> Result {
         run(Command::new(&program).args(["completions", shell]).stdout(script))?;
     }
 
-    let archive = format!("{name}.tar.gz");
-    run(Command::new("tar").current_dir(&dist).args(["-czf", &archive, &name]))?;
+    // Windows' own tar makes zip files; one that came with Git does not.
+    let (tar, archive) = match env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
+        Some(windows) => (Path::new(&windows).join("System32/tar.exe"), format!("{name}.zip")),
+        None => ("tar".into(), format!("{name}.tar.gz")),
+    };
+    run(Command::new(tar).current_dir(&dist).args(["-a", "-c", "-f", &archive, &name]))?;
     println!("{}", dist.join(archive).display());
     Ok(())
 }

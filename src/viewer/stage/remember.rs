@@ -54,14 +54,16 @@ impl Remember for App {
             T::default()
         });
         let mut saved = encode(&value).ok();
-        let save = move |value: Res<T>, mut notices: ResMut<Notices>| {
+        let save = move |value: Res<T>, mut notices: ResMut<Notices>, egui: Res<Egui>| {
             // Not a run condition, which would use up the change in frames when nothing is saved.
             if !value.is_changed() {
                 return;
             }
             let Some(text) = notices.report(encode(&*value)) else { return };
             if saved.as_ref() != Some(&text) {
-                notices.report(file.write(&text));
+                if notices.report(file.write(&text)).is_none() {
+                    egui.request_repaint();
+                }
                 saved = Some(text);
             }
         };
