@@ -6,7 +6,7 @@ const MB: usize = 1 << 20;
 pub const FILE_BYTES: usize = 48 * MB;
 /// A race card, a skill file, or any other RON.
 pub const HAND_WRITTEN_BYTES: usize = MB;
-/// What a link, a code or a capture's replay may unpack to.
+/// What a link, a code or a capture's replay may unpack to, and any one text in a file.
 pub const UNPACKED_BYTES: usize = 8 * MB;
 /// Lists and records inside one another.
 pub const NESTING: usize = 32;

@@ -7,6 +7,7 @@ use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, de::Error as _};
 
 use super::words::{self, excerpt};
+use crate::limits;
 
 #[derive(Debug)]
 pub(super) enum Scalar {
@@ -120,6 +121,10 @@ impl<T, F: FnOnce(Scalar) -> Result<T, String>> Visitor<'_> for Converted<'_, F>
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        if text.len() > limits::UNPACKED_BYTES {
+            let (key, limit) = (self.key, limits::UNPACKED_BYTES >> 20);
+            return Err(E::custom(format!("the text of `{key}` is too long: the limit is {limit} MB")));
+        }
         (self.convert)(Scalar::Text(text.to_owned())).map_err(E::custom)
     }
 }

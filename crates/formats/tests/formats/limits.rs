@@ -43,7 +43,9 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
-fn long_lists_are_refused() {
+fn long_lists_and_texts_are_refused() {
+    let long = json!({"race_scenario": "A".repeat(limits::UNPACKED_BYTES + 1)});
+    assert_says(&refusal(&long.to_string()), &["`race_scenario` is too long"]);
     assert_says(
         &refusal(&format!("{{\"runners\": [{}{{}}]}}", "{},".repeat(limits::LIST_ITEMS))),
         &["`runners` is too long"],
