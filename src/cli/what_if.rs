@@ -47,8 +47,9 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     };
     let what_if = WhatIf::of(&race)?;
     let starters = &what_if.original.starters;
-    let runner = (starters.iter().position(|starter| starter.gate == args.gate)).with_context(|| {
-        format!("no runner is in gate {}: this race has gates 1 to {}", args.gate, starters.len())
+    let runner = starters.iter().position(|starter| starter.gate == args.gate).with_context(|| {
+        let gates = starters.iter().map(|starter| starter.gate.to_string()).collect::<Vec<_>>().join(", ");
+        format!("no runner is in gate {}: choose one of {gates}", args.gate)
     })?;
     // The replay has every skill that ran, so game data is read only to add one.
     let adds_a_skill = args

@@ -85,7 +85,7 @@ fn a_what_if_keeps_gates_popularity_and_luck_and_needs_none_of_the_users_files()
     assert_eq!(popularity("race.furlong"), popularity("new.furlong"));
     sandbox.ok("verify new.furlong");
 
-    assert!(sandbox.error("what-if race.furlong --gate 12").contains("gates 1 to 9"));
+    assert!(sandbox.error("what-if race.furlong --gate 12").contains("one of 1, 2, 3"));
     assert!(sandbox.error("what-if race.furlong --gate 1 --set stamnia=900").contains("stamina"));
     assert!(sandbox.error("what-if race.furlong --gate 1 --save race.furlong").contains("input"));
 }

@@ -26,6 +26,7 @@ pub enum Question {
     Stamina(usize),
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each tab")]
 pub enum Answer {
     Odds(Run<Odds>),
     Trial(Study, Run<Findings>),

@@ -3,7 +3,7 @@
 use egui::{Label, RichText, TextEdit, Ui, vec2};
 use furlong_analysis::words::capitalised;
 use furlong_engine::Digest;
-use furlong_formats::replay::{Check, Published, Verdict, Verification, verify};
+use furlong_formats::replay::{Check, Part, Published, Verdict, Verification, verify};
 
 use crate::viewer::stage::Stage;
 use crate::viewer::theme::palette::*;
@@ -11,6 +11,16 @@ use crate::viewer::theme::{self, font, page, words};
 
 const FIELDS: [&str; 4] =
     ["Published fingerprint", "Published lock", "Public value", "Published result hash"];
+
+/// In the order of a verification's checks.
+const PARTS: [(Part, &str); 6] = [
+    (Part::Fingerprint, "The revealed seed is the one that the host committed to"),
+    (Part::Lock, "The field, the course and the purse are those that were frozen"),
+    (Part::Seed, "All luck comes from the seed, the lock and the public value"),
+    (Part::Gates, "Every runner is where the draw put her"),
+    (Part::Frames, "A re-run gives every frame, event and skill"),
+    (Part::Result, "A re-run gives the places, the times and the result hash"),
+];
 
 #[derive(Default)]
 pub struct Verifier {
@@ -79,29 +89,31 @@ impl Verifier {
                 self.verdict = None;
             }
         }
-        if let Some((_, found)) = &self.verdict {
-            let room = ui.available_rect_before_wrap();
-            for (cell, check) in page::split(room, [1.0; 6], 8.0).into_iter().zip(&found.checks) {
-                tile(ui, cell, check);
-            }
+        let cells = page::split(ui.available_rect_before_wrap(), [1.0; PARTS.len()], 8.0);
+        for (index, (cell, (part, claim))) in cells.into_iter().zip(PARTS).enumerate() {
+            tile(ui, cell, part, claim, self.verdict.as_ref().map(|(_, found)| &found.checks[index]));
         }
     }
 }
 
-fn tile(ui: &mut Ui, rect: egui::Rect, check: &Check) {
-    let (word, colour) = match check.verdict {
+/// Until it has been checked, a part says what it claims.
+fn tile(ui: &mut Ui, rect: egui::Rect, part: Part, claim: &str, check: Option<&Check>) {
+    let verdict = check.map(|check| match check.verdict {
         Verdict::Passed => ("Matches", GOOD),
         Verdict::Failed => ("Failed", BAD),
         Verdict::Unchecked => ("Not checked", WARNING),
         Verdict::NotSealed => ("Not sealed", TEXT_FAINT),
-    };
-    ui.painter().rect_filled(rect, 8.0, tint(colour, 0.12));
+    });
+    ui.painter().rect_filled(rect, 8.0, verdict.map_or(CARD, |(_, colour)| tint(colour, 0.12)));
     let ui = &mut page::within(ui, rect.shrink(9.0));
     ui.shrink_clip_rect(rect.shrink(3.0));
     let [mut left, mut right] = page::line(ui, 18.0);
-    left.label(RichText::new(words::label(check.part)).font(font::bold(14.0)));
-    theme::pill(&mut right, word, colour);
-    let is_hash = check.detail.get(..64).is_some_and(|start| start.parse::<Digest>().is_ok());
-    let detail = if is_hash { check.detail.clone() } else { capitalised(&check.detail) };
+    left.label(RichText::new(words::label(part)).font(font::bold(14.0)));
+    if let Some((word, colour)) = verdict {
+        theme::pill(&mut right, word, colour);
+    }
+    let detail = check.map_or(claim, |check| &check.detail);
+    let is_hash = detail.get(..64).is_some_and(|start| start.parse::<Digest>().is_ok());
+    let detail = if is_hash { detail.to_owned() } else { capitalised(detail) };
     ui.add(Label::new(RichText::new(&detail).size(11.0).color(TEXT_DIM)).wrap()).on_hover_text(detail);
 }

@@ -12,9 +12,12 @@ use super::Egui;
 #[derive(Resource, Clone)]
 pub struct Jobs {
     egui: egui::Context,
-    /// Clones of `Jobs` share the outer count, and each running job holds the inner one.
-    running: Arc<Arc<()>>,
+    running: Arc<Running>,
 }
+
+/// Each running job holds a clone of the inner `Arc`. Clones of [`Jobs`] do not.
+#[derive(Default)]
+struct Running(Arc<()>);
 
 impl FromWorld for Jobs {
     fn from_world(world: &mut World) -> Self {
@@ -33,7 +36,7 @@ impl Jobs {
         let (sender, receiver) = mpsc::channel();
         let cancelled = Arc::<AtomicBool>::default();
         let reporter = Reporter { sender, cancelled: cancelled.clone(), egui: self.egui.clone() };
-        let running = Arc::clone(&*self.running);
+        let running = self.running.0.clone();
         let thread = std::thread::spawn(move || {
             let _running = running;
             work(&reporter);
@@ -43,7 +46,7 @@ impl Jobs {
     }
 
     pub fn are_running(&self) -> bool {
-        Arc::strong_count(&*self.running) > 1
+        Arc::strong_count(&self.running.0) > 1
     }
 }
 
