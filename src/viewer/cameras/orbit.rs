@@ -90,7 +90,7 @@ impl Pivot {
                 track.ribbons().into_iter().flat_map(|ribbon| ribbon.points).map(|point| point.position);
             let (low, high) =
                 points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
-            let scale = low.distance(high) * 1.05 / Orbit::default().distance_m;
+            let scale = low.distance(high) * 0.92 / Orbit::default().distance_m;
             return Self { centre: low.midpoint(high), heading_rad: 0.0, scale };
         }
         let group = Group::around(stage, view.followed, 0.0, time_s);

@@ -124,7 +124,7 @@ impl Set {
             line_px: (height_px / 720.0).max(0.9),
             light: light.lit.into(),
             // The air clears for a camera that looks on from afar.
-            haze_m: light.haze_m + 4.0 * lens.eye.distance(lens.target),
+            haze_m: light.haze_m + 7.0 * lens.eye.distance(lens.target),
             shade: light.shade.into(),
             cheer_m: 0.04 + 0.24 * ease(600.0, 200.0, to_go_m),
             haze: light.haze.rgb().into(),

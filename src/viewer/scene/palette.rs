@@ -80,7 +80,7 @@ impl Light {
                 zenith: hex(0x070b26),
                 sky: hex(0x141f52),
                 haze: hex(0x1f2c5e),
-                haze_m: 130.0,
+                haze_m: 100.0,
                 cloud: [hex(0x35437e), hex(0x222d62)],
                 lamps_on: true,
                 ..day

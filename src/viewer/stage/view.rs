@@ -52,7 +52,7 @@ impl Default for View {
             panels_hidden: false,
             graphics: true,
             orbit: default(),
-            venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.6, ..default() },
+            venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.68, ..default() },
             map: default(),
         }
     }

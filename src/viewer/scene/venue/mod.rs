@@ -13,12 +13,13 @@ use std::sync::Arc;
 use bevy::math::Vec3;
 use furlong_engine::{Conditions, Rules};
 
-use super::colour::hex;
+use super::colour::{WHITE, hex};
 use super::glaze::Glaze;
 use super::palette::{Land, Light};
 use super::render::{Layer, Mesh, Picture};
 use super::{Preset, sky};
 
+use crate::viewer::cameras::ease;
 use crate::viewer::stage::Stage;
 
 /// The models that depend on the day alone, which a change of track leaves as they are.
@@ -45,6 +46,8 @@ pub struct Venue {
     tufts: props::Prop,
     gate: gate::Gate,
     floodlights: Vec<Vec3>,
+    /// The inner and outer edge of the way on which the race finishes, every few metres.
+    edges: Vec<[Vec3; 2]>,
 }
 
 impl Venue {
@@ -63,9 +66,15 @@ impl Venue {
         props.extend(ground::tracks(&survey, &kit.land));
         let floodlights = kit.park.place(track, &survey, &bays, &mut props);
         props.extend(ground::terrain(&survey, &kit.land));
+        let way = &survey.ribbons[0];
+        let edges = way.points.iter().step_by(4).chain(way.points.last());
+        let edges = edges
+            .map(|rail| [0.0, way.width_m].map(|lane_m| rail.position + rail.outward * lane_m + Vec3::Y))
+            .collect();
         Self {
             props,
             floodlights,
+            edges,
             tufts: trackside::tufts(track, width_m, &kit.land),
             gate: gate::Gate::new(track, rules, &stalls_m),
             kit,
@@ -80,10 +89,22 @@ impl Venue {
             prop.draw(picture, lens, preset.fineness_px);
         }
         picture.draw_in_place(Layer::Sky, &self.kit.sky);
+        self.trace(glaze);
         let glare = hex(0xfff0c8).alpha(1.05 - 0.7 * self.kit.light.haze.rgb().max_element());
         for &lamp in self.floodlights.iter().filter(|&&lamp| self.kit.light.lamps_on && lens.sees(lamp, 8.0))
         {
             glaze.shining(|glaze| glaze.glow(lamp, 7.5, glare));
+        }
+    }
+
+    /// From so far that the rails are too thin to show, lines stand in for them, or turf would be lost in the grass.
+    fn trace(&self, glaze: &mut Glaze) {
+        let opacity = ease(180.0, 400.0, glaze.lens.eye.distance(glaze.lens.target));
+        for pair in self.edges.windows(2).filter(|_| opacity > 0.0) {
+            for side in 0..2 {
+                let ends = [pair[0][side], pair[1][side]];
+                glaze.streak(ends.map(|end| (end, glaze.pixel_m(end) * 1.2, WHITE.alpha(opacity))));
+            }
         }
     }
 }
