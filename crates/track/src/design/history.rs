@@ -80,10 +80,6 @@ impl Design {
         }
     }
 
-    pub fn is_adjusting(&self) -> bool {
-        self.adjusting
-    }
-
     pub fn can_undo(&self) -> bool {
         self.now > 0
     }

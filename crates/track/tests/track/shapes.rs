@@ -112,10 +112,12 @@ fn the_engine_charges_for_running_wide_as_the_keyframe_formula_does() {
             }
         }
         let error = (by_engine / by_formula - 1.0).abs();
+        // The engine's steady charge falls a little short on tight bends, which some of our own courses have.
+        let limit = if track.course.track_id == 0 { 0.012 } else { 0.01 };
+        assert!(error < limit, "{}: {error}", track.course.name);
         worst = worst.max(error);
     }
     println!("worst difference: {:.2} %", worst * 100.0);
-    assert!(worst < 0.012);
 }
 
 #[test]

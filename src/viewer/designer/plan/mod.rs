@@ -142,7 +142,7 @@ fn handles(session: &Session, canvas: &Canvas, drawing: &Drawing) -> Vec<(Handle
     handles
 }
 
-/// Chooses the way under a click, and the bend there.
+/// Chooses the way under a click.
 fn choose_at(session: &mut Session, ribbons: &[Ribbon], canvas: &Canvas, at: Pos2) {
     let points = ribbons.iter().flat_map(|ribbon| ribbon.points.iter().map(move |point| (ribbon, point)));
     let gaps = points.map(|(ribbon, point)| {
