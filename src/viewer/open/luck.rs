@@ -181,7 +181,7 @@ impl Study {
                 ui.painter(),
                 cell.left_center(),
                 Align2::LEFT_CENTER,
-                &title.to_uppercase(),
+                title.to_uppercase(),
                 font::bold(10.0),
                 TEXT_FAINT,
                 cell.width(),
