@@ -154,6 +154,9 @@ pub fn shot(stage: &Stage, followed: Option<usize>, time_s: f32, rect: egui::Rec
     } * across_m;
     // Outside the rails it rises, to see over them and the hedge.
     let beyond_m = (-lane_m).max(lane_m - stage.track_width_m()).clamp(0.0, 5.0);
+    // A followed runner may be deep in the pack, so the camera looks over the others' heads.
+    let in_traffic = followed.is_some() && !matches!(angle, Angle::Gate | Angle::Salute);
+    let height_m = if in_traffic { height_m.max(2.7) } else { height_m };
     let ground = track.place(ahead_m, lane_m).position;
     let floor_m = ground.y.max(track.place(group.anchor_m, 0.0).position.y);
     let shot = frame(
