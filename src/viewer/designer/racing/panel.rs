@@ -119,9 +119,10 @@ fn heads(ui: &mut Ui, title: &str) {
 }
 
 fn describe(estimate: Option<Estimate>, decimals: usize) -> String {
-    estimate.map_or("…".to_owned(), |estimate| {
-        format!("{:.decimals$} ±{:.decimals$}", estimate.value, estimate.margin())
-    })
+    let Some(estimate) = estimate else { return "…".to_owned() };
+    // A margin rounded to nothing would claim certainty.
+    let margin = estimate.margin().max(0.1f64.powi(decimals as i32));
+    format!("{:.decimals$} ±{margin:.decimals$}", estimate.value)
 }
 
 /// Writes a figure's row, and gives the room that is left in the middle of it.
