@@ -59,6 +59,7 @@ fn a_race_is_set_up_run_and_undone() {
 #[test]
 fn the_picker_says_when_and_where_a_skill_fires() {
     let mut app = in_setup();
+    app.get_mut::<Draft>().runners[0].skills.clear();
     app.click("Add skills");
     app.type_over("mudlark");
     assert!(app.sees("No skill matches"));
@@ -69,7 +70,7 @@ fn the_picker_says_when_and_where_a_skill_fires() {
     app.click("Change of Gear");
     app.press(Key::Escape);
     let skills = &draft(&app).runners[0].skills;
-    assert!(skills.len() == 7 && matches!(skills[6], SkillRef::Id(_)) && app.sees("SKILLS · 7"));
+    assert!(matches!(skills[..], [SkillRef::Id(_)]) && app.sees("SKILLS · 1") && app.sees("Change of Gear"));
 }
 
 #[test]
