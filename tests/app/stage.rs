@@ -124,14 +124,15 @@ fn nothing_of_a_race_is_kept_once_another_is_shown() {
     let mut app = Harness::new();
     let held = |app: &Harness| (app.app.world().entities().len(), app.get::<Egui>().data(|data| data.len()));
     let mut held_early = (0, 0);
-    for seed in 0..12 {
+    // Four races, three times over, so that the first round has seen every panel state.
+    for number in 0..12 {
         let setup = Arc::new(demo_setup());
         let previous = Arc::downgrade(app.get::<Stage>().track());
-        app.send(ShowRace::run(setup, seed.into()));
+        app.send(ShowRace::run(setup, (number % 4).into()));
         app.seek(1e3);
         // The first race's track lives on in the draft card.
-        assert!(seed == 0 || previous.upgrade().is_none());
-        if seed == 3 {
+        assert!(number == 0 || previous.upgrade().is_none());
+        if number == 3 {
             held_early = held(&app);
         }
     }

@@ -1,8 +1,7 @@
 //! Work on other threads that wakes the idle app when it has something to show.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
-use std::thread::JoinHandle;
 
 use bevy::prelude::*;
 
@@ -12,12 +11,8 @@ use super::Egui;
 #[derive(Resource, Clone)]
 pub struct Jobs {
     egui: egui::Context,
-    running: Arc<Running>,
+    running: Arc<AtomicUsize>,
 }
-
-/// Each running job holds a clone of the inner `Arc`. Clones of [`Jobs`] do not.
-#[derive(Default)]
-struct Running(Arc<()>);
 
 impl FromWorld for Jobs {
     fn from_world(world: &mut World) -> Self {
@@ -34,46 +29,56 @@ impl Jobs {
     /// Runs `work`, which sends any number of results and should return soon after it is cancelled.
     pub fn stream<T: Send + 'static>(&self, work: impl FnOnce(&Reporter<T>) + Send + 'static) -> Job<T> {
         let (sender, receiver) = mpsc::channel();
-        let cancelled = Arc::<AtomicBool>::default();
-        let reporter = Reporter { sender, cancelled: cancelled.clone(), egui: self.egui.clone() };
-        let running = self.running.0.clone();
-        let thread = std::thread::spawn(move || {
-            let _running = running;
-            work(&reporter);
-            reporter.egui.request_repaint();
-        });
-        Job { receiver: Mutex::new(receiver), cancelled, thread }
+        let flags = Arc::<Flags>::default();
+        self.running.fetch_add(1, Ordering::SeqCst);
+        let reporter = Reporter { sender, flags: flags.clone(), jobs: self.clone() };
+        std::thread::spawn(move || work(&reporter));
+        Job { receiver: Mutex::new(receiver), flags }
     }
 
     pub fn are_running(&self) -> bool {
-        Arc::strong_count(&self.running.0) > 1
+        self.running.load(Ordering::SeqCst) > 0
     }
+}
+
+#[derive(Default)]
+struct Flags {
+    is_cancelled: AtomicBool,
+    has_ended: AtomicBool,
 }
 
 /// The job's end of the line.
 pub struct Reporter<T> {
     sender: mpsc::Sender<T>,
-    cancelled: Arc<AtomicBool>,
-    egui: egui::Context,
+    flags: Arc<Flags>,
+    jobs: Jobs,
+}
+
+impl<T> Drop for Reporter<T> {
+    /// However the work ended, the app wakes to find it over.
+    fn drop(&mut self) {
+        self.flags.has_ended.store(true, Ordering::SeqCst);
+        self.jobs.running.fetch_sub(1, Ordering::SeqCst);
+        self.jobs.egui.request_repaint();
+    }
 }
 
 impl<T> Reporter<T> {
     pub fn send(&self, result: T) {
         if self.sender.send(result).is_ok() {
-            self.egui.request_repaint();
+            self.jobs.egui.request_repaint();
         }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.flags.is_cancelled.load(Ordering::SeqCst)
     }
 }
 
 /// The app's end of the line. Dropping it cancels the job.
 pub struct Job<T> {
     receiver: Mutex<mpsc::Receiver<T>>,
-    cancelled: Arc<AtomicBool>,
-    thread: JoinHandle<()>,
+    flags: Arc<Flags>,
 }
 
 impl<T> Job<T> {
@@ -89,11 +94,11 @@ impl<T> Job<T> {
 
     /// Ask this before polling: results may still be waiting when it turns false.
     pub fn is_running(&self) -> bool {
-        !self.thread.is_finished()
+        !self.flags.has_ended.load(Ordering::SeqCst)
     }
 
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.flags.is_cancelled.store(true, Ordering::SeqCst);
     }
 }
 
