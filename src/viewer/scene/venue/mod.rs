@@ -101,8 +101,7 @@ impl Venue {
     fn trace(&self, glaze: &mut Glaze) {
         let opacity = ease(180.0, 400.0, glaze.lens.eye.distance(glaze.lens.target));
         for pair in self.edges.windows(2).filter(|_| opacity > 0.0) {
-            for side in 0..2 {
-                let ends = [pair[0][side], pair[1][side]];
+            for ends in [0, 1].map(|side| [pair[0][side], pair[1][side]]) {
                 glaze.streak(ends.map(|end| (end, glaze.pixel_m(end) * 1.2, WHITE.alpha(opacity))));
             }
         }
