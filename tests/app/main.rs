@@ -10,6 +10,7 @@ mod capture;
 mod designer;
 mod export;
 mod frames;
+mod journeys;
 mod lab;
 mod opening;
 mod scene;
