@@ -71,7 +71,7 @@ fn ratings_tell_but_do_not_decide() {
     println!(
         "7 below finishes ahead {upsets:.1} %; 15 below wins {long_shots:.1} %; mean winning time {time:.2} s"
     );
-    assert!(upsets >= 30 && upsets <= 37);
+    assert_near(upsets, "33.5", "3.5");
     assert!(long_shots < 6);
     assert_near(time, "95", "1");
 }
@@ -287,7 +287,10 @@ fn improvers_are_fixed_by_name_and_step_up_4_to_8_points_over_three_runs() {
     for (maturity, expected) in [(Maturity::Early, 150), (Maturity::Normal, 200), (Maturity::Late, 300)] {
         let steps: Vec<_> =
             (0..1000).map(|name| gained(name, maturity, 50)).filter(|&step| step > 0).collect();
-        assert!(steps.len().abs_diff(expected) < 35 && steps.iter().all(|&step| step >= 4 && step <= 8));
+        assert!(
+            steps.len().abs_diff(expected) < 35
+                && steps.iter().all(|step| (fx("4")..=fx("8")).contains(step))
+        );
     }
     let improver = (0..).find(|&name| gained(name, Maturity::Late, 50) > 0).unwrap();
     let mut career: Vec<_> = (0..20).map(|runs| gained(improver, Maturity::Late, runs)).collect();
