@@ -30,6 +30,10 @@ impl Keep {
         Self { mode, factor, style, next_check: 0, ends_at: Metres::ZERO, exit_gap: Metres::ZERO, dice }
     }
 
+    pub fn check_now(&mut self) {
+        self.next_check = 0;
+    }
+
     pub fn next_check(&self) -> Tick {
         if self.mode == KeepMode::Normal { self.next_check } else { Tick::MAX }
     }
@@ -75,7 +79,7 @@ impl Race {
             self.racers[runner].keep.next_check = Tick::MAX;
             return;
         }
-        // Checks are at least two seconds apart, so each has an occasion of its own.
+        // Checks are two seconds apart, so each has an occasion of its own, unless a rush brings one on.
         let occasion = self.tick / CHECK_EVERY * 2;
         let keep = &mut self.racers[runner].keep;
         keep.next_check = self.tick + CHECK_EVERY;
@@ -107,7 +111,9 @@ impl Race {
         let racer = &self.racers[runner];
         let notices = |rate: Fixed| racer.is(States::RUSHED) || wit_roll < rate * racer.speeds.wit_log;
         let Some([nearest, furthest]) = racer.keep.band(plan) else {
-            if self.later_style_is_ahead(runner) {
+            // Recorded races show a rushed runner speeding up, wherever she is in the field.
+            let rushed = racer.is(States::RUSHED);
+            if !rushed && self.later_style_is_ahead(runner) {
                 return Some((KeepMode::PaceUpEx, Metres::ZERO));
             }
             let runaway = racer.style == Style::Runaway;
@@ -115,6 +121,7 @@ impl Race {
                 1 if runaway => (KeepMode::SpeedUp, fx!(17.5)),
                 1 if self.fellow_front_runners(runner).next().is_none() => (KeepMode::SpeedUp, fx!(12.5)),
                 1 => (KeepMode::SpeedUp, fx!(4.5)),
+                _ if rushed => (KeepMode::SpeedUp, if runaway { fx!(17.5) } else { fx!(4.5) }),
                 _ => (KeepMode::Overtake, if runaway { fx!(27.5) } else { fx!(10) }),
             };
             return (self.lead_in(mode, runner) < lead && notices(fx!(0.2))).then_some((mode, lead));

@@ -55,6 +55,7 @@ impl Racer {
         self.set(States::RUSHED, true);
         self.power.spill_in_rush();
         self.end_keep_mode(tick);
+        self.keep.check_now();
         let roll = self.roll(StartRoll::RushedStyle);
         self.keep.style = match self.style {
             Style::Late if roll >= fx!(0.75) => Style::Pace,
@@ -73,7 +74,6 @@ impl Racer {
         rush.next_check = tick + CHECK_EVERY;
         if rush.checks == MOST_CHECKS || rush.dice.passes(rush.checks, CALMING_CHANCE) {
             self.end_rush();
-            self.end_keep_mode(tick);
         }
     }
 

@@ -19,8 +19,8 @@ fn golden_hashes() {
     assert_eq!(
         [plain, batch(Rules::Uma), batch(Rules::Classic)],
         [
-            "0f5e69421f12c91036a4ddf878127f5e8f082183ad255729d3f9e34e27a10e32",
-            "5ba942ed4e99c0dfdf58d391bc20efd54479cfb32d3fa90a6ff821d2e1b90d17",
+            "3c1c4d4303f01858fcd8404c2c5b99e6f88c2cad9ffc8b4d6b65f5e974c09b3b",
+            "9d8bbb88313bb4a67027ce3fe08609185959da7d0966a31908668d8227277685",
             "cb3831ec3019322e8ece31eab47bca53a98d0bdca6eb0d129fd6f469e9c71140"
         ]
     );
