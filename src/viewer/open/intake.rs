@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Open;
 use crate::viewer::shell::{AddUi, Menu, Slot};
-use crate::viewer::stage::{Job, Jobs, Remember};
+use crate::viewer::stage::{Job, Jobs, Notices, Remember, choose_in_dialog};
 use crate::viewer::theme::{self, font, icon, page, palette};
 
 const OPEN_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::O);
@@ -47,7 +47,7 @@ pub(super) fn file_name(path: &Path) -> String {
 #[derive(Resource)]
 pub struct Browse {
     jobs: Jobs,
-    choosing: Option<Job<Vec<PathBuf>>>,
+    choosing: Option<Job<anyhow::Result<Option<Vec<PathBuf>>>>>,
 }
 
 impl FromWorld for Browse {
@@ -79,7 +79,7 @@ impl Browse {
 
     fn ask(&mut self, pick: fn(rfd::FileDialog) -> Option<Vec<PathBuf>>) {
         if !self.choosing.as_ref().is_some_and(Job::is_running) {
-            self.choosing = Some(self.jobs.spawn(move || pick(rfd::FileDialog::new()).unwrap_or_default()));
+            self.choosing = Some(self.jobs.spawn(move || choose_in_dialog(pick)));
         }
     }
 }
@@ -119,11 +119,17 @@ fn menu(
     ui.separator();
 }
 
-fn listen(InMut(ui): InMut<Ui>, mut browse: ResMut<Browse>, mut open: MessageWriter<Open>) {
+fn listen(
+    InMut(ui): InMut<Ui>,
+    mut browse: ResMut<Browse>,
+    mut open: MessageWriter<Open>,
+    mut notices: ResMut<Notices>,
+) {
     if ui.input_mut(|input| input.consume_shortcut(&OPEN_KEYS)) {
         browse.files();
     }
-    let mut paths = browse.choosing.as_ref().and_then(Job::poll).unwrap_or_default();
+    let answer = browse.choosing.as_ref().and_then(Job::poll);
+    let mut paths = answer.and_then(|answer| notices.report(answer)?).unwrap_or_default();
     let is_typing = ui.ctx().text_edit_focused();
     let (pasted, hovering) = ui.input(|input| {
         paths.extend(input.raw.dropped_files.iter().map(|file| file.path().to_owned()));

@@ -1,6 +1,7 @@
 //! What every part of the app shares: the race on show, the play head and the user's choice of view.
 //! These are plain Rust inside, so drawing code takes `&Stage` and tests need no renderer.
 
+mod file_dialog;
 mod jobs;
 mod notices;
 mod play_head;
@@ -17,6 +18,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use furlong_formats::{Card, Home, SkillBook};
 
+pub use file_dialog::choose_in_dialog;
 pub use jobs::{Job, Jobs, Reporter};
 pub use notices::{Notice, Notices, Severity};
 pub use play_head::PlayHead;

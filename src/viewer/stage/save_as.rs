@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{Job, Jobs, Notices, Step};
+use super::{Job, Jobs, Notices, Step, choose_in_dialog};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SaveAs>().add_systems(Update, announce.in_set(Step::Load));
@@ -31,8 +31,10 @@ impl SaveAs {
         let name = name.replace(|sign: char| !sign.is_alphanumeric() && !" .-".contains(sign), "_");
         self.saving = Some(self.jobs.spawn(move || {
             let extension = name.rsplit('.').next().unwrap_or_default();
-            let dialog = rfd::FileDialog::new().add_filter(extension.to_uppercase(), &[extension]);
-            dialog.set_file_name(&name).save_file().map(|path| write(&path).map(|()| path)).transpose()
+            let chosen = choose_in_dialog(|dialog| {
+                dialog.add_filter(extension.to_uppercase(), &[extension]).set_file_name(&name).save_file()
+            })?;
+            chosen.map(|path| write(&path).map(|()| path)).transpose()
         }));
     }
 }

@@ -8,7 +8,9 @@ use strum::VariantArray;
 use super::choices::{Kind, Request};
 use crate::viewer::capture::{Contents, Export, FRAME_RATES, Format, SPEEDS, Size};
 use crate::viewer::shell::Slots;
-use crate::viewer::stage::{CameraKind, Job, Jobs, Library, Quality, Stage, ViewMode};
+use crate::viewer::stage::{
+    CameraKind, Job, Jobs, Library, Notices, Quality, Stage, ViewMode, choose_in_dialog,
+};
 use crate::viewer::theme::{self, palette};
 
 const WIDTH: f32 = 500.0;
@@ -29,7 +31,7 @@ pub(super) struct Form {
     tool_check: Job<(Format, String)>,
     /// Formats that this machine cannot write, and why.
     unavailable: Vec<(Format, String)>,
-    folder_picker: Option<Job<Option<PathBuf>>>,
+    folder_picker: Option<Job<anyhow::Result<Option<PathBuf>>>>,
 }
 
 pub(super) enum Verdict {
@@ -57,9 +59,11 @@ impl Form {
         library: &Library,
         slots: &Slots,
         jobs: &Jobs,
+        notices: &mut Notices,
     ) -> Verdict {
         self.unavailable.extend(std::iter::from_fn(|| self.tool_check.poll()));
-        if let Some(folder) = self.folder_picker.as_ref().and_then(Job::poll).flatten() {
+        let answer = self.folder_picker.as_ref().and_then(Job::poll);
+        if let Some(folder) = answer.and_then(|answer| notices.report(answer)?) {
             self.request.choices.folder = folder.display().to_string();
         }
         let dialog =
@@ -118,8 +122,9 @@ impl Form {
             ui.add(TextEdit::singleline(&mut request.choices.folder).hint_text(hint).desired_width(310.0));
             let is_picking = self.folder_picker.as_ref().is_some_and(Job::is_running);
             if ui.add_enabled(!is_picking, egui::Button::new("Browse…")).clicked() {
-                self.folder_picker =
-                    Some(jobs.spawn(|| rfd::FileDialog::new().set_directory(folder).pick_folder()));
+                self.folder_picker = Some(
+                    jobs.spawn(|| choose_in_dialog(|dialog| dialog.set_directory(folder).pick_folder())),
+                );
             }
         });
         row(ui, "Name", |ui| {

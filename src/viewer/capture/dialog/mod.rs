@@ -72,7 +72,7 @@ fn export_dialog(
         }
     }
     let Some(open) = form.as_mut() else { return };
-    match open.show(ui.ctx(), &stage, &library, &slots, &jobs) {
+    match open.show(ui.ctx(), &stage, &library, &slots, &jobs, &mut notices) {
         Verdict::Undecided => return,
         Verdict::Dismissed => {}
         Verdict::Export(export) => {
