@@ -30,6 +30,7 @@ pub use outcome::{Fired, Outcome, RunnerOutcome};
 pub use race::{LiveRace, Prepared};
 pub use seed::{Digest, Seed};
 pub use timeline::*;
+pub use traffic::Zones;
 
 /// Grows whenever a change to the rules alters any result. A replay re-runs only on its own version.
 pub const RULES_VERSION: u32 = 1;

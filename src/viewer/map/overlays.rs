@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bevy::math::Vec3;
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke};
-use furlong_engine::units::COURSE_WIDTH;
-use furlong_engine::{Channels, Rules, States};
+use furlong_engine::units::{COURSE_WIDTH, Widths};
+use furlong_engine::{Channels, States, Zones};
 
 use super::framing::Frame;
 use crate::viewer::stage::{Pose, Stage, View};
@@ -220,9 +220,9 @@ impl Chalk<'_> {
         }
     }
 
-    /// A lane to each side at her feet, and 6.75 at the limit of her sight.
     fn vision(&mut self, pose: &Pose) {
-        let [near_m, far_m] = [1.0, 6.75].map(|lanes| pose.beside(lanes * self.lane_m()));
+        let Zones { sight_width, sight_widening, .. } = self.stage.timeline().rules.zones();
+        let [near_m, far_m] = [sight_width, sight_width + sight_widening].map(|width| pose.beside(width));
         self.patch(
             pose.distance_m..pose.distance_m + pose.frame.vision.to_num::<f32>(),
             near_m,
@@ -234,22 +234,22 @@ impl Chalk<'_> {
 
     /// Where another runner would block her in front, and at her sides. A box is red while one does.
     fn blocking(&mut self, pose: &Pose, with_sides: bool) {
-        // Horses are twice as long, and hinder each other over one lane rather than two.
-        let (length, side_lanes) =
-            if self.stage.timeline().rules == Rules::Uma { (1.0, 2.0) } else { (2.0, 1.0) };
+        let zones = self.stage.timeline().rules.zones();
+        let [front_m, side_m] = [zones.front_length, zones.side_length].map(|length| length.to_num::<f32>());
         let look = |blocker: Option<u8>| {
             if blocker.is_some() { (palette::BAD, 0.5) } else { (Color32::WHITE, 0.12) }
         };
         let (colour, opacity) = look(pose.frame.front_blocker);
-        let [near_m, far_m] = [0.75, 0.3].map(|lanes| pose.beside(lanes * self.lane_m()));
-        self.patch(pose.distance_m..pose.distance_m + 2.0 * length, near_m, far_m, colour, opacity);
+        let [near_m, far_m] =
+            [zones.front_width, zones.front_width - zones.front_narrowing].map(|width| pose.beside(width));
+        self.patch(pose.distance_m..pose.distance_m + front_m, near_m, far_m, colour, opacity);
         let sides = [pose.frame.inner_blocker, pose.frame.outer_blocker]
             .into_iter()
-            .zip(pose.beside(side_lanes * self.lane_m()));
+            .zip(pose.beside(zones.side_width));
         for (blocker, edge_m) in sides.filter(|_| with_sides) {
             let ((colour, opacity), lanes_m) = (look(blocker), [pose.lane_m, edge_m]);
             self.patch(
-                pose.distance_m - 1.05 * length..pose.distance_m + 1.05 * length,
+                pose.distance_m - side_m..pose.distance_m + side_m,
                 lanes_m,
                 lanes_m,
                 colour,
@@ -273,7 +273,8 @@ impl Chalk<'_> {
 
 impl Pose {
     /// The lanes this far to each side of her.
-    fn beside(&self, reach_m: f32) -> [f32; 2] {
+    fn beside(&self, width: Widths) -> [f32; 2] {
+        let reach_m: f32 = (width * COURSE_WIDTH).to_num();
         [self.lane_m - reach_m, self.lane_m + reach_m]
     }
 }

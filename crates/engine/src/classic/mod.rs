@@ -25,7 +25,7 @@ const TICK: Seconds = fx!(0.05);
 const THINK_EVERY: Tick = 10;
 
 #[derive(Clone)]
-struct Thoroughbred;
+pub(crate) struct Thoroughbred;
 
 impl Size for Thoroughbred {
     const TICK: Seconds = TICK;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Course, Horse, Runner};
 use crate::skill::Skill;
+use crate::traffic::{Size, Zones};
 use crate::units::Metres;
 use crate::{Digest, RULES_VERSION};
 
@@ -27,6 +28,14 @@ impl Rules {
         match self {
             Self::Uma => fx!(0.625),
             Self::Classic => fx!(1.6),
+        }
+    }
+
+    /// Where other runners block a runner, and where she sees them.
+    pub const fn zones(self) -> Zones {
+        match self {
+            Self::Uma => crate::uma::Uma::ZONES,
+            Self::Classic => crate::classic::Thoroughbred::ZONES,
         }
     }
 }

@@ -21,12 +21,11 @@ impl<S: Size> Traffic<S> {
             let apart = outside.abs();
             self.blocked.insert(ahead);
             self.blocked.insert(behind);
-            // The box narrows from 0.75 lanes at no gap to 0.3 at its far end.
-            let taper = const { lanes!(S, 0.45).strict_div(reach!(S, 2)) };
-            if gap.is_positive() && apart <= lanes!(S, 0.75) - taper * gap {
+            let taper = const { S::ZONES.front_narrowing.strict_div(S::ZONES.front_length) };
+            if gap.is_positive() && apart <= S::ZONES.front_width - taper * gap {
                 keep_nearer(&mut bodies[behind].front, ahead, gap);
             }
-            if gap < reach!(S, 1.05) && apart.is_positive() {
+            if gap < S::ZONES.side_length && apart.is_positive() {
                 let (inner, outer) = if outside.is_positive() { (behind, ahead) } else { (ahead, behind) };
                 keep_nearer(&mut bodies[inner].outer, outer, apart);
                 keep_nearer(&mut bodies[outer].inner, inner, apart);
@@ -37,7 +36,7 @@ impl<S: Size> Traffic<S> {
     /// The speed that the runner in front holds her to.
     pub fn speed_cap(&self, runner: usize) -> Option<MetresPerSecond> {
         let blocker = self[runner].front?;
-        let easing = const { fx!(0.012).strict_div(reach!(S, 2)) };
+        let easing = const { fx!(0.012).strict_div(S::ZONES.front_length) };
         Some(product(fx!(0.988) + product(easing, blocker.gap), self[blocker.runner.into()].speed))
     }
 

@@ -8,6 +8,7 @@ mod outlook;
 mod overtake;
 mod set;
 mod vision;
+mod zones;
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -15,6 +16,7 @@ use std::ops::{Index, IndexMut};
 pub use order::Pair;
 pub use overtake::Route;
 pub use set::RunnerSet;
+pub use zones::Zones;
 
 use self::outlook::Outlook;
 use crate::maths::reading;
@@ -35,6 +37,7 @@ pub trait Size: Clone {
     const LANE_ACCELERATION: Fixed;
     /// The share of the extra ground of running wide that is charged.
     const WIDE_CHARGE: Fixed;
+    const ZONES: Zones = Zones::of::<Self>();
 }
 
 /// A count of lanes, at the runner's size.

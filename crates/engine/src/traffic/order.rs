@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Body, RunnerSet, Size, Traffic, reach};
+use super::{Body, RunnerSet, Size, Traffic};
 use crate::units::{Fixed, Metres, Widths};
 
 /// Two runners near each other along the course.
@@ -17,7 +17,8 @@ pub struct Pair {
 
 impl<S: Size> Traffic<S> {
     /// The furthest apart that any rule looks for a pair: blocking, or the 3 m of a duel.
-    const CLOSE: Metres = if reach!(S, 2).to_bits() > fx!(3).to_bits() { reach!(S, 2) } else { fx!(3) };
+    const CLOSE: Metres =
+        if S::ZONES.front_length.to_bits() > fx!(3).to_bits() { S::ZONES.front_length } else { fx!(3) };
 
     /// Runners from the front of the field to the back.
     pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
@@ -95,7 +96,8 @@ impl<S: Size> Traffic<S> {
     pub(super) fn find_neighbours(&mut self) -> bool {
         let (mut neighbours, mut overlap) = (std::mem::take(&mut self.neighbours), false);
         neighbours.clear();
-        self.for_pairs_within(reach!(S, 2) - Fixed::DELTA, S::SIDE_REACH - Fixed::DELTA, |pair| {
+        let (length, width) = (S::ZONES.front_length, S::ZONES.side_width);
+        self.for_pairs_within(length - Fixed::DELTA, width - Fixed::DELTA, |pair| {
             if Self::overlap(pair.gap, pair.outside) {
                 overlap = true;
             }

@@ -1,12 +1,13 @@
-use super::{Body, RunnerSet, Size, Traffic, lanes};
+use super::{Body, RunnerSet, Size, Traffic, Zones};
 use crate::maths::product;
 
-/// The cone is a lane to each side at her feet and 6.75 at its far end, however far that is.
 pub(super) fn sees<S: Size>(body: &Body, other: &Body) -> bool {
     let (ahead, aside) = (other.distance - body.distance, other.lane.dist(body.lane));
+    let Zones { sight_width, sight_widening, .. } = S::ZONES;
     !ahead.is_negative()
         && ahead <= body.vision
-        && (aside <= S::LANE || product(aside - S::LANE, body.vision) <= product(ahead, lanes!(S, 5.75)))
+        && (aside <= sight_width
+            || product(aside - sight_width, body.vision) <= product(ahead, sight_widening))
 }
 
 impl<S: Size> Traffic<S> {

@@ -40,7 +40,7 @@ const fn ticks(time: Seconds) -> Tick {
 }
 
 #[derive(Clone)]
-struct Uma;
+pub(crate) struct Uma;
 
 impl Size for Uma {
     const TICK: Seconds = TICK;
