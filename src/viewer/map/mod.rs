@@ -8,6 +8,7 @@ pub mod overlays;
 mod scenery;
 mod sprites;
 mod tags;
+mod weather;
 
 use bevy::prelude::*;
 
@@ -60,6 +61,7 @@ fn show(
     chalk.paint(painter, &frame);
     chalk.paint_labels(painter, |point| Some(frame.screen(point)));
     sprites.paint(painter, &stage, &view, &poses, time_s);
+    weather::paint(painter, frame.rect, stage.timeline().conditions, time_s);
     if view.graphics {
         tags::paint(painter, &sprites, &stage, &view, &poses, time_s);
     }

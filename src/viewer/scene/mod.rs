@@ -22,6 +22,7 @@ use bevy::prelude::*;
 use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
 use bevy::render::view::ViewTarget;
 use bevy::render::{Extract, RenderApp};
+pub use dice::Dice;
 use field::Field;
 pub use figure::Build;
 use glaze::Glaze;
@@ -29,6 +30,7 @@ use render::{Globals, Picture, Renderer};
 pub use slit_scan::slit_scan;
 pub use tags::{Tag, tags};
 use venue::{Kit, Venue};
+pub use weather::Fall;
 
 use crate::viewer::cameras::{Lens, ease};
 use crate::viewer::shell::{AddUi, DrawFrame, Pass, Slot};

@@ -1,10 +1,10 @@
 //! Rain, snow, and petals or leaves on the wind.
 
 use bevy::math::{Vec3, vec3};
-use furlong_engine::{Season, Weather};
+use furlong_engine::{Conditions, Season, Weather};
 
 use super::Preset;
-use super::colour::{WHITE, hex};
+use super::colour::{Colour, WHITE, hex};
 use super::dice::Dice;
 use super::glaze::Glaze;
 use super::venue::Kit;
@@ -13,14 +13,30 @@ use crate::viewer::cameras::ease;
 /// The air is one cube of particles, repeated through the world. Only the copy before the camera is drawn.
 const CUBE_M: f32 = 18.0;
 
-pub fn add(glaze: &mut Glaze, kit: &Kit, preset: Preset, time_s: f32) {
-    let (count, fall_mps, flake) = match (kit.conditions.weather, kit.conditions.season) {
-        (Weather::Rainy, _) => (2600.0, vec3(1.5, -11.0, 0.8), None),
-        (Weather::Snowy, _) => (3400.0, vec3(0.5, -1.3, 0.3), Some((0.022, WHITE))),
-        (_, Season::Blossom) => (800.0, vec3(1.2, -0.7, 0.5), Some((0.026, hex(0xffc9dc)))),
-        (_, Season::Autumn) => (160.0, vec3(1.4, -0.9, 0.5), Some((0.036, hex(0xf09a3a)))),
-        _ => return,
-    };
+/// What falls through the air.
+pub struct Fall {
+    /// How many there are in the cube.
+    pub count: f32,
+    pub velocity_mps: Vec3,
+    /// The radius in metres and the colour of each, unless they are raindrops.
+    pub flake: Option<(f32, Colour)>,
+}
+
+impl Fall {
+    pub fn of(conditions: Conditions) -> Option<Self> {
+        let (count, velocity_mps, flake) = match (conditions.weather, conditions.season) {
+            (Weather::Rainy, _) => (2600.0, vec3(1.5, -11.0, 0.8), None),
+            (Weather::Snowy, _) => (3400.0, vec3(0.5, -1.3, 0.3), Some((0.022, WHITE))),
+            (_, Season::Blossom) => (800.0, vec3(1.2, -0.7, 0.5), Some((0.026, hex(0xffc9dc)))),
+            (_, Season::Autumn) => (160.0, vec3(1.4, -0.9, 0.5), Some((0.036, hex(0xf09a3a)))),
+            _ => return None,
+        };
+        Some(Self { count, velocity_mps, flake })
+    }
+}
+
+pub(super) fn add(glaze: &mut Glaze, kit: &Kit, preset: Preset, time_s: f32) {
+    let Some(Fall { count, velocity_mps: fall_mps, flake }) = Fall::of(kit.conditions) else { return };
     let lens = glaze.lens;
     let centre = lens.eye + lens.forward * CUBE_M * 0.55;
     let mut dice = Dice::new(13);
