@@ -92,3 +92,14 @@ fn a_ghost_runs_beside_the_followed_runner() {
     follow(&mut app, 2);
     assert_eq!(numbers(&app, 2).len(), 2);
 }
+
+#[test]
+fn no_chiclet_hides_another_at_the_gate() {
+    let card = Card::parse(include_str!("../../../assets/races/demo-18.ron")).unwrap();
+    let app = Harness::showing(Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap());
+    let lowest = |runner| numbers(&app, runner).into_iter().max_by_key(|rect| rect.top() as i32).unwrap();
+    let chiclets: Vec<Rect> = (0..18).map(lowest).collect();
+    for (index, chiclet) in chiclets.iter().enumerate() {
+        assert!(chiclets[..index].iter().all(|other| !other.intersects(*chiclet)), "gate {}", index + 1);
+    }
+}

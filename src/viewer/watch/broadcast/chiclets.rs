@@ -16,7 +16,8 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
     let (stage, time_s, unit, painter) = (&desk.stage, desk.head.time(), canvas.unit, canvas.painter);
     let timeline = stage.timeline();
     let mut field: Vec<_> = stage.poses(time_s).enumerate().collect();
-    field.sort_by(|a, b| a.1.distance_m.total_cmp(&b.1.distance_m));
+    // Of runners who are level, as at the gate, the innermost counts as ahead.
+    field.sort_by(|a, b| a.1.distance_m.total_cmp(&b.1.distance_m).then(b.0.cmp(&a.0)));
     let (last, leader) = (&field[0].1, &field[field.len() - 1].1);
     let length_m: f32 = timeline.rules.length().to_num();
     let span_m = (leader.distance_m - last.distance_m).max(LEAST_LENGTHS * length_m);
@@ -38,6 +39,7 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
         |distance_m, lane_m| Rect::from_center_size(pos2(x(distance_m), y(lane_m)), vec2(18.0, 14.0) * unit);
     let mut rects: Vec<Rect> = field.iter().map(|(_, pose)| chiclet(pose.distance_m, pose.lane_m)).collect();
     ease_apart(&mut rects, room.y_range().expand(2.0 * unit));
+    uncover(&mut rects, if runs_right { -1.0 } else { 1.0 });
     let step = if span_m > 30.0 * length_m { 10 } else { 5 };
     for lengths in (step..=(span_m / length_m) as usize).step_by(step).take(12) {
         let x = x(leader.distance_m - lengths as f32 * length_m);
@@ -77,19 +79,35 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, desk: &Desk) -> Option
 
 /// Nudges overlapping chiclets up and down, so that their numbers can be read. Gaps stay true.
 fn ease_apart(rects: &mut [Rect], room: egui::Rangef) {
+    let lanes: Vec<f32> = rects.iter().map(Rect::top).collect();
     for _ in 0..4 {
         for (first, second) in
             (0..rects.len()).flat_map(|second| (0..second).map(move |first| (first, second)))
         {
             let overlap = rects[first].intersect(rects[second]).size();
             if overlap.min_elem() > 0.0 {
-                let way = (rects[second].top() - rects[first].top()).signum();
+                let way = (lanes[second] - lanes[first]).signum();
                 let push = way * overlap.y / 2.0 * (overlap.x / rects[first].width() * 2.0).min(1.0);
                 for (index, push) in [(first, -push), (second, push)] {
                     let middle = rects[index].center();
                     rects[index].set_center(pos2(middle.x, room.clamp(middle.y + push)));
                 }
             }
+        }
+    }
+}
+
+/// Where more are abreast than the strip can stack, sets back any whose number is still hidden.
+/// The leader comes last, and `backwards` is 1 for rightwards or -1 for leftwards.
+fn uncover(rects: &mut [Rect], backwards: f32) {
+    for index in (0..rects.len()).rev() {
+        let (chiclet, ahead) = rects[index..].split_first_mut().expect("the index is in range");
+        let number = |chiclet: &Rect| chiclet.scale_from_center(0.7);
+        for _ in 0..ahead.len() {
+            let Some(other) = ahead.iter().find(|other| number(other).intersects(number(chiclet))) else {
+                break;
+            };
+            chiclet.set_center(pos2(other.center().x + backwards * other.width(), chiclet.center().y));
         }
     }
 }

@@ -133,7 +133,8 @@ fn line(
 fn details(ui: &mut Ui, timeline: &Timeline, Standing { runner, frame, gap_m, .. }: &Standing) {
     let starter = &timeline.starters[*runner];
     theme::runner_label(ui, starter.gate, timeline.starters.len(), &starter.name);
-    ui.label(format!("{:.2} m/s, {gap_m:.1} m behind the leader", frame.speed));
+    let gap = if *gap_m > 0.0 { format!(", {gap_m:.1} m behind the leader") } else { String::new() };
+    ui.label(format!("{:.2} m/s{gap}", frame.speed));
     ui.label(format!("{} {:.0} of {:.0}", words::hp(timeline.rules), frame.hp, starter.max_hp));
     ui.horizontal(|ui| {
         ui.weak(words::style(starter.style, timeline.rules));
