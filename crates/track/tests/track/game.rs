@@ -83,7 +83,11 @@ fn shapes_agree_with_the_marks_except_where_the_table_disagrees_with_itself() {
         // Morioka 1800 falls along the back straight, where the other three climb.
         ("11503", vec!["slope", "level"]),
     ];
-    assert_eq!(exceptions, expected.map(|(id, strays)| (id.to_owned(), strays)));
+    assert_eq!(exceptions, expected.clone().map(|(id, strays)| (id.to_owned(), strays)));
+
+    // The designer warns of these alone.
+    let warned = every_builtin().filter(|track| !track.disagreements().is_empty());
+    assert_eq!(warned.map(|track| track.course.id.clone()).collect::<Vec<_>>(), expected.map(|(id, _)| id));
 }
 
 #[test]
