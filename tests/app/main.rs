@@ -17,5 +17,6 @@ mod scene;
 mod setup;
 mod shell;
 mod stage;
+mod stored;
 mod watch;
 mod window;

@@ -85,3 +85,24 @@ fn show_lists_a_folder_of_captures() {
     );
     assert!(sandbox.ok("show saved").contains("Win rate"));
 }
+
+#[test]
+fn imported_keyframes_reshape_their_course() {
+    let sandbox = Sandbox::default();
+    let keyframes = || -> Vec<Vec<f64>> {
+        let cells = |row: &str| row.split(',').map(|cell| cell.parse().unwrap()).collect();
+        sandbox.ok("courses 10604 --keyframes").lines().skip(1).map(cells).collect()
+    };
+    let before = keyframes();
+    // The game's axes are left-handed. This survey also finds every hill twice as high.
+    let column = |index: usize, factor: f64| before.iter().map(|row| row[index] * factor).collect::<Vec<_>>();
+    let survey =
+        json!({"10604": {"valueX": column(1, 1.0), "valueY": column(2, 2.0), "valueZ": column(3, -1.0)}});
+    sandbox.write("keyframes.json", survey.to_string());
+    sandbox.ok("import keyframes.json");
+    for (before, after) in before.iter().zip(keyframes()) {
+        assert!((after[2] - 2.0 * before[2]).abs() < 0.2, "{before:?} became {after:?}");
+        let from_post = |row: &[f64]| row[1].hypot(row[3]);
+        assert!((from_post(&after) - from_post(before)).abs() < 2.0, "{before:?} became {after:?}");
+    }
+}

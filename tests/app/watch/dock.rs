@@ -56,18 +56,3 @@ fn a_panel_reopens_after_all_have_been_closed() {
     }
     assert!(app.sees("Base speed") && picture(&app).width() < 1000.0);
 }
-
-#[test]
-fn settings_of_version_1_still_open() {
-    let first = Harness::new();
-    let folder = first.home().join("settings");
-    std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join("panels.ron"), include_str!("panels-v1.ron")).unwrap();
-    let charts = "(version: 1, value: (over_time: true, field: false, layer: PositionKeep))";
-    std::fs::write(folder.join("charts.ron"), charts).unwrap();
-    let app = first.another_copy();
-    assert_eq!(app.errors(), [""; 0]);
-    for shown in ["Close Commentary", "Close Skills", "Close States", "Position keep", "60 s"] {
-        assert!(app.sees(shown), "{shown}");
-    }
-}
