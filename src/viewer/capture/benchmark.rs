@@ -99,8 +99,9 @@ impl Benchmark {
 
         let mut exports = Vec::new();
         if self.with_exports {
-            let bare_ms = time_frames(&mut bare.start_app()?, String::new(), &bare.cuts)?.mean_ms;
             for format in Format::VARIANTS.iter().filter(|format| format.check_tools().is_ok()) {
+                // Taken afresh for each, since a machine's speed drifts.
+                let bare_ms = time_frames(&mut bare.start_app()?, String::new(), &bare.cuts)?.mean_ms;
                 let frames_per_s = export_rate(export(Contents::Picture, &format.to_string())?)?;
                 let share_of_bare_rate = frames_per_s * bare_ms / 1e3;
                 exports.push(ExportRate { format: format.to_string(), frames_per_s, share_of_bare_rate });

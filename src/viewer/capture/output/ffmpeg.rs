@@ -25,8 +25,8 @@ const THREADS: u32 = 8;
 /// The encoder's name and its settings. These favour speed, since it shares the processor with rendering.
 fn codec(format: Format) -> (&'static str, &'static str) {
     match format {
-        Format::Webm => ("libvpx-vp9", "-deadline realtime -cpu-used 8 -row-mt 1 -crf 32 -b:v 0 -f webm"),
-        _ => ("libx264", "-preset ultrafast -crf 23 -movflags +faststart -f mp4"),
+        Format::Webm => ("libvpx-vp9", "-deadline realtime -cpu-used 8 -row-mt 1 -crf 38 -b:v 0 -f webm"),
+        _ => ("libx264", "-preset superfast -crf 23 -movflags +faststart -f mp4"),
     }
 }
 
