@@ -1,0 +1,39 @@
+//! Each command, from the start of the program to its end.
+
+use std::time::Instant;
+
+use crate::{Job, Timings};
+
+const COMMANDS: [(&str, &str); 18] = [
+    ("`run --save`", "run card.ron --seed 1 --save again.furlong"),
+    ("`show` a replay", "show race.furlong"),
+    ("`show` a capture", "show capture.json"),
+    ("`show` a folder of captures", "show captures"),
+    ("`verify`", "verify race.furlong"),
+    ("`what-if`", "what-if race.furlong --gate 3 --set stamina=1100"),
+    ("`share`", "share card.ron --seed 1"),
+    ("`seal open`", "seal open day.secret"),
+    ("`seal lock`", "seal lock card.ron --secret day.secret --out race.lock"),
+    ("`seal reveal`", "seal reveal race.lock --secret day.secret --public 426 --save sealed.furlong"),
+    ("`odds`, 1,000 races", "odds card.ron --races 1000 --seed 1"),
+    ("`compare builds`, 1,000 pairs", "compare builds card.ron --runner 3 --set stamina=+100 --races 1000"),
+    ("`compare stamina`, 100 races a level", "compare stamina card.ron --runner 3 --races 100"),
+    ("`import` a roster", "import roster.json"),
+    ("`courses`", "courses"),
+    ("`skills`", "skills"),
+    ("`capture` a still", "capture race.furlong --at 1000m --out still.png"),
+    (
+        "`capture` 60 frames of MP4, low",
+        "capture race.furlong --from 50 --to 52 --quality low --out clip.mp4",
+    ),
+];
+
+pub fn time(job: &Job) -> Timings<1> {
+    let sandbox = job.files();
+    let time = |(name, line)| {
+        let began = Instant::now();
+        sandbox.ok(line);
+        (name, [began.elapsed()])
+    };
+    COMMANDS.map(time).into()
+}

@@ -1,0 +1,43 @@
+use furlong_formats::{Card, SkillBook, SkillRef, replay};
+use serde_json::json;
+
+use crate::samples;
+use crate::sandbox::Sandbox;
+
+/// The race that is worked on, and how many of everything else there are.
+pub struct Job {
+    pub card: Card,
+    /// Multiplies the number of captures in a folder and of runners in a roster.
+    scale: usize,
+}
+
+impl Job {
+    pub fn usual() -> Self {
+        Self { card: Card::demo(), scale: 1 }
+    }
+
+    /// The fullest field on the longest course, each runner with every built-in skill.
+    pub fn large() -> Self {
+        let mut card = Card::parse(include_str!("../../assets/races/demo-18.ron")).unwrap();
+        card.course = "Nakayama turf 3600".into();
+        let skills: Vec<_> = SkillBook::builtin().listings().map(|skill| SkillRef::Id(skill.id)).collect();
+        card.runners.iter_mut().for_each(|runner| runner.skills = skills.clone());
+        Self { card, scale: 10 }
+    }
+
+    /// A folder with the job's files.
+    pub fn files(&self) -> Sandbox {
+        let (sandbox, race) = (Sandbox::default(), samples::in_card_order(self.card.clone(), 1));
+        sandbox.write("card.ron", self.card.to_ron());
+        replay::save(&race, &sandbox.path("race.furlong")).unwrap();
+        sandbox.write("capture.json", samples::single_race(&race).to_string());
+
+        let usual = samples::race(1);
+        let capture = samples::single_race(&usual).to_string();
+        (0..100 * self.scale).for_each(|number| sandbox.write(&format!("captures/{number}.json"), &capture));
+        let mut roster: Vec<_> = samples::field(&usual).into_iter().cycle().take(100 * self.scale).collect();
+        roster.iter_mut().zip(200..).for_each(|(runner, speed)| runner["speed"] = json!(speed));
+        sandbox.write("roster.json", json!(roster).to_string());
+        sandbox
+    }
+}

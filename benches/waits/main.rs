@@ -1,0 +1,52 @@
+//! How long a user waits for each command and each action in the app, on a usual job and a large one.
+//! `cargo bench` prints the tables of `docs/performance.md`.
+
+// The tests' drivers hold more than is needed here.
+#[allow(dead_code)]
+#[path = "../../tests/app/harness.rs"]
+mod harness;
+#[allow(dead_code)]
+#[path = "../../crates/formats/tests/formats/samples.rs"]
+mod samples;
+#[allow(dead_code)]
+#[path = "../../tests/cli/sandbox.rs"]
+mod sandbox;
+
+mod actions;
+mod commands;
+mod job;
+
+use std::time::Duration;
+
+use job::Job;
+
+/// Each figure is the median of this many runs.
+const RUNS: usize = 3;
+
+/// What was done, and one or more times for it.
+type Timings<const N: usize> = Vec<(&'static str, [Duration; N])>;
+
+fn main() {
+    let jobs = [Job::usual(), Job::large()];
+    print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, commands::time);
+    let heading = "| Action | Usual | Longest frame | Large | Longest frame |\n|---|--:|--:|--:|--:|";
+    print_table(heading, &jobs, actions::time);
+}
+
+fn print_table<const N: usize>(heading: &str, jobs: &[Job; 2], time: fn(&Job) -> Timings<N>) {
+    let by_job = jobs.each_ref().map(|job| [(); RUNS].map(|()| time(job)));
+    println!("{heading}");
+    for (row, (name, _)) in by_job[0][0].iter().enumerate() {
+        print!("| {name} |");
+        for (runs, column) in by_job.iter().flat_map(|runs| (0..N).map(move |column| (runs, column))) {
+            let mut times = runs.each_ref().map(|run| run[row].1[column]);
+            times.sort();
+            match times[RUNS / 2].as_secs_f64() {
+                seconds @ 1.0.. => print!(" {seconds:.1} s |"),
+                seconds => print!(" {:.0} ms |", seconds * 1e3),
+            }
+        }
+        println!();
+    }
+    println!();
+}
