@@ -1,7 +1,7 @@
 //! `furlong capture`, checked by decoding what it wrote.
 
 use std::fs;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 use image::RgbImage;
 use tempfile::TempDir;
@@ -222,8 +222,11 @@ fn a_failure_leaves_the_existing_file_as_it_was() {
     }
 
     // Ctrl-C, once the export has begun.
-    let mut export =
-        studio.capture("mine.mp4", "--force --speed 0.1").stderr(Stdio::piped()).spawn().unwrap();
+    let mut export = studio
+        .capture("mine.mp4", "--force --speed 0.1")
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     while studio.listing() == names {
         assert!(export.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));

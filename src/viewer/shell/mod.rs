@@ -2,6 +2,7 @@
 
 mod base;
 mod closing;
+mod device;
 mod host;
 mod icon;
 pub mod interrupt;

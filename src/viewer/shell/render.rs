@@ -8,7 +8,6 @@ use bevy::core_pipeline::CorePipelinePlugin;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
-use bevy::render::settings::WgpuSettings;
 use bevy::render::{RenderApp, RenderPlugin};
 
 use crate::viewer::theme::palette;
@@ -33,7 +32,7 @@ pub enum Missing {
     )]
     Display(String),
     #[error(
-        "there is no graphics driver for Vulkan, DirectX 12 or Metal. Install the one for your graphics \
+        "there is no graphics driver that works for Vulkan, DirectX 12 or Metal. Install the one for your graphics \
          card; on Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` works even without a card"
     )]
     Driver,
@@ -47,18 +46,11 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-/// Adds Bevy's renderer, which would panic if it found no driver.
 pub(super) fn add_renderer(app: &mut App) -> Result<(), Missing> {
-    let settings = WgpuSettings::default();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    bevy::tasks::block_on(instance.request_adapter(&default())).map_err(|_| Missing::Driver)?;
+    let render_creation = super::device::open().ok_or(Missing::Driver)?;
     app.add_plugins((
         AssetPlugin::default(),
-        RenderPlugin {
-            render_creation: settings.into(),
-            synchronous_pipeline_compilation: true,
-            ..default()
-        },
+        RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() },
         ImagePlugin::default(),
         bevy::mesh::MeshPlugin,
         bevy::camera::CameraPlugin,
