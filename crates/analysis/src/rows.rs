@@ -9,6 +9,7 @@ use crate::odds::{Odds, RunnerOdds};
 /// The most bars in an exported histogram.
 const BARS: usize = 40;
 
+/// One runner's line of the odds, as tables and JSON give it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RunnerRow {
     pub gate: Option<u8>,
@@ -34,6 +35,7 @@ pub struct Form {
     pub out_of_hp_rate: f64,
 }
 
+/// How often one runner's skill fires, as tables and JSON give it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SkillRow {
     pub runner: String,

@@ -33,6 +33,7 @@ pub struct Running {
     pub sectionals: Sectionals,
 }
 
+/// One line of a result.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Placing {
     pub gate: u8,
@@ -42,6 +43,7 @@ pub struct Placing {
     pub margin: Option<String>,
 }
 
+/// What the change has gained her by one point of the course.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Gain {
     pub distance_m: f64,

@@ -12,6 +12,7 @@ pub struct Outcome {
     pub runners: Vec<RunnerOutcome>,
 }
 
+/// One runner's result.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunnerOutcome {
     /// Her row on the card, from 0.
@@ -35,6 +36,7 @@ pub struct RunnerOutcome {
     pub skills: Vec<Fired>,
 }
 
+/// When and where one of her own skills fired.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fired {
     pub id: u32,

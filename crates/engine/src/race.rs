@@ -39,6 +39,7 @@ pub(crate) struct Stall {
 }
 
 impl Prepared {
+    /// Checks the race, and refuses one that the rules cannot run.
     pub fn new(race: &LockedRace) -> Result<Self, RaceError> {
         race.course.check()?;
         let entries = race.entries();

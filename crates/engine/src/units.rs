@@ -35,6 +35,7 @@ macro_rules! table {
     ($($decimal:literal),*) => { const { [$($crate::units::Fixed::lit(stringify!($decimal))),*] } };
 }
 
+/// The unit of [`Widths`].
 pub const COURSE_WIDTH: Metres = fx!(11.25);
 
 pub const fn from_centimetres(length: Centimetres) -> Metres {

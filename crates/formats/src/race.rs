@@ -15,6 +15,7 @@ pub struct Race {
     pub origin: Origin,
 }
 
+/// Who ran a race.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {

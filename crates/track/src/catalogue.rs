@@ -48,6 +48,7 @@ impl Entry {
         &self.venue.races[self.race_index]
     }
 
+    /// Builds its shape and the course that the rules read.
     pub fn track(&self) -> Result<Track, TrackError> {
         self.venue.track(self.race())
     }
@@ -58,6 +59,7 @@ impl Entry {
 }
 
 impl Catalogue {
+    /// The courses that are embedded in the library.
     pub fn builtin() -> &'static Self {
         &BUILTIN
     }

@@ -24,6 +24,7 @@ pub enum Severity {
     Warning,
 }
 
+/// One fault of a shape, with the place to show it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub severity: Severity,

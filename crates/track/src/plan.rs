@@ -50,6 +50,7 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Lays out every way of the venue, once its figures are within their limits.
     pub fn new(venue: Venue) -> Result<Self, TrackError> {
         venue.check_figures()?;
         let mut lines = vec![Line::default(); venue.ways.len()];

@@ -124,6 +124,7 @@ impl Track {
         if on_turf { Surface::Turf } else { self.course.surface }
     }
 
+    /// The inner rail at [`KEYFRAMES`] evenly spaced distances, from the gate to the post.
     pub fn keyframes(&self) -> Vec<Keyframe> {
         let mut last = Quat::IDENTITY;
         let keyframe = |index: usize| {

@@ -64,6 +64,7 @@ pub struct Way {
     pub heights: Vec<(i32, Height)>,
 }
 
+/// Whether a way is a loop, a chute or an open line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "FormKeys", try_from = "FormKeys")]
 pub enum Form {

@@ -33,6 +33,7 @@ pub struct Rate {
 }
 
 impl Rate {
+    /// Counts a trial. The first race in which it happened is kept as an example.
     pub fn add(&mut self, race: u64, happened: bool) {
         self.trials += 1;
         if happened {

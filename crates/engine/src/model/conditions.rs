@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-word_enum!(Ground { #[default] Firm = 1, Good, Soft, Heavy });
+word_enum! {
+    /// The going.
+    Ground { #[default] Firm = 1, Good, Soft, Heavy }
+}
 word_enum!(Weather { #[default] Sunny = 1, Cloudy, Rainy, Snowy });
 word_enum!(Season { #[default] Spring = 1, Summer, Autumn, Winter, Blossom });
 word_enum!(TimeOfDay { Morning = 1, #[default] Day, Evening, Night });

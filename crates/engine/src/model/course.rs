@@ -11,14 +11,26 @@ pub const COURSE_DISTANCES_M: RangeInclusive<u32> = 400..=6000;
 pub const MAX_MARKS: usize = 1000;
 
 word_enum!(Surface { #[default] Turf = 1, Dirt });
-word_enum!(Turn { #[default] Right = 1, Left, StraightRight, StraightLeft });
-word_enum!(StraightKind { #[default] Stand = 1, Back, False });
-word_enum!(DistanceType { #[default] Sprint = 1, Mile, Medium, Long });
+word_enum! {
+    /// Which way the course goes round.
+    Turn { #[default] Right = 1, Left, StraightRight, StraightLeft }
+}
+word_enum! {
+    /// Which straight it is: before the stand, at the back, or a false one.
+    StraightKind { #[default] Stand = 1, Back, False }
+}
+word_enum! {
+    /// The class of a distance, which aptitudes and skills go by.
+    DistanceType { #[default] Sprint = 1, Mile, Medium, Long }
+}
 word_enum! {
     /// Where the starting stalls have a gap.
     GateSpacing { #[default] AfterNinth = 1, Even, AfterThirteenth }
 }
-word_enum!(Phase { #[default] Early = 0, Mid, Late, Last });
+word_enum! {
+    /// The four parts of a race, which change at 1/6, 2/3 and 5/6 of its distance.
+    Phase { #[default] Early = 0, Mid, Late, Last }
+}
 
 /// A stretch of the course, measured from the start. It may reach outside the race.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,12 +39,14 @@ pub struct Span {
     pub end: Centimetres,
 }
 
+/// A stretch that the rules read as straight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Straight {
     pub span: Span,
     pub kind: StraightKind,
 }
 
+/// A stretch that the rules read as uphill or downhill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Slope {
     pub span: Span,
@@ -96,6 +110,7 @@ impl Course {
         Fixed::from_num(self.distance_m)
     }
 
+    /// How far from the rail a runner may go, where the track is not narrowed.
     pub fn widest_lane(&self) -> Widths {
         from_ten_thousandths(self.lane_max)
     }

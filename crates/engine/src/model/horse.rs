@@ -7,8 +7,14 @@ use super::{Ground, Surface};
 /// The scale of a rating, and of speed, stamina and burst.
 pub const RATINGS: RangeInclusive<u8> = 1..=150;
 
-word_enum!(Tactic { Front = 1, #[default] Stalker, Closer });
-word_enum!(Ride { Conservative = 1, #[default] Normal, AllOut });
+word_enum! {
+    /// Where in the field a horse is ridden.
+    Tactic { Front = 1, #[default] Stalker, Closer }
+}
+word_enum! {
+    /// How early the jockey begins the finishing run.
+    Ride { Conservative = 1, #[default] Normal, AllOut }
+}
 word_enum! {
     /// The stable's own rider, or a hired jockey of a grade.
     Jockey { #[default] Stable = 1, Apprentice, Professional, Champion }

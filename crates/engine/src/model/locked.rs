@@ -8,7 +8,10 @@ use crate::{Digest, RULES_VERSION};
 
 pub const MAX_RUNNERS: usize = 18;
 
-word_enum!(Rules { #[default] Uma = 1, Classic });
+word_enum! {
+    /// The rule set: Uma Musume's, or thoroughbred racing's.
+    Rules { #[default] Uma = 1, Classic }
+}
 word_enum! {
     /// Which server's mechanics run: `Japan` adds four late-race contests.
     Era { #[default] Global = 1, Japan }
@@ -56,6 +59,7 @@ pub enum Field {
     Classic(ClassicField),
 }
 
+/// The runners of a race under the uma rules, and the skills that they own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UmaField {
     pub era: Era,
@@ -66,6 +70,7 @@ pub struct UmaField {
     pub skills: Vec<Skill>,
 }
 
+/// The horses of a race under the classic rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ClassicField {
     /// Weights follow the ratings.

@@ -2,14 +2,19 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
+/// What a stat may be on a card, before mood, ground and skills.
 pub const RAW_STATS: RangeInclusive<u16> = 1..=2000;
 pub const SKILL_LEVELS: RangeInclusive<u8> = 1..=10;
 pub const MAX_SKILLS_PER_RUNNER: usize = 200;
 
-word_enum!(Style { Front = 1, #[default] Pace, Late, End, Runaway });
+word_enum! {
+    /// A running style.
+    Style { Front = 1, #[default] Pace, Late, End, Runaway }
+}
 word_enum!(Mood { Awful = 1, Bad, #[default] Normal, Good, Great });
 word_enum!(Stat { #[default] Speed = 1, Stamina, Power, Guts, Wit });
 
+/// A letter for how well a distance, surface or style suits a runner.
 #[derive(
     Clone,
     Copy,
@@ -94,6 +99,7 @@ pub struct Aptitudes {
     pub style: Aptitude,
 }
 
+/// A runner's copy of one of the field's skills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OwnedSkill {
     pub id: u32,

@@ -15,6 +15,7 @@ pub struct Condition {
     pub clauses: Vec<Vec<Term>>,
 }
 
+/// One comparison of a condition, such as `order<=3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Term {
     pub keyword: Keyword,
@@ -51,6 +52,7 @@ impl Comparison {
     }
 }
 
+/// Why a condition's text cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ConditionError {
     #[error("the condition is longer than the limit of {MAX_CONDITION_BYTES} bytes")]

@@ -6,6 +6,7 @@ use crate::Style;
 use crate::model::word_enum;
 use crate::units::TenThousandths;
 
+/// One thing that a skill does, and to whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
     pub ability: Ability,
@@ -18,6 +19,7 @@ pub struct Effect {
 }
 
 word_enum! {
+    /// What an effect changes.
     Ability {
         Speed = 1,
         Stamina = 2,
@@ -65,6 +67,7 @@ word_enum! {
 }
 
 word_enum! {
+    /// What an effect's value is multiplied by.
     ValueScaling {
         #[default]
         Direct = 1,
@@ -102,6 +105,7 @@ word_enum! {
 }
 
 word_enum! {
+    /// What lengthens or scales a skill's duration.
     DurationScaling {
         #[default]
         Direct = 1,
@@ -116,6 +120,7 @@ word_enum! {
 
 word_enum!(RepeatOn { #[default] Pass = 1, OtherSkill });
 
+/// What sets an effect off while its skill is active, and how many times at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Repeat {
     pub on: RepeatOn,

@@ -15,6 +15,7 @@ use crate::units::TenThousandths;
 
 word_enum!(Rarity { #[default] White = 1, Gold, LowUnique, UpgradedUnique, Unique, Evolved });
 
+/// A skill's whole definition, as a locked race holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skill {
     pub id: u32,
@@ -28,6 +29,7 @@ pub struct Skill {
     pub alternatives: Vec<Alternative>,
 }
 
+/// One form of a skill: when it fires, and what it then does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alternative {
     /// Must have held at some tick.

@@ -46,6 +46,7 @@ pub(super) const STATE_EVENTS: [(States, EventKind); 12] = [
     (States::FINISHED, EventKind::Finish),
 ];
 
+/// What is needed to name a skill without its definition.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkillLabel {
     pub name: String,

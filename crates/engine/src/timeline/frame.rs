@@ -44,10 +44,17 @@ pub struct Frame {
     pub outer_blocker: Option<u8>,
 }
 
-word_enum!(KeepMode { #[default] Normal = 0, SpeedUp, Overtake, PaceUp, PaceDown, PaceUpEx });
-word_enum!(LaneMode { #[default] Normal = 0, Overtake, Fixed });
+word_enum! {
+    /// The position-keep mode.
+    KeepMode { #[default] Normal = 0, SpeedUp, Overtake, PaceUp, PaceDown, PaceUpEx }
+}
+word_enum! {
+    /// How she is choosing her lane.
+    LaneMode { #[default] Normal = 0, Overtake, Fixed }
+}
 
 bitflags::bitflags! {
+    /// The states that a runner is in on one tick.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(transparent)]
     pub struct States: u32 {

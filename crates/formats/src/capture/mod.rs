@@ -31,6 +31,7 @@ pub struct Capture {
     pub recording: Recording,
 }
 
+/// A runner as a capture states her.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CapturedRunner {
     /// Her name is empty unless the file has her character's.

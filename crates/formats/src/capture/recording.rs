@@ -17,6 +17,7 @@ pub struct Recording {
     pub events: Vec<RecordedEvent>,
 }
 
+/// The whole field at one of the moments that the game recorded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedFrame {
     pub time_s: f32,

@@ -43,10 +43,12 @@ pub fn is_replay(bytes: &[u8]) -> bool {
     bytes.starts_with(&SIGNATURE[..15])
 }
 
+/// Writes the replay whole or not at all.
 pub fn save(race: &Race, path: &Path) -> Result<()> {
     write_atomic(path, to_bytes(race))
 }
 
+/// The replay file's content, which needs no game data or course file to play or verify.
 pub fn to_bytes(race: &Race) -> Vec<u8> {
     let Race { mut timeline, track, mut origin } = race.clone();
     if let Origin::Simulation { setup, .. } = &mut origin {
@@ -62,6 +64,7 @@ pub fn to_bytes(race: &Race) -> Vec<u8> {
     bytes
 }
 
+/// Reads a replay, and refuses one that is damaged or from a later release.
 pub fn from_bytes(bytes: &[u8]) -> Result<Race> {
     let damaged =
         |what: &str| Error::Invalid(format!("this replay is damaged ({what}): get it again, whole"));

@@ -16,6 +16,7 @@ pub struct Published {
     pub result: Option<Digest>,
 }
 
+/// What is checked on its own in verifying a replay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -49,6 +50,7 @@ pub struct Check {
     pub detail: String,
 }
 
+/// What [`verify`] found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Verification {
     pub verified: bool,

@@ -3,7 +3,7 @@
 //! 1. [`Secret::create`] draws the secret, and the host publishes each race's fingerprint.
 //! 2. [`Lock::new`] freezes the field, and the host publishes [`Lock::hash`].
 //! 3. [`Lock::run`] mixes in a public value that nobody knew at the lock, and runs the race.
-//! 4. The replay carries a [`Proof`], which [`Replay::verify`](crate::replay::Replay::verify) checks.
+//! 4. The replay carries a [`Proof`], which [`verify`](crate::replay::verify) checks.
 
 mod secret;
 
@@ -75,6 +75,7 @@ impl Lock {
         write_atomic(path, serde_json::to_string_pretty(self).expect("plain data always encodes") + "\n")
     }
 
+    /// Reads a lock's file, and refuses one that was made under other rules.
     pub fn open(path: &Path) -> Result<Self> {
         Self::parse(&read_text(path)?).map_err(|error| error.in_file(path))
     }

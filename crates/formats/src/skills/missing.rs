@@ -12,6 +12,7 @@ pub struct MissingSkills {
     pub game_data: Option<PathBuf>,
 }
 
+/// Why a skill cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lack {
     /// No skill has that id or name.

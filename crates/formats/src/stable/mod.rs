@@ -30,6 +30,7 @@ struct Stored {
 }
 
 impl Stable {
+    /// Reads the saved runners. A file that cannot be read is listed with its error, and left as it is.
     pub fn load(home: &Home) -> Result<Self> {
         let mut stable = Self { folder: home.join(FOLDER), runners: Vec::new(), unread: Vec::new() };
         for path in home.ron_files(FOLDER)? {

@@ -14,6 +14,7 @@ pub struct Design {
 }
 
 impl Design {
+    /// Starts a history of edits from this venue.
     pub fn new(venue: Venue) -> Result<Self, TrackError> {
         venue.check_drafts()?;
         Ok(Self { states: vec![venue], now: 0, adjusting: false, original: None })

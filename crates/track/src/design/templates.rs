@@ -11,6 +11,7 @@ use crate::{Decimal, Form, Hand, Race, Role, TrackError, VENUE_FORMAT_VERSION, V
 
 const WIDEST_SKETCHED_RADIUS_M: f64 = 220.0;
 
+/// A plain venue to start designing from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Template {
     Oval,
