@@ -28,6 +28,7 @@ impl Race {
                     Tactic::Closer => Style::End,
                 },
                 team: None,
+                player: false,
                 max_hp: galloper.full_energy,
                 weight_lb: ability.weight_lb,
                 improving: ability.improving,

@@ -73,6 +73,9 @@ pub struct Starter {
     /// Front-running horses are `Front`, stalkers `Pace` and closers `End`.
     pub style: Style,
     pub team: Option<u8>,
+    /// Whether she is one of the player's own.
+    #[serde(default)]
+    pub player: bool,
     pub max_hp: Hp,
     /// What a horse carries in a handicap.
     pub weight_lb: Option<u32>,
@@ -90,6 +93,15 @@ pub struct Sum {
 }
 
 impl Sum {
+    /// The name of the sum that is the fastest she can spurt, in m/s.
+    pub const TOP_SPURT_SPEED: &str = "Top spurt speed";
+    /// Its step for her speed stat and distance aptitude.
+    pub const FROM_SPEED: &str = "Speed and distance aptitude";
+    /// Its step for her guts.
+    pub const FROM_GUTS: &str = "Guts";
+    /// The name of the sum that is the HP she needs, as the late race begins, to spurt in full.
+    pub const FULL_SPURT_HP: &str = "HP for a full spurt";
+
     /// Steps that add nothing are left out.
     pub(crate) fn of<'a>(name: &str, steps: impl IntoIterator<Item = (&'a str, Fixed)>) -> Self {
         let steps = steps.into_iter().filter(|step| step.1 != 0);

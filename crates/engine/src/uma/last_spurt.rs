@@ -5,7 +5,7 @@ use super::racer::Racer;
 use crate::luck::Dice;
 use crate::maths::pow;
 use crate::units::{Fixed, Metres, MetresPerSecond, Seconds, StatPoints, Tick};
-use crate::{Phase, States};
+use crate::{Phase, States, Sum};
 
 /// She budgets HP only up to this far before the line.
 const UNPLANNED: Metres = fx!(60);
@@ -66,6 +66,20 @@ impl Racer {
         (self.late_speed(plan) + plan.base_speed / 100) * fx!(1.05)
             + self.speeds.speed_stat
             + self.speeds.spurt_guts
+    }
+
+    /// How fast she can spurt, and what that costs from the start of the late race.
+    pub fn spurt_sums(&self, plan: &Plan) -> [Sum; 2] {
+        let (top, guts) = (self.top_spurt_speed(plan), self.speeds.spurt_guts);
+        let from_speed = self.speeds.speed_stat * fx!(2.05);
+        let steps = [
+            ("Course and style", top - from_speed - guts),
+            (Sum::FROM_SPEED, from_speed),
+            (Sum::FROM_GUTS, guts),
+        ];
+        let budgeted = plan.course.distance() - UNPLANNED - plan.course.phase_start(Phase::Late);
+        let cost = self.hp_per_metre(plan, Phase::Late, top) * budgeted;
+        [Sum::of(Sum::TOP_SPURT_SPEED, steps), Sum::of(Sum::FULL_SPURT_HP, [("To 60 m from the line", cost)])]
     }
 
     /// What `lastspurt` tests: 2 for a plan at top speed, 1 for a reduced one, 0 for none.

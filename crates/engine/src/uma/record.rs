@@ -11,12 +11,14 @@ impl Race {
             let runner = &plan.field.runners[racer.stall.entry];
             let mut sums = plan.builds[racer.stall.entry].sums(&racer.modifiers.stats);
             sums.push(hp::max_hp_sum(racer, plan));
+            sums.extend(racer.spurt_sums(plan));
             Starter {
                 name: runner.name.clone(),
                 gate: racer.stall.gate,
                 entry: racer.stall.entry,
                 style: racer.style,
                 team: runner.team,
+                player: runner.player,
                 max_hp: racer.max_hp,
                 sums,
                 ..Starter::default()

@@ -193,6 +193,7 @@ impl Capture {
             entry: runner,
             style: self.style(runner),
             team: self.runners[runner].as_ref().and_then(|runner| runner.entry.team),
+            player: self.runners[runner].as_ref().is_some_and(|runner| runner.entry.player),
             max_hp: recording.frames[0].runners[runner].hp.max(1).into(),
             ..Starter::default()
         };
