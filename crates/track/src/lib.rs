@@ -21,6 +21,7 @@ mod line;
 mod marks;
 mod plan;
 mod route;
+pub mod scenery;
 mod soundness;
 mod track;
 mod venue;

@@ -31,6 +31,9 @@ pub struct Venue {
     pub hand: Hand,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gates: GateSpacing,
+    /// [`Venue::scenery`] says what stands in for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scenery: Option<crate::scenery::Scenery>,
     pub ways: Vec<Way>,
     pub races: Vec<Race>,
 }

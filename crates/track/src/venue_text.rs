@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::{TrackError, Venue};
 
-pub const VENUE_FORMAT_VERSION: u32 = 1;
+pub const VENUE_FORMAT_VERSION: u32 = 2;
 pub const MAX_VENUE_BYTES: usize = 1 << 20;
 const LINE_WIDTH: usize = 110;
 
@@ -25,8 +25,9 @@ impl Venue {
             return Err(TrackError::broken("the venue", "the file is over 1 MiB: split its races up"));
         }
         let newer = |version: u32| {
-            let problem =
-                format!("it is in format {version}, and this Furlong reads format 1: update Furlong");
+            let problem = format!(
+                "it is in format {version}, and this Furlong reads format {VENUE_FORMAT_VERSION}: update Furlong"
+            );
             (version > VENUE_FORMAT_VERSION).then(|| TrackError::broken("the venue", problem))
         };
         let venue: Self = ron_options().from_str(text).map_err(|error| {

@@ -65,7 +65,7 @@ fn a_broken_file_says_what_to_change() {
         ("Home", "Two\\nlines", "one line"),
         ("lap: 1800", "lap: 1800, at: 5", "give a loop its `lap`"),
         ("heights", "hieghts", "line 9"),
-        ("version: 1,", "version: 2, banking: 3,", "update Furlong"),
+        ("version: 1,", "version: 99, banking: 3,", "update Furlong"),
         ("1200, on", "1200, corners: [(100, 200)], on", "end after it starts"),
     ] {
         let problem = problem(from, to);
@@ -108,4 +108,17 @@ fn exports_hold_every_keyframe_and_keep_names_as_text() {
     let svg = track.plan_svg();
     assert!(svg.contains("&lt;b> &amp; co turf 1200") && !svg.contains("<b>"));
     assert_eq!(svg.matches("<polygon").count(), 1);
+}
+
+#[test]
+fn every_venue_has_scenery_of_its_own_and_a_first_version_file_borrows_it() {
+    let venues = Catalogue::builtin().entries().iter().filter(|entry| entry.race_index == 0);
+    let sceneries: Vec<_> = venues.map(|entry| entry.venue.scenery.expect(&entry.name)).collect();
+    assert_eq!(sceneries.iter().collect::<std::collections::HashSet<_>>().len(), sceneries.len());
+
+    let kyoto = builtin("Kyoto turf 2200").unwrap().venue().scenery();
+    assert_eq!(Venue::from_ron(&OVAL.replace("Home", "Kyoto")).unwrap().scenery(), kyoto);
+    assert_eq!(Venue::from_ron(OVAL).unwrap().scenery(), Default::default());
+    let stated = Venue::from_ron(include_str!("../samples/v2-venue.ron")).unwrap().scenery();
+    assert_eq!((stated.landmark.to_string(), stated.trees.to_string()), ("snow_peak".into(), "palm".into()));
 }
