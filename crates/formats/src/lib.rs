@@ -19,6 +19,7 @@ pub mod forgiving;
 mod home;
 pub mod import;
 pub mod limits;
+pub mod look;
 mod open;
 mod race;
 pub mod replay;

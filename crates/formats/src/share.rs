@@ -30,7 +30,8 @@ struct Shared {
 
 /// The code for a race: `furlong1:` and the unpadded base64url of gzipped JSON.
 pub fn encode(setup: &Setup, seed: Seed) -> String {
-    let setup = setup.for_sharing();
+    let mut setup = setup.for_sharing();
+    setup.write_in_chosen_looks();
     let built_in = SkillBook::builtin();
     let is_own = |skill: &&Skill| {
         let ours = built_in.get(skill.id).and_then(|listing| listing.skill(setup.card.era).ok());

@@ -74,7 +74,7 @@ impl Setup {
                 entry.rating.get_or_insert(horse.rating);
             }),
         }
-        card.lock_on(self.track.clone(), &book.with_locked(self.skills()))
+        Ok(card.lock_on(self.track.clone(), &book.with_locked(self.skills()))?.with_looks_known_to(self))
     }
 
     /// As [`Setup::with_entry`], with the changes made in turn to the runner in this row.

@@ -5,6 +5,7 @@ use furlong_engine::{Ground, Jockey, Maturity, Mood, Ride, Stats, Style, Surface
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{CardAptitudes, is_default};
+use crate::look::Look;
 
 /// A runner on a card. She has the keys of the uma rules or those of the classic rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct Entry {
     /// From 1. Unset, the seed draws it.
     #[serde(skip_serializing_if = "is_default")]
     pub gate: Option<u8>,
+    /// How she is drawn, which changes no result.
+    #[serde(skip_serializing_if = "is_default")]
+    pub look: Look,
 
     // The uma rules, which need a style and stats.
     #[serde(skip_serializing_if = "is_default")]

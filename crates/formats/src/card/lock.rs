@@ -16,6 +16,7 @@ use strum::VariantArray;
 
 use super::{Card, Entry, SkillRef};
 use crate::forgiving::words::excerpt;
+use crate::look::KnownLook;
 use crate::{Error, MissingSkills, Result, SkillBook, limits};
 
 /// A card made ready to run. It needs no game data or course file any more.
@@ -25,6 +26,9 @@ pub struct Setup {
     pub card: Card,
     pub locked: LockedRace,
     pub track: Arc<Track>,
+    /// By row.
+    #[serde(default)]
+    pub(crate) known_looks: Vec<KnownLook>,
 }
 
 /// The keys that only a horse has.
@@ -69,7 +73,8 @@ impl Card {
             }
         };
         let locked = LockedRace { course: track.course.clone(), conditions: card.conditions(), field };
-        Ok(Setup { card, locked, track })
+        let known_looks = card.runners.iter().map(|entry| book.known_look(entry)).collect();
+        Ok(Setup { card, locked, track, known_looks })
     }
 
     /// Takes these skills from every runner, for a user who has chosen to run without them.
@@ -126,7 +131,8 @@ impl Card {
         }
         for (row, entry) in self.runners.iter().enumerate() {
             let is_foreign = |key: &&String| {
-                !["name", "gate"].contains(&key.as_str()) && CLASSIC_KEYS.contains(&key.as_str()) != classic
+                !["name", "gate", "look"].contains(&key.as_str())
+                    && CLASSIC_KEYS.contains(&key.as_str()) != classic
             };
             if let Some(key) = entry.to_record().keys().find(is_foreign) {
                 let remedy = match (classic, key.as_str()) {

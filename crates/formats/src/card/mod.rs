@@ -20,7 +20,7 @@ pub(crate) use self::source::parse_venue;
 pub use self::source::{CardSource, find_track, read_venue};
 use crate::{Result, forgiving, write_atomic};
 
-pub const CARD_VERSION: u32 = 1;
+pub const CARD_VERSION: u32 = 2;
 
 /// A course, a day and a field. It serialises to RON or JSON, leaving out what is unset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

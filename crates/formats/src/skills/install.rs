@@ -31,6 +31,7 @@ pub struct GameData {
     stamp: Option<(SystemTime, u64)>,
     pub(crate) characters: BTreeMap<u32, String>,
     pub(crate) mobs: BTreeMap<u32, String>,
+    pub(crate) looks: crate::look::GameLooks,
     // By race instance.
     pub(crate) race_courses: BTreeMap<u32, u32>,
     pub(crate) race_grades: BTreeMap<u32, u32>,
@@ -65,6 +66,7 @@ impl GameData {
             stamp: stamp(path),
             characters: BTreeMap::new(),
             mobs: BTreeMap::new(),
+            looks: Default::default(),
             race_courses: BTreeMap::new(),
             race_grades: BTreeMap::new(),
             race_times: BTreeMap::new(),

@@ -17,6 +17,7 @@ use furlong_engine::skill::{Rarity, Skill};
 pub use self::install::{GameData, GameDataKind};
 pub use self::missing::{Lack, MissingSkills};
 use crate::forgiving::words::{self, folded};
+use crate::look::CharacterLooks;
 use crate::{Entry, Error, Home, Result, SkillRef};
 
 /// Ids from here up are the game's. Ours are below 1000, and the user's lie between.
@@ -85,14 +86,20 @@ pub struct SkillBook {
     by_name: Arc<OnceLock<BTreeMap<(String, bool), Vec<u32>>>>,
     game: Option<Arc<GameData>>,
     home: Option<Home>,
+    looks: Arc<CharacterLooks>,
 }
 
 impl SkillBook {
     /// Our own skills alone.
     pub fn builtin() -> Self {
         static BUILT_IN: LazyLock<SkillBook> = LazyLock::new(|| {
-            let mut book =
-                SkillBook { listings: Arc::default(), by_name: Arc::default(), game: None, home: None };
+            let mut book = SkillBook {
+                listings: Arc::default(),
+                by_name: Arc::default(),
+                game: None,
+                home: None,
+                looks: Arc::default(),
+            };
             book.add(written::builtin());
             book
         });
@@ -102,7 +109,7 @@ impl SkillBook {
     /// Our skills, the user's, and the game data: `game_data` if given, or else the file that was
     /// chosen before, or else that of an installed game.
     pub fn load(home: &Home, game_data: Option<&Path>) -> Result<Self> {
-        let book = Self::builtin().with_user_skills(home)?;
+        let book = Self::builtin().with_user_skills(home)?.with_character_looks(home)?;
         match game_data {
             Some(path) => book.with_game_data(path),
             None => book.with_usual_game_data(home),
@@ -112,7 +119,7 @@ impl SkillBook {
     /// As [`SkillBook::load`] with no file given, but what cannot be read is left out and reported.
     pub fn load_what_can_be(home: &Home) -> (Self, Vec<Error>) {
         let (mut book, mut problems) = (Self { home: Some(home.clone()), ..Self::builtin() }, Vec::new());
-        for step in [Self::with_user_skills, Self::with_usual_game_data] {
+        for step in [Self::with_user_skills, Self::with_character_looks, Self::with_usual_game_data] {
             match step(book.clone(), home) {
                 Ok(fuller) => book = fuller,
                 Err(problem) => problems.push(problem),
@@ -134,6 +141,15 @@ impl SkillBook {
             self = self.with_written(&crate::read_text(&path)?).map_err(|error| error.in_file(&path))?;
         }
         Ok(Self { home: Some(home.clone()), ..self })
+    }
+
+    /// Reads the looks that the user has chosen for characters, in place of any that it had.
+    pub fn with_character_looks(self, home: &Home) -> Result<Self> {
+        Ok(Self { looks: Arc::new(CharacterLooks::load(home)?), ..self })
+    }
+
+    pub(crate) fn character_looks(&self) -> &CharacterLooks {
+        &self.looks
     }
 
     /// Adds the skills of one of the user's files.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use self::rivals::{add_rivals, usable_skills};
 use crate::{Entry, Error, Home, Result, forgiving, read_text, write_atomic};
 
-pub const STABLE_VERSION: u32 = 1;
+pub const STABLE_VERSION: u32 = 2;
 const FOLDER: &str = "stable";
 
 /// Each runner has a file of her own, named by its content. So saving her twice keeps one copy,

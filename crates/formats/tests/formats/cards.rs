@@ -134,7 +134,7 @@ fn a_slip_is_refused_with_its_line_and_the_nearest_match() {
         (RON, "{201: 3}", "{201: 3, \"Rail Skimmer\": 4}", &["two levels"]),
         (RON, "style: late,", "", &["line 6,", "Ada: the key `style` is missing"]),
         (RON, "style: late,", "style: late, tactic: closer,", &["line 8,", "`tactic`", "classic"]),
-        (RON, "ground: soft", "version: 2", &["update Furlong"]),
+        (RON, "ground: soft", "version: 99", &["update Furlong"]),
         (JSON, "\"late\"", "\"ltae\"", &["line 12,", "Did you mean `late`?"]),
         (JSON, "\"runners\"", "\"runers\"", &["line 4,", "Did you mean `runners`?"]),
         (JSON, "\"wit\": 700", "\"wit\": 70000", &["line 8,", "1 to 2000"]),

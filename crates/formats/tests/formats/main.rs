@@ -9,6 +9,7 @@ mod fuzz;
 mod game_data;
 mod limits;
 mod links;
+mod looks;
 mod replays;
 mod skills;
 mod stable;
