@@ -6,7 +6,7 @@ use furlong_analysis::compare::{ENOUGH_STAMINA, Findings};
 use furlong_analysis::rows::{FindingRow, Form};
 use furlong_engine::{MAX_RUNNERS, Seed};
 use furlong_formats::stable::{add_rivals, usable_skills};
-use furlong_formats::{Card, Change, Entry, Listing, Opened, Setup, SkillBook, SkillRef};
+use furlong_formats::{Card, Change, Entry, Listing, Opened, OutputKind, Setup, SkillBook, SkillRef};
 use serde::Serialize;
 
 use super::batch::{BatchOptions, interval, percent};
@@ -86,7 +86,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (Question::Builds { subject, .. }
     | Question::Skills { subject, .. }
     | Question::Stamina { subject, .. }) = &args.question;
-    output::check_targets(&subject.card, [&subject.csv])?;
+    context.check_outputs(&[&subject.card], &[(subject.csv.as_deref(), OutputKind::Table)])?;
     let (setup, own_seed) = subject.options.setup(&subject.card, context)?;
     let book = &context.book()?.with_locked(setup.skills());
     let row = subject.runner.as_deref().map_or(Ok(0), |runner| row_of(&setup.card, runner))?;
@@ -193,7 +193,7 @@ fn builds(
 
 fn only_runner(file: &str, book: &SkillBook) -> Result<Entry> {
     let mut runners = match input::open(file.as_ref())? {
-        Opened::Runners(runners) => runners,
+        Opened::Runners(roster) => roster.runners,
         Opened::Card(opened) => opened.card.runners,
         other => bail!("{file} is {}, and --against takes one runner", other.description()),
     };

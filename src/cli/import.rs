@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use furlong_formats::import::{self, Imported};
-use furlong_formats::{Card, Entry, GameData, Opened, SkillBook, umalator};
+use furlong_formats::{Card, Entry, GameData, Opened, OutputKind, SkillBook, umalator};
 
 use super::input::{self, InputOptions};
 use super::{Context, output};
@@ -22,12 +22,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    context.check_outputs(&[&args.file], &[(args.out.as_deref(), OutputKind::Card)])?;
     let (opened, home) = (input::open(&args.file)?, context.home()?);
     if let Opened::Card(_) | Opened::Replay(_) | Opened::Captures(_) = opened {
         return convert(args.options.card(&args.file, opened, context)?.card, &args, context);
     }
-    if let (Opened::Runners(runners), Some(row)) = (&opened, args.umalator) {
-        return output::print(umalator::write_runner(in_row(runners, row)?, None, context.book()?)?);
+    if let (Opened::Runners(roster), Some(row)) = (&opened, args.umalator) {
+        return output::print(umalator::write_runner(in_row(&roster.runners, row)?, None, context.book()?)?);
     }
     let is_plain = args.out.is_none() && args.umalator.is_none();
     ensure!(
@@ -74,7 +75,6 @@ fn convert(mut card: Card, args: &Args, context: &Context) -> Result<()> {
         return output::print(umalator::write_runner(runner, Some(&track.course), &card.book(book))?);
     }
     let Some(out) = &args.out else { return context.report(&card, || card.to_ron()) };
-    output::check_targets(&args.file, [&args.out])?;
     card.save(out)?;
     context.report(&card, || format!("Saved a card of {} runners as {}.", card.runners.len(), out.display()))
 }

@@ -26,12 +26,12 @@ mod what_if;
 
 use std::cell::OnceCell;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use furlong_formats::{Error, Home, SkillBook};
+use furlong_formats::{Error, Home, OutputKind, Replace, SkillBook};
 
 /// Watch, run and study races. With no command, opens the app on FILE or on the demo race.
 #[derive(Parser)]
@@ -89,6 +89,9 @@ struct Context {
     /// Take skills from this master.mdb, or from GameTora's skills.json
     #[arg(long, global = true, value_name = "PATH")]
     game_data: Option<PathBuf>,
+    /// Let an output replace any file but a seal's secret
+    #[arg(long, global = true)]
+    force: bool,
     #[arg(skip)]
     book: OnceCell<SkillBook>,
 }
@@ -106,6 +109,13 @@ impl Context {
         }
         let book = SkillBook::load(&self.home()?, self.game_data.as_deref())?;
         Ok(self.book.get_or_init(|| book))
+    }
+
+    /// Refuses outputs that would destroy a file. Every command that writes calls this before its work.
+    fn check_outputs(&self, inputs: &[&Path], outputs: &[(Option<&Path>, OutputKind)]) -> Result<()> {
+        let wanted: Vec<_> = outputs.iter().filter_map(|&(path, kind)| Some((path?, kind))).collect();
+        let replace = if self.force { Replace::Anything } else { Replace::OwnKind };
+        Ok(furlong_formats::check_outputs(inputs, &wanted, replace)?)
     }
 
     /// Prints `value` under `--json`, or else the text.
@@ -142,6 +152,7 @@ pub fn main() -> ExitCode {
             "\nGive game data with --game-data PATH, or leave these skills out with --without-missing-skills."
         }
         Some(Error::CourseNeeded(_)) => "\nName the course with --course; `furlong courses` lists them.",
+        Some(Error::WouldReplace { .. }) if !context.force => ", or add --force to replace it",
         _ => "",
     };
     // With standard error closed, the exit status is all that can be said.

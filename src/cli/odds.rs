@@ -4,6 +4,7 @@ use anyhow::Result;
 use furlong_analysis::odds::Odds;
 use furlong_analysis::rows::{RunnerRow, SkillRow, TimeRow};
 use furlong_engine::{Prepared, Rules};
+use furlong_formats::OutputKind;
 use serde::Serialize;
 
 use super::batch::{BatchOptions, interval, percent};
@@ -52,7 +53,7 @@ struct Report {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    output::check_targets(&args.card, [&args.csv])?;
+    context.check_outputs(&[&args.card], &[(args.csv.as_deref(), OutputKind::Table)])?;
     let (setup, own_seed) = args.options.setup(&args.card, context)?;
     let (race, batch) = (Prepared::new(&setup.locked)?, args.batch.batch(USUAL_RACES, own_seed));
     let odds = args.batch.run(batch, |progress| Odds::stream(&race, batch, |odds| progress(odds.races)))?;

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, TableComponent, presets};
 
 /// Prints text and one line end. A reader that has gone, as `head` does, is no error.
@@ -20,21 +19,6 @@ pub fn print(text: impl Display) -> Result<()> {
 /// Tells the user something on standard error, out of the way of the result.
 pub fn note(text: impl Display) {
     _ = writeln!(std::io::stderr(), "{text}");
-}
-
-/// Refuses to write over the command's own input, or to write two things to one file.
-pub fn check_targets<'a>(input: &Path, targets: impl IntoIterator<Item = &'a Option<PathBuf>>) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut taken = vec![real(input)];
-    for target in targets.into_iter().flatten() {
-        ensure!(
-            !taken.contains(&real(target)),
-            "{} is already this command's input or output: choose another name",
-            target.display()
-        );
-        taken.push(real(target));
-    }
-    Ok(())
 }
 
 /// A table with a rule under its header. A title that starts with `>` marks a column of figures.

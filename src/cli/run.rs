@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use furlong_engine::Seed;
+use furlong_formats::OutputKind;
 
+use super::Context;
 use super::input::{self, InputOptions};
 use super::result::RaceResult;
-use super::{Context, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    output::check_targets(&args.card, [&args.save, &args.csv])?;
+    let outputs = [(args.save.as_deref(), OutputKind::Replay), (args.csv.as_deref(), OutputKind::Table)];
+    context.check_outputs(&[&args.card], &outputs)?;
     let race = args.options.run(&args.card, input::open(&args.card)?, args.seed, context)?;
     let result = RaceResult::of(&race)?;
     if let Some(path) = &args.save {

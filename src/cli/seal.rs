@@ -6,7 +6,7 @@ use furlong_analysis::commentary::commentary;
 use furlong_analysis::margins::clock;
 use furlong_engine::Digest;
 use furlong_formats::seal::{Lock, Proof, Secret};
-use furlong_formats::{Race, replay};
+use furlong_formats::{OutputKind, Race, replay};
 use serde::Serialize;
 use serde_json::json;
 
@@ -83,7 +83,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Step::Lock { card, secret, race, out } => lock(&card, &Secret::open(&secret)?, race, &out, context),
         Step::Run { race, speed } => call(&race.run()?, speed, context),
         Step::Reveal { race, save } => {
-            output::check_targets(&race.lock, [&Some(save.clone())])?;
+            context.check_outputs(&[&race.lock], &[(Some(&save), OutputKind::Replay)])?;
             reveal(&race.run()?, &save, context)
         }
     }

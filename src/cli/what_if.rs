@@ -5,7 +5,7 @@ use furlong_analysis::sectionals::lap_ends_m;
 use furlong_analysis::what_if::{Difference, Placing};
 use furlong_analysis::words::ordinal;
 use furlong_engine::{Digest, Timeline};
-use furlong_formats::{Change, SkillBook, replay};
+use furlong_formats::{Change, OutputKind, SkillBook, replay};
 use serde::Serialize;
 
 use super::input::{self, InputOptions};
@@ -37,7 +37,7 @@ struct Report {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    output::check_targets(&args.replay, [&args.save])?;
+    context.check_outputs(&[&args.replay], &[(args.save.as_deref(), OutputKind::Replay)])?;
     let (options, opened) = (InputOptions::default(), input::open(&args.replay)?);
     let race = match &opened {
         furlong_formats::Opened::Card(card) if card.seed.is_some() => {

@@ -33,4 +33,4 @@ pub use timeline::*;
 pub use traffic::Zones;
 
 /// Grows whenever a change to the rules alters any result. A replay re-runs only on its own version.
-pub const RULES_VERSION: u32 = 1;
+pub const RULES_VERSION: u32 = 2;

@@ -23,6 +23,9 @@ pub enum Error {
     /// A capture does not say on which course it was run, or names one that we lack.
     #[error("{0}")]
     CourseNeeded(String),
+    /// An output would take the place of a file that must be kept. `held` says what that file is.
+    #[error("{} is {held}, so it is left as it is: choose another name", path.display())]
+    WouldReplace { path: PathBuf, held: String },
     #[error(transparent)]
     Race(#[from] RaceError),
 }
@@ -47,7 +50,7 @@ impl Error {
     /// Names the file, unless the error already names one.
     pub fn in_file(self, path: &Path) -> Self {
         match self {
-            Self::Io { .. } => self,
+            Self::Io { .. } | Self::WouldReplace { .. } => self,
             Self::At { mut place, cause } => {
                 place.file.get_or_insert_with(|| path.to_owned());
                 Self::At { place, cause }

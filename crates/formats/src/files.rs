@@ -1,12 +1,19 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Read, Write};
+use std::io::{BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::{PathPersistError, TempPath};
 
 use crate::{Error, Place, Result, limits};
+
+/// The first line of a seal's secret. Nothing ever replaces a file that starts with it.
+pub(crate) const SECRET_MARK: &str =
+    "// Furlong secret. Never publish this file: it holds the seed of every race that it seals.";
+/// The waits between tries of a rename, while an antivirus or a syncing program holds the file.
+const RENAME_WAITS_MS: [u64; 8] = [5, 10, 25, 50, 100, 200, 400, 800];
 
 /// A file's bytes, unless there are more than [`limits::FILE_BYTES`].
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -92,6 +99,31 @@ pub fn write_atomic_with(
     pending.commit()
 }
 
+/// Refuses a target that no write may or can replace.
+pub(crate) fn check_replaceable(target: &Path) -> std::io::Result<()> {
+    let nearest = target.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
+    let problem = match nearest {
+        Some((path, found)) if path != target && !found.is_dir() => {
+            "a file stands where its folder should be"
+        }
+        Some((path, found)) if path == target && found.is_dir() => "it is a folder",
+        Some((path, found)) if path == target && found.permissions().readonly() => "it is read-only",
+        _ if is_secret(target) => "it is the secret of a sealed race, which is never replaced",
+        _ => return Ok(()),
+    };
+    Err(std::io::Error::other(problem))
+}
+
+fn is_secret(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = || File::open(path)?.take(256).read_to_end(&mut start);
+    path.is_file() && { read }().is_ok() && is_secret_text(&String::from_utf8_lossy(&start))
+}
+
+pub(crate) fn is_secret_text(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').starts_with(SECRET_MARK)
+}
+
 /// A file under a temporary name, which takes its real one only when it is whole. Dropped, it is removed.
 pub struct PendingFile {
     /// Closed, since an export may have thousands pending.
@@ -105,15 +137,8 @@ impl PendingFile {
         let create = || {
             // Through a link, the file that it points at is the one to replace.
             let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+            check_replaceable(&target)?;
             let permissions = fs::metadata(&target).ok().map(|existing| existing.permissions());
-            if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-                return Err(std::io::Error::other("it is read-only"));
-            }
-            if crate::seal::is_secret(&target) {
-                return Err(std::io::Error::other(
-                    "it is the secret of a sealed race, which is never replaced",
-                ));
-            }
             let folder = target.parent().unwrap_or(&target);
             fs::create_dir_all(folder)?;
             let draft = tempfile::Builder::new()
@@ -140,9 +165,50 @@ impl PendingFile {
         self.finish(|draft, target| draft.persist_noclobber(target))
     }
 
-    fn finish(self, rename: fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
+    fn finish(self, rename: impl Fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
         let failed = Error::io("write", &self.target);
         File::options().write(true).open(&self.draft).and_then(|file| file.sync_all()).map_err(&failed)?;
-        rename(self.draft, &self.target).map_err(|refused| failed(refused.error))
+        let (mut draft, mut waits) = (self.draft, RENAME_WAITS_MS.into_iter());
+        while let Err(refused) = rename(draft, &self.target) {
+            let Some(wait_ms) = waits.next().filter(|_| may_pass(&refused.error)) else {
+                return Err(failed(refused.error));
+            };
+            std::thread::sleep(Duration::from_millis(wait_ms));
+            draft = refused.path;
+        }
+        Ok(())
+    }
+}
+
+/// Whether this is how a system says that another program has the file open.
+fn may_pass(error: &std::io::Error) -> bool {
+    // Windows' sharing and lock violations have no kind of their own.
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+        || cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_rename_is_tried_again_only_while_the_file_is_held() {
+        for (kind, tries_made, content) in
+            [(ErrorKind::PermissionDenied, 3, "new"), (ErrorKind::NotFound, 1, "old")]
+        {
+            let folder = tempfile::tempdir().unwrap();
+            let (target, tries) = (folder.path().join("kept"), Cell::new(0));
+            fs::write(&target, "old").unwrap();
+            let pending = PendingFile::beside(&target).unwrap();
+            fs::write(pending.path(), "new").unwrap();
+            let done = pending.finish(|path, target| match tries.replace(tries.get() + 1) {
+                0 | 1 => Err(PathPersistError { error: kind.into(), path }),
+                _ => path.persist(target),
+            });
+            assert_eq!((done.is_ok(), tries.get()), (content == "new", tries_made));
+            assert_eq!(fs::read_to_string(&target).unwrap(), content);
+        }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::forgiving::{self, Keys};
 use crate::stable::Stable;
-use crate::{Entry, Error, Home, Result, SkillBook, SkillSource, limits, read_text, write_atomic};
+use crate::{Error, Home, Result, Roster, SkillBook, SkillSource, limits, read_text, write_atomic};
 
 /// What an import came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -35,12 +35,15 @@ impl Imported {
 }
 
 /// Saves runners in the stable. They keep skills that the book lacks, and a note names those.
-pub fn runners(mut runners: Vec<Entry>, home: &Home, book: &SkillBook) -> Result<Imported> {
+pub fn runners(roster: Roster, home: &Home, book: &SkillBook) -> Result<Imported> {
+    let Roster { mut runners, rows, left_out, notes } = roster;
     book.name_runners(&mut runners);
-    let (mut stable, mut imported) = (Stable::load(home)?, Imported::default());
+    let mut stable = Stable::load(home)?;
+    let mut imported =
+        Imported { refused: left_out.len(), notes: [left_out, notes].concat(), ..Imported::default() };
     let mut missing = book.nothing_missing();
     let mut seen = std::collections::BTreeSet::new();
-    for (mut runner, number) in runners.into_iter().zip(1..) {
+    for (mut runner, number) in runners.into_iter().zip(rows) {
         if runner.name.is_empty() {
             runner.name = runner.character.map_or(format!("Runner {number}"), |id| format!("Character {id}"));
         }

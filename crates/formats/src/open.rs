@@ -12,7 +12,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use crate::files::{check_size, decode_text};
 use crate::forgiving::{self, Keys, words};
 use crate::{
-    Capture, Card, Entry, Error, GameData, Race, Result, capture, limits, replay, seal, share, umalator,
+    Capture, Card, Error, GameData, Race, Result, Roster, capture, limits, replay, seal, share, umalator,
 };
 
 /// What a file or a piece of text turned out to be.
@@ -24,8 +24,8 @@ pub enum Opened {
     Replay(Box<Race>),
     /// One race or more from the game.
     Captures(Vec<Arc<Capture>>),
-    /// A copied runner or a roster export. [`crate::SkillBook::name_runners`] gives them their names.
-    Runners(Vec<Entry>),
+    /// A copied runner, a roster export or a spreadsheet of runners.
+    Runners(Roster),
     /// A file for [`crate::SkillBook::with_game_data`].
     GameData(PathBuf),
     /// The text of a file of the user's own skills, for [`crate::SkillBook::with_written`].
@@ -55,7 +55,7 @@ impl Opened {
             Self::Card(_) => "a race card",
             Self::Replay(_) => "a replay",
             Self::Captures(_) => "a capture from the game",
-            Self::Runners(runners) if runners.len() == 1 => "a runner",
+            Self::Runners(roster) if roster.runners.len() == 1 => "a runner",
             Self::Runners(_) => "a roster of runners",
             Self::GameData(_) => "game data",
             Self::Skills(_) => "a file of skills",
@@ -100,7 +100,7 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
         Kind::Link => card(umalator::read_link(text)?),
         Kind::UnpackedLink => card(umalator::read_unpacked(text)?),
         Kind::Capture => Opened::Captures(capture::read(text)?.into_iter().map(Arc::new).collect()),
-        Kind::CopiedRunner => Opened::Runners(vec![umalator::read_runner(text)?]),
+        Kind::CopiedRunner => Opened::Runners(Roster::from_iter([Ok(umalator::read_runner(text)?)])),
         Kind::Roster => Opened::Runners(capture::read_roster(text)?),
         Kind::GameTora => {
             let pasted = || Error::invalid("game data is read from a file: save this as one, and open that");

@@ -75,3 +75,16 @@ impl Race {
 pub fn random_seed() -> Seed {
     u64::from(getrandom::u32().expect("the operating system gives random numbers")).into()
 }
+
+/// Says that something was made under other rules than this release's, and which release has those.
+/// It follows "was run" or the like. `None` if the rules are ours.
+pub fn other_rules(version: u32) -> Option<String> {
+    let release = match version {
+        RULES_VERSION => return None,
+        1 => "Furlong 0.1.0 (commit 4db8e4a)",
+        _ => "A newer Furlong",
+    };
+    Some(format!(
+        "under version {version} of the rules, and this release has version {RULES_VERSION}. {release} has those rules"
+    ))
+}

@@ -15,7 +15,7 @@ fn golden_hashes() {
         Digest::of(&(0..20).map(hash).collect::<Vec<_>>()).to_string()
     };
     let plain = Scenario::nine().prepare().run(&1.into()).hash.unwrap().to_string();
-    assert_eq!(RULES_VERSION, 1);
+    assert_eq!(RULES_VERSION, 2);
     assert_eq!(
         [plain, batch(Rules::Uma), batch(Rules::Classic)],
         [

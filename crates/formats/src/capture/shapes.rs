@@ -132,11 +132,8 @@ fn one_or_more<T: DeserializeOwned>(json: &str) -> Result<Vec<T>> {
     Ok(vec![forgiving::from_json(json, Keys::IgnoreUnknown)?])
 }
 
-pub(crate) fn read_roster(json: &str) -> Result<Vec<Entry>> {
-    let entry = |(runner, number): (Runner, usize)| {
-        runner.entry().map_err(|problem| Error::Invalid(format!("runner {number}: {problem}")))
-    };
-    one_or_more::<Runner>(json)?.into_iter().zip(1..).map(entry).collect()
+pub(crate) fn read_roster(json: &str) -> Result<crate::Roster> {
+    Ok(one_or_more::<Runner>(json)?.into_iter().map(Runner::entry).collect())
 }
 
 pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {

@@ -120,9 +120,9 @@ impl Setup {
         forgiving::from_value(record.into())
     }
 
-    fn skill_id(&self, text: &str, book: &SkillBook) -> Result<SkillRef> {
+    fn skill_id(&self, text: &str, book: &SkillBook) -> Result<u32> {
         let Ok(skill) = text.parse();
-        Ok(SkillRef::Id(book.definition(&skill, self.card.era)?.id))
+        Ok(book.definition(&skill, self.card.era)?.id)
     }
 
     /// The skill of hers that `text` names.
@@ -138,7 +138,7 @@ impl Setup {
     fn with_skill(&self, mut entry: Entry, value: &str, book: &SkillBook) -> Result<Entry> {
         match value.strip_prefix('-') {
             Some(text) => entry.remove_skill(&self.owned(&entry, text, book)?),
-            None => entry.skills.push(self.skill_id(value.trim_start_matches('+'), book)?),
+            None => book.give(&mut entry, self.skill_id(value.trim_start_matches('+'), book)?),
         }
         Ok(entry)
     }

@@ -57,29 +57,29 @@ fn columns() -> Vec<Column> {
     const LANE: [u8; 2] = [LANE_BITS_DROPPED, 1];
     const EXACT: [u8; 2] = [0, 1];
     macro_rules! column {
-        ($field:ident, $coding:expr, $encode:expr, $decode:expr) => {
+        ($name:literal, $field:ident, $coding:expr, $encode:expr, $decode:expr) => {
             Column::new(
-                stringify!($field),
+                $name,
                 $coding,
                 |frame| $encode(frame.$field),
                 |frame, code| $decode(code).map(|value| frame.$field = value),
             )
         };
-        ($field:ident: $choice:ty) => {
-            column!($field, EXACT, |choice| choice as i32, |code| <$choice>::from_repr(
+        ($name:literal, $field:ident: $choice:ty) => {
+            column!($name, $field, EXACT, |choice| choice as i32, |code| <$choice>::from_repr(
                 u16::try_from(code).ok()?
             ))
         };
-        ($field:ident, $coding:expr) => {
-            column!($field, $coding, Reading::to_bits, |bits| Some(Reading::from_bits(bits)))
+        ($name:literal, $field:ident, $coding:expr) => {
+            column!($name, $field, $coding, Reading::to_bits, |bits| Some(Reading::from_bits(bits)))
         };
     }
     let from_runner = |runner: Option<u8>| runner.map_or(-1, i32::from);
     let to_runner = |code: i32| if code == -1 { Some(None) } else { u8::try_from(code).ok().map(Some) };
     macro_rules! blocker {
-        ($field:ident) => {
+        ($name:literal, $field:ident) => {
             Column::new(
-                stringify!($field),
+                $name,
                 EXACT,
                 move |frame| from_runner(frame.$field),
                 move |frame, code| to_runner(code).map(|runner| frame.$field = runner),
@@ -87,26 +87,26 @@ fn columns() -> Vec<Column> {
         };
     }
     let mut columns = vec![
-        column!(distance, SMOOTH),
-        column!(lane, LANE),
-        column!(speed, STEPPED),
-        column!(hp, SMOOTH),
-        column!(acceleration, STEPPED),
-        column!(speed_bonus, STEPPED),
-        column!(speed_cap, STEPPED, from_optional, |bits| Some(to_optional(bits))),
-        column!(target_lane, LANE),
-        column!(vision, STEPPED),
-        column!(ground_lost, SMOOTH),
-        column!(place, EXACT, i32::from, |code| u8::try_from(code).ok()),
-        column!(phase: Phase),
-        column!(keep_mode: KeepMode),
-        column!(lane_mode: LaneMode),
-        column!(states, EXACT, |states: States| states.bits().cast_signed(), |bits: i32| Some(
+        column!("distance", distance, SMOOTH),
+        column!("lane", lane, LANE),
+        column!("speed", speed, STEPPED),
+        column!("hp", hp, SMOOTH),
+        column!("acceleration", acceleration, STEPPED),
+        column!("speed_bonus", speed_bonus, STEPPED),
+        column!("speed_cap", speed_cap, STEPPED, from_optional, |bits| Some(to_optional(bits))),
+        column!("target_lane", target_lane, LANE),
+        column!("vision", vision, STEPPED),
+        column!("ground_lost", ground_lost, SMOOTH),
+        column!("place", place, EXACT, i32::from, |code| u8::try_from(code).ok()),
+        column!("phase", phase: Phase),
+        column!("keep_mode", keep_mode: KeepMode),
+        column!("lane_mode", lane_mode: LaneMode),
+        column!("states", states, EXACT, |states: States| states.bits().cast_signed(), |bits: i32| Some(
             States::from_bits_retain(bits.cast_unsigned())
         )),
-        blocker!(front_blocker),
-        blocker!(inner_blocker),
-        blocker!(outer_blocker),
+        blocker!("front_blocker", front_blocker),
+        blocker!("inner_blocker", inner_blocker),
+        blocker!("outer_blocker", outer_blocker),
     ];
     columns.extend([(0, "keep_band_near"), (1, "keep_band_far")].map(|(edge, name)| {
         let set = move |frame: &mut Frame, bits| {
@@ -122,9 +122,38 @@ fn columns() -> Vec<Column> {
             frame.target[term] = Reading::from_bits(bits);
             Some(())
         };
-        Column::new(format!("target.{term:?}"), STEPPED, move |frame| frame.target[term].to_bits(), set)
+        Column::new(term_name(term), STEPPED, move |frame| frame.target[term].to_bits(), set)
     }));
     columns
+}
+
+/// These names are in files, so they stay as they are whatever the terms come to be called.
+fn term_name(term: SpeedTerm) -> &'static str {
+    match term {
+        SpeedTerm::Base => "target.Base",
+        SpeedTerm::Style => "target.Style",
+        SpeedTerm::SpeedStat => "target.SpeedStat",
+        SpeedTerm::Spurt => "target.Spurt",
+        SpeedTerm::Noise => "target.Noise",
+        SpeedTerm::PositionKeep => "target.PositionKeep",
+        SpeedTerm::Slope => "target.Slope",
+        SpeedTerm::ForceIn => "target.ForceIn",
+        SpeedTerm::MoveLane => "target.MoveLane",
+        SpeedTerm::Skills => "target.Skills",
+        SpeedTerm::SpotStruggle => "target.SpotStruggle",
+        SpeedTerm::Duel => "target.Duel",
+        SpeedTerm::CompeteBeforeSpurt => "target.CompeteBeforeSpurt",
+        SpeedTerm::SecureLead => "target.SecureLead",
+        SpeedTerm::LimitBreak => "target.LimitBreak",
+        SpeedTerm::Exhaustion => "target.Exhaustion",
+        SpeedTerm::Bounds => "target.Bounds",
+        SpeedTerm::Going => "target.Going",
+        SpeedTerm::Weight => "target.Weight",
+        SpeedTerm::Form => "target.Form",
+        SpeedTerm::Ride => "target.Ride",
+        SpeedTerm::Pack => "target.Pack",
+        SpeedTerm::Battle => "target.Battle",
+    }
 }
 
 fn from_optional(reading: Option<Reading>) -> i32 {

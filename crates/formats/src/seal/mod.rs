@@ -13,7 +13,7 @@ use std::sync::Arc;
 use furlong_engine::{Digest, Prepared, RULES_VERSION, Seed};
 use serde::{Deserialize, Serialize};
 
-pub use self::secret::{RACES_PER_SECRET, SECRET_VERSION, Secret, fingerprint, is_secret};
+pub use self::secret::{RACES_PER_SECRET, SECRET_VERSION, Secret, fingerprint};
 use crate::{Error, Origin, Race, Result, Setup, forgiving, read_text, write_atomic};
 
 pub const LOCK_VERSION: u32 = 1;
@@ -134,7 +134,7 @@ impl Proof {
 
 /// Says what a secret or a lock is, when one is opened as a race. A parser's error could quote the key.
 pub(crate) fn refuse_own_files(text: &str) -> Result<()> {
-    if secret::is_secret_text(text) {
+    if crate::files::is_secret_text(text) {
         return Err(Error::invalid(
             "this is the secret of a sealed race: keep it private, and give it to `furlong seal`",
         ));

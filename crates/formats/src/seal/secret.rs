@@ -1,22 +1,19 @@
 //! The host's secret. Its file is private and never replaced, and it leaves this module only as the
 //! seed of one race.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use furlong_engine::Digest;
 use serde::{Deserialize, Serialize};
 
+use crate::files::SECRET_MARK;
 use crate::{Error, Result, forgiving, read_text};
 
 pub const SECRET_VERSION: u32 = 1;
 /// How many races one secret can seal.
 pub const RACES_PER_SECRET: RangeInclusive<u32> = 1..=1000;
-
-/// The first line of the file, by which [`is_secret`] knows one.
-const WARNING: &str =
-    "// Furlong secret. Never publish this file: it holds the seed of every race that it seals.";
 
 /// 256 bits from which the seed of each race on a day's card is derived.
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,7 +37,7 @@ impl Secret {
             let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
             std::fs::create_dir_all(&folder)?;
             let mut draft = private_draft(&folder)?;
-            write!(draft, "{WARNING}\n{}", forgiving::to_ron(&secret, 1))?;
+            write!(draft, "{SECRET_MARK}\n{}", forgiving::to_ron(&secret, 1))?;
             draft.as_file().sync_all()?;
             Ok(draft.persist_noclobber(path)?)
         };
@@ -89,17 +86,6 @@ impl Secret {
 /// The SHA-256 of a seed's 64 hexadecimal digits, as `printf %s SEED | sha256sum` gives it.
 pub fn fingerprint(secret_seed: &Digest) -> Digest {
     Digest::of_bytes(secret_seed.to_string().as_bytes())
-}
-
-/// Whether the file holds a secret, so that nothing is saved over it.
-pub fn is_secret(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = || std::fs::File::open(path)?.take(256).read_to_end(&mut start);
-    path.is_file() && { read }().is_ok() && is_secret_text(&String::from_utf8_lossy(&start))
-}
-
-pub(super) fn is_secret_text(text: &str) -> bool {
-    text.trim_start_matches('\u{feff}').starts_with(WARNING)
 }
 
 /// An empty file that only its owner can read. On Unix that is how `tempfile` makes them.

@@ -8,11 +8,12 @@ use rusqlite::types::FromSql;
 use rusqlite::{Connection, OpenFlags, Row};
 
 use super::raw::{RawAlternative, RawEffect, RawSkill};
-use super::{GameData, Listing};
+use super::{GameData, Listing, SkillForm};
 use crate::{Error, Result, limits};
 
 pub(super) const SIGNATURE: &[u8] = b"SQLite format 3\0";
 const GREEN_TAGS: std::ops::RangeInclusive<u32> = 601..=615;
+const REPEAT_COLUMN: &str = "additional_activate_type";
 
 // Categories of `text_data`.
 const CHARACTER_NAME: u32 = 6;
@@ -121,7 +122,7 @@ impl Database {
                 rarity: row.get("rarity")?,
                 wit_check: row.get("activate_lot")?,
                 green: tags_green_skills.then(|| tags.get(&id).is_some_and(is_green)),
-                marks_repeats: false,
+                marks_repeats: columns.keys().any(|name| name.starts_with(REPEAT_COLUMN)),
             };
             let definition = match row.alternatives() {
                 Ok(alternatives) => raw.define(&alternatives),
@@ -129,7 +130,8 @@ impl Database {
                 Err(damaged) => Err(format!("its row is damaged ({damaged})")),
             };
             let description = descriptions.remove(&id).unwrap_or_default().replace("\\n", " ");
-            Ok(Listing { description, cost: costs.get(&id).copied(), ..raw.listing(definition) })
+            let listing = Listing { description, cost: costs.get(&id).copied(), ..raw.listing(definition) };
+            Ok(Listing { form: row.form().unwrap_or(listing.form), ..listing })
         })?;
         listings.collect()
     }
@@ -153,6 +155,12 @@ impl SkillRow<'_> {
     /// A column that older versions lack.
     fn optional<T: FromSql>(&self, column: &str) -> rusqlite::Result<Option<T>> {
         self.columns.get(column).map_or(Ok(None), |&index| self.row.get(index))
+    }
+
+    /// Databases that tools rebuild have 0 for the groups of newer skills.
+    fn form(&self) -> Option<SkillForm> {
+        let group = self.get("group_id").ok().filter(|&group| group != 0)?;
+        Some(SkillForm::stated(group, self.get("group_rate").ok()?))
     }
 
     fn alternatives(&self) -> rusqlite::Result<Vec<RawAlternative>> {
@@ -184,6 +192,7 @@ impl SkillRow<'_> {
             target: Some(self.get(&format!("target_type_{slot}"))?),
             target_details: Some(self.get(&format!("target_value_{slot}"))?),
             max_procs: None,
+            repeat_code: self.optional(&format!("{REPEAT_COLUMN}_{slot}"))?.filter(|&code| code != 0),
         }))
     }
 }

@@ -1,5 +1,6 @@
 //! Every skill that a card may name: ours, the user's own, and those of the user's game data.
 
+mod forms;
 mod gametora;
 mod install;
 mod master;
@@ -14,6 +15,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use furlong_engine::Era;
 use furlong_engine::skill::{Rarity, Skill};
 
+pub use self::forms::{Discounts, MAX_HINT_LEVEL, SkillForm};
 pub use self::install::{GameData, GameDataKind};
 pub use self::missing::{Lack, MissingSkills};
 use crate::forgiving::words::{self, folded};
@@ -44,8 +46,11 @@ pub struct Listing {
     /// Empty where the data has none.
     pub description: String,
     pub rarity: Rarity,
-    /// In skill points, where the data has costs.
+    /// The skill points for this form alone, where the data has costs. [`SkillBook::price`] is what she pays.
     pub cost: Option<u32>,
+    /// Its place among the forms of one skill.
+    pub form: SkillForm,
+    japan_only: bool,
     pub source: SkillSource,
     definition: Result<Skill, String>,
     /// Where the data tells the Japanese server's form from the Global one.
@@ -61,6 +66,8 @@ impl Listing {
             description: String::new(),
             rarity: skill.rarity,
             cost: None,
+            form: SkillForm::inferred(skill.id, &skill.name, skill.rarity, Some(&skill)),
+            japan_only: false,
             source,
             definition: Ok(skill),
             in_japan: None,
@@ -82,11 +89,18 @@ impl Listing {
 #[derive(Clone, Debug)]
 pub struct SkillBook {
     listings: Arc<BTreeMap<u32, Arc<Listing>>>,
-    /// Ids by folded name, and by whether that is one of the other names. Made when first needed.
-    by_name: Arc<OnceLock<BTreeMap<(String, bool), Vec<u32>>>>,
+    index: Arc<Index>,
     game: Option<Arc<GameData>>,
     home: Option<Home>,
     looks: Arc<CharacterLooks>,
+}
+
+/// Ids by other keys. Each table is made when first needed.
+#[derive(Debug, Default)]
+struct Index {
+    /// By folded name, and by whether that is one of the other names.
+    by_name: OnceLock<BTreeMap<(String, bool), Vec<u32>>>,
+    by_group: OnceLock<BTreeMap<u32, Vec<u32>>>,
 }
 
 impl SkillBook {
@@ -95,7 +109,7 @@ impl SkillBook {
         static BUILT_IN: LazyLock<SkillBook> = LazyLock::new(|| {
             let mut book = SkillBook {
                 listings: Arc::default(),
-                by_name: Arc::default(),
+                index: Arc::default(),
                 game: None,
                 home: None,
                 looks: Arc::default(),
@@ -180,15 +194,18 @@ impl SkillBook {
                 .get(skill.id)
                 .is_some_and(|own| own.in_japan.is_none() && own.skill(Era::Global) == Ok(skill));
             if !same {
-                let cost = self.get(skill.id).and_then(|own| own.cost);
-                book.add([Listing { cost, ..Listing::of(skill.clone(), SkillSource::Race) }]);
+                let mut carried = Listing::of(skill.clone(), SkillSource::Race);
+                if let Some(own) = self.get(skill.id) {
+                    (carried.cost, carried.form, carried.japan_only) = (own.cost, own.form, own.japan_only);
+                }
+                book.add([carried]);
             }
         }
         book
     }
 
     fn add(&mut self, listings: impl IntoIterator<Item = Listing>) {
-        self.by_name = Arc::default();
+        self.index = Arc::default();
         Arc::make_mut(&mut self.listings)
             .extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
     }
@@ -262,7 +279,7 @@ impl SkillBook {
     }
 
     fn by_name(&self) -> &BTreeMap<(String, bool), Vec<u32>> {
-        self.by_name.get_or_init(|| {
+        self.index.by_name.get_or_init(|| {
             let mut index = BTreeMap::<_, Vec<u32>>::new();
             for listing in self.listings() {
                 for (position, name) in listing.names().enumerate() {

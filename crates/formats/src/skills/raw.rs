@@ -6,15 +6,11 @@ use furlong_engine::skill::{
 };
 use serde::Deserialize;
 
-use super::{Listing, SkillSource};
+use super::{Listing, SkillForm, SkillSource};
 
-/// What sets off each additional activation, and how often. No game data holds the trigger, and
-/// `master.mdb` does not mark the effect either.
-const ADDITIONAL_ACTIVATIONS: [(&[u32], Repeat); 3] = [
-    (&[100031, 100531, 900531], Repeat { on: RepeatOn::Pass, limit: 3 }),
-    (&[110351, 910351, 120481], Repeat { on: RepeatOn::OtherSkill, limit: 3 }),
-    (&[110211, 910211], Repeat { on: RepeatOn::OtherSkill, limit: 2 }),
-];
+/// What sets off the additional activations of the skills from before the database had a column for it.
+const EARLY_REPEATS: [(&[u32], u8); 3] =
+    [(&[100031, 100531, 900531], 1), (&[110351, 910351, 120481], 2), (&[110211, 910211], 3)];
 
 pub(super) struct RawSkill {
     pub id: u32,
@@ -23,7 +19,7 @@ pub(super) struct RawSkill {
     pub wit_check: bool,
     /// `None` where the data does not tag green skills: then stat passives are.
     pub green: Option<bool>,
-    /// Whether `max_procs` tells which effects are additional activations.
+    /// Whether the data tells which effects are additional activations.
     pub marks_repeats: bool,
 }
 
@@ -46,21 +42,36 @@ pub(super) struct RawEffect {
     pub target: Option<u32>,
     pub target_details: Option<u32>,
     pub max_procs: Option<u8>,
+    /// The database's `additional_activate_type`, unless that is 0.
+    #[serde(skip)]
+    pub repeat_code: Option<u8>,
 }
 
 fn coded<T>(what: &str, code: i64, from_code: fn(u16) -> Option<T>) -> Result<T, String> {
     u16::try_from(code).ok().and_then(from_code).ok_or_else(|| format!("{what} {code} is not modelled"))
 }
 
+fn repeat_of(code: u8) -> Result<Repeat, String> {
+    match code {
+        1 => Ok(Repeat { on: RepeatOn::Pass, limit: 3 }),
+        2 => Ok(Repeat { on: RepeatOn::OtherSkill, limit: 3 }),
+        3 => Ok(Repeat { on: RepeatOn::OtherSkill, limit: 2 }),
+        _ => Err(format!("additional activation type {code} is not modelled")),
+    }
+}
+
 impl RawSkill {
     pub fn listing(&self, definition: Result<Skill, String>) -> Listing {
+        let rarity = coded("rarity", self.rarity, Rarity::from_repr).unwrap_or_default();
         Listing {
             id: self.id,
             name: self.name.clone(),
             other_names: Vec::new(),
             description: String::new(),
-            rarity: coded("rarity", self.rarity, Rarity::from_repr).unwrap_or_default(),
+            rarity,
             cost: None,
+            form: SkillForm::inferred(self.id, &self.name, rarity, definition.as_ref().ok()),
+            japan_only: false,
             source: SkillSource::Game,
             definition,
             in_japan: None,
@@ -102,16 +113,19 @@ impl RawSkill {
     }
 
     fn effect(&self, raw: &RawEffect, earlier: &[RawEffect]) -> Result<Effect, String> {
-        let known =
-            ADDITIONAL_ACTIVATIONS.iter().find(|(ids, _)| ids.contains(&self.id)).map(|&(_, repeat)| repeat);
-        let repeat = match raw.max_procs {
-            Some(limit) => Some(Repeat {
-                limit,
-                ..known.ok_or("the trigger of its additional activation is not known")?
-            }),
-            None if self.marks_repeats => None,
-            None => known.filter(|_| earlier.iter().any(|other| other.ability == raw.ability)),
+        let known = EARLY_REPEATS.iter().find(|(ids, _)| ids.contains(&self.id)).map(|&(_, code)| code);
+        let code = match (raw.repeat_code, raw.max_procs) {
+            (Some(code), _) => Some(code),
+            // Only one type stops at two.
+            (_, Some(2)) => Some(3),
+            (_, Some(_)) => {
+                Some(known.ok_or("only a master.mdb tells what sets off its additional activation")?)
+            }
+            _ if self.marks_repeats => None,
+            _ => known.filter(|_| earlier.iter().any(|other| other.ability == raw.ability)),
         };
+        let repeat = code.map(repeat_of).transpose()?;
+        let repeat = repeat.map(|repeat| Repeat { limit: raw.max_procs.unwrap_or(repeat.limit), ..repeat });
         let (kind, value) = (raw.target.unwrap_or(1), raw.target_details.unwrap_or(0));
         Ok(Effect {
             ability: coded("ability type", raw.ability, Ability::from_repr)?,

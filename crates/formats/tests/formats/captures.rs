@@ -244,5 +244,5 @@ fn the_real_room_match_and_roster_open() {
     let Opened::Captures(captures) = open(&partial).unwrap() else { panic!("no capture") };
     assert_eq!(captures[0].runners.iter().flatten().count(), 3);
     assert_eq!(watched(&captures[0], &SkillBook::builtin()).timeline.conditions.ground, Ground::Good);
-    assert!(matches!(open(&roster), Ok(Opened::Runners(runners)) if runners.len() == 12));
+    assert!(matches!(open(&roster), Ok(Opened::Runners(roster)) if roster.runners.len() == 12));
 }

@@ -113,7 +113,7 @@ fn use_text(bytes: &[u8]) -> bool {
     let book = SkillBook::builtin();
     let used = match open_text(&String::from_utf8_lossy(bytes)) {
         Ok(Opened::Card(opened)) => run(&opened.card, &book),
-        Ok(Opened::Runners(runners)) => run(&Card::new("10606", runners), &book),
+        Ok(Opened::Runners(roster)) => run(&Card::new("10606", roster.runners), &book),
         Ok(Opened::Captures(captures)) => captures.first().and_then(|capture| {
             let race = capture.race(capture.track(&book).ok()?, &book).ok()?;
             watch(&race);

@@ -1,7 +1,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use furlong_engine::{Aptitude, Field, Ground, Mood, Style};
-use furlong_formats::{AptitudeFor, Card, Opened, SkillBook, SkillRef, open, open_text, umalator};
+use furlong_formats::{AptitudeFor, Card, Opened, Roster, SkillBook, SkillRef, open, open_text, umalator};
 use serde_json::{Value, json};
 
 use crate::samples::{self, link, umalator_runner};
@@ -86,7 +86,9 @@ fn a_copied_runner_goes_back_out_as_she_came() {
     copied["aptitudes"] = json!(["G", "C", "S", "A", "A", "B", "B", "E", "A", "G"]);
     copied["skills"] = json!(["100011", "200331", "200852", "200852"]);
     (copied["uniqueLv"], copied["mood"], copied["popularity"]) = (4.into(), (-2).into(), 3.into());
-    let Opened::Runners(runners) = open_text(&copied.to_string()).unwrap() else { panic!("no runner") };
+    let Opened::Runners(Roster { runners, .. }) = open_text(&copied.to_string()).unwrap() else {
+        panic!("no runner")
+    };
     assert_eq!(runners[0].skill_levels.iter().collect::<Vec<_>>(), [(&SkillRef::Id(100011), &4)]);
     assert_eq!(
         runners[0].aptitudes.get(AptitudeFor::Distance),
