@@ -199,7 +199,7 @@ fn sky_vertex(vertex: Vertex) -> Plain {
 }
 
 @vertex
-fn glaze_vertex(vertex: Vertex) -> Plain {
+fn translucent_vertex(vertex: Vertex) -> Plain {
     // A mark with a bone adds light, and hides nothing behind it.
     let cover = vertex.colour.a * f32(1 - vertex.skin.x);
     let colour = vec4(vertex.colour.rgb * vertex.colour.a, cover);

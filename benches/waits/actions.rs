@@ -75,7 +75,7 @@ pub fn time(job: &Job) -> Timings<2> {
     time("Open the odds lab (10,000 races)", &|app| app.open(Workspace::Lab));
 
     time("Draw a secret and lock a field", &|app| {
-        app.open(Workspace::Seal);
+        app.open(Workspace::Host);
         app.click("Draw the secret");
         app.click("Lock this field");
     });

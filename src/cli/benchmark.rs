@@ -8,7 +8,7 @@ use furlong_engine::Seed;
 
 use super::input::InputOptions;
 use super::{Context, app, output};
-use crate::viewer::capture::{Benchmark, Figures, Size};
+use crate::viewer::export::{Benchmark, Figures, Size};
 use crate::viewer::stage::{Quality, Stage};
 
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (stage, library) = (Stage::new(race), app::library(context)?);
     let runners = stage.runner_count();
     let benchmark = Benchmark {
+        floors: crate::viewer::FLOORS,
         stage,
         library,
         size,

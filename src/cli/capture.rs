@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::input::{self, InputOptions};
 use super::{Context, app, output};
-use crate::viewer::capture::{self, Contents, Cut, Export, Format, Moment, Output, Size};
+use crate::viewer::export::{self, Contents, Cut, Export, Format, Moment, Output, Size};
 use crate::viewer::shell::interrupt;
 use crate::viewer::stage::{CameraKind, Orbit, Overlays, Quality, Stage, View, ViewMode};
 
@@ -135,7 +135,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (width, height) = (frame_size.width, frame_size.height);
     let saved = json!({ "files": names, "frames": frames, "width": width, "height": height, "seed": seed });
     context.report(&saved, || {
-        capture::saved_message(&files) + &seed.map_or(String::new(), |seed| format!(" (seed {seed})"))
+        export::saved_message(&files) + &seed.map_or(String::new(), |seed| format!(" (seed {seed})"))
     })
 }
 
@@ -143,7 +143,7 @@ fn run_with_progress(export: Export) -> anyhow::Result<Vec<PathBuf>> {
     interrupt::catch(|| ());
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left (Ctrl-C cancels)")?;
     let bar = ProgressBar::new(export.frames().into()).with_style(style);
-    let written = export.run(|done| {
+    let written = export.run(crate::viewer::FLOORS, |done| {
         bar.set_position(done.into());
         if interrupt::has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
@@ -161,7 +161,7 @@ impl When {
     ) -> anyhow::Result<Vec<Cut>> {
         let time_s = |moment: Moment| moment.time_s(stage, followed);
         if self.highlights {
-            return capture::highlights(stage, self.speed, self.fps);
+            return export::highlights(stage, self.speed, self.fps);
         }
         if !self.at.is_empty() {
             ensure!(

@@ -41,9 +41,9 @@ mod window {
 
     use super::*;
     use crate::cli::{app, input};
-    use crate::viewer::open::{Open, Opening};
-    use crate::viewer::stage::{Settings, Stage};
-    use crate::viewer::{Launch, shell};
+
+    use crate::viewer::stage::{Launch, Open, Opening, Settings, Stage};
+    use crate::viewer::{FLOORS, shell};
 
     /// Returns once the window is closed, or at once with what is missing.
     pub fn open(args: &Args, race: impl Fn() -> Result<Race>, context: &Context) -> Result<Option<NoWindow>> {
@@ -63,6 +63,7 @@ mod window {
         let own = opening.request.is_none().then(race).transpose()?;
         let first = own.clone().map_or_else(|| args.options.race_or_demo(None, None, context), Ok)?;
         match shell::run_in_window(Launch {
+            floors: FLOORS,
             stage: Stage::new(first),
             library,
             settings: Settings::Saved,

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use bevy::math::Vec3;
 use egui::{Pos2, Rect, vec2};
-use furlong::viewer::cameras::{Angle, Lens, on_air};
-use furlong::viewer::scene::Build;
 use furlong::viewer::stage::{CameraKind, Orbit, Stage, View, Viewport};
+use furlong::viewer::staging::BodySize;
+use furlong::viewer::staging::cameras::{Angle, Lens, on_air};
 use furlong_formats::{Card, Race, SkillBook};
 use furlong_track::Catalogue;
 
@@ -29,7 +29,7 @@ pub fn moments(stage: &Stage, step_s: f32) -> impl Iterator<Item = f32> + use<> 
 
 /// The share of the picture's shorter side that a runner's height takes, if she is in it from head to foot.
 fn size_in_frame(stage: &Stage, lens: &Lens, runner: usize, time_s: f32) -> Option<f32> {
-    let build = Build::of(stage.timeline().rules);
+    let build = BodySize::of(stage.timeline().rules);
     let foot = build.foot(&stage.pose(runner, time_s));
     let is_in = |point| lens.project(point).is_some_and(|at| lens.rect.contains(at));
     let size = lens.share_of_height(foot, build.height_m) * lens.rect.height() / lens.rect.size().min_elem();

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, vec2};
-use furlong::viewer::designer::{BatchSize, Session};
 use furlong::viewer::shell::Closing;
 use furlong::viewer::stage::{PlayHead, Stage, Workspace};
+use furlong::viewer::workspaces::designer::{BatchSize, Session};
 use furlong_engine::{Stat, Surface, Turn};
 use furlong_formats::{Card, SkillBook, replay};
 use furlong_track::{Template, Venue};

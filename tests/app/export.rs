@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use egui::{Key, Modifiers};
-use furlong::viewer::capture::{Moment, highlights};
+use furlong::viewer::export::{Moment, highlights};
 use furlong::viewer::stage::{Jobs, PlayHead, ShowRace, Stage, View, ViewMode};
 use image::AnimationDecoder;
 

@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
-use furlong::viewer::Launch;
+use furlong::viewer::FLOORS;
 use furlong::viewer::shell::{Offscreen, Screen, UiInput};
-use furlong::viewer::stage::{Egui, Library, Notices, PlayHead, Settings, Severity, Stage, Workspace};
+use furlong::viewer::stage::{
+    Egui, Launch, Library, Notices, PlayHead, Settings, Severity, Stage, Workspace,
+};
 use furlong_formats::{Card, Home, Race, Setup, SkillBook};
 use image::RgbaImage;
 use tempfile::TempDir;
@@ -60,8 +62,13 @@ impl Harness {
 
     fn start(race: Race, home: Arc<TempDir>, make: impl FnOnce(Launch) -> Offscreen) -> Self {
         let library = Library { skills: Arc::new(SkillBook::builtin()), home: Home::at(home.path()) };
-        let app =
-            make(Launch { stage: Stage::new(race), library, settings: Settings::Saved, opening: default() });
+        let app = make(Launch {
+            floors: FLOORS,
+            stage: Stage::new(race),
+            library,
+            settings: Settings::Saved,
+            opening: default(),
+        });
         let mut harness = Self { app, home };
         harness.get::<Egui>().enable_accesskit();
         harness.get::<Egui>().add_plugin(Seen::default());

@@ -1,8 +1,8 @@
 //! Whole visits, from one end of the app to the other. The host's is in `lab.rs`.
 
 use egui::{Key, Modifiers};
-use furlong::viewer::designer::{BatchSize, Session};
 use furlong::viewer::stage::{Draft, PlayHead, Stage, View, Workspace};
+use furlong::viewer::workspaces::designer::{BatchSize, Session};
 use furlong_engine::{Field, Prepared, Rules, Tactic};
 use furlong_formats::{Card, SkillBook, write_atomic};
 

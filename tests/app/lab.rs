@@ -97,7 +97,7 @@ fn a_what_if_shows_both_ways_and_plays_with_the_ghost() {
 fn a_host_seals_broadcasts_reveals_and_verifies() {
     let mut app = short_race();
     app.get_mut::<Draft>().runners[0].gate = Some(1);
-    app.open(Workspace::Seal);
+    app.open(Workspace::Host);
     app.click("Draw the secret");
     assert!(!app.sees("Lock this field"));
     app.click("Leave the gates to the draw");
@@ -115,11 +115,11 @@ fn a_host_seals_broadcasts_reveals_and_verifies() {
     );
     app.open(Workspace::WhatIf);
     assert!(app.sees("A sealed race is on"));
-    app.open(Workspace::Seal);
+    app.open(Workspace::Host);
     assert!(!app.sees("Reveal the seed") && !app.sees("SECRET SEED"));
 
     let mut after_a_crash = app.another_copy();
-    after_a_crash.open(Workspace::Seal);
+    after_a_crash.open(Workspace::Host);
     assert!(
         after_a_crash.sees("4 2 6")
             && after_a_crash.sees("Broadcast again")
@@ -134,7 +134,7 @@ fn a_host_seals_broadcasts_reveals_and_verifies() {
     }
     app.get_mut::<View>().panels_hidden = false;
     app.settle();
-    app.open(Workspace::Seal);
+    app.open(Workspace::Host);
     app.click("Reveal the seed");
     let seed = app.get::<Stage>().race().unwrap().proof().unwrap().secret_seed.to_string();
     assert!(app.sees(&seed[..32]) && app.sees("550"));

@@ -9,6 +9,7 @@ mod cameras;
 mod capture;
 mod designer;
 mod export;
+mod floors;
 mod frames;
 mod journeys;
 mod lab;

@@ -1,11 +1,11 @@
 //! The 3D picture, and what is written over it.
 
 use bevy::math::uvec2;
-use furlong::viewer::cameras::Lens;
-use furlong::viewer::scene::{slit_scan, tags};
 use furlong::viewer::shell::Screen;
 use furlong::viewer::stage::{CameraKind, Egui, ShowRace, Stage, View};
-use furlong::viewer::theme::Colours;
+use furlong::viewer::staging::cameras::Lens;
+use furlong::viewer::views::scene::{slit_scan, tags};
+use furlong::viewer::widgets::Colours;
 use furlong_engine::{Rules, Season, TimeOfDay, Weather};
 use furlong_formats::Race;
 use image::RgbaImage;

@@ -40,7 +40,7 @@ fn a_folder_of_version_1_opens_whole() {
     expect(&app, &["One picture, 1920x1080"]);
     app.press(Key::Escape);
 
-    app.open(Workspace::Seal);
+    app.open(Workspace::Host);
     expect(&app, &["734ce5c9d5d814019e026569a7fd1451", "623425df90ababaa75682f1eee5e805a", "dice 4 2 6"]);
 
     app.open(Workspace::Setup);

@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, vec2};
 use egui::Color32;
 
-use crate::viewer::theme::palette;
+use crate::viewer::widgets::palette;
 
 const SIDE_PX: u32 = 64;
 

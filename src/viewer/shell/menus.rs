@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AddUi, Closing, Layout, Menu, Slot};
 use crate::viewer::stage::{Egui, Library, Remember, Step};
-use crate::viewer::theme;
+use crate::viewer::widgets;
 
 const QUIT_KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 
@@ -79,12 +79,12 @@ fn about_dialog(
         return;
     }
     let title = concat!("Furlong ", env!("CARGO_PKG_VERSION"));
-    let shown = theme::page::dialog(ui, title, egui::vec2(420.0, 180.0), |ui| {
+    let shown = widgets::page::dialog(ui, title, egui::vec2(420.0, 180.0), |ui| {
         ui.label("An unofficial fan work, not affiliated with Cygames. Licensed under MIT or Apache-2.0.");
-        theme::section(ui, "Your files");
+        widgets::section(ui, "Your files");
         ui.label(library.home.folder().display().to_string());
         if let Some(adapter) = adapter {
-            theme::section(ui, "Graphics");
+            widgets::section(ui, "Graphics");
             ui.label(format!("{} ({})", adapter.name, adapter.backend));
         }
     });

@@ -23,14 +23,26 @@ pub use closing::Closing;
 pub use host::{Layout, UiInput, UiOutput};
 pub use offscreen::{Offscreen, Screen};
 pub use render::{DrawFrame, Missing, Pass};
-pub use slots::{AddUi, Menu, Slot, Slots};
+pub use slots::{AddUi, Menu, Slot, Slots, fill};
 pub use window::run_in_window;
 
-use crate::viewer::stage::Egui;
-use crate::viewer::theme;
+use crate::viewer::stage::{Egui, Stage, Step};
+use crate::viewer::widgets;
 
 /// Comes after every plugin that fills a menu, so that the shell's own items are last.
 pub(super) fn plugin(app: &mut App) {
-    theme::install(app.world().resource::<Egui>());
+    widgets::install(app.world().resource::<Egui>());
     app.add_plugins((host::plugin, closing::plugin, menus::plugin, render::plugin, paint::plugin));
+    app.add_systems(Update, prepare_fonts.after(Step::Load).before(Step::Ui));
+}
+
+/// Names must be right in the first frame that shows them.
+fn prepare_fonts(stage: Res<Stage>, egui: Res<Egui>, mut prepared: Local<Option<u64>>) {
+    if prepared.replace(stage.generation()) != Some(stage.generation()) {
+        let timeline = stage.timeline();
+        let runners = timeline.starters.iter().map(|starter| &starter.name);
+        for name in runners.chain(timeline.skill_labels.values().map(|skill| &skill.name)) {
+            widgets::font::prepare(&egui, name);
+        }
+    }
 }

@@ -17,8 +17,7 @@ use image::RgbaImage;
 use super::base::{base_plugins, run_systems_in_line};
 use super::render::{add_renderer, camera};
 use super::{Missing, UiInput, present};
-use crate::viewer::stage::{Egui, Jobs};
-use crate::viewer::{Launch, furlong};
+use crate::viewer::stage::{Egui, Jobs, Launch};
 
 /// egui measures in one frame and places in the next, and a change of workspace or font takes one more.
 const SETTLING_FRAMES: usize = 3;
@@ -64,7 +63,7 @@ impl Offscreen {
     }
 
     fn finish(mut app: App, launch: Launch, screen: Screen) -> Self {
-        furlong(&mut app, launch);
+        launch.install(&mut app);
         let raw = egui::RawInput { time: Some(0.0), ..default() };
         app.insert_resource(UiInput { raw, screen_px: screen.size_px, scale: screen.scale });
         // Fades would make a frame depend on those before it.

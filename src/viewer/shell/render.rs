@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
 use bevy::render::{RenderApp, RenderPlugin};
 
-use crate::viewer::theme::palette;
+use crate::viewer::widgets::palette;
 
 /// The render-world schedule that draws a frame.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]

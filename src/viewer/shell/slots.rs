@@ -17,6 +17,10 @@ pub enum Slot {
     Floating,
     /// On the race's picture and clipped to it, after the cameras are aimed. Exports draw it too.
     Picture,
+    /// A panel of the dock, by name.
+    Panel(&'static str),
+    /// The right end of that panel's tab bar, laid out from the right.
+    PanelControls(&'static str),
     /// A panel or chart that an export can draw alone, by this name.
     Sheet(&'static str),
 }
@@ -60,12 +64,15 @@ impl Slots {
     }
 
     pub fn sheets(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().filter_map(|(slot, _)| if let Slot::Sheet(name) = slot { Some(*name) } else { None })
+        let named = |(slot, _): &(Slot, _)| if let Slot::Sheet(name) = slot { Some(*name) } else { None };
+        let mut names: Vec<_> = self.0.iter().filter_map(named).collect();
+        names.dedup();
+        names.into_iter()
     }
 }
 
 /// Runs the slot's systems on `ui`.
-pub(super) fn fill(slot: Slot, ui: &mut egui::Ui, world: &mut World) {
+pub fn fill(slot: Slot, ui: &mut egui::Ui, world: &mut World) {
     let slots = &world.resource::<Slots>().0;
     let systems: Vec<UiSystem> = slots.iter().filter(|entry| entry.0 == slot).map(|entry| entry.1).collect();
     for system in systems {

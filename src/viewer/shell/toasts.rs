@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Layout, vec2};
 
 use crate::viewer::stage::{Notice, Notices, Severity};
-use crate::viewer::theme::{self, icon, palette};
+use crate::viewer::widgets::{self, icon, palette};
 
 const INFO_LIFE_S: f64 = 6.0;
 const ABOVE_PLAY_BAR: f32 = 96.0;
@@ -30,11 +30,11 @@ fn toast(ui: &mut egui::Ui, notice: &mut Notice) -> bool {
     let frame = egui::Frame::popup(ui.style()).inner_margin(10).stroke((1.0, accent));
     let shown = frame.show(ui, |ui| {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            let is_dismissed = theme::icon_button(ui, icon::CLOSE, "Dismiss", false).clicked();
+            let is_dismissed = widgets::icon_button(ui, icon::CLOSE, "Dismiss", false).clicked();
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add_space(4.0);
                 if let Some(heading) = heading {
-                    ui.label(theme::bold(heading).color(accent));
+                    ui.label(widgets::bold(heading).color(accent));
                 }
                 let scroll = egui::ScrollArea::vertical().id_salt(&notice.text).max_height(MAX_TEXT_HEIGHT);
                 scroll.min_scrolled_height(MAX_TEXT_HEIGHT).show(ui, |ui| ui.label(&notice.text));

@@ -6,11 +6,13 @@ use strum::VariantArray;
 
 use super::slots::{Menu, Slot, Slots, fill};
 use crate::viewer::stage::Workspace;
-use crate::viewer::theme::{self, palette};
+use crate::viewer::widgets::{self, palette};
 
 const HEIGHT: f32 = 34.0;
 const MENU_WIDTH: f32 = 220.0;
-const TAB_KEYS: [Key; 7] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7];
+const TAB_KEYS: [Key; 8] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+const _: () = assert!(Workspace::VARIANTS.len() <= TAB_KEYS.len(), "eight tabs are the most that fit");
 
 pub(super) fn show(ui: &mut egui::Ui, world: &mut World) {
     egui::Panel::top("top bar").exact_size(HEIGHT).resizable(false).show(ui, |ui| {
@@ -49,7 +51,7 @@ fn tabs(ui: &mut egui::Ui, world: &mut World) {
         }
         let shortcut = KeyboardShortcut::new(Modifiers::COMMAND, key);
         let ink = if workspace == open { palette::TEXT } else { palette::TEXT_DIM };
-        let text = theme::bold(workspace.to_string()).color(ink);
+        let text = widgets::bold(workspace.to_string()).color(ink);
         let tab = ui.button(text).on_hover_text(ui.ctx().format_shortcut(&shortcut));
         if workspace == open {
             let underline = egui::Stroke::new(2.0, palette::ACCENT);

@@ -24,8 +24,7 @@ use super::base::{base_plugins, run_systems_in_line};
 use super::host::SMALLEST_LAYOUT;
 use super::render::{add_renderer, camera};
 use super::{AddUi, Menu, Missing, Slot, UiInput, UiOutput, icon, interrupt, keys, present};
-use crate::viewer::stage::{Egui, PlayHead, Remember, Stage, Step};
-use crate::viewer::{Launch, furlong};
+use crate::viewer::stage::{Egui, Launch, PlayHead, Remember, Stage, Step};
 
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
@@ -42,7 +41,7 @@ pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
     connect_to_display(&mut app)?;
     add_renderer(&mut app)?;
     app.add_plugins((PipelinedRenderingPlugin, EguiPlugin { bindless_mode_array_size: None }));
-    furlong(&mut app, launch);
+    launch.install(&mut app);
     app.add_plugins(plugin);
     run_systems_in_line(app.world_mut());
     app.world_mut().resource_mut::<PlayHead>().playing = true;

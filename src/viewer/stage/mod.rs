@@ -1,32 +1,42 @@
 //! What every part of the app shares: the race on show, the play head and the user's choice of view.
 //! These are plain Rust inside, so drawing code takes `&Stage` and tests need no renderer.
 
+mod draft;
+mod facts;
 mod file_dialog;
 mod jobs;
+mod launch;
 mod notices;
+mod opening;
 mod play_head;
 mod pose;
 mod race;
 mod remember;
 mod save_as;
 mod show;
+mod shown;
 mod view;
 
 use std::sync::Arc;
 
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
-use furlong_formats::{Card, Home, SkillBook};
+use furlong_formats::{Home, SkillBook};
 
+pub use draft::{Draft, Drafting, LockedDraft, Runnable};
+pub use facts::{Facts, Standing, tick_at_line};
 pub use file_dialog::choose_in_dialog;
 pub use jobs::{Job, Jobs, Reporter};
+pub use launch::{Floors, Launch};
 pub use notices::{Notice, Notices, Severity};
+pub use opening::{Browse, Open, OpenCourse, OpenFolder, Opening};
 pub use play_head::PlayHead;
 pub use pose::Pose;
 pub use race::Stage;
 pub use remember::{Remember, Settings};
 pub use save_as::SaveAs;
 pub use show::ShowRace;
+pub use shown::Shown;
 pub use view::{CameraKind, MapFraming, Orbit, Overlays, Quality, View, ViewMode, Viewport};
 
 pub(super) fn plugin(app: &mut App) {
@@ -36,7 +46,8 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Notices>()
         .init_schedule(AimCameras)
         .configure_sets(Update, (Step::Load, Step::Clock, Step::Ui, Step::Scene).chain())
-        .add_plugins((remember::plugin, save_as::plugin, show::plugin, play_head::plugin, view::plugin));
+        .add_plugins((remember::plugin, save_as::plugin, show::plugin, play_head::plugin, view::plugin))
+        .add_plugins((draft::plugin, facts::plugin, opening::plugin));
 }
 
 /// The order of a frame, within `Update`.
@@ -57,19 +68,22 @@ pub enum Step {
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AimCameras;
 
+/// The tabs, in order.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
 pub enum Workspace {
     #[default]
     Watch,
-    #[strum(to_string = "Set up")]
-    Setup,
-    #[strum(to_string = "Odds lab")]
-    Lab,
+    #[strum(to_string = "My races")]
+    Captures,
     #[strum(to_string = "What if?")]
     WhatIf,
-    Seal,
+    #[strum(to_string = "Set up")]
+    Setup,
+    #[strum(to_string = "Compare")]
+    Lab,
+    Host,
+    #[strum(to_string = "Design")]
     Designer,
-    Captures,
 }
 
 /// The app's egui context. It exists from the start, so fonts and styles can be set in `Startup`.
@@ -82,7 +96,3 @@ pub struct Library {
     pub skills: Arc<SkillBook>,
     pub home: Home,
 }
-
-/// The card being edited: the current field.
-#[derive(Resource, Clone, Deref, DerefMut)]
-pub struct Draft(pub Card);

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
+use furlong_formats::{Race, replay};
 
 use super::{Job, Jobs, Notices, Step, choose_in_dialog};
 
@@ -23,6 +24,12 @@ impl FromWorld for SaveAs {
 }
 
 impl SaveAs {
+    pub fn replay(&mut self, race: &Race) {
+        let race = race.clone();
+        let name = format!("{}.{}", race.timeline.course.name, replay::EXTENSION);
+        self.ask(&name, move |path| Ok(replay::save(&race, path)?));
+    }
+
     /// Asks where to save, offering `name`, and calls `write` on another thread. A toast tells how it went.
     pub fn ask(&mut self, name: &str, write: impl FnOnce(&Path) -> anyhow::Result<()> + Send + 'static) {
         if self.saving.as_ref().is_some_and(Job::is_running) {

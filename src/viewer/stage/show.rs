@@ -95,6 +95,7 @@ fn load(
     head.seek(request.from_s);
     head.playing = true;
     view.followed = request.followed.filter(|&runner| runner < stage.runner_count());
+    view.compared = 0;
     clock.0 = 0.0;
     kept.0 = None;
     workspace.set(Workspace::Watch);

@@ -21,6 +21,9 @@ pub struct View {
     /// An index in gate order.
     #[serde(skip)]
     pub followed: Option<usize>,
+    /// Bit `n` is set if runner `n` is charted beside the subject.
+    #[serde(skip)]
+    pub compared: u32,
     pub overlays: Overlays,
     /// The user's choice. [`View::quality`] is the preset in force.
     pub chosen_quality: Option<Quality>,
@@ -46,6 +49,7 @@ impl Default for View {
             mode: default(),
             camera: default(),
             followed: None,
+            compared: 0,
             overlays: default(),
             chosen_quality: None,
             adapter_quality: Quality::Low,

@@ -1,6 +1,6 @@
 use egui::Key;
 use furlong::viewer::stage::Viewport;
-use furlong::viewer::watch::Pane;
+use furlong::viewer::workspaces::watch::Pane;
 use strum::VariantArray;
 
 use super::placed_lines;

@@ -2,8 +2,8 @@
 
 use egui::Key;
 use furlong::viewer::stage::{Egui, ShowRace};
-use furlong::viewer::theme::font;
-use furlong::viewer::watch::{Dock, Pane};
+use furlong::viewer::widgets::font;
+use furlong::viewer::workspaces::watch::{Dock, Pane};
 use furlong_engine::Channels;
 use furlong_formats::{Card, Race, SkillBook};
 use strum::VariantArray;

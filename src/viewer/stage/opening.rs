@@ -1,0 +1,96 @@
+//! Asking for a file to be opened, from anywhere in the app.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+
+use super::{Job, Jobs, Notices, choose_in_dialog};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_message::<Open>()
+        .add_message::<OpenCourse>()
+        .add_message::<OpenFolder>()
+        .init_resource::<Browse>()
+        .add_systems(Startup, begin)
+        .add_systems(PreUpdate, open_chosen);
+}
+
+/// Opens anything that Furlong reads, as dropping it on the window does.
+#[derive(Message, Clone, Debug)]
+pub enum Open {
+    /// Files or a folder. Game data among them is taken in first.
+    Paths(Vec<PathBuf>),
+    Text(String),
+    /// One race, counted from 1, of a capture.
+    Race {
+        file: PathBuf,
+        race: usize,
+    },
+}
+
+/// What the command line leaves for the app to deal with.
+#[derive(Resource, Clone, Default)]
+pub struct Opening {
+    pub request: Option<Open>,
+    /// Why some of the user's skills or game data are not at hand.
+    pub problems: Vec<String>,
+}
+
+fn begin(mut opening: ResMut<Opening>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {
+    opening.problems.drain(..).for_each(|problem| notices.error(problem));
+    open.write_batch(opening.request.take());
+}
+
+/// Opens a course file in the designer.
+#[derive(Message)]
+pub struct OpenCourse(pub PathBuf);
+
+/// Lists a folder of races saved from the game.
+#[derive(Message)]
+pub struct OpenFolder(pub PathBuf);
+
+/// The system's dialog for choosing what to open. Whatever is chosen is opened as if it were dropped.
+#[derive(Resource)]
+pub struct Browse {
+    jobs: Jobs,
+    choosing: Option<Job<anyhow::Result<Option<Vec<PathBuf>>>>>,
+}
+
+impl FromWorld for Browse {
+    fn from_world(world: &mut World) -> Self {
+        Self { jobs: world.resource::<Jobs>().clone(), choosing: None }
+    }
+}
+
+impl Browse {
+    pub fn files(&mut self) {
+        self.ask(|dialog| dialog.set_title("Open").pick_files());
+    }
+
+    pub fn folder(&mut self) {
+        self.ask(|dialog| {
+            dialog.set_title("Open a folder of captures").pick_folder().map(|folder| vec![folder])
+        });
+    }
+
+    pub fn game_data(&mut self) {
+        self.ask(|dialog| {
+            dialog
+                .set_title("Choose game data")
+                .add_filter("master.mdb or skills.json", &["mdb", "json"])
+                .pick_file()
+                .map(|file| vec![file])
+        });
+    }
+
+    fn ask(&mut self, pick: fn(rfd::FileDialog) -> Option<Vec<PathBuf>>) {
+        if !self.choosing.as_ref().is_some_and(Job::is_running) {
+            self.choosing = Some(self.jobs.spawn(move || choose_in_dialog(pick)));
+        }
+    }
+}
+
+fn open_chosen(browse: Res<Browse>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {
+    let answer = browse.choosing.as_ref().and_then(Job::poll);
+    open.write_batch(answer.and_then(|answer| notices.report(answer)?).map(Open::Paths));
+}

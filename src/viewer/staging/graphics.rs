@@ -1,0 +1,94 @@
+//! Where the broadcast graphics lie on the picture, in units that grow with it.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
+use furlong_analysis::commentary::PHOTO_VERDICT_S;
+
+use crate::viewer::stage::{Shown, Stage};
+use crate::viewer::widgets::{paint, palette};
+
+/// The picture in which a unit is one point.
+const PLAIN_SIZE: Vec2 = vec2(720.0, 480.0);
+pub const MARGIN: f32 = 12.0;
+/// Of the strip along the bottom, which holds the field by gap and lane.
+pub const STRIP_HEIGHT: f32 = 54.0;
+/// Of the result board, with five places on it.
+const BOARD_SIZE: Vec2 = vec2(334.0, 155.0);
+
+/// A painter whose positions and sizes are in units, from the picture's top left corner.
+pub struct Canvas<'a> {
+    pub painter: &'a Painter,
+    origin: Pos2,
+    pub unit: f32,
+    /// Of the picture.
+    pub size: Vec2,
+}
+
+impl<'a> Canvas<'a> {
+    /// The painter is clipped to the picture.
+    pub fn over(painter: &'a Painter) -> Self {
+        let picture = painter.clip_rect();
+        // Stepped, so that resizing the window does not fill the font atlas.
+        let unit = ((picture.size() / PLAIN_SIZE).min_elem().powf(0.7) * 8.0).round().max(6.0) / 8.0;
+        Self { painter, origin: picture.min, unit, size: picture.size() / unit }
+    }
+
+    /// How many the running order lists. Beside the panels it need only give the first few.
+    pub fn places_listed(&self) -> usize {
+        if self.painter.clip_rect().width() >= self.painter.ctx().content_rect().width() - 1.0 {
+            5
+        } else {
+            3
+        }
+    }
+
+    pub fn at(&self, x: f32, y: f32) -> Pos2 {
+        self.origin + vec2(x, y) * self.unit
+    }
+
+    pub fn rect(&self, x: f32, y: f32, width: f32, height: f32) -> Rect {
+        Rect::from_min_max(self.at(x, y).round(), self.at(x + width, y + height).round())
+    }
+
+    pub fn font(&self, face: fn(f32) -> FontId, size: f32) -> FontId {
+        face((size * self.unit).round())
+    }
+
+    pub fn width_of(&self, text: &str, font: &FontId) -> f32 {
+        self.painter.layout_no_wrap(text.to_owned(), font.clone(), palette::TEXT).size().x / self.unit + 1.0
+    }
+
+    /// `y` is the middle of the line.
+    pub fn write(&self, x: f32, y: f32, text: impl Into<String>, font: FontId, ink: Color32, room: f32) {
+        paint::fitted(self.painter, self.at(x, y), Align2::LEFT_CENTER, text, font, ink, room * self.unit);
+    }
+
+    pub fn write_to(&self, right: f32, y: f32, text: impl ToString, font: FontId, ink: Color32) {
+        self.painter.text(self.at(right, y), Align2::RIGHT_CENTER, text, font, ink);
+    }
+
+    pub fn chip(&self, rect: Rect, shown: &Shown, runner: usize) {
+        paint::chip(
+            self.painter,
+            rect,
+            shown.stage.timeline().starters[runner].gate,
+            shown.stage.runner_count(),
+        );
+    }
+}
+
+/// Where the graphics lie on the picture that `painter` is clipped to, for name tags to keep clear of.
+pub fn covered_by_graphics(painter: &Painter, stage: &Stage, time_s: f32) -> [Rect; 4] {
+    let canvas = Canvas::over(painter);
+    let (size, foot) = (canvas.size, MARGIN + STRIP_HEIGHT + 32.0);
+    let is_over = stage
+        .pose(stage.leader_at(time_s), time_s)
+        .past_line_s
+        .is_some_and(|since_s| f64::from(since_s) > PHOTO_VERDICT_S);
+    let list = if is_over { BOARD_SIZE } else { vec2(172.0, 21.0 + 20.0 * canvas.places_listed() as f32) };
+    [
+        canvas.rect(0.0, 0.0, 320.0, MARGIN + 42.0),
+        canvas.rect(size.x - 150.0, 0.0, 150.0, MARGIN + 42.0),
+        canvas.rect(0.0, 0.0, MARGIN + list.x, MARGIN + 50.0 + list.y),
+        canvas.rect(0.0, size.y - foot, size.x, foot),
+    ]
+}

@@ -1,0 +1,85 @@
+//! What goes up over the picture after the finish: the result board, and the photograph if one is called for.
+
+use furlong_analysis::commentary::PHOTO_VERDICT_S;
+use furlong_analysis::margins::{clock, is_photo_finish};
+
+use super::{Canvas, MARGIN};
+use crate::viewer::stage::Shown;
+use crate::viewer::widgets::{font, paint, palette};
+
+const WIDTH: f32 = 330.0;
+const ROW_HEIGHT: f32 = 27.0;
+const PLACES: usize = 5;
+
+/// It waits for the placed runners, and for the judge.
+pub(super) fn is_due(shown: &Shown) -> bool {
+    let (time_s, finishers) = (f64::from(shown.head.time()), &shown.facts.finishers);
+    let last_placed = finishers.get(PLACES.min(shown.stage.runner_count()) - 1);
+    last_placed.is_some_and(|last| time_s >= last.time.max(finishers[0].time + PHOTO_VERDICT_S) + 0.2)
+}
+
+pub(super) fn show(canvas: &Canvas, shown: &Shown) {
+    let (timeline, finishers) = (shown.stage.timeline(), &shown.facts.finishers);
+    let (left, mut top) = (MARGIN + 2.0, MARGIN + 50.0);
+    let title = if is_photo_finish(finishers) { "RESULT, AFTER A PHOTO" } else { "RESULT" };
+    let face = canvas.font(font::display, 12.0);
+    paint::slant(
+        canvas.painter,
+        canvas.rect(left, top, canvas.width_of(title, &face) + 20.0, 18.0),
+        palette::TEXT,
+    );
+    canvas.write(left + 10.0, top + 9.0, title, face, palette::ON_ACCENT, WIDTH);
+    top += 20.0;
+    let fitting = ((canvas.size.y - top - 40.0) / ROW_HEIGHT) as usize;
+    for (place, finisher) in (1..).zip(finishers).take(PLACES.min(fitting)) {
+        let middle = top + (ROW_HEIGHT - 2.0) / 2.0;
+        let (fill, ink, dim) = match place {
+            1 => (palette::ACCENT, palette::ON_ACCENT, palette::ON_ACCENT),
+            _ => (palette::GLASS, palette::TEXT, palette::TEXT_DIM),
+        };
+        paint::slant(canvas.painter, canvas.rect(left, top, WIDTH, ROW_HEIGHT - 2.0), fill);
+        canvas.write_to(left + 21.0, middle, place, canvas.font(font::display, 17.0), ink);
+        canvas.chip(canvas.rect(left + 29.0, middle - 9.0, 21.0, 18.0), shown, finisher.runner);
+        canvas.write(
+            left + 57.0,
+            middle,
+            &timeline.starters[finisher.runner].name,
+            canvas.font(font::bold, 14.0),
+            ink,
+            WIDTH - 180.0,
+        );
+        if let Some(margin) = finisher.margin {
+            canvas.write_to(left + WIDTH - 64.0, middle, margin, canvas.font(font::text, 11.0), dim);
+        }
+        if let Some(outcome) = &timeline.outcome {
+            let time = clock(outcome.runners[finisher.runner].shown_time.to_num::<f64>(), 1);
+            canvas.write_to(left + WIDTH - 10.0, middle, time, canvas.font(font::display, 14.0), ink);
+        }
+        top += ROW_HEIGHT;
+    }
+}
+
+/// "Photo finish" while the judge looks, and then the photograph beside the board.
+pub(super) fn photograph(canvas: &Canvas, shown: &Shown) {
+    let home = shown.facts.home_by(shown.head.time());
+    if !is_photo_finish(home) {
+        return;
+    }
+    let width = (canvas.size.x - WIDTH - 3.0 * MARGIN - 6.0).min(380.0);
+    let plate = canvas.rect(
+        canvas.size.x - MARGIN - width,
+        MARGIN + 50.0,
+        width,
+        (canvas.size.y - 110.0).min(width * 0.58),
+    );
+    if f64::from(shown.head.time()) < home[0].time + PHOTO_VERDICT_S {
+        let face = canvas.font(font::display, 22.0);
+        let width = canvas.width_of("PHOTO FINISH", &face) + 32.0;
+        let left = canvas.size.x - MARGIN - 6.0 - width;
+        paint::slant(canvas.painter, canvas.rect(left, MARGIN + 47.0, width, 36.0), palette::BAD);
+        canvas.write(left + 16.0, MARGIN + 65.0, "PHOTO FINISH", face, palette::ON_ACCENT, width);
+    } else if width > 160.0 {
+        canvas.painter.rect_filled(plate, 4.0 * canvas.unit, palette::BACKDROP);
+        super::paint_photo(canvas.painter, plate.shrink(6.0), shown);
+    }
+}

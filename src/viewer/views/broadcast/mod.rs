@@ -1,0 +1,60 @@
+//! The television graphics over the picture.
+
+mod board;
+mod chiclets;
+mod photo;
+mod plates;
+
+use bevy::prelude::{App, InMut, Res};
+use egui::Ui;
+
+pub use photo::paint_photo;
+
+use super::map::{self, Ground};
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::Shown;
+use crate::viewer::staging::graphics::{Canvas, MARGIN, STRIP_HEIGHT};
+use crate::viewer::widgets::palette;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_ui(Slot::Picture, show);
+}
+
+fn show(InMut(ui): InMut<Ui>, mut shown: Shown, ground: Res<Ground>) {
+    let canvas = Canvas::over(ui.painter());
+    let unit = canvas.unit;
+    if !shown.view.graphics || canvas.size.x < 380.0 || canvas.size.y < 150.0 {
+        return;
+    }
+    plates::title(&canvas, &shown);
+    plates::distance_to_go(&canvas, &shown);
+    board::photograph(&canvas, &shown);
+    let mut picked = None;
+    if board::is_due(&shown) {
+        board::show(&canvas, &shown);
+        plates::commentary(&canvas, &shown, canvas.size.y - MARGIN);
+    } else {
+        let strip_top = canvas.size.y - MARGIN - STRIP_HEIGHT;
+        if canvas.size.y > 280.0 {
+            picked = plates::running_order(ui, &canvas, &shown);
+            plates::commentary(&canvas, &shown, strip_top - 6.0);
+        }
+        let map_width = (canvas.size.x * 0.16).min(124.0);
+        let strip =
+            canvas.rect(MARGIN, strip_top, canvas.size.x - 2.0 * MARGIN - map_width - 4.0, STRIP_HEIGHT);
+        picked = picked.or(chiclets::show(ui, &canvas, strip, &shown));
+        let plate = canvas.rect(canvas.size.x - MARGIN - map_width, strip_top, map_width, STRIP_HEIGHT);
+        canvas.painter.rect_filled(plate, 4.0 * unit, palette::GLASS);
+        map::minimap(
+            canvas.painter,
+            plate.shrink(6.0 * unit),
+            &ground,
+            &shown.stage,
+            shown.head.time(),
+            shown.view.followed,
+        );
+    }
+    if let Some(runner) = picked {
+        shown.pick(ui, runner);
+    }
+}

@@ -1,0 +1,154 @@
+//! The captions in the picture's corners.
+
+use egui::{Sense, Ui};
+use furlong_analysis::margins::{clock, lengths};
+use furlong_engine::{Grade, Rules};
+
+use super::{Canvas, MARGIN};
+use crate::viewer::stage::Shown;
+use crate::viewer::widgets::{font, paint, palette, words};
+
+const CLOCK_WIDTH: f32 = 132.0;
+/// How long a line of commentary stays up if nothing follows it.
+const LINE_SHOWN_S: f64 = 5.0;
+
+/// The course and the day.
+pub(super) fn title(canvas: &Canvas, shown: &Shown) {
+    let timeline = shown.stage.timeline();
+    let (badge, colour) = match (timeline.rules, timeline.conditions.grade) {
+        _ if shown.stage.is_sealed() => ("LIVE".to_owned(), palette::BAD),
+        _ if shown.stage.ghost().is_some() => ("WHAT IF".to_owned(), palette::GHOST),
+        (Rules::Classic, _) if timeline.starters[0].weight_lb.is_some() => {
+            ("HCAP".to_owned(), palette::ACCENT)
+        }
+        (_, Grade::Open) => ("OP".to_owned(), palette::ACCENT),
+        (_, grade) => (words::label(grade).to_uppercase(), palette::ACCENT),
+    };
+    let (name, day) = (timeline.course.name.to_uppercase(), words::conditions(timeline));
+    let (big, small) = (canvas.font(font::display, 16.0), canvas.font(font::text, 11.0));
+    let left = MARGIN + canvas.width_of(&badge, &big) + 20.0;
+    let room = canvas.size.x - left - CLOCK_WIDTH - MARGIN - 40.0;
+    let width = canvas.width_of(&name, &big).max(canvas.width_of(&day, &small)).min(room);
+    paint::slant(canvas.painter, canvas.rect(left - 1.0, MARGIN, width + 26.0, 40.0), palette::GLASS);
+    paint::slant(canvas.painter, canvas.rect(MARGIN + 2.0, MARGIN, left - MARGIN - 2.0, 40.0), colour);
+    canvas.write(MARGIN + 11.0, MARGIN + 20.0, badge, big.clone(), palette::ON_ACCENT, left);
+    canvas.write(left + 11.0, MARGIN + 13.5, name, big, palette::TEXT, width);
+    canvas.write(left + 10.0, MARGIN + 29.5, day, small, palette::TEXT_DIM, width);
+}
+
+/// The leader's distance from the line, her phase and the clock, which stops with the winner.
+pub(super) fn distance_to_go(canvas: &Canvas, shown: &Shown) {
+    let (stage, time_s) = (&shown.stage, shown.head.time());
+    let leader = stage.pose(stage.leader_at(time_s), time_s);
+    let winner = shown.facts.home_by(time_s).first();
+    let (left, right) = (canvas.size.x - MARGIN - CLOCK_WIDTH, canvas.size.x - MARGIN - 12.0);
+    paint::slant(canvas.painter, canvas.rect(left, MARGIN, CLOCK_WIDTH - 2.0, 40.0), palette::GLASS);
+    let (big, small) = (canvas.font(font::display, 22.0), canvas.font(font::bold, 9.0));
+    if winner.is_some() {
+        canvas.write_to(right, MARGIN + 15.0, "FINISH", big, palette::ACCENT);
+        // The board's times are stretched under the uma rules, so this one says that it is not.
+        let kind = if stage.timeline().rules == Rules::Uma { "RAW TIME" } else { "TIME" };
+        canvas.write(left + 8.0, MARGIN + 32.0, kind, small, palette::TEXT_DIM, 80.0);
+    } else {
+        let to_go_m = (stage.timeline().course.distance_m as f32 - leader.distance_m).max(0.0).ceil();
+        canvas.write_to(
+            right - 43.0,
+            MARGIN + 15.0,
+            to_go_m,
+            big,
+            if to_go_m <= 400.0 { palette::ACCENT } else { palette::TEXT },
+        );
+        canvas.write_to(right, MARGIN + 19.0, "m to go", canvas.font(font::bold, 10.0), palette::TEXT_DIM);
+        let (phase, colour) =
+            (words::phase(leader.frame.phase).to_uppercase(), palette::PHASES[leader.frame.phase as usize]);
+        canvas.write(
+            left + 8.0,
+            MARGIN + 32.0,
+            phase,
+            small,
+            colour.lerp_to_gamma(palette::TEXT, 0.35),
+            80.0,
+        );
+    }
+    let shown_s = winner.map_or(time_s.into(), |winner| winner.time);
+    canvas.write_to(
+        right - 2.0,
+        MARGIN + 32.0,
+        clock(shown_s, 1),
+        canvas.font(font::bold, 10.0),
+        palette::TEXT,
+    );
+}
+
+/// The first few, and the followed runner wherever she is. Returns whoever was clicked.
+pub(super) fn running_order(ui: &Ui, canvas: &Canvas, shown: &Shown) -> Option<usize> {
+    const WIDTH: f32 = 168.0;
+    let timeline = shown.stage.timeline();
+    let count = canvas.places_listed();
+    let standings = (1..).zip(shown.facts.standings(&shown.stage, shown.head.time()));
+    let listed =
+        standings.filter(|(place, standing)| *place <= count || shown.view.followed == Some(standing.runner));
+    let mut picked = None;
+    for (row, (place, standing)) in listed.enumerate() {
+        let top = MARGIN + 47.0 + row as f32 * 20.0 + if place > count + 1 { 4.0 } else { 0.0 };
+        let (plate, middle) = (canvas.rect(MARGIN, top, WIDTH, 19.0), top + 9.5);
+        let is_followed = shown.view.followed == Some(standing.runner);
+        paint::slant(canvas.painter, plate, if is_followed { palette::SELECTED } else { palette::GLASS });
+        canvas.write_to(
+            MARGIN + 18.0,
+            middle,
+            place,
+            canvas.font(font::display, 12.0),
+            if place == 1 { palette::ACCENT } else { palette::TEXT },
+        );
+        canvas.chip(canvas.rect(MARGIN + 23.0, top + 2.0, 17.0, 15.0), shown, standing.runner);
+        let name = &timeline.starters[standing.runner].name;
+        canvas.write(
+            MARGIN + 45.0,
+            middle,
+            name,
+            canvas.font(font::bold, 11.0),
+            palette::TEXT,
+            WIDTH - if place == 1 { 50.0 } else { 78.0 },
+        );
+        if place > 1 {
+            let gap = format!("{:.1}", lengths(standing.gap_m.into(), timeline.rules));
+            canvas.write_to(
+                MARGIN + WIDTH - 7.0,
+                middle,
+                gap,
+                canvas.font(font::text, 10.0),
+                palette::TEXT_DIM,
+            );
+        }
+        picked = picked.or(ui
+            .interact(plate, ui.id().with(("order", row)), Sense::CLICK)
+            .clicked()
+            .then_some(standing.runner));
+    }
+    picked
+}
+
+/// The commentator's latest line, with its foot at `bottom`.
+pub(super) fn commentary(canvas: &Canvas, shown: &Shown, bottom: f32) {
+    let time_s = shown.head.time();
+    let Some(line) =
+        shown.facts.said_by(time_s).last().filter(|line| f64::from(time_s) - line.time < LINE_SHOWN_S)
+    else {
+        return;
+    };
+    let wrap_at = (canvas.size.x - 2.0 * MARGIN - 50.0) * canvas.unit;
+    let text =
+        canvas.painter.layout(line.text.clone(), canvas.font(font::bold, 13.0), palette::TEXT, wrap_at);
+    let (size, indent) = (text.size() / canvas.unit, if line.runner.is_some() { 34.0 } else { 12.0 });
+    let top = bottom - size.y - 9.0;
+    paint::slant(
+        canvas.painter,
+        canvas.rect(MARGIN + 2.0, top, size.x + indent + 11.0, size.y + 9.0),
+        palette::GLASS,
+    );
+    if let Some(runner) = line.runner {
+        canvas.chip(canvas.rect(MARGIN + 10.0, top + size.y / 2.0 - 3.5, 19.0, 16.0), shown, runner);
+    }
+    canvas.painter.galley(canvas.at(MARGIN + 1.0 + indent, top + 4.5), text, palette::TEXT);
+}

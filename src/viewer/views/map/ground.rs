@@ -1,0 +1,202 @@
+//! The venue from above: grass, and the strips of turf and dirt with their rails.
+
+use bevy::prelude::{Res, ResMut, Resource};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+
+use furlong_engine::{Conditions, Season, Surface, TimeOfDay, Weather};
+use furlong_track::Track;
+
+use super::framing::{Frame, plan};
+use super::scenery::Scenery;
+use crate::viewer::stage::Stage;
+use crate::viewer::staging::lap_m;
+use crate::viewer::widgets::palette::rgb;
+
+/// The length of one mown stripe, and of one piece of a strip.
+const PIECE_M: f32 = 5.0;
+const BEFORE_GATE_M: f32 = 15.0;
+const PAST_LINE_M: f32 = 160.0;
+
+/// The plan of the track on show, worked out once.
+#[derive(Resource)]
+pub struct Ground {
+    generation: Option<u64>,
+    /// In the order of drawing. The last is the race's own way round.
+    pub(super) strips: Vec<Strip>,
+    /// Around the loops and the race, leaving out other races' chutes.
+    pub(super) bounds_m: Rect,
+    /// Where the race's inner and outer rails stand, from its first lane.
+    pub(super) rails_m: [f32; 2],
+    scenery: Scenery,
+}
+
+impl Default for Ground {
+    fn default() -> Self {
+        Self {
+            generation: None,
+            strips: Vec::new(),
+            bounds_m: Rect::ZERO,
+            rails_m: [0.0; 2],
+            scenery: Scenery::default(),
+        }
+    }
+}
+
+pub(super) struct Strip {
+    /// Across the strip at each step: its inner edge, its outer edge and what is underfoot.
+    pub cuts: Vec<(Vec2, Vec2, Surface)>,
+    pub closed: bool,
+}
+
+pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
+    if ground.generation == Some(stage.generation()) || stage.is_preview() {
+        return;
+    }
+    let (track, timeline) = (stage.track(), stage.timeline());
+    let elbow_m = timeline.rules.lane_width().to_num::<f32>() * 0.4 + 0.55;
+    let widest_m = stage.track_width_m();
+    let rails_m = [-elbow_m, widest_m + elbow_m];
+    let mut strips: Vec<Strip> = (track.ribbons().into_iter().rev())
+        .map(|ribbon| {
+            let cuts = ribbon.points.iter().map(|point| {
+                let [inner, outer] = [-elbow_m, ribbon.width_m + elbow_m]
+                    .map(|lane_m| plan(point.position + point.outward * lane_m));
+                (inner, outer, ribbon.surface)
+            });
+            Strip { cuts: cuts.collect(), closed: ribbon.closed }
+        })
+        .collect();
+    // A lap is a whole number of stripes, so that a second lap lies exactly on the first.
+    let lap_m = lap_m(track);
+    let piece_m = if lap_m.is_finite() { lap_m / (lap_m / PIECE_M / 2.0).round() / 2.0 } else { PIECE_M };
+    let pieces = ((track.distance_m() + BEFORE_GATE_M + PAST_LINE_M) / piece_m) as usize;
+    let cuts = (0..=pieces).map(|piece| piece as f32 * piece_m - BEFORE_GATE_M).map(|distance_m| {
+        let [inner, outer] = rails_m.map(|lane_m| plan(track.place(distance_m, lane_m).position));
+        (inner, outer, track.surface_at(distance_m))
+    });
+    strips.push(Strip { cuts: cuts.collect(), closed: false });
+    let framed = strips.iter().filter(|strip| strip.closed).chain(strips.last());
+    let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
+    let bounds_m = Rect::from_points(&edges);
+    let scenery = Scenery::around(&strips, bounds_m, rails_m[1]);
+    *ground = Ground { generation: Some(stage.generation()), strips, bounds_m, rails_m, scenery };
+}
+
+/// A colour of the venue in the day's light.
+pub(super) fn lit(hex: u32, day: Conditions) -> Color32 {
+    let light = match (day.time, day.weather) {
+        (TimeOfDay::Night, _) => 0x9DA8D6,
+        (_, Weather::Rainy) => 0xBCC6D4,
+        (TimeOfDay::Evening, _) => 0xFFDDB8,
+        (_, Weather::Cloudy | Weather::Snowy) => 0xE0E4EA,
+        _ => 0xFFFFFF,
+    };
+    rgb(hex) * rgb(light)
+}
+
+impl Ground {
+    pub(super) fn paint(&self, painter: &Painter, frame: &Frame, stage: &Stage) {
+        let day = stage.timeline().conditions;
+        let (rough, turf) = match (day.weather, day.season) {
+            (Weather::Snowy, _) => (0xDCE6EC, [0x8DB28C, 0x84AA84]),
+            (_, Season::Winter) => (0x7C8A55, [0x8FB262, 0x85A85A]),
+            (_, Season::Autumn) => (0x587F3E, [0x77B352, 0x6DA94B]),
+            _ => (0x37804A, [0x62B858, 0x58AE50]),
+        };
+        let mut mesh = Mesh::default();
+        mesh.add_colored_rect(frame.rect, lit(rough, day));
+        tufts(&mut mesh, frame, lit(rough, day).lerp_to_gamma(lit(turf[0], day), 0.45));
+        painter.add(mesh);
+        self.scenery.paint(painter, frame, day);
+        // From far off a stripe is thinner than a point, so several are drawn as one.
+        let stride = (9.0 / (PIECE_M * frame.scale)).ceil() as usize;
+        for (index, strip) in self.strips.iter().enumerate() {
+            let is_raced = index == self.strips.len() - 1;
+            let shade = |surface, stripe: usize| {
+                let colour = lit(
+                    if surface == Surface::Turf {
+                        turf[stripe % 2]
+                    } else {
+                        [0xC79B6C, 0xC19565][stripe % 2]
+                    },
+                    day,
+                );
+                if is_raced { colour } else { colour * Color32::from_gray(222) }
+            };
+            strip.paint(painter, frame, stride, shade, is_raced.then(|| lit(0xFFFFFF, day)));
+        }
+    }
+}
+
+/// Blades of grass scattered over the rough, which show the ground going by.
+fn tufts(mesh: &mut Mesh, frame: &Frame, colour: Color32) {
+    const SPACING_M: f32 = 3.5;
+    let cells = frame.ground_m() / SPACING_M;
+    if cells.area() > 1200.0 {
+        return;
+    }
+    for x in cells.left() as i32 - 1..=cells.right() as i32 {
+        for y in cells.top() as i32 - 1..=cells.bottom() as i32 {
+            let scatter =
+                [x * x * 7 + y * 13, y * y * 11 + x * 5].map(|mix| (mix.rem_euclid(17)) as f32 / 17.0);
+            let root = frame.place((vec2(x as f32, y as f32) + scatter.into()) * SPACING_M);
+            for (foot, tip) in
+                [(-0.2, vec2(-0.26, -0.26)), (-0.05, vec2(0.03, -0.38)), (0.1, vec2(0.3, -0.24))]
+            {
+                let blade = [vec2(foot, 0.0), vec2(foot + 0.13, 0.0), tip, tip];
+                frame.add_quad(mesh, blade.map(|corner| root + corner * frame.scale), colour);
+            }
+        }
+    }
+}
+
+impl Strip {
+    fn paint(
+        &self,
+        painter: &Painter,
+        frame: &Frame,
+        stride: usize,
+        shade: impl Fn(Surface, usize) -> Color32,
+        rail: Option<Color32>,
+    ) {
+        let last = self.cuts.len() - 1;
+        let cuts: Vec<_> = ((0..last).step_by(stride).chain([last]).map(|index| self.cuts[index]))
+            .map(|(inner, outer, surface)| ([frame.place(inner), frame.place(outer)], surface))
+            .collect();
+        let mut mesh = Mesh::default();
+        let mut rails: Vec<[Vec<Pos2>; 2]> = Vec::new();
+        let mut was_seen = false;
+        for (stripe, pair) in cuts.windows(2).enumerate() {
+            let ((from, surface), (to, _)) = (pair[0], pair[1]);
+            let is_seen = frame.add_quad(&mut mesh, [from[0], from[1], to[0], to[1]], shade(surface, stripe));
+            if is_seen {
+                if !was_seen {
+                    rails.push(from.map(|point| vec![point]));
+                }
+                rails.last_mut().into_iter().flatten().zip(to).for_each(|(rail, point)| rail.push(point));
+            }
+            was_seen = is_seen;
+        }
+        painter.add(mesh);
+        let Some(rail) = rail else {
+            // An edge of its own colour smooths the mesh's steps.
+            let edge = Stroke::new(1.5, shade(self.cuts[0].2, 1));
+            return painter.extend(rails.into_iter().flatten().map(|line| Shape::line(line, edge)));
+        };
+        let width = (0.13 * frame.scale).max(1.0);
+        for line in rails.into_iter().flatten() {
+            if frame.scale > 6.0 {
+                let shadow = line.iter().map(|&point| point + Vec2::DOWN * 0.3 * frame.scale).collect();
+                painter.add(Shape::line(shadow, Stroke::new(width, Color32::from_black_alpha(36))));
+                let posts = line.windows(2).flat_map(|pair| [pair[0], pair[0].lerp(pair[1], 0.5)]);
+                painter.extend(posts.filter(|&post| frame.sees(post, 0.2)).map(|post| {
+                    Shape::line_segment(
+                        [post, post + Vec2::DOWN * 0.3 * frame.scale],
+                        Stroke::new(width, rail),
+                    )
+                }));
+            }
+            painter.add(Shape::line(line, Stroke::new(width, rail)));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The ways of showing a race. Each is a pure function of the stage, the view and the play head.
+
+pub mod broadcast;
+pub mod map;
+pub mod scene;
+
+use bevy::prelude::App;
+
+/// What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((map::plugin, scene::plugin, broadcast::plugin));
+}

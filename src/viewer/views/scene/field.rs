@@ -1,0 +1,98 @@
+//! Puts the runners and their ghosts in the picture.
+
+use bevy::math::Vec3;
+
+use super::Preset;
+use super::figure::{Figure, Motion};
+use super::model::Detail;
+use super::render::{Layer, Picture};
+use crate::viewer::stage::{CameraKind, Pose, Stage, View};
+use crate::viewer::staging::BodySize;
+use crate::viewer::staging::cameras::Lens;
+
+/// The least height on screen, in pixels, at which each level of detail is used.
+const DETAILS: [(f32, Detail); 3] = [(520.0, Detail::Finest), (170.0, Detail::Fine), (36.0, Detail::Medium)];
+
+/// A runner in this frame's picture.
+pub struct InView {
+    pub runner: usize,
+    pub pose: Pose,
+    pub motion: Motion,
+    /// The point of the ground under the middle of her.
+    pub foot: Vec3,
+    pub height_px: f32,
+}
+
+pub struct Field {
+    figures: Vec<Figure>,
+    ghosts: Vec<Figure>,
+}
+
+impl Field {
+    pub fn new(stage: &Stage) -> Self {
+        Self {
+            figures: Figure::field(stage.timeline()),
+            ghosts: stage.ghost().map(Figure::field).unwrap_or_default(),
+        }
+    }
+
+    pub fn draw(
+        &self,
+        picture: &mut Picture,
+        stage: &Stage,
+        view: &View,
+        time_s: f32,
+        lens: &Lens,
+        preset: Preset,
+    ) -> Vec<InView> {
+        let build = BodySize::of(stage.timeline().rules);
+        let own_eyes = (view.camera == CameraKind::FirstPerson).then(|| view.subject(stage, time_s));
+        let in_view = |timeline, runner: usize, pose: Pose| {
+            let foot = build.foot(&pose);
+            let middle = foot + Vec3::Y * build.height_m * 0.7;
+            // A camera inside a runner would show only her outline.
+            let seen =
+                lens.sees(middle, build.height_m * 2.0) && middle.distance(lens.eye) > build.height_m * 0.45;
+            seen.then(|| InView {
+                runner,
+                pose,
+                motion: Motion::of(timeline, stage.track(), runner, &pose, time_s),
+                foot,
+                height_px: lens.share_of_height(foot, build.height_m) * preset.fineness_px,
+            })
+        };
+        let others = stage.poses(time_s).enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);
+        let mut runners: Vec<_> =
+            others.filter_map(|(runner, pose)| in_view(stage.timeline(), runner, pose)).collect();
+        // Nearest first, so that hidden pixels are not shaded.
+        runners.sort_by(|a, b| b.height_px.total_cmp(&a.height_px));
+        for runner in &runners {
+            draw(picture, &self.figures[runner.runner], runner, [Layer::Figure, Layer::FigureShadow]);
+        }
+        if let Some((timeline, (runner, pose))) = stage.ghost().zip(ghost(stage, view, time_s))
+            && let Some(ghost) = in_view(timeline, runner, pose)
+        {
+            draw(picture, &self.ghosts[runner], &ghost, [Layer::GhostDepth, Layer::Ghost]);
+        }
+        runners
+    }
+}
+
+/// Where the subject was in the original race, unless that is where she is now.
+pub fn ghost(stage: &Stage, view: &View, time_s: f32) -> Option<(usize, Pose)> {
+    let runner = view.subject(stage, time_s);
+    let (then, now) = (stage.ghost_pose(runner, time_s)?, stage.pose(runner, time_s));
+    (then.placement.position.distance(now.placement.position) > 0.05).then_some((runner, then))
+}
+
+fn draw(picture: &mut Picture, figure: &Figure, runner: &InView, layers: [Layer; 2]) {
+    let instance = picture.posed(runner.motion.world_from_model, &figure.rig(&runner.motion).0);
+    for layer in layers {
+        let height_px = if layer == Layer::FigureShadow { runner.height_px / 6.0 } else { runner.height_px };
+        let detail = DETAILS
+            .iter()
+            .find(|(least_px, _)| height_px >= *least_px)
+            .map_or(Detail::Coarse, |level| level.1);
+        picture.draw(layer, figure.mesh(detail), &[instance]);
+    }
+}

@@ -1,0 +1,176 @@
+//! The 3D picture. Each frame is composed afresh from the stage, the view and the play head.
+
+mod colour;
+
+mod effects;
+mod field;
+mod figure;
+mod model;
+mod overlays;
+mod palette;
+mod render;
+mod sky;
+mod slit_scan;
+mod tags;
+mod translucent;
+mod venue;
+mod weather;
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::view::ViewTarget;
+use bevy::render::{Extract, RenderApp};
+
+use field::Field;
+
+use render::{Globals, Picture, Renderer};
+pub use slit_scan::slit_scan;
+pub use tags::{Tag, tags};
+use translucent::Translucent;
+use venue::{Kit, Venue};
+
+use crate::viewer::shell::{AddUi, DrawFrame, Pass, Slot};
+use crate::viewer::stage::{PlayHead, Quality, Stage, Step, View, Viewport};
+use crate::viewer::staging::cameras::Lens;
+use crate::viewer::staging::ease;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_ui(Slot::Picture, tags::show);
+    let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
+    render_app
+        .init_resource::<Composed>()
+        .add_systems(ExtractSchedule, |mut to: ResMut<Composed>, from: Extract<Res<Composed>>| {
+            *to = from.clone()
+        })
+        .add_systems(DrawFrame, draw.in_set(Pass::Scene));
+    app.init_resource::<Composed>().add_systems(Update, compose.in_set(Step::Scene));
+}
+
+/// This frame's picture, if 3D is on show.
+#[derive(Resource, Clone, Default)]
+struct Composed(Option<Arc<Picture>>);
+
+/// What a quality setting means for a picture of some height.
+#[derive(Clone, Copy)]
+struct Preset {
+    /// Levels of detail are chosen as if the picture were this high.
+    fineness_px: f32,
+    smooth: bool,
+    tufts: bool,
+    /// The share of particles that are drawn.
+    particles: f32,
+}
+
+impl Preset {
+    fn new(quality: Quality, height_px: f32) -> Self {
+        match quality {
+            Quality::Low => {
+                Self { fineness_px: height_px.min(720.0) * 0.7, smooth: false, tufts: false, particles: 0.4 }
+            }
+            Quality::Medium => {
+                Self { fineness_px: height_px.min(1080.0), smooth: true, tufts: false, particles: 0.7 }
+            }
+            Quality::High => {
+                Self { fineness_px: height_px.max(720.0) * 1.6, smooth: true, tufts: true, particles: 1.0 }
+            }
+        }
+    }
+}
+
+/// The models for one generation of the stage.
+struct Set {
+    generation: u64,
+    venue: Venue,
+    field: Field,
+}
+
+fn compose(
+    mut composed: ResMut<Composed>,
+    mut set: Local<Option<Set>>,
+    stage: Res<Stage>,
+    view: Res<View>,
+    head: Res<PlayHead>,
+    lens: Res<Lens>,
+    viewport: Res<Viewport>,
+) {
+    composed.0 = viewport.pixels_3d().map(|pixels| {
+        let stale = set.take_if(|set| set.generation != stage.generation());
+        let set = set.get_or_insert_with(|| {
+            // A preview is for judging a shape, so it is always seen on a fine day.
+            let conditions = if stage.is_preview() { default() } else { stage.timeline().conditions };
+            let kit = stale.map(|set| set.venue.kit).filter(|kit| kit.conditions == conditions);
+            let venue = Venue::new(&stage, kit.unwrap_or_else(|| Arc::new(Kit::new(conditions))));
+            Set { generation: stage.generation(), venue, field: Field::new(&stage) }
+        });
+        Arc::new(set.picture(&stage, &view, head.time(), &lens, pixels))
+    });
+}
+
+impl Set {
+    fn picture(&self, stage: &Stage, view: &View, time_s: f32, lens: &Lens, pixels: URect) -> Picture {
+        let (kit, height_px) = (&self.venue.kit, pixels.height() as f32);
+        let (light, preset) = (&kit.light, Preset::new(view.quality(), height_px));
+        let to_go_m = stage.track().distance_m() - stage.pose(stage.leader_at(time_s), time_s).distance_m;
+        let globals = Globals {
+            clip_from_world: lens.clip_from_world().to_cols_array(),
+            eye: lens.eye.into(),
+            pixel_m: 2.0 * lens.spread.y / height_px,
+            to_sun: light.to_sun.into(),
+            time_s,
+            to_key: (light.to_sun * 0.6 - lens.forward * 0.5
+                + lens.right * 0.5 * (light.to_sun.dot(lens.right) * 4.0).tanh())
+            .normalize()
+            .into(),
+            line_px: (height_px / 720.0).max(0.9),
+            light: light.lit.into(),
+            // The air clears for a camera that looks on from afar.
+            haze_m: light.haze_m + 7.0 * lens.eye.distance(lens.target),
+            shade: light.shade.into(),
+            cheer_m: 0.04 + 0.24 * ease(600.0, 200.0, to_go_m),
+            haze: light.haze.rgb().into(),
+            shadow_strength: light.shadow_strength,
+            figure_light: light.figure.extend(0.0).into(),
+            rim: light.rim.extend(0.0).into(),
+        };
+        let mut picture = Picture::new(globals, pixels, preset.smooth);
+        let mut translucent = Translucent::new(lens, height_px);
+        if !stage.is_preview() {
+            overlays::add(
+                &mut translucent,
+                &overlays::in_reach(stage, view, time_s, lens),
+                height_px / lens.rect.height(),
+            );
+            let runners = self.field.draw(&mut picture, stage, view, time_s, lens, preset);
+            effects::add(&mut translucent, stage, view, &runners, kit, preset, time_s);
+        }
+        self.venue.draw(
+            &mut picture,
+            &mut translucent,
+            preset,
+            if stage.is_preview() { 0.0 } else { time_s },
+        );
+        weather::add(&mut translucent, kit, preset, time_s);
+        translucent.draw(&mut picture);
+        picture
+    }
+}
+
+fn draw(
+    target: ViewQuery<&ViewTarget>,
+    composed: Res<Composed>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+    mut renderer: Local<Option<Renderer>>,
+    mut context: RenderContext,
+) {
+    if let Some(picture) = &composed.0 {
+        let renderer = renderer.get_or_insert_with(|| Renderer::new(device.wgpu_device(), &queue));
+        renderer.render(
+            picture,
+            context.command_encoder(),
+            target.into_inner().get_unsampled_color_attachment(),
+        );
+    }
+}

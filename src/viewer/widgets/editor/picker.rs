@@ -1,0 +1,120 @@
+//! The searchable list of every skill.
+
+use egui::{Align2, Ui, vec2};
+use furlong_engine::skill::{Ability, Skill, Target};
+use furlong_formats::{Listing, SkillSource};
+use strum::VariantArray;
+
+use super::{Scope, skills};
+use crate::viewer::widgets::{self, font, icon, page, palette};
+
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
+enum Kind {
+    #[default]
+    All,
+    Speed,
+    Acceleration,
+    Recovery,
+    Stats,
+    Debuffs,
+}
+
+impl Kind {
+    fn covers(self, skill: &Skill) -> bool {
+        use Ability::*;
+        skill.alternatives.iter().flat_map(|form| &form.effects).any(|effect| match self {
+            Self::All => true,
+            Self::Debuffs => effect.target != Target::Herself,
+            _ if effect.target != Target::Herself || effect.value < 0 => false,
+            Self::Speed => matches!(effect.ability, TargetSpeed | CurrentSpeed | CurrentSpeedWithDecay),
+            Self::Acceleration => effect.ability == Acceleration,
+            Self::Recovery => effect.ability == Recovery,
+            Self::Stats => matches!(effect.ability, Speed | Stamina | Power | Guts | Wit | AllStats),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct SkillPicker {
+    query: String,
+    kind: Kind,
+    /// Whether skills that cannot fire in this race are listed too.
+    everything: bool,
+    /// The ids on show, until a filter changes.
+    found: Option<Vec<u32>>,
+}
+
+impl SkillPicker {
+    /// `None` once it is closed; otherwise the skill that was clicked, if any.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        title: &str,
+        scope: Scope,
+        is_chosen: impl Fn(u32) -> bool,
+    ) -> Option<Option<u32>> {
+        page::dialog(ui, title, vec2(920.0, 640.0), |ui| {
+            let [mut left, mut right] = page::line(ui, 30.0);
+            let kinds = Kind::VARIANTS.iter().map(|&kind| (kind, kind.to_string()));
+            if page::search(&mut left, &mut self.query, "Name, id or description", 230.0).changed()
+                | widgets::segmented(&mut left, &mut self.kind, kinds)
+                | right.checkbox(&mut self.everything, "Also those that cannot fire").changed()
+            {
+                self.found = None;
+            }
+            let found = match self.found.take() {
+                Some(found) => found,
+                None => self.search(scope),
+            };
+            let found = self.found.insert(found);
+            widgets::hint(
+                ui,
+                format!(
+                    "{} found. Click a skill to add it, or to take it away. The strip is {} from gate to line, lit where the skill can fire.",
+                    found.len(),
+                    scope.course.name
+                ),
+            );
+            if found.is_empty() {
+                widgets::empty(
+                    ui,
+                    "No skill matches",
+                    "Try fewer words, or list those that cannot fire too.",
+                );
+            }
+            ui.spacing_mut().item_spacing.y = 4.0;
+            let clicked = page::rows(ui, "skills", skills::ROW_HEIGHT, found.len(), |ui, rows| {
+                let listings = found[rows].iter().filter_map(|&id| scope.book.get(id));
+                listings.filter(|listing| pickable(ui, listing, scope, is_chosen(listing.id))).last()
+            });
+            clicked.map(|listing| listing.id)
+        })
+    }
+
+    fn search(&self, scope: Scope) -> Vec<u32> {
+        let can_fire = |skill| scope.race.is_none_or(|(race, row)| !race.skill_reach(row, skill).is_empty());
+        let mut found = scope.book.search(&self.query);
+        found.retain(|listing| match listing.skill(scope.era) {
+            Ok(skill) => self.kind.covers(skill) && (self.everything || can_fire(skill)),
+            Err(_) => self.everything && self.kind == Kind::All,
+        });
+        if self.query.trim().is_empty() {
+            found.sort_by_key(|listing| listing.source == SkillSource::BuiltIn);
+        }
+        found.iter().map(|listing| listing.id).collect()
+    }
+}
+
+/// Draws a row, and returns whether it was clicked.
+fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool) -> bool {
+    let row = skills::row(ui, listing, scope, chosen, 34.0);
+    let (sign, ink) = if chosen { ("✓", palette::ACCENT) } else { (icon::ADD, palette::TEXT_FAINT) };
+    ui.painter().text(
+        row.rect.right_center() - vec2(24.0, 0.0),
+        Align2::CENTER_CENTER,
+        sign,
+        font::bold(16.0),
+        ink,
+    );
+    row.clicked() && listing.skill(scope.era).is_ok()
+}

@@ -1,0 +1,198 @@
+//! A skill as a row: what it does, when, and where on the course it can fire.
+
+use egui::{Align2, Painter, Rect, Response, Shape, Stroke, Ui, pos2, vec2};
+use furlong_analysis::words::{capitalised, outcome, trigger};
+use furlong_engine::skill::{PASSIVE, Skill};
+use furlong_engine::{Course, SKILL_LEVELS, Span};
+use furlong_formats::{Entry, Listing, SkillRef};
+
+use super::{Scope, SkillPicker};
+use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::{self, font, icon, page, paint};
+
+pub const ROW_HEIGHT: f32 = 58.0;
+/// What the level and the bin take of an owned skill's row.
+const CONTROLS_WIDTH: f32 = 52.0;
+
+/// Her skills, with the way to add more.
+pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<SkillPicker>) {
+    let [mut left, mut right] = page::line(ui, 26.0);
+    widgets::section(&mut left, &format!("Skills · {}", entry.skills.len()));
+    if right.button(format!("{} Add skills", icon::ADD)).clicked() {
+        *picker = Some(SkillPicker::default());
+    }
+    if entry.skills.is_empty() {
+        widgets::hint(ui, "She has no skills yet.");
+    }
+    let mut removed = None;
+    ui.spacing_mut().item_spacing.y = 4.0;
+    for (index, skill) in entry.skills.iter().enumerate() {
+        let listing = scope.book.find(skill).ok().flatten();
+        let rect = match listing {
+            Some(listing) => row(ui, listing, scope, false, CONTROLS_WIDTH).rect,
+            None => unknown(ui, skill),
+        };
+        let mut controls =
+            page::within(ui, rect.with_min_x(rect.right() - CONTROLS_WIDTH).shrink2(vec2(4.0, 3.0)));
+        controls.spacing_mut().item_spacing.y = 1.0;
+        controls.spacing_mut().button_padding = vec2(4.0, 2.0);
+        controls.vertical_centered(|ui| {
+            if widgets::icon_button(ui, icon::CLOSE, "Remove skill", false).clicked() {
+                removed = Some(index);
+            }
+            let mut level = entry.skill_levels.get(skill).copied().unwrap_or(1);
+            ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
+            ui.spacing_mut().interact_size.y = 20.0;
+            if ui
+                .add(egui::DragValue::new(&mut level).range(SKILL_LEVELS).speed(0.05).prefix("Lv "))
+                .changed()
+            {
+                entry.skill_levels.insert(skill.clone(), level);
+            }
+        });
+    }
+    if let Some(index) = removed {
+        let skill = entry.skills.remove(index);
+        if !entry.skills.contains(&skill) {
+            entry.remove_skill(&skill);
+        }
+    }
+
+    let Some(open) = picker else { return };
+    let as_written = |id| {
+        let is_it =
+            |skill: &&SkillRef| scope.book.find(skill).ok().flatten().is_some_and(|listing| listing.id == id);
+        entry.skills.iter().find(is_it).cloned()
+    };
+    match open.show(ui, &format!("Skills for {}", entry.name), scope, |id| as_written(id).is_some()) {
+        None => *picker = None,
+        Some(None) => {}
+        Some(Some(id)) => match as_written(id) {
+            Some(skill) => entry.remove_skill(&skill),
+            None => entry.add_skill(id, 1),
+        },
+    }
+}
+
+fn unknown(ui: &mut Ui, skill: &SkillRef) -> Rect {
+    let rect = page::row(ui, ROW_HEIGHT, &skill.to_string(), false).rect;
+    let (at, text) =
+        (rect.left_center() + vec2(12.0, 0.0), format!("Skill {skill} is not in the data in use"));
+    paint::fitted(ui.painter(), at, Align2::LEFT_CENTER, text, font::text(13.0), BAD, rect.width() - 70.0);
+    rect
+}
+
+/// Leaves `reserved` points free at the right.
+pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved: f32) -> Response {
+    let response = page::row(ui, ROW_HEIGHT, &listing.name, chosen);
+    if !ui.is_rect_visible(response.rect) {
+        return response;
+    }
+    let (painter, colour) = (ui.painter(), of_rarity(listing.rarity));
+    let rect = response.rect.with_max_x(response.rect.right() - reserved).shrink2(vec2(10.0, 5.0));
+    let gem = rect.left_top() + vec2(5.0, 9.0);
+    let corners = [(0.0, -6.0), (5.0, 0.0), (0.0, 6.0), (-5.0, 0.0)].map(|(x, y)| gem + vec2(x, y));
+    painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::NONE));
+
+    // In a narrow row the strip shares the name's line, and the words get the whole width.
+    let strip_width = (rect.width() * 0.26).clamp(70.0, 220.0);
+    let is_wide = rect.width() > 600.0;
+    let text_width = rect.width() - 16.0 - if is_wide { strip_width + 14.0 } else { 0.0 };
+    let line = |number: f32, text: String, font, colour, width| {
+        let at = rect.left_top() + vec2(16.0, 9.0 + 16.0 * number);
+        paint::fitted(painter, at, Align2::LEFT_CENTER, text, font, colour, width)
+    };
+    let name = line(0.0, listing.name.clone(), font::bold(13.0), colour, rect.width() - strip_width - 24.0);
+    if let Some(cost) = listing.cost.filter(|_| is_wide) {
+        paint::pill(
+            painter,
+            name.right_center() + vec2(8.0, 0.0),
+            Align2::LEFT_CENTER,
+            &format!("{cost} pt"),
+            TEXT_DIM,
+        );
+    }
+    let skill = match listing.skill(scope.era) {
+        Ok(skill) => skill,
+        Err(reason) => {
+            line(1.0, format!("Cannot run: {reason}"), font::text(12.0), BAD, text_width);
+            return response;
+        }
+    };
+    let distance_m = Some(scope.course.distance_m);
+    if let [first, others @ ..] = &skill.alternatives[..] {
+        let more = if others.is_empty() { "" } else { " (and a second form)" };
+        line(1.0, capitalised(&outcome(first, distance_m)), font::text(12.0), TEXT, text_width);
+        line(2.0, capitalised(&trigger(first)) + more, font::text(12.0), TEXT_DIM, text_width);
+    }
+    let reach = scope.race.map(|(race, row)| race.skill_reach(row, skill));
+    if let Some(reach) = &reach {
+        let top = rect.top() + if is_wide { 10.0 } else { 3.0 };
+        let strip = Rect::from_min_size(pos2(rect.right() - strip_width, top), vec2(strip_width, 12.0));
+        if is_wide {
+            let at = strip.center_bottom() + vec2(0.0, 12.0);
+            let ink = if reach.is_empty() { BAD } else { TEXT_DIM };
+            paint::fitted(
+                painter,
+                at,
+                Align2::CENTER_CENTER,
+                whereabouts(skill, reach, scope.course),
+                font::text(11.0),
+                ink,
+                strip_width,
+            );
+        }
+        if reach.is_empty() && !is_wide {
+            paint::pill(painter, strip.right_center(), Align2::RIGHT_CENTER, "Cannot fire", BAD);
+        } else {
+            reach_strip(painter, strip, reach, scope.course);
+        }
+    }
+    response.on_hover_ui(|ui| {
+        ui.label(widgets::bold(format!("{} · {}", listing.name, listing.id)).color(colour));
+        for form in &skill.alternatives {
+            ui.label(capitalised(&outcome(form, distance_m)));
+            widgets::hint(ui, capitalised(&trigger(form)));
+        }
+        if let Some(reach) = &reach {
+            widgets::hint(ui, whereabouts(skill, reach, scope.course));
+        }
+    })
+}
+
+fn whereabouts(skill: &Skill, reach: &[Span], course: &Course) -> String {
+    let end_cm = course.distance_m as i32 * 100;
+    // The engine allows a stride past the end of a stretch, which rounding down to 5 m takes off.
+    let metres = |span: &Span| {
+        let start = (span.start.max(0) + 50) / 100;
+        format!("{start}–{}", (span.end.min(end_cm) / 500 * 5).max(start))
+    };
+    match reach {
+        [] => "Cannot fire in this race".to_owned(),
+        _ if skill.alternatives.iter().all(|form| form.duration == PASSIVE) => "From the gate".to_owned(),
+        [all] if all.start <= 0 && all.end >= end_cm => "Anywhere".to_owned(),
+        _ => reach.iter().map(metres).collect::<Vec<_>>().join(", ") + " m",
+    }
+}
+
+/// The course from left to right in its phases' colours, lit where the skill can fire, with corners marked under it.
+fn reach_strip(painter: &Painter, strip: Rect, reach: &[Span], course: &Course) {
+    let x = |metres: f32| strip.left() + strip.width() * (metres / course.distance_m as f32).clamp(0.0, 1.0);
+    let band = strip.with_max_y(strip.bottom() - 4.0);
+    let across = |from_m: f32, to_m: f32| {
+        Rect::from_x_y_ranges(x(from_m)..=x(to_m).max(x(from_m) + 2.0), band.y_range())
+    };
+    for phase in widgets::course::phases(course) {
+        let part = across(phase.from_m, phase.to_m);
+        painter.rect_filled(part, 0.0, tint(phase.colour, 0.22));
+        let lit = reach
+            .iter()
+            .map(|span| across(span.start as f32 / 100.0, span.end as f32 / 100.0).intersect(part));
+        for lit in lit.filter(Rect::is_positive) {
+            painter.rect_filled(lit, 0.0, phase.colour);
+        }
+    }
+    for corner in widgets::course::corners(course) {
+        painter.hline(x(corner.from_m)..=x(corner.to_m), strip.bottom() - 1.0, Stroke::new(2.0, TEXT_FAINT));
+    }
+}

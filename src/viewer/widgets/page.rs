@@ -1,0 +1,168 @@
+//! The layout of a workspace that fills the window: a header, and panes side by side under it.
+
+use std::ops::Range;
+
+use egui::{
+    Align, Layout, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
+
+use super::font;
+use super::palette::*;
+
+const GAP: f32 = 10.0;
+const HEADER_HEIGHT: f32 = 52.0;
+/// Beyond this, panes stay in the middle of the window.
+const WIDEST: f32 = 1800.0;
+
+/// Paints the page's ground and its title. Gives the rest of the header: from the left, and from the right.
+pub fn header(ui: &mut Ui, title: &str) -> [Ui; 2] {
+    let page = ui.available_rect_before_wrap();
+    ui.painter().rect_filled(page, 0.0, BACKDROP);
+    let strip = inset(page).with_max_y(page.top() + HEADER_HEIGHT).shrink2(vec2(4.0, 0.0));
+    ui.spacing_mut().item_spacing.y = 6.0;
+    ui.advance_cursor_after_rect(page.with_max_y(strip.bottom() - 6.0));
+    let [mut left, right] = sides(ui, strip);
+    left.label(RichText::new(title).font(font::display(24.0)));
+    left.add_space(10.0);
+    [left, right]
+}
+
+/// Takes a line of this height, to be filled from the left and from the right.
+pub fn line(ui: &mut Ui, height: f32) -> [Ui; 2] {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
+    sides(ui, rect)
+}
+
+fn sides(ui: &mut Ui, rect: Rect) -> [Ui; 2] {
+    [Layout::left_to_right(Align::Center), Layout::right_to_left(Align::Center)]
+        .map(|layout| ui.new_child(UiBuilder::new().max_rect(rect).layout(layout)))
+}
+
+fn inset(page: Rect) -> Rect {
+    page.shrink2(vec2(((page.width() - WIDEST) / 2.0).max(GAP), 0.0))
+}
+
+/// Fills the rest of the page with panes whose widths are in these proportions.
+pub fn panes<const N: usize>(ui: &mut Ui, weights: [f32; N]) -> [Ui; N] {
+    band(ui, ui.available_height() - GAP, weights)
+}
+
+/// As [`panes`], to this height only.
+pub fn band<const N: usize>(ui: &mut Ui, height: f32, weights: [f32; N]) -> [Ui; N] {
+    let room = inset(ui.available_rect_before_wrap());
+    let room = room.with_max_y(room.top() + height.max(40.0));
+    ui.advance_cursor_after_rect(room.with_max_y(room.bottom() + GAP - ui.spacing().item_spacing.y));
+    split(room, weights, GAP).map(|pane| {
+        ui.painter().rect_filled(pane, 10.0, PANEL);
+        let mut child = within(ui, pane.shrink2(vec2(14.0, 12.0)));
+        child.shrink_clip_rect(pane.shrink(2.0));
+        child
+    })
+}
+
+/// Columns of `room` in these proportions, `gap` apart.
+pub fn split<const N: usize>(room: Rect, weights: [f32; N], gap: f32) -> [Rect; N] {
+    let per_weight = (room.width() - gap * (N - 1) as f32) / weights.iter().sum::<f32>();
+    let mut left = room.left();
+    weights.map(|weight| {
+        let width = (weight * per_weight).max(1.0);
+        left += width + gap;
+        Rect::from_x_y_ranges((left - width - gap).round()..=(left - gap).round(), room.y_range())
+    })
+}
+
+/// A top-down `Ui` in a rectangle.
+pub fn within(ui: &mut Ui, rect: Rect) -> Ui {
+    let rect = Rect::from_min_size(rect.min, rect.size().max(vec2(1.0, 1.0)));
+    let builder = UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min));
+    ui.new_child(builder)
+}
+
+/// Scrolls within the rest of `ui`.
+pub fn scroll<R>(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let (mut ui, area) = scroll_area(ui, id);
+    area.show(&mut ui, contents).inner
+}
+
+/// As [`scroll`], over `count` rows of one height, of which only those in sight are laid out.
+pub fn rows<R>(
+    ui: &mut Ui,
+    id: &str,
+    height: f32,
+    count: usize,
+    contents: impl FnOnce(&mut Ui, Range<usize>) -> R,
+) -> R {
+    let (mut ui, area) = scroll_area(ui, id);
+    area.show_rows(&mut ui, height, count, contents).inner
+}
+
+/// The scroll bar goes in the margin to the right, clear of the contents.
+fn scroll_area(ui: &mut Ui, id: &str) -> (Ui, ScrollArea) {
+    let room = ui.available_rect_before_wrap();
+    let margin = egui::Margin { right: GAP as i8, ..Default::default() };
+    (
+        within(ui, room.with_max_x(room.right() + GAP)),
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).content_margin(margin),
+    )
+}
+
+/// A button as wide as there is room for.
+pub fn wide(ui: &mut Ui, enabled: bool, button: egui::Button) -> Response {
+    ui.add_enabled_ui(enabled, |ui| ui.add_sized([ui.available_width(), 28.0], button)).inner
+}
+
+/// A whole-width row to paint on, which can be clicked and is lit while `chosen`. `name` labels it.
+pub fn row(ui: &mut Ui, height: f32, name: &str, chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    let fill = match (chosen, response.hovered()) {
+        (true, _) => SELECTED,
+        (false, true) => RAISED,
+        (false, false) => CARD,
+    };
+    ui.painter().rect_filled(rect, 7.0, fill);
+    response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, chosen, name));
+    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// A dialog over the page, of about this size. `None` once the user has dismissed it.
+pub fn dialog<R>(ui: &Ui, title: &str, size: egui::Vec2, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let size = size.min(ui.ctx().content_rect().size() - vec2(70.0, 90.0)).max(vec2(120.0, 80.0));
+    let shown = egui::Modal::new(egui::Id::new(title)).frame(dialog_frame(ui.ctx())).show(ui.ctx(), |ui| {
+        let (_, rect) = ui.allocate_space(size);
+        let ui = &mut within(ui, rect);
+        let [mut left, mut right] = line(ui, 28.0);
+        super::heading(&mut left, title);
+        let closed = super::icon_button(&mut right, super::icon::CLOSE, "Close", false).clicked();
+        (closed, contents(ui))
+    });
+    (!shown.should_close() && !shown.inner.0).then_some(shown.inner.1)
+}
+
+pub fn dialog_frame(context: &egui::Context) -> egui::Frame {
+    egui::Frame::window(&context.global_style()).fill(PANEL)
+}
+
+/// A search field that takes the keyboard when nothing else has it.
+pub fn search(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Response {
+    let hint = format!("{}  {hint}", super::icon::SEARCH);
+    let field =
+        ui.add(egui::TextEdit::singleline(query).hint_text(hint).margin(vec2(8.0, 5.0)).desired_width(width));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    field
+}
+
+/// A message that something is wrong, on a patch of red.
+pub fn problem(ui: &mut Ui, text: impl ToString) {
+    egui::Frame::new().fill(tint(BAD, 0.16)).corner_radius(7).inner_margin(9).show(ui, |ui| {
+        ui.set_min_width(ui.available_width());
+        ui.add(egui::Label::new(RichText::new(text.to_string()).size(12.0)).wrap());
+    });
+}
+
+/// The line of buttons at the foot of a dialog.
+pub fn footer(ui: &mut Ui) -> [Ui; 2] {
+    ui.add_space((ui.available_height() - 30.0).max(0.0));
+    line(ui, 30.0)
+}

@@ -1,0 +1,226 @@
+//! A folder of races from the game, and who wins them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use egui::{Align2, Rect, Ui, vec2};
+use furlong_analysis::margins::clock;
+use furlong_engine::Rules;
+use furlong_formats::capture::{CaptureFolder, ListedRace, Record};
+use furlong_formats::{Error, SkillBook};
+use serde::{Deserialize, Serialize};
+
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::{Browse, Job, Jobs, Library, Open, OpenFolder, Remember, Step, Workspace};
+use crate::viewer::widgets::list::{choice, choices, lines};
+use crate::viewer::widgets::words::file_name;
+use crate::viewer::widgets::{self, font, icon, page, paint, palette::*, words};
+
+const RECORD_HEIGHT: f32 = 34.0;
+const COLUMNS: [(&str, f32); 5] =
+    [("", 3.2), ("Starts", 0.8), ("Wins", 0.8), ("Mean place", 1.2), ("Win rate", 2.2)];
+
+pub(super) fn plugin(app: &mut App) {
+    app.remember::<Listed>("captures-folder")
+        .add_systems(Update, take_folder.in_set(Step::Load))
+        .add_ui(Slot::Workspace(Workspace::Captures), show);
+}
+
+#[derive(Resource, Default, Serialize, Deserialize)]
+struct Listed {
+    folder: Option<PathBuf>,
+    /// Started when the workspace is first seen.
+    #[serde(skip)]
+    reading: Option<Reading>,
+}
+
+struct Reading {
+    /// The names and courses depend on it.
+    book: Arc<SkillBook>,
+    job: Job<Result<CaptureFolder, Error>>,
+    found: Option<Result<CaptureFolder, Error>>,
+    /// The row of the runner whose races alone are listed.
+    runner: Option<usize>,
+    shows_unread: bool,
+}
+
+fn take_folder(
+    mut asked: MessageReader<OpenFolder>,
+    mut listed: ResMut<Listed>,
+    mut workspace: ResMut<NextState<Workspace>>,
+) {
+    if let Some(OpenFolder(folder)) = asked.read().last() {
+        *listed =
+            Listed { folder: Some(std::path::absolute(folder).unwrap_or(folder.clone())), reading: None };
+        workspace.set(Workspace::Captures);
+    }
+}
+
+fn show(
+    InMut(ui): InMut<Ui>,
+    mut listed: ResMut<Listed>,
+    mut browse: ResMut<Browse>,
+    mut open: MessageWriter<Open>,
+    library: Res<Library>,
+    jobs: Res<Jobs>,
+) {
+    let [left, mut right] = page::header(ui, "My races");
+    if right.add(widgets::primary_button(format!("{} Choose a folder…", icon::OPEN))).clicked() {
+        browse.folder();
+    }
+    // Only a new folder is worth saving.
+    let Listed { folder, reading } = listed.bypass_change_detection();
+    let Some(folder) = folder else {
+        let how = "Choose the folder in which your capture tool saves races, or drop it on the window.";
+        return widgets::empty(
+            &mut page::panes(ui, [1.0])[0],
+            "All your races, with win rates by runner and by style",
+            how,
+        );
+    };
+    let again = right.button("Read again").clicked();
+    reading.take_if(|reading| again || !Arc::ptr_eq(&reading.book, &library.skills));
+    let reading = reading.get_or_insert_with(|| {
+        let (folder, book) = (folder.clone(), library.skills.clone());
+        let job = jobs.spawn(move || CaptureFolder::read(&folder, &book));
+        Reading { book: library.skills.clone(), job, found: None, runner: None, shows_unread: false }
+    });
+    reading.found = reading.job.poll().or(reading.found.take());
+    if let Some(Ok(CaptureFolder { unread, .. })) = &reading.found
+        && !unread.is_empty()
+    {
+        reading.shows_unread |= right
+            .button(egui::RichText::new(format!("{} not listed", unread.len())).color(WARNING))
+            .clicked();
+        let reasons = |ui: &mut Ui| lines(ui, unread.iter().map(Error::to_string), 0.0);
+        reading.shows_unread = reading.shows_unread
+            && page::dialog(ui, "Files that are not listed", vec2(720.0, 400.0), reasons).is_some();
+    }
+    let (start, room) = (left.cursor().left(), right.min_rect().left() - left.cursor().left() - 12.0);
+    let at = egui::pos2(start, left.max_rect().center().y);
+    paint::fitted(
+        ui.painter(),
+        at,
+        Align2::LEFT_CENTER,
+        folder.display().to_string(),
+        font::text(13.0),
+        TEXT_DIM,
+        room,
+    );
+
+    let (title, reason) = match &reading.found {
+        None => ("Reading the folder", "A thousand captures take a few seconds.".to_owned()),
+        Some(Err(error)) => ("This folder cannot be read", error.to_string()),
+        Some(Ok(found)) if found.races.is_empty() => (
+            "No captures here",
+            "They are .json files that a tool such as horseACT saves from the game.".to_owned(),
+        ),
+        Some(Ok(found)) => {
+            let [mut races, mut rates] = page::panes(ui, [1.0, 1.15]);
+            let only = reading.runner.map(|row| &found.by_runner[row]);
+            open.write_batch(race_list(&mut races, &found.races, only));
+            records(&mut rates, found, &mut reading.runner);
+            return;
+        }
+    };
+    widgets::empty(&mut page::panes(ui, [1.0])[0], title, &reason);
+}
+
+fn race_list(ui: &mut Ui, races: &[ListedRace], only: Option<&Record>) -> Option<Open> {
+    let place_of = |race: &ListedRace, record: &Record| {
+        race.finishers.iter().position(|runner| runner.stats == record.stats && runner.name == record.name)
+    };
+    let races: Vec<&ListedRace> =
+        races.iter().filter(|race| only.is_none_or(|record| place_of(race, record).is_some())).collect();
+    let whose = only.map_or("Races".to_owned(), |record| format!("Races of {}", record.name));
+    widgets::section(ui, &format!("{whose} · {}", races.len()));
+    let picked = choices(ui, races.len(), |ui, index| {
+        let (race, winner) = (races[index], &races[index].finishers[0]);
+        let style = words::style(winner.style, Rules::Uma);
+        let detail =
+            format!("Won by {}, {style} · {}, race {}", winner.name, file_name(&race.file), race.race);
+        let her_place = only
+            .and_then(|record| place_of(race, record))
+            .map(|index| furlong_analysis::words::ordinal(index as i64 + 1));
+        let title = format!("{}, {}", race.course_label(), race.conditions.ground);
+        choice(ui, &title, &detail, &her_place.unwrap_or_else(|| clock(race.shown_time, 1)))
+    });
+    picked.map(|index| Open::Race { file: races[index].file.clone(), race: races[index].race })
+}
+
+fn cells(row: Rect) -> [Rect; 5] {
+    page::split(row.shrink2(vec2(10.0, 0.0)), COLUMNS.map(|column| column.1), 8.0)
+}
+
+fn heads(ui: &mut Ui, first: &str) {
+    let (_, line) = ui.allocate_space(vec2(ui.available_width(), 18.0));
+    for ((title, _), cell) in COLUMNS.into_iter().zip(cells(line)) {
+        let title = if title.is_empty() { first } else { title }.to_uppercase();
+        paint::fitted(
+            ui.painter(),
+            cell.left_center(),
+            Align2::LEFT_CENTER,
+            &title,
+            font::bold(10.0),
+            TEXT_FAINT,
+            cell.width(),
+        );
+    }
+}
+
+fn records(ui: &mut Ui, found: &CaptureFolder, chosen: &mut Option<usize>) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    heads(ui, "By style");
+    for record in &found.by_style {
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), 26.0));
+        ui.painter().rect_filled(row, 7.0, CARD);
+        let name = record.name.parse().map_or("", |style| words::style(style, Rules::Uma));
+        paint_record(ui.painter(), row, name, record);
+    }
+    ui.add_space(10.0);
+    heads(ui, "By runner · click for her races");
+    let scroll = egui::ScrollArea::vertical().id_salt("by runner").auto_shrink(false);
+    scroll.show_rows(ui, RECORD_HEIGHT, found.by_runner.len(), |ui, rows| {
+        for index in rows {
+            let (record, is_chosen) = (&found.by_runner[index], *chosen == Some(index));
+            let row = page::row(ui, RECORD_HEIGHT, &record.name, is_chosen);
+            paint_record(ui.painter(), row.rect, &record.name, record);
+            if row.clicked() {
+                *chosen = (!is_chosen).then_some(index);
+            }
+        }
+    });
+}
+
+fn paint_record(painter: &egui::Painter, row: Rect, name: &str, record: &Record) {
+    let [who, starts, wins, mean, rate] = cells(row);
+    let text = |cell: Rect, down: f32, text: &str, font, ink| {
+        paint::fitted(
+            painter,
+            cell.left_center() + vec2(0.0, down),
+            Align2::LEFT_CENTER,
+            text,
+            font,
+            ink,
+            cell.width(),
+        );
+    };
+    let stats = record.stats_label();
+    text(who, if stats.is_some() { -7.0 } else { 0.0 }, name, font::bold(13.0), TEXT);
+    text(who, 8.0, &stats.unwrap_or_default(), font::text(11.0), TEXT_DIM);
+    let figures = [
+        record.starts.to_string(),
+        record.wins.to_string(),
+        format!("{:.1}", record.mean_place),
+        format!("{:.0} %", 100.0 * record.win_rate),
+    ];
+    for (cell, figure) in [starts, wins, mean, rate].into_iter().zip(figures) {
+        text(cell, 0.0, &figure, font::text(13.0), TEXT);
+    }
+    let bar = Rect::from_x_y_ranges(
+        rate.left() + 46.0..=rate.right().max(rate.left() + 46.0),
+        rate.center().y - 4.0..=rate.center().y + 4.0,
+    );
+    paint::bar(painter, bar, record.win_rate as f32, ACCENT);
+}

@@ -1,0 +1,220 @@
+//! Opening and saving a design, following its file, and asking before unsaved work is lost.
+
+mod recovery;
+mod watcher;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use bevy::prelude::*;
+use egui::Ui;
+use furlong_formats::{Home, PendingFile, read_venue, write_atomic};
+use furlong_track::{Design, Venue};
+
+use self::watcher::Watcher;
+use super::Session;
+use crate::viewer::shell::{AddUi, Closing, Slot};
+use crate::viewer::stage::{Egui, Library, Notices, OpenCourse, SaveAs, Step, Workspace};
+use crate::viewer::widgets;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Files>()
+        .add_plugins(recovery::plugin)
+        .add_systems(Update, (open, note_saved_as, follow_file).chain().in_set(Step::Load))
+        .add_ui(Slot::Floating, ask_before_leaving)
+        .add_ui(Slot::Floating, ask_about_conflict);
+}
+
+/// What is to take the design's place, once any unsaved work has been dealt with.
+pub(super) enum Leaving {
+    For(Box<Session>),
+    TheApp,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Files {
+    pub leaving: Option<Leaving>,
+    /// What "Save as" wrote on its own thread, and for which design.
+    saved_as: Arc<Mutex<Option<(u64, PathBuf, Venue)>>>,
+    watcher: Option<Watcher>,
+    /// The file's new content, while there are also unsaved changes here.
+    conflict: Option<Venue>,
+}
+
+impl Files {
+    /// Saves to the design's file, or else to a new one among the user's courses. Returns whether it did.
+    pub fn save(&mut self, session: &mut Session, home: &Home, notices: &mut Notices) -> bool {
+        let written = match session.file.clone() {
+            Some(file) => write_atomic(&file, session.venue().to_ron()).map(|()| file),
+            None => save_among_courses(session, home),
+        };
+        let Some(file) = notices.report(written) else { return false };
+        notices.info(format!("Saved {}", file.display()));
+        (session.file, session.saved, session.is_untouched) =
+            (Some(file), Some(session.venue().clone()), false);
+        true
+    }
+
+    pub fn save_as(&self, session: &Session, dialog: &mut SaveAs) {
+        let (venue, generation, saved_as) =
+            (session.venue().clone(), session.generation, self.saved_as.clone());
+        dialog.ask(&format!("{}.ron", venue.slug()), move |path| {
+            write_atomic(path, venue.to_ron())?;
+            *saved_as.lock().expect("nothing panics while holding it") =
+                Some((generation, path.to_owned(), venue));
+            Ok(())
+        });
+    }
+}
+
+/// Numbers the venue's name if need be, so that it takes the place of no other course or file.
+fn save_among_courses(session: &mut Session, home: &Home) -> furlong_formats::Result<PathBuf> {
+    let (catalogue, mut venue) = (home.catalogue()?, session.venue().clone());
+    let file = |venue: &Venue| home.join("courses").join(format!("{}.ron", venue.slug()));
+    let is_taken = |venue: &Venue| {
+        file(venue).exists() || catalogue.entries().iter().any(|entry| entry.venue.slug() == venue.slug())
+    };
+    let mut numbers = 2..;
+    while is_taken(&venue) {
+        venue.name = format!("{} {}", session.venue().name, numbers.next().unwrap_or_default());
+    }
+    let pending = PendingFile::beside(&file(&venue))?;
+    write_atomic(pending.path(), venue.to_ron())?;
+    pending.commit_new()?;
+    session.change("numbering", |design| design.name.clone_from(&venue.name));
+    Ok(file(&venue))
+}
+
+fn read_design(path: &Path) -> anyhow::Result<Design> {
+    Design::new(read_venue(path)?).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
+}
+
+fn open(
+    mut requests: MessageReader<OpenCourse>,
+    mut files: ResMut<Files>,
+    mut workspace: ResMut<NextState<Workspace>>,
+    mut notices: ResMut<Notices>,
+) {
+    let Some(OpenCourse(path)) = requests.read().last() else { return };
+    let Some(design) = notices.report(read_design(path)) else { return };
+    let mut next = Session::new(design);
+    next.file = Some(std::path::absolute(path).unwrap_or_else(|_| path.clone()));
+    files.leaving = Some(Leaving::For(Box::new(next)));
+    workspace.set(Workspace::Designer);
+}
+
+fn note_saved_as(files: Res<Files>, mut session: ResMut<Session>) {
+    let written = files.saved_as.lock().ok().and_then(|mut written| written.take());
+    if let Some((_, file, venue)) = written.filter(|written| written.0 == session.generation) {
+        (session.file, session.saved, session.is_untouched) = (Some(file), Some(venue), false);
+    }
+}
+
+fn follow_file(
+    mut files: ResMut<Files>,
+    mut session: ResMut<Session>,
+    mut notices: ResMut<Notices>,
+    egui: Res<Egui>,
+) {
+    if files.watcher.as_ref().map(Watcher::path) != session.file.as_deref() {
+        (files.watcher, files.conflict) =
+            (session.file.clone().map(|file| Watcher::new(file, egui.0.clone())), None);
+    }
+    let is_dragging = egui.input(|input| input.pointer.any_down());
+    let Some(watcher) = files.watcher.as_ref().filter(|watcher| !is_dragging && watcher.take_change()) else {
+        return;
+    };
+    let Some(design) = notices.report(read_design(watcher.path())) else {
+        // The file no longer holds the design, so closing must ask.
+        session.saved = None;
+        return;
+    };
+    let venue = design.venue().clone();
+    if venue == *session.venue() || session.saved.as_ref() == Some(&venue) {
+        session.saved = Some(venue);
+    } else if session.is_unsaved() && session.saved.is_some() {
+        files.conflict = Some(venue);
+    } else {
+        reload(&mut session, venue, &mut notices);
+    }
+}
+
+fn reload(session: &mut Session, venue: Venue, notices: &mut Notices) {
+    session.settle();
+    session.change("reload", |design| design.clone_from(&venue));
+    session.settle();
+    notices.info(format!("{} changed on disk and was reloaded. Undo brings back what you had.", venue.name));
+    session.saved = Some(venue);
+}
+
+/// A question with its answers, the first of which is offered most. Escape gives the last.
+fn ask(ui: &Ui, title: &str, question: &str, answers: &[&str]) -> Option<usize> {
+    let dialog = egui::Modal::new(egui::Id::new(title)).show(ui.ctx(), |ui| {
+        ui.set_width(380.0);
+        widgets::heading(ui, title);
+        ui.label(question);
+        ui.add_space(8.0);
+        let buttons = |ui: &mut Ui| {
+            let pressed = answers.iter().enumerate().map(|(index, &answer)| match index {
+                0 => ui.add(widgets::primary_button(answer)).clicked(),
+                _ => ui.button(answer).clicked(),
+            });
+            pressed.collect::<Vec<_>>().iter().position(|&pressed| pressed)
+        };
+        ui.horizontal(buttons).inner
+    });
+    dialog.inner.or(dialog.should_close().then_some(answers.len() - 1))
+}
+
+fn ask_about_conflict(
+    InMut(ui): InMut<Ui>,
+    mut files: ResMut<Files>,
+    mut session: ResMut<Session>,
+    mut notices: ResMut<Notices>,
+) {
+    if files.conflict.is_none() {
+        return;
+    }
+    let question = "Another program changed this course's file, and you have unsaved changes here.";
+    match ask(ui, "The file has changed", question, &["Load the file", "Keep mine"]) {
+        Some(0) => {
+            files.conflict.take().into_iter().for_each(|venue| reload(&mut session, venue, &mut notices))
+        }
+        Some(_) => session.saved = files.conflict.take(),
+        None => {}
+    }
+}
+
+fn ask_before_leaving(
+    InMut(ui): InMut<Ui>,
+    mut files: ResMut<Files>,
+    mut session: ResMut<Session>,
+    mut closing: ResMut<Closing>,
+    mut notices: ResMut<Notices>,
+    library: Res<Library>,
+) {
+    if closing.is_requested() && session.is_unsaved() {
+        files.leaving = Some(Leaving::TheApp);
+    }
+    if files.leaving.is_none() {
+        return;
+    }
+    if session.is_unsaved() {
+        closing.hold();
+        let question = format!("{} has changes that are not saved.", session.venue().name);
+        let goes_on = match ask(ui, "Save your course?", &question, &["Save it", "Discard it", "Cancel"]) {
+            None => return,
+            Some(0) => files.save(&mut session, &library.home, &mut notices),
+            Some(answer) => answer == 1,
+        };
+        if !goes_on {
+            files.leaving = None;
+            return closing.cancel();
+        }
+    }
+    match files.leaving.take() {
+        Some(Leaving::For(next)) => session.take_over(*next),
+        _ => session.saved = Some(session.venue().clone()),
+    }
+    ui.request_repaint();
+}

@@ -1,0 +1,99 @@
+//! The corners, straights and slopes that the rules read: derived from the shape, or overridden.
+
+use egui::{ComboBox, Ui};
+use furlong_engine::StraightKind;
+use furlong_track::{Decimal, Race, ToGo};
+use strum::VariantArray;
+
+use super::field;
+use crate::viewer::widgets::{self, icon, page, words};
+use crate::viewer::workspaces::designer::Session;
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let (index, before) = (session.race().0, session.race().1.clone());
+    let Ok(derived) = session.venue().derived_marks(&before) else { return };
+    let mut race = before.clone();
+    let Race { corners, straights, slopes, .. } = &mut race;
+    widgets::hint(ui, "What the rules read, in metres to go.");
+    ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
+    (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (4.0, 66.0);
+    let (start, end) = (Decimal(20_000), Decimal(10_000));
+    list(ui, "corners", corners, derived.corners, (start, end), |ui, name, (start, end)| {
+        span(ui, name, start, end)
+    });
+    list(
+        ui,
+        "straights",
+        straights,
+        derived.straights,
+        (start, end, StraightKind::Stand),
+        |ui, name, (start, end, kind)| {
+            span(ui, name, start, end);
+            ComboBox::from_id_salt(name).width(64.0).selected_text(words::label(*kind)).show_ui(ui, |ui| {
+                for &choice in StraightKind::VARIANTS {
+                    ui.selectable_value(kind, choice, words::label(choice));
+                }
+            });
+        },
+    );
+    list(
+        ui,
+        "slopes",
+        slopes,
+        derived.slopes,
+        (start, end, Decimal(10_000)),
+        |ui, name, (start, end, gradient)| {
+            span(ui, name, start, end);
+            if let Some(percent) = field(ui, &format!("Gradient of {name}"), gradient.get(), 2, " %") {
+                *gradient = Decimal::nearest(percent);
+            }
+        },
+    );
+    if race != before {
+        let control = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));
+        session.change(("marks", control), |venue| venue.races[index] = race);
+    }
+}
+
+fn span(ui: &mut Ui, name: &str, start: &mut ToGo, end: &mut ToGo) {
+    for (edge, which) in [(start, "Start"), (end, "End")] {
+        if let Some(metres) = field(ui, &format!("{which} of {name}"), edge.get(), 0, " m") {
+            *edge = Decimal::nearest(metres);
+        }
+    }
+}
+
+/// One kind of mark. Derived marks are shown, and stated ones can be changed, added and removed.
+fn list<Mark: Clone>(
+    ui: &mut Ui,
+    kind: &str,
+    stated: &mut Option<Vec<Mark>>,
+    derived: Vec<Mark>,
+    fresh: Mark,
+    mut figures: impl FnMut(&mut Ui, &str, &mut Mark),
+) {
+    ui.add_space(6.0);
+    let [mut left, mut right] = page::line(ui, 26.0);
+    widgets::section(&mut left, kind);
+    let mut is_stated = stated.is_some();
+    let mut marks = stated.take().unwrap_or(derived);
+    is_stated ^= right.button(format!("{} {kind}", if is_stated { "Derive" } else { "Override" })).clicked();
+    if is_stated
+        && widgets::icon_button(&mut right, icon::ADD, &format!("Add to the {kind}"), false).clicked()
+    {
+        marks.push(fresh);
+    }
+    if marks.is_empty() {
+        widgets::hint(ui, "None");
+    }
+    let mut number = 0;
+    marks.retain_mut(|mark| {
+        number += 1;
+        let name = format!("{} {number}", kind.trim_end_matches('s'));
+        let [mut left, mut right] = page::line(ui, 24.0);
+        left.add_enabled_ui(is_stated, |ui| figures(ui, &name, mark));
+        !(is_stated
+            && widgets::icon_button(&mut right, icon::CLOSE, &format!("Remove {name}"), false).clicked())
+    });
+    *stated = is_stated.then_some(marks);
+}

@@ -1,0 +1,83 @@
+//! The part of the world that the plan shows.
+
+use bevy::math::Vec3;
+use egui::{Align2, Painter, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2, vec2};
+
+use crate::viewer::widgets::font;
+use crate::viewer::widgets::palette::*;
+
+/// In points a metre.
+const SCALES: std::ops::RangeInclusive<f32> = 0.03..=12.0;
+
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub rect: Rect,
+    /// World X and Z.
+    pub centre_m: Pos2,
+    /// Points a metre.
+    pub scale: f32,
+}
+
+impl Canvas {
+    pub fn fitting(rect: Rect, bounds_m: Rect) -> Self {
+        let margin = (rect.size() * 0.32).min(vec2(116.0, 124.0));
+        let scale = ((rect.size() - margin) / bounds_m.size().max(Vec2::splat(50.0))).min_elem();
+        let scale = scale.clamp(*SCALES.start(), *SCALES.end());
+        // A little low, to leave room for the legend.
+        Self { rect, centre_m: bounds_m.center() - vec2(0.0, margin.y * 0.05 / scale), scale }
+    }
+
+    pub fn at(&self, point_m: Pos2) -> Pos2 {
+        self.rect.center() + (point_m - self.centre_m) * self.scale
+    }
+
+    pub fn screen(&self, world: Vec3) -> Pos2 {
+        self.at(pos2(world.x, world.z))
+    }
+
+    pub fn ground(&self, screen: Pos2) -> Pos2 {
+        self.centre_m + (screen - self.rect.center()) / self.scale
+    }
+
+    /// Pans with a drag, and zooms about the pointer with the wheel. Returns whether it moved.
+    pub fn steer(&mut self, ui: &Ui, response: &Response) -> bool {
+        let before = (self.centre_m, self.scale);
+        self.centre_m -= response.drag_delta() / self.scale;
+        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        if let Some(pointer) =
+            ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer() && zoom != 1.0)
+        {
+            let held = self.ground(pointer);
+            self.scale = (self.scale * zoom).clamp(*SCALES.start(), *SCALES.end());
+            self.centre_m += held - self.ground(pointer);
+        }
+        before != (self.centre_m, self.scale)
+    }
+
+    /// Squares of a round size, and a bar that says what size.
+    pub fn paint_grid(&self, painter: &Painter) {
+        let sizes = [5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
+        let step_m = sizes.into_iter().find(|size| size * self.scale >= 36.0).unwrap_or(1000.0);
+        let (low, high) = (self.ground(self.rect.min) / step_m, self.ground(self.rect.max) / step_m);
+        let (stroke, inside) = (Stroke::new(1.0, tint(LINE, 0.4)), self.rect.shrink(4.0));
+        for column in low.x.ceil() as i32..=high.x.floor() as i32 {
+            painter.vline(self.at(pos2(column as f32 * step_m, 0.0)).x, inside.y_range(), stroke);
+        }
+        for row in low.y.ceil() as i32..=high.y.floor() as i32 {
+            painter.hline(inside.x_range(), self.at(pos2(0.0, row as f32 * step_m)).y, stroke);
+        }
+        let end = self.rect.right_bottom() - vec2(12.0, 12.0);
+        let start = end - vec2(step_m * self.scale, 0.0);
+        painter.line(
+            vec![start - vec2(0.0, 4.0), start, end, end - vec2(0.0, 4.0)],
+            Stroke::new(1.5, TEXT_FAINT),
+        );
+        painter.text(
+            start - vec2(6.0, 2.0),
+            Align2::RIGHT_CENTER,
+            format!("{step_m} m"),
+            font::text(11.0),
+            TEXT_FAINT,
+        );
+    }
+}

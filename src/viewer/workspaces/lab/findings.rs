@@ -1,0 +1,190 @@
+//! What a trial found. Each view returns the variant and the race of any bar that was clicked.
+
+use egui::{Color32, Ui, vec2};
+use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings};
+use furlong_analysis::odds::{Rate, RunnerOdds};
+use furlong_engine::Rules;
+use furlong_formats::SkillBook;
+
+use super::charts::{self, Column, percent};
+use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::{self, page};
+
+/// A variant, or `None` for the runner as she stands, and a race of the batch.
+pub type Pick = (Option<usize>, u64);
+
+/// The name of a rate, and how to read it.
+type Measure = (&'static str, fn(&RunnerOdds) -> Rate);
+
+fn by_sign(gain: f64) -> Color32 {
+    if gain < 0.0 { BAD } else { GOOD }
+}
+
+fn headline(ui: &mut Ui, finding: &Finding) {
+    let (gain, wins) = (finding.gain.moments.estimate(), finding.wins_gained.estimate());
+    let tone = |low: f64, high: f64| if low * high > 0.0 { by_sign(low) } else { TEXT };
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 26.0;
+        widgets::figure(
+            ui,
+            "Lengths gained",
+            format!("{:+.2} ± {:.2}", gain.value, gain.margin()),
+            tone(gain.low, gain.high),
+        );
+        widgets::figure(
+            ui,
+            "Win rate, in points",
+            format!("{:+.1} ± {:.1}", 100.0 * wins.value, 100.0 * wins.margin()),
+            tone(wins.low, wins.high),
+        );
+        if ui.available_width() > 110.0 {
+            widgets::figure(ui, "Faster in", percent(finding.faster.share()), TEXT);
+        }
+    });
+}
+
+/// One variant beside the runner as she stands.
+pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -> Option<Pick> {
+    headline(ui, finding);
+    ui.add_space(6.0);
+    widgets::section(ui, "Lengths gained, race by race");
+    let height = (ui.available_height() - 170.0).clamp(90.0, 420.0);
+    let mut picked = charts::histogram(ui, height, &finding.gain, "lengths", by_sign)
+        .map(|race| (Some(finding.index), race));
+    ui.add_space(4.0);
+    let weights = [1.0, 1.6, 1.6];
+    charts::heads(ui, weights, ["", "As she stands", "Changed"]);
+    let [spurt, spent] = super::stamina_words(rules);
+    let rates: [Measure; 4] = [
+        ("Wins", RunnerOdds::wins),
+        ("First three", |odds| odds.top_three),
+        (spurt, |odds| odds.full_spurt),
+        (spent, |odds| odds.out_of_hp),
+    ];
+    ui.spacing_mut().item_spacing.y = 3.0;
+    for (name, rate) in rates {
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), 28.0));
+        ui.painter().rect_filled(line, 7.0, CARD);
+        let [title, was, now] = charts::cells(line, weights);
+        charts::name(ui, title, name, TEXT_DIM);
+        let as_is =
+            charts::rate(ui, was, &format!("{name}, as she stands"), rate(&findings.base), 1.0, GHOST);
+        let changed = charts::rate(ui, now, &format!("{name}, changed"), rate(&finding.odds), 1.0, ACCENT);
+        picked =
+            picked.or(as_is.map(|race| (None, race))).or(changed.map(|race| (Some(finding.index), race)));
+    }
+    picked
+}
+
+/// Every variant, best first. `chosen` is the index of the one whose row was last clicked.
+pub fn ranking(
+    ui: &mut Ui,
+    findings: &Findings,
+    per_point: bool,
+    chosen: &mut Option<usize>,
+    book: &SkillBook,
+) -> Option<Pick> {
+    const COLUMNS: [f32; 7] = [0.4, 3.0, 3.6, 0.8, 1.15, 0.9, 0.9];
+    let mut ranked = findings.ranked();
+    let scale =
+        [ranked.last()?.gain.moments.mean().min(0.0), ranked[0].gain.moments.estimate().high.max(0.01)];
+    if per_point {
+        let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
+        ranked.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    }
+    charts::heads(ui, COLUMNS, ["", "Change", "Lengths gained", ">Cost", ">Per 100 pt", ">Fires", ">Win pt"]);
+    let (shown, mut picked) = (chosen.unwrap_or(ranked[0].index), None);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    page::rows(ui, "ranking", 28.0, ranked.len(), |ui, rows| {
+        for (finding, rank) in ranked[rows.clone()].iter().zip(rows.start + 1..) {
+            let line = page::row(ui, 28.0, &finding.label, finding.index == shown);
+            let [number, name, gain, cost, value, fires, wins] = charts::cells(line.rect, COLUMNS);
+            let colour =
+                finding.skill.and_then(|id| book.get(id)).map_or(GOOD, |listing| of_rarity(listing.rarity));
+            charts::name(ui, name, &finding.label, colour);
+            let figures = [
+                (number.with_max_x(number.left() + 22.0), Some(rank.to_string())),
+                (cost, finding.cost.map(|cost| cost.to_string())),
+                (value, finding.gain_per_100_points().map(|gain| format!("{gain:+.2}"))),
+                (fires, finding.fired().map(|fired| percent(fired.share()))),
+                (wins, Some(format!("{:+.1}", 100.0 * finding.wins_gained.mean()))),
+            ];
+            figures.into_iter().for_each(|(cell, text)| charts::figure(ui, cell, text.unwrap_or_default()));
+            let race = charts::gain(
+                ui,
+                gain,
+                &format!("With {}", finding.label),
+                &finding.gain,
+                scale,
+                tint(colour, 0.8),
+            );
+            picked = picked.or(race.map(|race| (Some(finding.index), race)));
+            if line.clicked() {
+                *chosen = Some(finding.index);
+            }
+        }
+    });
+    picked
+}
+
+/// The rungs of a stamina ladder. `stamina` is her own. A horse is ridden to its reserves and
+/// seldom empties them, so what stamina does for it shows in its results.
+pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> Option<Pick> {
+    let ([spurt, spent], is_horse) = (super::stamina_words(rules), rules == Rules::Classic);
+    let needed = findings.stamina_needed(ENOUGH_STAMINA);
+    let is_enough = |points: u16| needed.is_some_and(|needed| points >= needed);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 36.0;
+        let figure =
+            |points: Option<u16>| points.map_or("Out of reach".to_owned(), |points| points.to_string());
+        if !is_horse {
+            widgets::figure(
+                ui,
+                &format!("Needed for {:.0}%", 100.0 * ENOUGH_STAMINA),
+                figure(needed),
+                ACCENT,
+            );
+            widgets::figure(ui, "Needed for 50%", figure(findings.stamina_needed(0.5)), TEXT);
+        }
+        widgets::figure(
+            ui,
+            "Stamina now",
+            stamina.to_string(),
+            if is_enough(stamina) { GOOD } else { WARNING },
+        );
+        for (name, rate) in [
+            (spurt, findings.base.full_spurt),
+            (spent, findings.base.out_of_hp),
+            ("Wins", findings.base.wins()),
+        ] {
+            widgets::figure(ui, &format!("{name} now"), percent(rate.share()), TEXT);
+        }
+    });
+    widgets::hint(
+        ui,
+        "Each bar is the whole field run again at that stamina, so contests, debuffs and recovery all count.",
+    );
+    let room = (ui.available_height() - 56.0).max(120.0);
+    let first: Measure =
+        if is_horse { ("First three", |odds| odds.top_three) } else { (spurt, |odds| odds.full_spurt) };
+    let charts: [(Measure, f32, [Color32; 2]); 2] =
+        [(first, 0.6, [WARNING, GOOD]), (("Wins", RunnerOdds::wins), 0.4, [INFO; 2])];
+    let mut picked = None;
+    for ((title, rate), share_of_room, colours) in charts {
+        widgets::section(ui, &format!("{title}, by stamina"));
+        let column = |rung: &Finding| {
+            let (rate, points) = (rate(&rung.odds), rung.stamina.unwrap_or_default());
+            Column {
+                tick: points.to_string(),
+                name: format!("{title} with {points} stamina"),
+                share: rate.share(),
+                colour: colours[usize::from(is_enough(points))],
+                example: rate.example,
+            }
+        };
+        let rungs: Vec<Column> = findings.variants.iter().map(column).collect();
+        let clicked = charts::columns(ui, room * share_of_room, &rungs, None);
+        picked = picked.or(clicked.map(|(rung, race)| (Some(rung), race)));
+    }
+    picked
+}

@@ -1,0 +1,136 @@
+//! The whole field's odds, and one runner's in detail.
+
+use egui::{Rect, Ui, vec2};
+use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
+use furlong_analysis::words::ordinal;
+use furlong_engine::Rules;
+use furlong_formats::Setup;
+
+use super::charts::{self, Column};
+use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::portrait;
+use crate::viewer::widgets::{self, Colours, page};
+
+const COLUMNS: [f32; 7] = [2.8, 2.5, 2.0, 0.6, 1.0, 1.0, 1.0];
+
+/// Returns the race of any bar that was clicked. `chosen` is then its runner.
+pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
+    let [mut table, mut detail] = page::panes(ui, [1.7, 1.0]);
+    let from_table = field(&mut table, odds, setup.card.rules, chosen);
+    page::scroll(&mut detail, "detail", |ui| runner(ui, &odds.runners[*chosen], *chosen, setup))
+        .or(from_table)
+}
+
+fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u64> {
+    let [spurt, spent] = super::stamina_words(rules);
+    charts::heads(
+        ui,
+        COLUMNS,
+        ["Runner", "Wins", "First three", ">Place", ">Raw time", &format!(">{spurt}"), &format!(">{spent}")],
+    );
+    let mut order: Vec<usize> = (0..odds.runners.len()).collect();
+    order.sort_by_key(|&row| {
+        (
+            std::cmp::Reverse(odds.runners[row].wins().hits),
+            std::cmp::Reverse(odds.runners[row].top_three.hits),
+        )
+    });
+    let best = odds.runners[order[0]].wins().estimate().high;
+    let height = ((ui.available_height() - 26.0) / order.len() as f32 - 3.0).clamp(26.0, 56.0).floor();
+    let mut clicked = None;
+    page::scroll(ui, "odds", |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for row in order {
+            let runner = &odds.runners[row];
+            let line = page::row(ui, height, &runner.name, row == *chosen);
+            let [who, wins, top_three, place, time, full_spurt, ran_out] = charts::cells(line.rect, COLUMNS);
+            let side = (height - 6.0).min(38.0);
+            portrait(
+                ui.painter(),
+                Rect::from_center_size(who.left_center() + vec2(side / 2.0 - 2.0, 0.0), vec2(side, side)),
+                row,
+                rules,
+            );
+            charts::name(ui, who.with_min_x(who.left() + side + 7.0), &runner.name, TEXT);
+            charts::figure(ui, place, format!("{:.1}", runner.place.mean()));
+            charts::figure(ui, time, format!("{:.2}", runner.time.moments.mean()));
+            let rates = [
+                (wins, "wins", runner.wins(), best, ACCENT),
+                (top_three, "is in the first three", runner.top_three, 1.0, INFO),
+                (full_spurt, "spurts in full", runner.full_spurt, 1.0, GOOD),
+                (ran_out, "runs out", runner.out_of_hp, 1.0, BAD),
+            ];
+            let race = rates.map(|(cell, what, rate, full, colour)| {
+                charts::rate(ui, cell, &format!("{} {what}", runner.name), rate, full, colour)
+            });
+            let race = race.into_iter().flatten().next();
+            if line.clicked() || race.is_some() {
+                (*chosen, clicked) = (row, race);
+            }
+        }
+        ui.add_space(3.0);
+        widgets::hint(ui, "Whiskers are 95% confidence intervals. Click any bar to watch a race from it.");
+    });
+    clicked
+}
+
+fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u64> {
+    let (rules, colour) = (setup.card.rules, Colours::new(row, 1, 1).kit);
+    ui.add(egui::Label::new(egui::RichText::new(&odds.name).heading()).truncate());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 22.0;
+        let (wins, time) = (odds.wins().estimate(), &odds.time.moments);
+        widgets::figure(
+            ui,
+            "Wins",
+            format!("{} ± {:.1}", charts::percent(wins.value), 100.0 * wins.margin()),
+            ACCENT,
+        );
+        widgets::figure(ui, "Spread", format!("{:.2} s", time.deviation()), TEXT);
+        widgets::figure(
+            ui,
+            &format!("{} left", widgets::words::hp(rules)),
+            format!("{:.0}", odds.end_hp.mean()),
+            TEXT,
+        );
+    });
+    let height =
+        ((ui.available_height() - 76.0 - 21.0 * odds.skills.len() as f32) / 1.85).clamp(100.0, 320.0);
+    ui.add_space(2.0);
+    widgets::section(ui, "Finish time, in raw seconds");
+    let by_time = charts::histogram(ui, height, &odds.time, "s", |_| colour);
+    widgets::section(ui, "Finishing place");
+    let place = |(rate, place): (&Rate, u8)| Column {
+        tick: place.to_string(),
+        name: format!("{} finishes {}", odds.name, ordinal(place)),
+        share: rate.share(),
+        colour: if place == 1 {
+            ACCENT
+        } else if place <= 3 {
+            INFO
+        } else {
+            TEXT_FAINT
+        },
+        example: rate.example,
+    };
+    let mut clicked =
+        charts::columns(ui, height * 0.85, &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>(), None)
+            .map(|(_, race)| race)
+            .or(by_time);
+    if !odds.skills.is_empty() {
+        widgets::section(ui, "How often each skill fires");
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for skill in &odds.skills {
+        let rarity =
+            setup.skills().iter().find(|defined| defined.id == skill.id).map(|defined| defined.rarity);
+        let colour = of_rarity(rarity.unwrap_or_default());
+        let [name, bar] =
+            page::split(ui.allocate_space(vec2(ui.available_width() - 6.0, 21.0)).1, [1.0, 1.1], 6.0);
+        charts::name(ui, name, &skill.name, colour);
+        clicked =
+            charts::rate(ui, bar, &format!("{} fires", skill.name), skill.fired, 1.0, tint(colour, 0.75))
+                .or(clicked);
+    }
+    clicked
+}

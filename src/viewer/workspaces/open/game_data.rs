@@ -1,0 +1,149 @@
+//! Which game data is in use: always on view, one click to change, and read again when the game updates.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use egui::{RichText, Ui, vec2};
+use furlong_engine::Era;
+use furlong_formats::{Error, GameData, GameDataKind, SkillBook, SkillSource};
+
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::{Browse, Job, Jobs, Library, Notices};
+use crate::viewer::widgets::{self, icon, list::lines, page, page::footer, palette::*, words::file_name};
+
+/// The file is looked at this often, while anything is being drawn. An idle app is not woken for it.
+const LOOK_EVERY_S: f64 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Watcher>()
+        .add_ui(Slot::Status, status)
+        .add_ui(Slot::Floating, keep_fresh)
+        .add_ui(Slot::Floating, dialog);
+}
+
+#[derive(Resource, Default)]
+struct Watcher {
+    is_open: bool,
+    looked_at_s: f64,
+    reading: Option<Job<Result<SkillBook, Error>>>,
+    /// Why the last reading failed, so that it is said once. A game that is updating fails several.
+    failure: Option<String>,
+}
+
+/// Such as `master.mdb, 532 skills`.
+pub(super) fn summary(book: &SkillBook) -> String {
+    book.game_data()
+        .map_or("none".to_owned(), |game| format!("{}, {} skills", file_name(&game.path), game.skill_count))
+}
+
+fn status(InMut(ui): InMut<Ui>, mut watcher: ResMut<Watcher>, library: Res<Library>) {
+    let (text, ink) = match library.skills.game_data() {
+        Some(game) => (file_name(&game.path).chars().take(28).collect(), TEXT_DIM),
+        None => ("No game data".to_owned(), TEXT_FAINT),
+    };
+    let button = ui.button(RichText::new(format!("{} {text}", icon::BOLT)).size(12.0).color(ink));
+    watcher.is_open |= button.on_hover_text(format!("Game data: {}", summary(&library.skills))).clicked();
+}
+
+fn keep_fresh(
+    InMut(ui): InMut<Ui>,
+    mut watcher: ResMut<Watcher>,
+    mut library: ResMut<Library>,
+    mut notices: ResMut<Notices>,
+    jobs: Res<Jobs>,
+) {
+    let is_reading = watcher.reading.as_ref().is_some_and(Job::is_running);
+    match watcher.reading.as_ref().and_then(Job::poll) {
+        Some(Ok(book)) => {
+            notices.info(format!("Game data was read again: {}.", summary(&book)));
+            (library.skills, watcher.failure) = (Arc::new(book), None);
+        }
+        Some(Err(error)) if watcher.failure.replace(error.to_string()).is_none() => notices.error(error),
+        _ => {}
+    }
+    let now_s = ui.input(|input| input.time);
+    if is_reading || now_s - watcher.looked_at_s < LOOK_EVERY_S {
+        return;
+    }
+    watcher.looked_at_s = now_s;
+    if let Some(game) = library.skills.game_data().filter(|game| game.is_stale()) {
+        let (book, path) = (SkillBook::clone(&library.skills), game.path.clone());
+        watcher.reading = Some(jobs.spawn(move || book.with_game_data(&path)));
+    }
+}
+
+fn dialog(
+    InMut(ui): InMut<Ui>,
+    mut watcher: ResMut<Watcher>,
+    mut browse: ResMut<Browse>,
+    library: Res<Library>,
+    jobs: Res<Jobs>,
+) {
+    if !watcher.is_open {
+        return;
+    }
+    let book = &library.skills;
+    let shown = page::dialog(ui, "Game data", vec2(600.0, 320.0), |ui| {
+        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 28.0;
+            for (name, source) in [
+                ("Game skills", SkillSource::Game),
+                ("Built in", SkillSource::BuiltIn),
+                ("Your own", SkillSource::User),
+            ] {
+                widgets::figure(
+                    ui,
+                    name,
+                    book.listings().filter(|listing| listing.source == source).count().to_string(),
+                    TEXT,
+                );
+            }
+        });
+        match book.game_data() {
+            Some(game) => in_use(ui, game, book),
+            None => {
+                ui.label("Furlong ships none of the game's skills, and found no installed game. To race with them, choose one of these, or drop it on the window:");
+                let sources = [
+                    "The master.mdb of a PC install. On Windows it is in\n%USERPROFILE%\\AppData\\LocalLow\\Cygames\\Umamusume\\master",
+                    "GameTora's skills.json, which serves both the Global and the Japanese server.",
+                ];
+                lines(ui, sources.into_iter().map(str::to_owned), 44.0);
+            }
+        }
+        let [mut left, mut right] = footer(ui);
+        if right.add(widgets::primary_button(format!("{} Choose a file…", icon::OPEN))).clicked() {
+            browse.game_data();
+        }
+        left.button("Look for an installed game").on_hover_text("Forgets the file that you chose").clicked()
+    });
+    watcher.is_open = shown.is_some();
+    if shown == Some(true) {
+        let home = library.home.clone();
+        watcher.failure = None;
+        watcher.reading = Some(
+            jobs.spawn(move || GameData::choose(&home, None).and_then(|()| SkillBook::load(&home, None))),
+        );
+    }
+}
+
+fn in_use(ui: &mut Ui, game: &GameData, book: &SkillBook) {
+    ui.label(widgets::bold(game.path.display().to_string()));
+    let servers = if game.kind == GameDataKind::GameTora {
+        " A race's era picks the Global or the Japanese values."
+    } else {
+        ""
+    };
+    widgets::hint(
+        ui,
+        format!("This is {}. It is read again when it changes, and never written.{servers}", game.kind),
+    );
+    let stuck = book.listings().filter_map(|listing| {
+        let reason = listing.skill(Era::Global).and(listing.skill(Era::Japan)).err()?;
+        Some(format!("{} ({}): {reason}", listing.name, listing.id))
+    });
+    let stuck: Vec<String> = stuck.collect();
+    widgets::section(ui, &format!("Skills that cannot run · {}", stuck.len()));
+    let all_run = stuck.is_empty().then(|| "Every skill in it runs.".to_owned());
+    lines(ui, stuck.into_iter().chain(all_run), 44.0);
+}

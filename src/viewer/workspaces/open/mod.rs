@@ -1,0 +1,306 @@
+//! Opening what players have: by drop, paste or dialog, with the questions that some files raise.
+
+mod game_data;
+mod intake;
+mod luck;
+mod questions;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use furlong_engine::Seed;
+use furlong_formats::import::{self, Imported};
+use furlong_formats::{Capture, Card, Error, GameData, Opened, Origin, Race, SkillBook, random_seed};
+use furlong_track::Track;
+
+use self::intake::Recent;
+use self::luck::Luck;
+use self::questions::{Asking, Question};
+
+use crate::viewer::stage::{
+    Draft, Egui, Job, Jobs, Library, Notices, Open, OpenCourse, OpenFolder, PlayHead, ShowRace, Stage, Step,
+    Viewport,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Reading>()
+        .add_plugins((intake::plugin, questions::plugin, game_data::plugin, luck::plugin))
+        .add_systems(Update, (start_reading, take_in).chain().before(Step::Load));
+}
+
+/// What a file or a text came to, once the slow work on it is done.
+enum Found {
+    Card(Box<Card>, Option<Seed>),
+    Replay(Box<Race>),
+    Captures(Vec<Arc<Capture>>),
+    Folder(PathBuf),
+    /// A course file, for the designer.
+    Course(PathBuf),
+    /// The skills at hand have changed.
+    Book(SkillBook, String),
+    Imported(Imported),
+    /// This file was opened, and goes on the list of recent ones.
+    Visited(PathBuf),
+}
+
+#[derive(Resource, Default)]
+struct Reading(Vec<Job<Result<Found, Error>>>);
+
+fn start_reading(
+    mut asked: MessageReader<Open>,
+    mut reading: ResMut<Reading>,
+    library: Res<Library>,
+    jobs: Res<Jobs>,
+) {
+    for request in asked.read().cloned() {
+        let library = library.clone();
+        reading.0.push(
+            jobs.stream(move |reporter| {
+                Reader { library, send: &|found| reporter.send(found) }.read(request)
+            }),
+        );
+    }
+}
+
+/// The part of opening that runs on another thread.
+struct Reader<'a> {
+    library: Library,
+    send: &'a dyn Fn(Result<Found, Error>),
+}
+
+impl Reader<'_> {
+    fn read(mut self, request: Open) {
+        match request {
+            Open::Text(text) => {
+                let found = furlong_formats::open_text(&text).and_then(|opened| self.digest(opened));
+                (self.send)(
+                    found.map_err(|error| {
+                        Error::Invalid(format!("What you pasted cannot be opened: {error}"))
+                    }),
+                );
+            }
+            Open::Race { file, race } => {
+                (self.send)(furlong_formats::open(&file).and_then(|opened| match opened {
+                    Opened::Captures(captures) if (1..=captures.len()).contains(&race) => {
+                        Ok(Found::Captures(vec![captures[race - 1].clone()]))
+                    }
+                    _ => Err(Error::invalid("this has changed since the folder was read").in_file(&file)),
+                }))
+            }
+            Open::Paths(paths) => self.read_paths(paths),
+        }
+    }
+
+    fn read_paths(&mut self, paths: Vec<PathBuf>) {
+        let (folders, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        let mut files: Vec<_> = files.into_iter().map(|file| (furlong_formats::open(&file), file)).collect();
+        files.sort_by_key(|(opened, _)| !matches!(opened, Ok(Opened::GameData(_) | Opened::Skills(_))));
+        let mut captures = Vec::new();
+        for (opened, file) in files {
+            let found = match opened {
+                Ok(Opened::Course(_)) => Ok(Found::Course(file.clone())),
+                _ => opened.and_then(|opened| self.digest(opened)).map_err(|error| error.in_file(&file)),
+            };
+            if matches!(found, Ok(Found::Card(..) | Found::Replay(_) | Found::Captures(_) | Found::Course(_)))
+            {
+                (self.send)(Ok(Found::Visited(file)));
+            }
+            match found {
+                Ok(Found::Captures(more)) => captures.extend(more),
+                other => (self.send)(other),
+            }
+        }
+        if !captures.is_empty() {
+            (self.send)(Ok(Found::Captures(captures)));
+        }
+        folders.into_iter().for_each(|folder| (self.send)(Ok(Found::Folder(folder))));
+    }
+
+    fn digest(&mut self, opened: Opened) -> Result<Found, Error> {
+        let Library { home, skills } = &self.library;
+        let (book, news) = match opened {
+            Opened::Card(opened) => return Ok(Found::Card(Box::new(opened.card), opened.seed)),
+            Opened::Replay(race) => return Ok(Found::Replay(race)),
+            Opened::Captures(captures) => return Ok(Found::Captures(captures)),
+            Opened::Runners(runners) => return import::runners(runners, home, skills).map(Found::Imported),
+            Opened::Course(venue) => return import::venue(&venue, home).map(Found::Imported),
+            Opened::CourseTable(json) => return import::course_table(&json, home).map(Found::Imported),
+            Opened::Skills(text) => {
+                let summary = import::skills(&text, home)?.summary;
+                (SkillBook::load(home, skills.game_data().map(|game| game.path.as_path()))?, summary)
+            }
+            Opened::GameData(path) => {
+                let book = SkillBook::clone(skills).with_game_data(&path)?;
+                GameData::choose(home, Some(&path))?;
+                let news = format!("Game data: {}.", game_data::summary(&book));
+                (book, news)
+            }
+        };
+        self.library.skills = Arc::new(book.clone());
+        Ok(Found::Book(book, news))
+    }
+}
+
+fn take_in(
+    mut reading: ResMut<Reading>,
+    mut opener: Opener,
+    mut recent: ResMut<Recent>,
+    mut folders: MessageWriter<OpenFolder>,
+    mut designer: MessageWriter<OpenCourse>,
+    stage: Res<Stage>,
+    head: Res<PlayHead>,
+    viewport: Res<Viewport>,
+    egui: Res<Egui>,
+) {
+    let mut all_found = Vec::new();
+    reading.0.retain(|job| {
+        let is_running = job.is_running();
+        all_found.extend(std::iter::from_fn(|| job.poll()));
+        is_running
+    });
+    for found in all_found {
+        egui.request_repaint();
+        match found {
+            Err(error) => opener.notices.error(error),
+            Ok(Found::Visited(file)) => recent.add(file),
+            Ok(Found::Card(card, seed)) => opener.card(*card, Purpose::Watch(seed)),
+            Ok(Found::Replay(race)) => {
+                if let Origin::Simulation { setup, .. } = &race.origin {
+                    opener.draft.0 = setup.draft();
+                }
+                opener.show(ShowRace::recorded(*race));
+            }
+            Ok(Found::Captures(captures)) => match &captures[..] {
+                [only] => opener.capture(only.clone(), None),
+                _ => opener.asking.0 = Some(Question::WhichRace(captures)),
+            },
+            Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
+            Ok(Found::Folder(folder)) => {
+                recent.add(folder.clone());
+                folders.write(OpenFolder(folder));
+            }
+            Ok(Found::Book(book, news)) => {
+                opener.library.skills = Arc::new(book);
+                opener.notices.info(news);
+                // The new data may have the names that the capture on show lacked.
+                if let Some(Race { origin: Origin::Capture(capture), track, .. }) =
+                    stage.race().filter(|_| viewport.is_watched() && !stage.is_preview())
+                    && let Ok(named) = capture.race(track.clone(), &opener.library.skills)
+                {
+                    opener.races.write(ShowRace::recorded(named).from_time(head.time()));
+                }
+                opener.try_again();
+            }
+            Ok(Found::Imported(imported)) => opener.tell(&imported),
+        }
+    }
+}
+
+/// Why a card is being locked.
+#[derive(Clone)]
+enum Purpose {
+    /// To run it, on this seed or a new one.
+    Watch(Option<Seed>),
+    /// To hold the result of the capture that it came from against its odds.
+    Luck { capture: Arc<Capture>, skills_left_out: usize },
+}
+
+impl Purpose {
+    fn without(self, skills_left_out: usize) -> Self {
+        match self {
+            Self::Luck { capture, .. } => Self::Luck { capture, skills_left_out },
+            watch => watch,
+        }
+    }
+}
+
+/// Takes a card or a capture the rest of the way, or asks the user for what is lacking.
+#[derive(SystemParam)]
+struct Opener<'w> {
+    library: ResMut<'w, Library>,
+    draft: ResMut<'w, Draft>,
+    notices: ResMut<'w, Notices>,
+    asking: ResMut<'w, Asking>,
+    luck: ResMut<'w, Luck>,
+    races: MessageWriter<'w, ShowRace>,
+    jobs: Res<'w, Jobs>,
+}
+
+impl Opener<'_> {
+    fn show(&mut self, race: ShowRace) {
+        (self.asking.0, self.luck.0) = (None, None);
+        self.races.write(race);
+    }
+
+    fn card(&mut self, card: Card, purpose: Purpose) {
+        let setup = match card.lock(&self.library.skills) {
+            Ok(setup) => setup,
+            Err(error) => {
+                if let Error::MissingSkills(missing) = error.cause() {
+                    self.asking.0 = Some(Question::WithoutSkills {
+                        card: Box::new(card),
+                        missing: missing.clone(),
+                        purpose,
+                    });
+                } else {
+                    self.notices.error(error);
+                }
+                return;
+            }
+        };
+        self.draft.0 = setup.card.clone();
+        match purpose {
+            Purpose::Watch(seed) => self.show(ShowRace::run(setup, seed.unwrap_or_else(random_seed))),
+            Purpose::Luck { capture, skills_left_out } => {
+                self.luck.0 =
+                    self.notices.report(luck::Study::begin(capture, setup, skills_left_out, &self.jobs));
+            }
+        }
+    }
+
+    /// Shows a capture, on `track` if the user has chosen one.
+    fn capture(&mut self, capture: Arc<Capture>, track: Option<Arc<Track>>) {
+        let book = &self.library.skills;
+        match track.map_or_else(|| capture.track(book), Ok).and_then(|track| capture.race(track, book)) {
+            Ok(race) => self.show(ShowRace::recorded(race)),
+            Err(Error::CourseNeeded(reason)) => {
+                let Some(all) = self.notices.report(self.library.home.catalogue()) else { return };
+                let fitting =
+                    all.entries().iter().filter(|course| capture.fits(course.distance_m)).cloned().collect();
+                self.asking.0 = Some(Question::WhichCourse { capture, reason, fitting });
+            }
+            Err(error) => self.notices.error(error),
+        }
+    }
+
+    /// Asks "Was I unlucky?" of a capture.
+    fn study(&mut self, capture: Arc<Capture>, track: Arc<Track>) {
+        if let Some(card) = self.notices.report(capture.card(track, &self.library.skills)) {
+            self.card(card, Purpose::Luck { capture, skills_left_out: 0 });
+        }
+    }
+
+    /// New game data may be the answer to the open question.
+    fn try_again(&mut self) {
+        match self.asking.0.take() {
+            Some(Question::WithoutSkills { card, purpose: Purpose::Luck { capture, .. }, .. }) => {
+                if let Some(track) = self.notices.report(card.track(None)) {
+                    self.study(capture, track);
+                }
+            }
+            Some(Question::WithoutSkills { card, purpose, .. }) => self.card(*card, purpose),
+            Some(Question::WhichCourse { capture, .. }) => self.capture(capture, None),
+            other => self.asking.0 = other,
+        }
+    }
+
+    fn tell(&mut self, imported: &Imported) {
+        if imported.notes.is_empty() {
+            self.notices.info(&imported.summary);
+        } else {
+            self.asking.0 = Some(Question::Read(imported.clone()));
+        }
+    }
+}

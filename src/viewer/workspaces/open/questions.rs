@@ -1,0 +1,159 @@
+//! What the user is asked when a file does not settle everything.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use egui::{Ui, vec2};
+use furlong_analysis::margins::clock;
+use furlong_formats::import::Imported;
+use furlong_formats::{Capture, Card, MissingSkills, SkillBook};
+use furlong_track::Entry;
+
+use super::{Opener, Purpose};
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::Browse;
+use crate::viewer::widgets::list::{ROW_HEIGHT, choice, choices, lines};
+use crate::viewer::widgets::page::footer;
+use crate::viewer::widgets::{self, icon, page, words};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Asking>().add_ui(Slot::Floating, ask);
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Asking(pub Option<Question>);
+
+pub(super) enum Question {
+    WhichRace(Vec<Arc<Capture>>),
+    /// `fitting` are the courses of the capture's length.
+    WhichCourse {
+        capture: Arc<Capture>,
+        reason: String,
+        fitting: Vec<Entry>,
+    },
+    WithoutSkills {
+        card: Box<Card>,
+        missing: MissingSkills,
+        purpose: Purpose,
+    },
+    /// An import has more to say than a toast can hold.
+    Read(Imported),
+}
+
+fn ask(InMut(ui): InMut<Ui>, mut opener: Opener, mut browse: ResMut<Browse>) {
+    let Some(question) = opener.asking.0.take() else { return };
+    // Each dialog gives `None` when it is dismissed, and `Some(None)` while it waits.
+    let is_waiting = match &question {
+        Question::WhichRace(captures) => which_race(ui, captures, &opener.library.skills)
+            .is_some_and(|picked| picked.map(|capture| opener.capture(capture.clone(), None)).is_none()),
+        Question::WhichCourse { capture, reason, fitting } => which_course(ui, reason, fitting, &mut browse)
+            .is_some_and(|picked| {
+                let track = picked.and_then(|course| opener.notices.report(course.track()));
+                track.map(|track| opener.capture(capture.clone(), Some(track.into()))).is_none()
+            }),
+        Question::WithoutSkills { card, missing, purpose } => without_skills(ui, missing, &mut browse)
+            .is_some_and(|chosen| {
+                if chosen {
+                    let mut card = Card::clone(card);
+                    card.drop_skills(missing);
+                    opener.card(card, purpose.clone().without(missing.skills.len()));
+                }
+                !chosen
+            }),
+        Question::Read(imported) => notes(ui, imported) == Some(false),
+    };
+    if is_waiting {
+        opener.asking.0 = Some(question);
+    }
+}
+
+/// The height of a dialog that lists this many rows under `above` points of other things.
+fn height_for(rows: usize, above: f32) -> f32 {
+    above + rows.clamp(1, 9) as f32 * (ROW_HEIGHT + 4.0)
+}
+
+fn which_race<'a>(
+    ui: &Ui,
+    captures: &'a [Arc<Capture>],
+    book: &SkillBook,
+) -> Option<Option<&'a Arc<Capture>>> {
+    page::dialog(ui, "Which race?", vec2(520.0, height_for(captures.len(), 36.0)), |ui| {
+        let picked = choices(ui, captures.len(), |ui, index| {
+            let (capture, courses) = (&captures[index], furlong_track::Catalogue::builtin().entries());
+            let id = capture.course(book).map(|id| id.to_string());
+            let course = courses.iter().find(|course| Some(&course.id) == id.as_ref());
+            let course =
+                course.map_or_else(|| format!("{} m", capture.distance_m()), |course| course.name.clone());
+            let (winner, ground) = (capture.winner(), words::label(capture.conditions.ground));
+            let detail = format!(
+                "{ground} ground · {} runners · won by {}",
+                capture.runners.len(),
+                capture.name(winner, book)
+            );
+            choice(
+                ui,
+                &format!("Race {}: {course}", index + 1),
+                &detail,
+                &clock(capture.recording.results[winner].shown_time_s, 1),
+            )
+        });
+        picked.map(|index| &captures[index])
+    })
+}
+
+fn which_course<'a>(
+    ui: &Ui,
+    reason: &str,
+    fitting: &'a [Entry],
+    browse: &mut Browse,
+) -> Option<Option<&'a Entry>> {
+    page::dialog(ui, "Which course?", vec2(560.0, height_for(fitting.len(), 116.0)), |ui| {
+        widgets::hint(ui, format!("{}.", furlong_analysis::words::capitalised(reason)));
+        let [mut left, mut right] = page::line(ui, 30.0);
+        widgets::section(&mut left, "Courses of that length");
+        if right.button(format!("{} Choose game data…", icon::OPEN)).clicked() {
+            browse.game_data();
+        }
+        if fitting.is_empty() {
+            widgets::empty(
+                ui,
+                "There is none",
+                "Drop a newer course_data.json on the window to add the game's courses.",
+            );
+        }
+        let picked = choices(ui, fitting.len(), |ui, index| {
+            let course = &fitting[index];
+            choice(ui, &course.name, &format!("Course {}", course.id), &words::label(course.surface))
+        });
+        picked.map(|index| &fitting[index])
+    })
+}
+
+/// Whether the user chose to run without them.
+fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Option<bool> {
+    let count = missing.skills.len();
+    let title = if count == 1 {
+        "This race needs a skill that Furlong lacks".to_owned()
+    } else {
+        format!("This race needs {count} skills that Furlong lacks")
+    };
+    page::dialog(ui, &title, vec2(600.0, 300.0), |ui| {
+        lines(ui, missing.lines().iter().map(|line| furlong_analysis::words::capitalised(line)), 104.0);
+        widgets::hint(ui, missing.remedy().unwrap_or_default());
+        let [mut left, mut right] = footer(ui);
+        if right.add(widgets::primary_button(format!("{} Choose game data…", icon::OPEN))).clicked() {
+            browse.game_data();
+        }
+        let warning = "The result will not be what this field would really do";
+        left.button("Run without these skills").on_hover_text(warning).clicked()
+    })
+}
+
+/// Whether the user is done.
+fn notes(ui: &Ui, imported: &Imported) -> Option<bool> {
+    page::dialog(ui, "Imported", vec2(600.0, 340.0), |ui| {
+        ui.label(&imported.summary);
+        lines(ui, imported.notes.iter().cloned(), 44.0);
+        footer(ui)[1].add(widgets::primary_button("Done")).clicked()
+    })
+}

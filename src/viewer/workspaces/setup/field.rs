@@ -1,0 +1,114 @@
+//! The list of runners, and the head of the chosen one's page.
+
+use egui::{TextEdit, Ui, vec2};
+use furlong_engine::{MAX_RUNNERS, Rules};
+use furlong_formats::{Card, Entry, limits, umalator};
+
+use crate::viewer::stage::{LockedDraft, Notices};
+use crate::viewer::widgets::controls::menu;
+use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::{self, font, icon, page, portrait, runner_row};
+
+pub fn list(ui: &mut Ui, card: &Card, weights_lb: &[Option<u32>], chosen: &mut usize) {
+    page::scroll(ui, "field", |ui| {
+        ui.spacing_mut().item_spacing.y = 4.0;
+        for (row, entry) in card.runners.iter().enumerate() {
+            if runner_row(
+                ui,
+                entry,
+                row,
+                card.runners.len(),
+                weights_lb.get(row).copied().flatten(),
+                row == *chosen,
+            )
+            .clicked()
+            {
+                *chosen = row;
+            }
+        }
+    });
+}
+
+/// Adds a runner to the card, and gives her row. Her name gets a number if it is taken.
+pub fn enter(card: &mut Card, entry: &Entry) -> usize {
+    let stem: String = entry.name.chars().take(limits::NAME_CHARACTERS - 3).collect();
+    let mut names = [entry.name.clone()].into_iter().chain((2..).map(|copy| format!("{stem} {copy}")));
+    let name = names.find(|name| card.runners.iter().all(|other| other.name != *name)).unwrap_or_default();
+    card.runners.push(Entry { name, gate: None, popularity: None, ..entry.clone() });
+    card.runners.len() - 1
+}
+
+/// Her name and what can be done with her. Returns whether she is to be saved to the stable.
+pub fn head(
+    ui: &mut Ui,
+    card: &mut Card,
+    chosen: &mut usize,
+    in_stable: bool,
+    locked: &LockedDraft,
+    notices: &mut Notices,
+) -> bool {
+    let (course, book) = (locked.track.as_ref().map(|track| &track.course), &locked.book);
+    let (row, size) = (*chosen, card.runners.len());
+    let [mut left, mut right] = page::line(ui, 44.0);
+    right.spacing_mut().item_spacing.x = 2.0;
+    let removed = right
+        .add_enabled_ui(size > 1, |ui| widgets::icon_button(ui, icon::BIN, "Remove runner", false))
+        .inner;
+    let keep = if in_stable { "In the stable" } else { "Save to the stable" };
+    let kept = widgets::icon_button(&mut right, icon::SAVE, keep, in_stable).clicked();
+    let mut duplicated = false;
+    egui::Popup::menu(&widgets::icon_button(&mut right, icon::COPY, "Copy runner", false)).show(|ui| {
+        duplicated = ui.add_enabled(size < MAX_RUNNERS, egui::Button::new("Copy into this field")).clicked();
+        if card.rules == Rules::Uma
+            && ui.button("Copy for Umalator").clicked()
+            && let Some(text) = notices.report(umalator::write_runner(&card.runners[row], course, book))
+        {
+            ui.ctx().copy_text(text);
+            notices.info("Copied, to paste into Umalator.");
+        }
+    });
+
+    let (_, face) = left.allocate_space(vec2(44.0, 44.0));
+    portrait(ui.painter(), face, row, card.rules);
+    let name =
+        TextEdit::singleline(&mut card.runners[row].name).id_salt(("name", row)).font(font::display(22.0));
+    let width = right.min_rect().left() - face.right() - 28.0;
+    left.add(
+        name.char_limit(limits::NAME_CHARACTERS)
+            .background_color(PANEL)
+            .hint_text("Name")
+            .desired_width(width),
+    );
+
+    if duplicated {
+        *chosen = enter(card, &card.runners[row].clone());
+    } else if removed.clicked() {
+        card.withdraw(row);
+        *chosen = row.min(size - 2);
+    }
+    kept
+}
+
+/// Her gate, team and popularity. A gate that is taken is swapped.
+pub fn standing(ui: &mut Ui, card: &mut Card, row: usize) {
+    let (size, entry) = (card.runners.len() as u8, card.runners[row].clone());
+    let [mut line, _] = page::line(ui, 26.0);
+    let width = (line.available_width() - 16.0) / 3.0;
+    let mut numbered = |name: &str, unset: &str, value: Option<u8>, most: u8| {
+        let label = |number: Option<u8>| number.map_or(unset.to_owned(), |number| format!("{name} {number}"));
+        menu(&mut line, name, width, value, [None].into_iter().chain((1..=most).map(Some)), label)
+    };
+    if let Some(gate) = numbered("Gate", "Gate: drawn", entry.gate, size) {
+        card.runners
+            .iter_mut()
+            .filter(|other| other.gate == gate && gate.is_some())
+            .for_each(|other| other.gate = entry.gate);
+        card.runners[row].gate = gate;
+    }
+    if card.rules == Rules::Uma {
+        let her = &mut card.runners[row];
+        her.team = numbered("Team", "No team", entry.team, 6).unwrap_or(entry.team);
+        her.popularity =
+            numbered("Popularity", "Popularity: auto", entry.popularity, size).unwrap_or(entry.popularity);
+    }
+}

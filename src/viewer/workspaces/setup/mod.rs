@@ -1,0 +1,213 @@
+//! Setting up a race without touching a file: the course and the day, the field, and each runner.
+
+mod field;
+mod history;
+mod race_day;
+mod saving;
+
+use bevy::prelude::*;
+use egui::{Button, TextEdit, Ui};
+use furlong_engine::{MAX_RUNNERS, Seed};
+use furlong_formats::stable::{Stable, add_rivals};
+use furlong_formats::{Card, Error, random_seed};
+
+use self::history::History;
+use self::race_day::Request;
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::{Drafting, LockedDraft, Notices, Runnable, SaveAs, ShowRace, Step, Workspace};
+use crate::viewer::widgets::editor::{RunnerEditor, Scope};
+use crate::viewer::widgets::{self, CoursePicker, StablePicker, icon, page};
+
+/// The field sizes that "Fill" offers.
+const FIELD_SIZES: [usize; 5] = [6, 9, 12, 16, 18];
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<SetupState>()
+        .add_plugins((history::plugin, saving::plugin))
+        .add_systems(Update, look_again.run_if(state_changed::<Workspace>).in_set(Step::Load))
+        .add_ui(Slot::Workspace(Workspace::Setup), show);
+}
+
+#[derive(Resource, Default)]
+struct SetupState {
+    /// The row of the runner being edited.
+    chosen: usize,
+    /// Empty for new luck each time.
+    seed: String,
+    editor: RunnerEditor,
+    courses: Option<CoursePicker>,
+    /// Read when it is first needed.
+    stable: Option<Stable>,
+    stable_picker: Option<StablePicker>,
+}
+
+/// Another workspace may have filled the stable.
+fn look_again(mut state: ResMut<SetupState>) {
+    state.stable = None;
+}
+
+fn show(
+    InMut(ui): InMut<Ui>,
+    mut state: ResMut<SetupState>,
+    mut drafting: Drafting,
+    mut history: History,
+    mut save_as: ResMut<SaveAs>,
+    mut notices: ResMut<Notices>,
+    mut races: MessageWriter<ShowRace>,
+    mut workspace: ResMut<NextState<Workspace>>,
+) {
+    let [mut left, mut right] = page::header(ui, "Set up a race");
+    history.buttons(&mut left, &mut drafting.draft);
+    let (state, locked) = (&mut *state, drafting.locked());
+    let (mut card, home) = (drafting.draft.0.clone(), &drafting.library.home);
+    if state.stable.is_none() {
+        state.stable = notices.report(Stable::load(home));
+    }
+
+    let ready = locked.ready.as_ref().ok();
+    let run =
+        right.add_enabled(ready.is_some(), widgets::primary_button(format!("{} Run the race", icon::PLAY)));
+    if let (true, Some(ready)) = (run.clicked(), ready) {
+        let Ok(typed) = state.seed.parse::<Seed>();
+        races.write(ShowRace::run(
+            ready.setup.clone(),
+            if state.seed.trim().is_empty() { random_seed() } else { typed },
+        ));
+    }
+    right.add(
+        TextEdit::singleline(&mut state.seed)
+            .hint_text("Seed: random")
+            .background_color(widgets::palette::PANEL)
+            .margin(6)
+            .desired_width(110.0),
+    );
+    if right.add_enabled(ready.is_some(), Button::new(format!("{} Odds", icon::CHART))).clicked() {
+        workspace.set(Workspace::Lab);
+    }
+    if right.button(format!("{} Save card…", icon::SAVE)).clicked() {
+        let (card, home) = (card.clone(), home.clone());
+        save_as.ask("race.ron", move |path| saving::save_card(card, &home, path));
+    }
+
+    let [mut day, mut field, mut runner] = page::panes(ui, [1.12, 0.95, 1.6]);
+    let request = page::scroll(&mut day, "day", |ui| race_day::show(ui, &mut card, locked.track.as_deref()));
+    field_pane(&mut field, state, &mut card, &locked, &mut notices);
+    runner_pane(&mut runner, state, &mut card, &locked, &mut notices);
+
+    match request {
+        Some(Request::ChooseCourse) => {
+            state.courses =
+                notices.report(home.catalogue()).map(|all| CoursePicker::new(all, locked.track.as_deref()));
+        }
+        Some(Request::Rules(rules)) => {
+            let mut other =
+                Card { rules, career: false, handicap: false, runners: Vec::new(), ..card.clone() };
+            if fill(&mut other, card.runners.len(), &locked, &mut notices) {
+                notices.info(format!(
+                    "The {rules} rules have their own kind of runner. Undo brings the other field back."
+                ));
+                card = other;
+            }
+        }
+        None => {}
+    }
+    dialogs(ui, state, &mut card, &locked, &mut notices);
+    if card != drafting.draft.0 {
+        history.edited();
+        drafting.draft.0 = card;
+        ui.ctx().request_repaint();
+    }
+}
+
+fn fill(card: &mut Card, size: usize, locked: &LockedDraft, notices: &mut Notices) -> bool {
+    let Some(track) = &locked.track else { return false };
+    notices.report(add_rivals(card, track, size, &locked.book, random_seed())).is_some()
+}
+
+fn field_pane(
+    ui: &mut Ui,
+    state: &mut SetupState,
+    card: &mut Card,
+    locked: &LockedDraft,
+    notices: &mut Notices,
+) {
+    let size = card.runners.len();
+    let [mut left, mut right] = page::line(ui, 28.0);
+    widgets::section(&mut left, &format!("Field · {size}"));
+    right.spacing_mut().item_spacing.x = 4.0;
+    if right.button("Stable").on_hover_text("Enter a runner that you saved").clicked() {
+        (state.stable, state.stable_picker) = (None, Some(StablePicker::default()));
+    }
+    if size >= MAX_RUNNERS {
+        right.disable();
+    }
+    right.menu_button(format!("{} Fill", icon::DICE), |ui| {
+        widgets::hint(ui, "With rivals of about this field's class");
+        for size in FIELD_SIZES.into_iter().filter(|&larger| larger > size) {
+            if ui.button(format!("Up to {size} runners")).clicked() {
+                fill(card, size, locked, notices);
+            }
+        }
+    });
+    if right.button(format!("{} Add", icon::ADD)).clicked() && fill(card, size + 1, locked, notices) {
+        state.chosen = size;
+    }
+    if let Err(error) = &locked.ready {
+        page::problem(ui, error.cause());
+        if let Error::MissingSkills(missing) = error.cause()
+            && ui.button("Race without those skills").clicked()
+        {
+            card.drop_skills(missing);
+        }
+    }
+    let handicap = locked.ready.as_ref().ok().filter(|_| card.handicap);
+    field::list(ui, card, &handicap.map(Runnable::weights_lb).unwrap_or_default(), &mut state.chosen);
+}
+
+fn runner_pane(
+    ui: &mut Ui,
+    state: &mut SetupState,
+    card: &mut Card,
+    locked: &LockedDraft,
+    notices: &mut Notices,
+) {
+    let (Some(last), Some(track)) = (card.runners.len().checked_sub(1), &locked.track) else {
+        return widgets::empty(ui, "No runner to edit", "Choose a course, and add a runner.");
+    };
+    state.chosen = state.chosen.min(last);
+    let in_stable = state.stable.as_ref().is_some_and(|stable| stable.holds(&card.runners[state.chosen]));
+    if field::head(ui, card, &mut state.chosen, in_stable, locked, notices)
+        && let Some(stable) = &mut state.stable
+        && notices.report(stable.add(&card.runners[state.chosen])).is_some()
+    {
+        notices.info(format!("{} is in your stable.", card.runners[state.chosen].name));
+    }
+    let row = state.chosen;
+    let ready = locked.ready.as_ref().ok().filter(|ready| row < ready.setup.card.runners.len());
+    let race = ready.map(|ready| (&ready.prepared, row));
+    let scope = Scope { book: &locked.book, rules: card.rules, era: card.era, course: &track.course, race };
+    page::scroll(ui, "runner", |ui| {
+        field::standing(ui, card, row);
+        state.editor.show(ui, &mut card.runners[row], scope);
+    });
+}
+
+fn dialogs(ui: &Ui, state: &mut SetupState, card: &mut Card, locked: &LockedDraft, notices: &mut Notices) {
+    if let Some(courses) = &mut state.courses {
+        match courses.show(ui, locked.track.as_ref().map_or("", |track| &track.course.id)) {
+            Some(None) => {}
+            Some(Some(id)) => (card.course, state.courses) = (id, None),
+            None => state.courses = None,
+        }
+    }
+    if let (Some(picker), Some(stable)) = (&mut state.stable_picker, &mut state.stable) {
+        match picker.show(ui, stable, card.rules, notices) {
+            Some(None) => {}
+            Some(Some(_)) if card.runners.len() >= MAX_RUNNERS => {
+                notices.info("The field is full: remove a runner first.")
+            }
+            Some(Some(runner)) => (state.chosen, state.stable_picker) = (field::enter(card, &runner), None),
+            None => state.stable_picker = None,
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The sum behind a runner's target speed, term by term.
+
+use egui::{Align2, Rect, Sense, Ui, vec2};
+use furlong_engine::skill::Ability;
+use furlong_engine::units::Tick;
+use furlong_engine::{Channels, Frame, KeepMode, Rules, SpeedTerm, Timeline};
+use strum::VariantArray;
+
+use super::{Row, not_recorded, scrolling, skills, subject_header};
+use crate::viewer::stage::{Shown, tick_at_line};
+use crate::viewer::widgets::{self, font, palette, words};
+
+/// A term of this size fills its half of the bar.
+const FULL_BAR_MPS: f32 = 1.0;
+const LEAST_LINE_HEIGHT: f32 = 15.0;
+
+pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let runner = subject_header(ui, shown);
+    let (timeline, home) = (shown.stage.timeline(), shown.facts.home_by(shown.head.time()));
+    let finish = home.iter().find(|finish| finish.runner == runner);
+    let tick =
+        finish.map_or(shown.stage.tick_at(shown.head.time()), |finish| tick_at_line(&shown.stage, finish));
+    let frame = &timeline.at(tick)[runner];
+    let recorded =
+        |channel, value: String| if timeline.channels.contains(channel) { value } else { "–".to_owned() };
+    ui.horizontal(|ui| {
+        let figures = [
+            ("Speed m/s", format!("{:.2}", frame.speed), palette::TEXT),
+            (
+                "Target",
+                recorded(Channels::TARGET_SPEED, format!("{:.2}", frame.target.total())),
+                palette::ACCENT,
+            ),
+            (
+                "Accel.",
+                recorded(Channels::ACCELERATION, signed(frame.acceleration.to_num(), 2)),
+                palette::TEXT_DIM,
+            ),
+            (
+                words::hp(timeline.rules),
+                format!("{:.0}", frame.hp.to_num::<f32>().max(0.0)),
+                palette::TEXT_DIM,
+            ),
+        ];
+        ui.add_space(4.0);
+        let width = (ui.available_width() / 4.0 - ui.spacing().item_spacing.x).min(110.0);
+        for (name, value, colour) in figures {
+            let taken = widgets::figure(ui, name, value, colour).rect.width();
+            ui.add_space((width - taken).max(0.0));
+        }
+    });
+    if !timeline.channels.contains(Channels::TARGET_SPEED) {
+        return not_recorded(ui, "Target speed");
+    }
+    let (mut terms, after) = (terms(timeline, runner, tick), after_target(timeline, frame));
+    if (terms.len() + after.len() + 1) as f32 * LEAST_LINE_HEIGHT > ui.available_height() {
+        terms.retain(|(_, value, _)| *value != 0.0);
+    }
+    let height = (ui.available_height() / (terms.len() + after.len() + 1).max(9) as f32)
+        .floor()
+        .clamp(LEAST_LINE_HEIGHT, 24.0);
+    scrolling(ui, |ui| {
+        for (index, (name, value, why)) in terms.into_iter().enumerate() {
+            term_line(ui, height, &name, value, index == 0).on_hover_text(why);
+        }
+        let total = format!("{:.3}", frame.target.total());
+        let mut row = Row::new(ui, height, Sense::hover(), || format!("Target speed {total}"));
+        row.fill(palette::CARD);
+        let cell = row.right(56.0);
+        row.write(cell, Align2::RIGHT_CENTER, total, font::bold(12.0), palette::ACCENT);
+        row.name("Target speed", font::bold(12.0), palette::TEXT);
+        for (name, value, colour) in after {
+            let mut row = Row::new(ui, height, Sense::hover(), || format!("{name} {value}"));
+            row.figure(56.0, value, colour);
+            row.name(name, font::text(12.0), colour);
+        }
+    });
+}
+
+/// With its sign, and no minus on a figure that rounds to nothing.
+pub fn signed(value: f32, decimals: usize) -> String {
+    let size = format!("{:.decimals$}", value.abs());
+    let sign = if size.trim_matches(['0', '.']).is_empty() {
+        ""
+    } else if value < 0.0 {
+        "−"
+    } else {
+        "+"
+    };
+    format!("{sign}{size}")
+}
+
+/// Each term with its value and what it is. The usual ones keep their lines while they are zero.
+fn terms(timeline: &Timeline, runner: usize, tick: Tick) -> Vec<(String, f32, &'static str)> {
+    use SpeedTerm::*;
+    let frame = &timeline.at(tick)[runner];
+    let usual: &[SpeedTerm] = match timeline.rules {
+        Rules::Uma => &[Base, Style, Noise, PositionKeep, Slope],
+        Rules::Classic => &[Base, Style, SpeedStat, Going, Form, Pack],
+    };
+    let mut lines = Vec::new();
+    for &term in SpeedTerm::VARIANTS {
+        let (mut name, why) = describe(term, timeline.rules);
+        let mut value: f32 = frame.target[term].to_num();
+        if term == Skills {
+            for (activation, effect) in
+                timeline.effects_on(runner, tick).filter(|(_, effect)| effect.ability == Ability::TargetSpeed)
+            {
+                let from = usize::from(activation.runner);
+                let mut skill = skills::name(timeline, activation.skill);
+                if from != runner {
+                    skill = format!("{skill}, from {}", timeline.starters[from].name);
+                }
+                lines.push((format!("{} {skill}", widgets::icon::BOLT), effect.value.to_num(), why));
+                value -= effect.value.to_num::<f32>();
+            }
+        }
+        if term == PositionKeep && frame.keep_mode != KeepMode::Normal {
+            name = format!("{name}: {}", words::keep_mode(frame.keep_mode).0.to_lowercase());
+        }
+        if usual.contains(&term) || value.abs() >= 0.0005 {
+            lines.push((name, value, why));
+        }
+    }
+    lines
+}
+
+fn describe(term: SpeedTerm, rules: Rules) -> (String, &'static str) {
+    use SpeedTerm::*;
+    let (name, why) = match (term, rules) {
+        (Base, _) => ("Base speed", "The same for the whole field. It is set by the length of the race."),
+        (Style, Rules::Uma) => ("Style", "What her running style adds in this phase."),
+        (Style, Rules::Classic) => ("Tactic", "The pace that its tactic asks for at this point."),
+        (SpeedStat, Rules::Uma) => ("Speed stat", "Her speed stat counts from the late race on."),
+        (SpeedStat, Rules::Classic) => ("Ability", "Its speed on the day, against that of an average horse."),
+        (Spurt, Rules::Uma) => ("Last spurt", "What the spurt adds, as far as her HP allows."),
+        (Spurt, Rules::Classic) => ("Finishing run", "What its burst adds on the run to the line."),
+        (Noise, _) => ("Noise", "A small random term, drawn afresh for each section."),
+        (PositionKeep, _) => ("Position keep", "Holds her in her style's band behind the pacemaker."),
+        (Slope, _) => ("Slope", "Climbing costs speed, and a descent may add some."),
+        (ForceIn, _) => ("Force in", "A push to reach the rail early in the race."),
+        (MoveLane, _) => ("Lane change", "A bonus for changing lane under a skill."),
+        (Skills, _) => ("Other skill effects", "A skill that changes her target speed."),
+        (SpotStruggle, _) => ("Spot struggle", "Front runners fighting for the lead."),
+        (Duel, _) => ("Duel", "Runners side by side in the home straight."),
+        (CompeteBeforeSpurt, _) => ("Compete before spurt", "Jostling for position before the late race."),
+        (SecureLead, _) => ("Secure lead", "Keeping clear of those who run from further back."),
+        (LimitBreak, _) => ("Stamina limit break", "Stamina to spare, in a long race."),
+        (Exhaustion, Rules::Uma) => ("Out of HP", "With no HP she falls to her minimum speed."),
+        (Exhaustion, Rules::Classic) => ("Out of energy", "A spent horse slows down."),
+        (Bounds, _) => ("Limits", "What keeps the sum within the rules' bounds."),
+        (Going, _) => ("Going", "Soft ground and dirt are slower for every horse."),
+        (Weight, _) => ("Weight", "Each pound carried costs a point of rating."),
+        (Form, _) => ("Form on the day", "A small rise or fall, drawn before the race."),
+        (Ride, _) => ("Ride", "How hard it is being ridden."),
+        (Pack, _) => ("Racing in a pack", "Its pace is pulled towards the field's."),
+        (Battle, _) => ("Battle to the line", "What it finds with a rival close by."),
+    };
+    (name.to_owned(), why)
+}
+
+/// What acts on her speed once the target is set.
+fn after_target(timeline: &Timeline, frame: &Frame) -> Vec<(String, String, egui::Color32)> {
+    let cap = frame.speed_cap.map(|cap| {
+        let blocker = frame
+            .front_blocker
+            .map_or("the runner in front", |blocker| &timeline.starters[usize::from(blocker)].name);
+        (format!("Capped: blocked by {blocker}"), format!("{cap:.3}"), palette::BAD)
+    });
+    let bonus = (frame.speed_bonus != 0).then(|| {
+        ("Skills on current speed".to_owned(), signed(frame.speed_bonus.to_num(), 3), palette::INFO)
+    });
+    cap.into_iter().chain(bonus).collect()
+}
+
+fn term_line(ui: &mut Ui, height: f32, name: &str, value: f32, is_base: bool) -> egui::Response {
+    let written = if is_base { format!("{value:.3}") } else { signed(value, 3) };
+    let mut row = Row::new(ui, height, Sense::hover(), || format!("{name} {written}"));
+    let (ink, colour) = match value {
+        _ if is_base => (palette::TEXT, palette::TEXT),
+        0.0 => (palette::TEXT_FAINT, palette::TEXT_FAINT),
+        ..0.0 => (palette::TEXT, palette::BAD),
+        _ => (palette::TEXT, palette::GOOD),
+    };
+    row.figure(48.0, written, colour);
+    let cell = row.right((row.rest.width() * 0.3).min(240.0));
+    if !is_base {
+        let painter = row.ui.painter();
+        let reach = (value / FULL_BAR_MPS).clamp(-1.0, 1.0) * cell.width() / 2.0;
+        painter.rect_filled(Rect::from_center_size(cell.center(), vec2(1.0, height)), 0.0, palette::LINE);
+        painter.rect_filled(
+            Rect::from_two_pos(cell.center() - vec2(0.0, 3.0), cell.center() + vec2(reach, 3.0)),
+            0.0,
+            colour,
+        );
+    }
+    row.name(name, font::text(12.0), ink);
+    row.response
+}
