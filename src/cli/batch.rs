@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use furlong_analysis::odds::{Batch, Estimate, MAX_RACES};
+pub use furlong_analysis::vocabulary::percent;
 use furlong_engine::Seed;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -45,10 +46,6 @@ impl BatchOptions {
         bar.finish_and_clear();
         Ok(result)
     }
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1} %", 100.0 * share)
 }
 
 /// A rate's confidence interval, in percent.

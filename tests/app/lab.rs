@@ -22,7 +22,7 @@ fn click_at_once(app: &mut Harness, text: &str) {
 
 fn in_lab() -> Harness {
     let mut app = short_race();
-    click_at_once(&mut app, "Odds lab");
+    click_at_once(&mut app, "Compare");
     app.click("1,000");
     app
 }

@@ -6,7 +6,7 @@ use furlong_engine::units::Tick;
 use furlong_engine::{Event, EventKind, Phase, Rules, States, Timeline};
 
 use crate::margins::{Margin, clock, finishers, is_photo_finish};
-use crate::sectionals::leader_time_at_distance;
+use crate::timing::leader_time_at_distance;
 use crate::words::ordinal;
 
 /// An aside waits this long after the line before it, or goes unsaid.

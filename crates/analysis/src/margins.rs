@@ -4,7 +4,7 @@ use std::fmt;
 
 use furlong_engine::{Rules, Timeline};
 
-use crate::sectionals::time_at_distance;
+use crate::timing::finish_time;
 
 /// The first two are this close in a photo finish.
 pub const PHOTO_FINISH_M: f64 = 0.15;
@@ -86,14 +86,6 @@ pub fn clock(seconds: impl Into<f64>, decimals: usize) -> String {
     let (whole, fraction) = (units / per_second, units % per_second);
     let whole = if whole < 60 { whole.to_string() } else { format!("{}:{:02}", whole / 60, whole % 60) };
     if decimals == 0 { whole } else { format!("{whole}.{fraction:0decimals$}") }
-}
-
-/// Raw seconds at which a runner reached the line, if the timeline has got that far.
-pub fn finish_time(timeline: &Timeline, runner: usize) -> Option<f64> {
-    match &timeline.outcome {
-        Some(outcome) => Some(outcome.runners[runner].time.to_num()),
-        None => time_at_distance(timeline, runner, timeline.course.distance_m.into()),
-    }
 }
 
 /// How far `behind` was from the line as `ahead` crossed it: the time between them at her speed.

@@ -5,34 +5,11 @@ use furlong_engine::units::Tick;
 use furlong_engine::{Channels, Frame, States, Timeline};
 use serde::Serialize;
 
-use crate::margins::{finish_time, lengths};
+use crate::margins::lengths;
+use crate::timing::{finish_time, leader_time_at_distance, time_at_distance};
 
 pub const LAP_M: u32 = 200;
 pub const CLOSING_M: u32 = 600;
-
-/// When a runner reached a distance, between ticks; `None` if she has not yet.
-pub fn time_at_distance(timeline: &Timeline, runner: usize, distance_m: f64) -> Option<f64> {
-    let distance_at = |tick: Tick| timeline.at(tick)[runner].distance.to_num::<f64>();
-    // Nobody runs backwards, so the first tick at or past the distance can be found by halving.
-    let (mut low, mut high) = (0, timeline.tick_count());
-    while low < high {
-        let middle = low.midpoint(high);
-        (low, high) = if distance_at(middle) < distance_m { (middle + 1, high) } else { (low, middle) };
-    }
-    if low == timeline.tick_count() {
-        return None;
-    }
-    let Some(before) = low.checked_sub(1) else { return Some(0.0) };
-    let share = (distance_m - distance_at(before)) / (distance_at(low) - distance_at(before));
-    Some((f64::from(before) + share) * timeline.tick_length.to_num::<f64>())
-}
-
-/// When the first runner reached a distance.
-pub fn leader_time_at_distance(timeline: &Timeline, distance_m: f64) -> Option<f64> {
-    (0..timeline.starters.len())
-        .filter_map(|runner| time_at_distance(timeline, runner, distance_m))
-        .min_by(f64::total_cmp)
-}
 
 /// Where each lap ends. Laps are measured back from the line, so an odd one comes first.
 pub fn lap_ends_m(distance_m: u32) -> Vec<u32> {

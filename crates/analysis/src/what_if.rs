@@ -4,7 +4,8 @@ use furlong_engine::{Rules, Timeline};
 use serde::Serialize;
 
 use crate::margins::{Margin, finish_gap_m, finishers, lengths};
-use crate::sectionals::{Sectionals, time_at_distance};
+use crate::sectionals::Sectionals;
+use crate::timing::time_at_distance;
 
 /// How many points the gain along the course has after the start.
 const GAIN_POINTS: u32 = 120;

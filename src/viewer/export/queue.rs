@@ -114,7 +114,7 @@ fn run_exports(
 
 fn show_progress(InMut(ui): InMut<egui::Ui>, mut exports: ResMut<Exports>) {
     let Some(Running { progress, .. }) = exports.running else { return };
-    if widgets::icon_button(ui, icon::CLOSE, "Cancel the export", false).clicked() {
+    if widgets::icon_button(ui, icon::CLOSE, "Cancel the export").clicked() {
         exports.cancel();
     }
     widgets::bar(ui, 90.0, progress.share, palette::ACCENT);
@@ -130,28 +130,24 @@ impl Progress {
     }
 }
 
+#[derive(Clone, Copy)]
+enum AtClosing {
+    Stay,
+    Stop,
+}
+
 fn hold_closing(InMut(ui): InMut<egui::Ui>, mut exports: ResMut<Exports>, mut closing: ResMut<Closing>) {
     let Some(Running { progress, .. }) = exports.running else { return };
     if !closing.is_requested() {
         return;
     }
     closing.hold();
-    egui::Modal::new("closing during an export".into()).frame(widgets::page::dialog_frame(ui.ctx())).show(
-        ui.ctx(),
-        |ui| {
-            ui.set_width(340.0);
-            widgets::heading(ui, "Furlong will quit when the export is done");
-            ui.label(progress.words());
-            widgets::bar(ui, ui.available_width(), progress.share, palette::ACCENT);
-            ui.add_space(8.0);
-            ui.horizontal(|ui| {
-                if ui.button("Stop it and quit").clicked() {
-                    exports.cancel();
-                }
-                if ui.button("Do not quit").clicked() {
-                    closing.cancel();
-                }
-            });
-        },
-    );
+    let answers = [(AtClosing::Stay, "Do not quit"), (AtClosing::Stop, "Stop it and quit")];
+    match widgets::dialog::ask(ui, "Furlong will quit when the export is done", &progress.words(), &answers)
+        .given()
+    {
+        Some(AtClosing::Stay) => closing.cancel(),
+        Some(AtClosing::Stop) => exports.cancel(),
+        None => {}
+    }
 }

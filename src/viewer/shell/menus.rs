@@ -79,7 +79,7 @@ fn about_dialog(
         return;
     }
     let title = concat!("Furlong ", env!("CARGO_PKG_VERSION"));
-    let shown = widgets::page::dialog(ui, title, egui::vec2(420.0, 180.0), |ui| {
+    about.is_open = widgets::dialog::tell(ui, title, egui::vec2(420.0, 180.0), |ui| {
         ui.label("An unofficial fan work, not affiliated with Cygames. Licensed under MIT or Apache-2.0.");
         widgets::section(ui, "Your files");
         ui.label(library.home.folder().display().to_string());
@@ -88,5 +88,4 @@ fn about_dialog(
             ui.label(format!("{} ({})", adapter.name, adapter.backend));
         }
     });
-    about.is_open = shown.is_some();
 }

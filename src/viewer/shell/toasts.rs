@@ -30,7 +30,7 @@ fn toast(ui: &mut egui::Ui, notice: &mut Notice) -> bool {
     let frame = egui::Frame::popup(ui.style()).inner_margin(10).stroke((1.0, accent));
     let shown = frame.show(ui, |ui| {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-            let is_dismissed = widgets::icon_button(ui, icon::CLOSE, "Dismiss", false).clicked();
+            let is_dismissed = widgets::icon_button(ui, icon::CLOSE, "Dismiss").clicked();
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
                 ui.add_space(4.0);
                 if let Some(heading) = heading {

@@ -1,6 +1,7 @@
 //! What every part of the app shares: the race on show, the play head and the user's choice of view.
 //! These are plain Rust inside, so drawing code takes `&Stage` and tests need no renderer.
 
+mod batch;
 mod draft;
 mod facts;
 mod file_dialog;
@@ -23,6 +24,7 @@ use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use furlong_formats::{Home, SkillBook};
 
+pub use batch::BatchJob;
 pub use draft::{Draft, Drafting, LockedDraft, Runnable};
 pub use facts::{Facts, Standing, tick_at_line};
 pub use file_dialog::choose_in_dialog;

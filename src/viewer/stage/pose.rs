@@ -1,6 +1,6 @@
 //! Where a runner is at any moment, between ticks and after the line.
 
-use furlong_analysis::sectionals::time_at_distance;
+use furlong_analysis::timing::time_at_distance;
 use furlong_engine::units::{COURSE_WIDTH, Reading};
 use furlong_engine::{Frame, Timeline};
 use furlong_track::{Placement, Track};

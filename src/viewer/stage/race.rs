@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use furlong_analysis::sectionals::{leader_time_at_distance, time_at_distance};
+use furlong_analysis::timing::{leader_time_at_distance, time_at_distance};
 use furlong_engine::units::Tick;
 use furlong_engine::{Frame, LiveRace, Timeline};
 use furlong_formats::{Origin, Race};

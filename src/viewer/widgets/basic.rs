@@ -6,6 +6,7 @@ use egui::{
 };
 
 use super::palette::*;
+use super::table::Highlight;
 use super::{font, paint};
 
 /// A rounded group, as wide as there is room for.
@@ -97,17 +98,23 @@ pub fn primary_button(text: impl Into<String>) -> Button<'static> {
     Button::new(bold(text).color(ON_ACCENT)).fill(ACCENT).min_size(vec2(0.0, 28.0))
 }
 
-/// A square button with one of [`super::icon`], lit while `on`. `name` is its tooltip and label.
-pub fn icon_button(ui: &mut Ui, icon: &str, name: &str, on: bool) -> Response {
-    glyph_button(ui, icon, name, on, 15.0, if on { ACCENT } else { TEXT })
+/// A square button with one of [`super::icon`]. `name` is its tooltip and label.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+    glyph_button(ui, icon, name, Highlight::Off, 15.0, TEXT)
+}
+
+/// An [`icon_button`] for a state, lit while it holds.
+pub fn toggle_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
+    glyph_button(ui, icon, name, Highlight::when(is_on), 15.0, if is_on { ACCENT } else { TEXT })
 }
 
 /// A smaller, fainter [`icon_button`], for the corner of a panel or a row.
 pub fn quiet_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-    glyph_button(ui, icon, name, false, 11.0, TEXT_FAINT)
+    glyph_button(ui, icon, name, Highlight::Off, 11.0, TEXT_FAINT)
 }
 
-fn glyph_button(ui: &mut Ui, icon: &str, name: &str, on: bool, size: f32, ink: Color32) -> Response {
+fn glyph_button(ui: &mut Ui, icon: &str, name: &str, lit: Highlight, size: f32, ink: Color32) -> Response {
+    let on = lit == Highlight::On;
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size + 11.0), Sense::CLICK);
     if on || response.hovered() {
         ui.painter().rect_filled(rect, 6.0, if on { SELECTED } else { RAISED });
@@ -156,19 +163,4 @@ pub fn number(ui: &mut Ui, width: f32, text: impl Into<RichText>) -> Response {
         ui.add(Label::new(text.into()).extend())
     };
     ui.allocate_ui_with_layout(vec2(width, 18.0), Layout::right_to_left(Align::Center), cell).inner
-}
-
-/// A plot in the theme that holds still under the pointer. Label its series directly.
-pub fn chart<'a>(id: &str) -> egui_plot::Plot<'a> {
-    egui_plot::Plot::new(id)
-        .show_background(false)
-        .grid_color(HOVERED)
-        .grid_spacing(28.0..=160.0)
-        .show_crosshair(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .y_axis_min_width(28.0)
 }

@@ -12,13 +12,15 @@ pub struct Stretch {
     pub to_m: f32,
     pub name: String,
     pub colour: Color32,
+    /// Parts in a million. Only a slope has one.
+    pub gradient: i32,
 }
 
 impl Stretch {
     fn of(course: &Course, span: Span, name: String, colour: Color32) -> Option<Self> {
         let [from_m, to_m] =
             [span.start, span.end].map(|cm| (cm as f32 / 100.0).clamp(0.0, course.distance_m as f32));
-        (from_m < to_m).then_some(Self { from_m, to_m, name, colour })
+        (from_m < to_m).then_some(Self { from_m, to_m, name, colour, gradient: 0 })
     }
 
     /// Writes its name in `rect`, if it fits.
@@ -32,7 +34,7 @@ impl Stretch {
 
     /// Draws a slope as a wedge that rises or falls.
     pub fn wedge(&self, painter: &Painter, rect: Rect) {
-        let peak = if self.colour == palette::UPHILL { rect.right_top() } else { rect.left_top() };
+        let peak = if self.gradient > 0 { rect.right_top() } else { rect.left_top() };
         if rect.width() >= 2.0 {
             let corners = vec![peak, rect.right_bottom(), rect.left_bottom()];
             painter.add(Shape::convex_polygon(corners, self.colour.gamma_multiply(0.42), Stroke::NONE));
@@ -49,6 +51,7 @@ pub fn phases(course: &Course) -> impl Iterator<Item = Stretch> {
             .to_num(),
         name: words::phase(phase).to_owned(),
         colour: palette::PHASES[index],
+        gradient: 0,
     })
 }
 
@@ -62,11 +65,7 @@ pub fn slopes(course: &Course) -> impl Iterator<Item = Stretch> {
     course.slopes.iter().filter_map(|slope| {
         let (way, colour) =
             if slope.gradient > 0 { ("Uphill", palette::UPHILL) } else { ("Downhill", palette::DOWNHILL) };
-        Stretch::of(
-            course,
-            slope.span,
-            format!("{way} {:.1} %", slope.gradient.abs() as f32 / 10_000.0),
-            colour,
-        )
+        let name = format!("{way} {:.1} %", slope.gradient.abs() as f32 / 10_000.0);
+        Some(Stretch { gradient: slope.gradient, ..Stretch::of(course, slope.span, name, colour)? })
     })
 }

@@ -5,6 +5,7 @@ use furlong_engine::{Course, Surface, Turn};
 use furlong_track::{Catalogue, Entry, Track};
 
 use super::course_map::course_map;
+use super::dialog::{self, Reply};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, page, words};
 
@@ -19,10 +20,10 @@ impl CoursePicker {
         Self { catalogue, query: String::new(), preview: current.cloned() }
     }
 
-    /// `None` once it is closed; otherwise the id of the course that was clicked, if any.
-    pub fn show(&mut self, ui: &Ui, current: &str) -> Option<Option<String>> {
-        page::dialog(ui, "Choose a course", vec2(1040.0, 640.0), |ui| {
-            page::search(ui, &mut self.query, "Venue, surface, distance or id", 280.0);
+    /// The answer is a course's id.
+    pub fn show(&mut self, ui: &Ui, current: &str) -> Reply<String> {
+        dialog::show(ui, "Choose a course", vec2(1040.0, 640.0), |ui| {
+            let search = page::search(ui, &mut self.query, "Venue, surface, distance or id", 280.0);
             let [list, side] = page::split(ui.available_rect_before_wrap(), [2.3, 1.0], 16.0);
             let picked = page::scroll(&mut page::within(ui, list), "courses", |ui| self.venues(ui, current));
             if let Some(track) = &self.preview {
@@ -31,11 +32,13 @@ impl CoursePicker {
                     figures(ui, track);
                 });
             }
-            picked
+            let matches = self.matches();
+            let only = matches.first().filter(|_| matches.len() == 1 && page::is_entered(&search));
+            picked.or(only.map(|entry| entry.id.clone()))
         })
     }
 
-    fn venues(&mut self, ui: &mut Ui, current: &str) -> Option<String> {
+    fn matches(&self) -> Vec<&Entry> {
         let query = self.query.to_lowercase();
         let is_wanted = |entry: &&Entry| {
             let text = format!("{} {}", entry.name, entry.id).to_lowercase();
@@ -43,10 +46,16 @@ impl CoursePicker {
         };
         let mut entries: Vec<&Entry> = self.catalogue.entries().iter().filter(is_wanted).collect();
         entries.sort_by_key(|entry| (&entry.venue.name, entry.surface, entry.distance_m));
+        entries
+    }
+
+    fn venues(&mut self, ui: &mut Ui, current: &str) -> Option<String> {
+        let entries = self.matches();
         if entries.is_empty() {
             widgets::empty(ui, "No course matches", "Try a venue's name, or a distance such as 2400.");
         }
         let mut picked = None;
+        let mut hovered = None;
         for races in entries.chunk_by(|a, b| a.venue.name == b.venue.name) {
             ui.label(widgets::bold(&races[0].venue.name));
             ui.horizontal_wrapped(|ui| {
@@ -61,7 +70,7 @@ impl CoursePicker {
                     if button.hovered()
                         && self.preview.as_ref().is_none_or(|track| track.course.id != entry.id)
                     {
-                        self.preview = entry.track().ok();
+                        hovered = entry.track().ok();
                     }
                     if button.clicked() {
                         picked = Some(entry.id.clone());
@@ -70,6 +79,7 @@ impl CoursePicker {
             });
             ui.add_space(4.0);
         }
+        self.preview = hovered.or(self.preview.take());
         picked
     }
 }

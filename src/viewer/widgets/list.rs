@@ -1,36 +1,18 @@
 //! Lists to read, and lists to choose from.
 
-use egui::{Align2, Ui, vec2};
+use egui::{Ui, vec2};
 
 use super::palette::*;
-use super::{font, page, paint};
+use super::table::{Highlight, Row};
 
 pub const ROW_HEIGHT: f32 = 46.0;
 
 /// A row with a title over a detail, and something at its right end.
 pub fn choice(ui: &mut Ui, title: &str, detail: &str, end: &str) -> bool {
-    let row = page::row(ui, ROW_HEIGHT, title, false);
-    let (inside, painter) = (row.rect.shrink2(vec2(12.0, 0.0)), ui.painter());
-    let end = painter.text(inside.right_center(), Align2::RIGHT_CENTER, end, font::bold(13.0), TEXT_DIM);
-    let width = end.left() - inside.left() - 10.0;
-    paint::fitted(
-        painter,
-        inside.left_center() - vec2(0.0, 9.0),
-        Align2::LEFT_CENTER,
-        title,
-        font::bold(13.0),
-        TEXT,
-        width,
-    );
-    paint::fitted(
-        painter,
-        inside.left_center() + vec2(0.0, 9.0),
-        Align2::LEFT_CENTER,
-        detail,
-        font::text(12.0),
-        TEXT_DIM,
-        width,
-    );
+    let mut row = Row::button(ui, ROW_HEIGHT, title, Highlight::Off);
+    row.rest = row.rest.shrink2(vec2(4.0, 0.0));
+    row.rest.max.x = row.rest().flush_right().name(end, TEXT_DIM).left() - 10.0;
+    row.rest().name_over(title, detail);
     row.clicked()
 }
 

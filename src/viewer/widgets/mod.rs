@@ -1,5 +1,6 @@
 //! The one look that every screen shares: palette, fonts, widgets, and each runner's colours.
 
+pub mod bars;
 mod basic;
 pub mod chart;
 mod colours;
@@ -7,6 +8,7 @@ pub mod controls;
 pub mod course;
 mod course_map;
 mod course_picker;
+pub mod dialog;
 pub mod editor;
 pub mod font;
 pub mod icon;
@@ -18,6 +20,7 @@ mod portrait;
 mod runner_row;
 mod stable_picker;
 mod style;
+pub mod table;
 pub mod words;
 
 pub use basic::*;

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{
-    Align, Layout, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
-};
+use egui::{Align, Layout, Rect, Response, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::font;
 use super::palette::*;
@@ -107,39 +105,8 @@ fn scroll_area(ui: &mut Ui, id: &str) -> (Ui, ScrollArea) {
 }
 
 /// A button as wide as there is room for.
-pub fn wide(ui: &mut Ui, enabled: bool, button: egui::Button) -> Response {
-    ui.add_enabled_ui(enabled, |ui| ui.add_sized([ui.available_width(), 28.0], button)).inner
-}
-
-/// A whole-width row to paint on, which can be clicked and is lit while `chosen`. `name` labels it.
-pub fn row(ui: &mut Ui, height: f32, name: &str, chosen: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-    let fill = match (chosen, response.hovered()) {
-        (true, _) => SELECTED,
-        (false, true) => RAISED,
-        (false, false) => CARD,
-    };
-    ui.painter().rect_filled(rect, 7.0, fill);
-    response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, chosen, name));
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
-}
-
-/// A dialog over the page, of about this size. `None` once the user has dismissed it.
-pub fn dialog<R>(ui: &Ui, title: &str, size: egui::Vec2, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
-    let size = size.min(ui.ctx().content_rect().size() - vec2(70.0, 90.0)).max(vec2(120.0, 80.0));
-    let shown = egui::Modal::new(egui::Id::new(title)).frame(dialog_frame(ui.ctx())).show(ui.ctx(), |ui| {
-        let (_, rect) = ui.allocate_space(size);
-        let ui = &mut within(ui, rect);
-        let [mut left, mut right] = line(ui, 28.0);
-        super::heading(&mut left, title);
-        let closed = super::icon_button(&mut right, super::icon::CLOSE, "Close", false).clicked();
-        (closed, contents(ui))
-    });
-    (!shown.should_close() && !shown.inner.0).then_some(shown.inner.1)
-}
-
-pub fn dialog_frame(context: &egui::Context) -> egui::Frame {
-    egui::Frame::window(&context.global_style()).fill(PANEL)
+pub fn wide(ui: &mut Ui, button: egui::Button) -> Response {
+    ui.add_sized([ui.available_width(), 28.0], button)
 }
 
 /// A search field that takes the keyboard when nothing else has it.
@@ -147,7 +114,7 @@ pub fn search(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Respon
     let hint = format!("{}  {hint}", super::icon::SEARCH);
     let field =
         ui.add(egui::TextEdit::singleline(query).hint_text(hint).margin(vec2(8.0, 5.0)).desired_width(width));
-    if ui.memory(|memory| memory.focused().is_none()) {
+    if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
     field
@@ -161,8 +128,7 @@ pub fn problem(ui: &mut Ui, text: impl ToString) {
     });
 }
 
-/// The line of buttons at the foot of a dialog.
-pub fn footer(ui: &mut Ui) -> [Ui; 2] {
-    ui.add_space((ui.available_height() - 30.0).max(0.0));
-    line(ui, 30.0)
+/// Whether Enter was pressed in a text field.
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }

@@ -1,12 +1,13 @@
 //! A runner in a list: her portrait, style and stats at a glance.
 
-use egui::{Align2, Rect, Response, Ui, pos2, vec2};
+use egui::{Rect, Response, Ui, pos2, vec2};
 use furlong_engine::{RATINGS, Rules};
 use furlong_formats::Entry;
 
 use super::controls::STAT_COLOURS;
 use super::palette::*;
-use super::{font, page, paint, portrait, words};
+use super::table::{Cell, Highlight, Row};
+use super::{portrait, words};
 
 /// The stat that fills a runner's small bar.
 const TALLEST_STAT: f32 = 1400.0;
@@ -18,9 +19,9 @@ pub fn runner_row(
     row: usize,
     field_size: usize,
     weight_lb: Option<u32>,
-    chosen: bool,
+    chosen: Highlight,
 ) -> Response {
-    let response = page::row(ui, 46.0, &entry.name, chosen);
+    let response = Row::button(ui, 46.0, &entry.name, chosen).response;
     let (painter, rect) = (ui.painter(), response.rect.shrink(5.0));
     portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), row, entry.rules());
 
@@ -57,31 +58,8 @@ pub fn runner_row(
     }
     if let Some(gate) = entry.gate {
         left -= 28.0;
-        paint::chip(
-            painter,
-            Rect::from_center_size(pos2(left + 10.0, rect.center().y), vec2(20.0, 18.0)),
-            gate,
-            field_size,
-        );
+        Cell::new(painter, rect.with_min_x(left)).chip(gate, field_size);
     }
-    let (x, width) = (rect.left() + 45.0, left - rect.left() - 50.0);
-    paint::fitted(
-        painter,
-        pos2(x, rect.top() + 10.0),
-        Align2::LEFT_CENTER,
-        &entry.name,
-        font::bold(13.0),
-        TEXT,
-        width,
-    );
-    paint::fitted(
-        painter,
-        pos2(x, rect.top() + 27.0),
-        Align2::LEFT_CENTER,
-        detail,
-        font::text(11.0),
-        TEXT_DIM,
-        width,
-    );
+    Cell::new(painter, rect.with_max_x(left - 5.0)).after(45.0).name_over(&entry.name, &detail);
     response
 }

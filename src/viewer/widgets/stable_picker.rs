@@ -5,7 +5,9 @@ use furlong_engine::Rules;
 use furlong_formats::Entry;
 use furlong_formats::stable::Stable;
 
+use super::dialog::{self, Reply};
 use super::runner_row;
+use super::table::Highlight;
 use crate::viewer::stage::Notices;
 use crate::viewer::widgets::{self, icon, page};
 
@@ -17,17 +19,17 @@ pub struct StablePicker {
 }
 
 impl StablePicker {
-    /// Lists the runners of these rules. `None` once it is closed; otherwise whoever was clicked, if anyone.
+    /// Lists the runners of these rules.
     pub fn show(
         &mut self,
         ui: &Ui,
         stable: &mut Stable,
         rules: Rules,
         notices: &mut Notices,
-    ) -> Option<Option<Entry>> {
-        page::dialog(ui, "Your stable", vec2(560.0, 560.0), |ui| {
+    ) -> Reply<Entry> {
+        dialog::show(ui, "Your stable", vec2(560.0, 560.0), |ui| {
             let [mut left, mut right] = page::line(ui, 30.0);
-            page::search(&mut left, &mut self.query, "Name", 220.0);
+            let search = page::search(&mut left, &mut self.query, "Name", 220.0);
             if !self.deleted.is_empty() && right.button(format!("{} Undo delete", icon::UNDO)).clicked() {
                 self.deleted.pop_if(|runner| notices.report(stable.add(runner)).is_some());
             }
@@ -42,18 +44,19 @@ impl StablePicker {
                     "Save a runner with the button beside her name, or drop a roster export on the window.";
                 widgets::empty(ui, "No saved runner here", how);
             }
-            let (mut picked, mut binned) = (None, None);
+            let only = listed.first().filter(|_| listed.len() == 1 && page::is_entered(&search));
+            let mut picked = only.map(|&(_, runner)| runner.clone());
+            let mut binned = None;
             ui.spacing_mut().item_spacing.y = 4.0;
             page::rows(ui, "stable", 46.0, listed.len(), |ui, rows| {
                 for &(index, runner) in &listed[rows] {
                     let [_, mut right] = page::line(ui, 46.0);
                     right.add_space(8.0);
-                    if widgets::icon_button(&mut right, icon::BIN, "Delete from the stable", false).clicked()
-                    {
+                    if widgets::icon_button(&mut right, icon::BIN, "Delete from the stable").clicked() {
                         binned = Some(index);
                     }
                     let row = &mut page::within(ui, right.available_rect_before_wrap());
-                    if runner_row(row, runner, index, 1, None, false).clicked() {
+                    if runner_row(row, runner, index, 1, None, Highlight::Off).clicked() {
                         picked = Some(runner.clone());
                     }
                 }

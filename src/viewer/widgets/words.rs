@@ -1,55 +1,20 @@
-//! What the screen calls things, under each rule set.
+//! The vocabulary that the command line shares, with a colour for each state and event.
 
 use egui::Color32;
-use furlong_engine::{EventKind, Frame, KeepMode, Phase, Rules, States, Style, Timeline};
+pub use furlong_analysis::vocabulary::*;
+use furlong_engine::{EventKind, Frame, KeepMode, Rules, States};
 
 use super::palette::*;
 
-/// An engine word such as `pace_up` as a label: "Pace up".
-pub fn label(word: impl ToString) -> String {
-    furlong_analysis::words::capitalised(&word.to_string().replace('_', " ").to_lowercase())
-}
-
-pub fn hp(rules: Rules) -> &'static str {
-    match rules {
-        Rules::Uma => "HP",
-        Rules::Classic => "Energy",
-    }
-}
-
-/// A running style, or the tactic that it stands for.
-pub fn style(style: Style, rules: Rules) -> &'static str {
-    match (rules, style) {
-        (Rules::Uma, Style::Runaway) => "Runaway",
-        (Rules::Uma, Style::Front) => "Front Runner",
-        (Rules::Uma, Style::Pace) => "Pace Chaser",
-        (Rules::Uma, Style::Late) => "Late Surger",
-        (Rules::Uma, Style::End) => "End Closer",
-        (Rules::Classic, Style::Runaway | Style::Front) => "Front-runner",
-        (Rules::Classic, Style::Pace) => "Stalker",
-        (Rules::Classic, Style::Late | Style::End) => "Closer",
-    }
-}
-
-pub fn phase(phase: Phase) -> &'static str {
-    ["Early race", "Mid race", "Late race", "Last stretch"][phase as usize]
-}
-
-/// "Firm · Sunny · Spring".
-pub fn conditions(timeline: &Timeline) -> String {
-    let day = timeline.conditions;
-    [label(day.ground), label(day.weather), label(day.season)].join(" · ")
-}
-
-pub fn keep_mode(mode: KeepMode) -> (&'static str, Color32) {
-    match mode {
-        KeepMode::Normal => ("Normal", TEXT_DIM),
-        KeepMode::SpeedUp => ("Speed up", GOOD),
-        KeepMode::Overtake => ("Overtake", INFO),
-        KeepMode::PaceUp => ("Pace up", GOOD),
-        KeepMode::PaceUpEx => ("Pace up Ex", DOWNHILL),
-        KeepMode::PaceDown => ("Pace down", CORNER),
-    }
+pub fn keep_sign(mode: KeepMode) -> (&'static str, Color32) {
+    let colour = match mode {
+        KeepMode::Normal => TEXT_DIM,
+        KeepMode::SpeedUp | KeepMode::PaceUp => GOOD,
+        KeepMode::Overtake => INFO,
+        KeepMode::PaceUpEx => DOWNHILL,
+        KeepMode::PaceDown => CORNER,
+    };
+    (keep_mode(mode), colour)
 }
 
 /// A word and a colour for an event: those of the state that it begins.
@@ -72,25 +37,20 @@ pub fn event(kind: EventKind, rules: Rules) -> (&'static str, Color32) {
     signs(&Frame { states, ..Frame::default() }, rules).next().expect("each of these states has a sign")
 }
 
-/// A handicap weight: "9st 7lb".
-pub fn weight(pounds: u32) -> String {
-    format!("{}st {}lb", pounds / 14, pounds % 14)
-}
-
-/// Each state worth a sign, most urgent first: its uma word, its classic word and its colour.
-const SIGNS: [(States, &str, &str, Color32); 12] = [
-    (States::OUT_OF_HP, "Out of HP", "Spent", BAD),
-    (States::RUSHED, "Rushed", "Keen", WARNING),
-    (States::DUEL, "Duel", "Battling", SPECIAL),
-    (States::SPOT_STRUGGLE, "Struggle", "Struggle", SPECIAL),
-    (States::LATE_START, "Late start", "Slow away", WARNING),
-    (States::LIMIT_BREAK, "Limit break", "Limit break", GOOD),
-    (States::POWER_RELEASE, "Charged", "Charged", GOOD),
-    (States::COMPETE_BEFORE_SPURT, "Competing", "Competing", INFO),
-    (States::SECURE_LEAD, "Secure lead", "Secure lead", INFO),
-    (States::STAMINA_KEEP, "Saving", "Saving", INFO),
-    (States::DOWNHILL, "Downhill", "Downhill", DOWNHILL),
-    (States::SPURT, "Spurt", "Kick", ACCENT),
+/// Each state worth a sign, most urgent first, with its colour.
+const SIGNS: [(States, Color32); 12] = [
+    (States::OUT_OF_HP, BAD),
+    (States::RUSHED, WARNING),
+    (States::DUEL, SPECIAL),
+    (States::SPOT_STRUGGLE, SPECIAL),
+    (States::LATE_START, WARNING),
+    (States::LIMIT_BREAK, GOOD),
+    (States::POWER_RELEASE, GOOD),
+    (States::COMPETE_BEFORE_SPURT, INFO),
+    (States::SECURE_LEAD, INFO),
+    (States::STAMINA_KEEP, INFO),
+    (States::DOWNHILL, DOWNHILL),
+    (States::SPURT, ACCENT),
 ];
 
 /// A word and a colour for each state that a runner is in, most urgent first.
@@ -99,9 +59,7 @@ pub fn signs(frame: &Frame, rules: Rules) -> impl Iterator<Item = (&'static str,
     let states = if racing { frame.states } else { States::empty() };
     let blocked = (racing && frame.front_blocker.is_some()).then_some(("Blocked", BAD));
     let signs = SIGNS.into_iter().filter(move |sign| states.contains(sign.0));
-    blocked.into_iter().chain(
-        signs.map(move |(_, uma, classic, colour)| (if rules == Rules::Uma { uma } else { classic }, colour)),
-    )
+    blocked.into_iter().chain(signs.map(move |(states, colour)| (state(states, rules), colour)))
 }
 
 pub fn file_name(path: &std::path::Path) -> String {

@@ -11,6 +11,7 @@ use crate::viewer::shell::Slots;
 use crate::viewer::stage::{
     CameraKind, Job, Jobs, Library, Notices, Quality, Stage, ViewMode, choose_in_dialog,
 };
+use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::{self, palette};
 
 const WIDTH: f32 = 500.0;
@@ -66,32 +67,31 @@ impl Form {
         if let Some(folder) = answer.and_then(|answer| notices.report(answer)?) {
             self.request.choices.folder = folder.display().to_string();
         }
-        let dialog =
-            egui::Modal::new("export".into()).frame(widgets::page::dialog_frame(egui)).show(egui, |ui| {
-                ui.set_width(WIDTH);
-                ui.horizontal(|ui| {
-                    widgets::heading(ui, "Export");
-                    ui.add_space(12.0);
-                    choose(ui, &mut self.request.choices.kind, Kind::VARIANTS);
-                });
-                ui.add_space(6.0);
-                let rows_height = egui.content_rect().height() - 170.0;
-                egui::ScrollArea::vertical().max_height(rows_height).min_scrolled_height(rows_height).show(
-                    ui,
-                    |ui| {
-                        egui::Grid::new("choices").spacing([16.0, 7.0]).min_row_height(26.0).show(ui, |ui| {
-                            timing_rows(ui, &mut self.request, stage);
-                            picture_rows(ui, &mut self.request, stage, slots);
-                            self.file_rows(ui, jobs);
-                        });
-                    },
-                );
-                ui.separator();
-                self.footer(ui, stage)
+        let reply = dialog::bare(egui, "export", |ui| {
+            ui.set_width(WIDTH);
+            ui.horizontal(|ui| {
+                widgets::heading(ui, "Export");
+                ui.add_space(12.0);
+                choose(ui, &mut self.request.choices.kind, Kind::VARIANTS);
             });
-        match dialog.inner.then(|| self.request.export(stage, library)) {
-            Some(Ok(export)) => Verdict::Export(Box::new(export)),
-            _ if dialog.should_close() => Verdict::Dismissed,
+            ui.add_space(6.0);
+            let rows_height = egui.content_rect().height() - 170.0;
+            egui::ScrollArea::vertical().max_height(rows_height).min_scrolled_height(rows_height).show(
+                ui,
+                |ui| {
+                    egui::Grid::new("choices").spacing([16.0, 7.0]).min_row_height(26.0).show(ui, |ui| {
+                        timing_rows(ui, &mut self.request, stage);
+                        picture_rows(ui, &mut self.request, stage, slots);
+                        self.file_rows(ui, jobs);
+                    });
+                },
+            );
+            ui.separator();
+            self.footer(ui, stage).then(|| self.request.export(stage, library))
+        });
+        match reply {
+            Reply::Given(Ok(export)) => Verdict::Export(Box::new(export)),
+            Reply::Dismissed => Verdict::Dismissed,
             _ => Verdict::Undecided,
         }
     }

@@ -6,6 +6,8 @@ use furlong_formats::{Listing, SkillSource};
 use strum::VariantArray;
 
 use super::{Scope, skills};
+use crate::viewer::widgets::dialog::{self, Reply};
+use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, font, icon, page, palette};
 
 #[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
@@ -45,18 +47,19 @@ pub struct SkillPicker {
 }
 
 impl SkillPicker {
-    /// `None` once it is closed; otherwise the skill that was clicked, if any.
+    /// The answer is a skill to add or take away. The dialog is meant to stay open for more.
     pub fn show(
         &mut self,
         ui: &Ui,
         title: &str,
         scope: Scope,
         is_chosen: impl Fn(u32) -> bool,
-    ) -> Option<Option<u32>> {
-        page::dialog(ui, title, vec2(920.0, 640.0), |ui| {
+    ) -> Reply<u32> {
+        dialog::show(ui, title, vec2(920.0, 640.0), |ui| {
             let [mut left, mut right] = page::line(ui, 30.0);
             let kinds = Kind::VARIANTS.iter().map(|&kind| (kind, kind.to_string()));
-            if page::search(&mut left, &mut self.query, "Name, id or description", 230.0).changed()
+            let search = page::search(&mut left, &mut self.query, "Name, id or description", 230.0);
+            if search.changed()
                 | widgets::segmented(&mut left, &mut self.kind, kinds)
                 | right.checkbox(&mut self.everything, "Also those that cannot fire").changed()
             {
@@ -85,8 +88,16 @@ impl SkillPicker {
             ui.spacing_mut().item_spacing.y = 4.0;
             let clicked = page::rows(ui, "skills", skills::ROW_HEIGHT, found.len(), |ui, rows| {
                 let listings = found[rows].iter().filter_map(|&id| scope.book.get(id));
-                listings.filter(|listing| pickable(ui, listing, scope, is_chosen(listing.id))).last()
+                listings
+                    .filter(|listing| pickable(ui, listing, scope, Highlight::when(is_chosen(listing.id))))
+                    .last()
             });
+            if let ([only], true) = (&found[..], page::is_entered(&search)) {
+                let only = scope.book.get(*only).filter(|listing| listing.skill(scope.era).is_ok());
+                self.query.clear();
+                self.found = None;
+                return only.map(|listing| listing.id);
+            }
             clicked.map(|listing| listing.id)
         })
     }
@@ -106,9 +117,10 @@ impl SkillPicker {
 }
 
 /// Draws a row, and returns whether it was clicked.
-fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool) -> bool {
+fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight) -> bool {
     let row = skills::row(ui, listing, scope, chosen, 34.0);
-    let (sign, ink) = if chosen { ("✓", palette::ACCENT) } else { (icon::ADD, palette::TEXT_FAINT) };
+    let (sign, ink) =
+        if chosen == Highlight::On { ("✓", palette::ACCENT) } else { (icon::ADD, palette::TEXT_FAINT) };
     ui.painter().text(
         row.rect.right_center() - vec2(24.0, 0.0),
         Align2::CENTER_CENTER,

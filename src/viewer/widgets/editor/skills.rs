@@ -7,7 +7,9 @@ use furlong_engine::{Course, SKILL_LEVELS, Span};
 use furlong_formats::{Entry, Listing, SkillRef};
 
 use super::{Scope, SkillPicker};
+use crate::viewer::widgets::dialog::Reply;
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::{Cell, Highlight, Row};
 use crate::viewer::widgets::{self, font, icon, page, paint};
 
 pub const ROW_HEIGHT: f32 = 58.0;
@@ -29,7 +31,7 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
     for (index, skill) in entry.skills.iter().enumerate() {
         let listing = scope.book.find(skill).ok().flatten();
         let rect = match listing {
-            Some(listing) => row(ui, listing, scope, false, CONTROLS_WIDTH).rect,
+            Some(listing) => row(ui, listing, scope, Highlight::Off, CONTROLS_WIDTH).rect,
             None => unknown(ui, skill),
         };
         let mut controls =
@@ -37,7 +39,7 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
         controls.spacing_mut().item_spacing.y = 1.0;
         controls.spacing_mut().button_padding = vec2(4.0, 2.0);
         controls.vertical_centered(|ui| {
-            if widgets::icon_button(ui, icon::CLOSE, "Remove skill", false).clicked() {
+            if widgets::icon_button(ui, icon::CLOSE, "Remove skill").clicked() {
                 removed = Some(index);
             }
             let mut level = entry.skill_levels.get(skill).copied().unwrap_or(1);
@@ -65,9 +67,9 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
         entry.skills.iter().find(is_it).cloned()
     };
     match open.show(ui, &format!("Skills for {}", entry.name), scope, |id| as_written(id).is_some()) {
-        None => *picker = None,
-        Some(None) => {}
-        Some(Some(id)) => match as_written(id) {
+        Reply::Dismissed => *picker = None,
+        Reply::Waiting => {}
+        Reply::Given(id) => match as_written(id) {
             Some(skill) => entry.remove_skill(&skill),
             None => entry.add_skill(id, 1),
         },
@@ -75,16 +77,15 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
 }
 
 fn unknown(ui: &mut Ui, skill: &SkillRef) -> Rect {
-    let rect = page::row(ui, ROW_HEIGHT, &skill.to_string(), false).rect;
-    let (at, text) =
-        (rect.left_center() + vec2(12.0, 0.0), format!("Skill {skill} is not in the data in use"));
-    paint::fitted(ui.painter(), at, Align2::LEFT_CENTER, text, font::text(13.0), BAD, rect.width() - 70.0);
-    rect
+    let mut row = Row::button(ui, ROW_HEIGHT, &skill.to_string(), Highlight::Off);
+    row.right(CONTROLS_WIDTH);
+    row.rest().figure(format!("Skill {skill} is not in the data in use"), BAD);
+    row.response.rect
 }
 
 /// Leaves `reserved` points free at the right.
-pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved: f32) -> Response {
-    let response = page::row(ui, ROW_HEIGHT, &listing.name, chosen);
+pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, reserved: f32) -> Response {
+    let response = Row::button(ui, ROW_HEIGHT, &listing.name, chosen).response;
     if !ui.is_rect_visible(response.rect) {
         return response;
     }
@@ -104,13 +105,7 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved:
     };
     let name = line(0.0, listing.name.clone(), font::bold(13.0), colour, rect.width() - strip_width - 24.0);
     if let Some(cost) = listing.cost.filter(|_| is_wide) {
-        paint::pill(
-            painter,
-            name.right_center() + vec2(8.0, 0.0),
-            Align2::LEFT_CENTER,
-            &format!("{cost} pt"),
-            TEXT_DIM,
-        );
+        Cell::new(painter, name).after(name.width() + 8.0).pill(&format!("{cost} pt"), TEXT_DIM);
     }
     let skill = match listing.skill(scope.era) {
         Ok(skill) => skill,
@@ -130,17 +125,10 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved:
         let top = rect.top() + if is_wide { 10.0 } else { 3.0 };
         let strip = Rect::from_min_size(pos2(rect.right() - strip_width, top), vec2(strip_width, 12.0));
         if is_wide {
-            let at = strip.center_bottom() + vec2(0.0, 12.0);
+            let (at, words) =
+                (strip.center_bottom() + vec2(0.0, 12.0), whereabouts(skill, reach, scope.course));
             let ink = if reach.is_empty() { BAD } else { TEXT_DIM };
-            paint::fitted(
-                painter,
-                at,
-                Align2::CENTER_CENTER,
-                whereabouts(skill, reach, scope.course),
-                font::text(11.0),
-                ink,
-                strip_width,
-            );
+            paint::fitted(painter, at, Align2::CENTER_CENTER, words, font::text(11.0), ink, strip_width);
         }
         if reach.is_empty() && !is_wide {
             paint::pill(painter, strip.right_center(), Align2::RIGHT_CENTER, "Cannot fire", BAD);
@@ -148,16 +136,18 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: bool, reserved:
             reach_strip(painter, strip, reach, scope.course);
         }
     }
-    response.on_hover_ui(|ui| {
-        ui.label(widgets::bold(format!("{} · {}", listing.name, listing.id)).color(colour));
-        for form in &skill.alternatives {
-            ui.label(capitalised(&outcome(form, distance_m)));
-            widgets::hint(ui, capitalised(&trigger(form)));
-        }
-        if let Some(reach) = &reach {
-            widgets::hint(ui, whereabouts(skill, reach, scope.course));
-        }
-    })
+    response.on_hover_ui(|ui| in_full(ui, listing, skill, reach.as_deref(), scope.course))
+}
+
+fn in_full(ui: &mut Ui, listing: &Listing, skill: &Skill, reach: Option<&[Span]>, course: &Course) {
+    ui.label(widgets::bold(format!("{} · {}", listing.name, listing.id)).color(of_rarity(listing.rarity)));
+    for form in &skill.alternatives {
+        ui.label(capitalised(&outcome(form, Some(course.distance_m))));
+        widgets::hint(ui, capitalised(&trigger(form)));
+    }
+    if let Some(reach) = reach {
+        widgets::hint(ui, whereabouts(skill, reach, course));
+    }
 }
 
 fn whereabouts(skill: &Skill, reach: &[Span], course: &Course) -> String {

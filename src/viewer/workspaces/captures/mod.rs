@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use egui::{Align2, Rect, Ui, vec2};
+use egui::{Ui, vec2};
 use furlong_analysis::margins::clock;
 use furlong_engine::Rules;
 use furlong_formats::capture::{CaptureFolder, ListedRace, Record};
@@ -14,12 +14,12 @@ use serde::{Deserialize, Serialize};
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{Browse, Job, Jobs, Library, Open, OpenFolder, Remember, Step, Workspace};
 use crate::viewer::widgets::list::{choice, choices, lines};
+use crate::viewer::widgets::table::Column::{Left, Right};
+use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
 use crate::viewer::widgets::words::file_name;
-use crate::viewer::widgets::{self, font, icon, page, paint, palette::*, words};
+use crate::viewer::widgets::{self, dialog, font, icon, page, palette::*, words};
 
 const RECORD_HEIGHT: f32 = 34.0;
-const COLUMNS: [(&str, f32); 5] =
-    [("", 3.2), ("Starts", 0.8), ("Wins", 0.8), ("Mean place", 1.2), ("Win rate", 2.2)];
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<Listed>("captures-folder")
@@ -95,19 +95,10 @@ fn show(
             .clicked();
         let reasons = |ui: &mut Ui| lines(ui, unread.iter().map(Error::to_string), 0.0);
         reading.shows_unread = reading.shows_unread
-            && page::dialog(ui, "Files that are not listed", vec2(720.0, 400.0), reasons).is_some();
+            && dialog::tell(ui, "Files that are not listed", vec2(720.0, 400.0), reasons);
     }
-    let (start, room) = (left.cursor().left(), right.min_rect().left() - left.cursor().left() - 12.0);
-    let at = egui::pos2(start, left.max_rect().center().y);
-    paint::fitted(
-        ui.painter(),
-        at,
-        Align2::LEFT_CENTER,
-        folder.display().to_string(),
-        font::text(13.0),
-        TEXT_DIM,
-        room,
-    );
+    let room = left.available_rect_before_wrap().with_max_x(right.min_rect().left() - 12.0);
+    Cell::new(ui.painter(), room).write(folder.display().to_string(), font::text(13.0), TEXT_DIM);
 
     let (title, reason) = match &reading.found {
         None => ("Reading the folder", "A thousand captures take a few seconds.".to_owned()),
@@ -149,43 +140,31 @@ fn race_list(ui: &mut Ui, races: &[ListedRace], only: Option<&Record>) -> Option
     picked.map(|index| Open::Race { file: races[index].file.clone(), race: races[index].race })
 }
 
-fn cells(row: Rect) -> [Rect; 5] {
-    page::split(row.shrink2(vec2(10.0, 0.0)), COLUMNS.map(|column| column.1), 8.0)
-}
-
-fn heads(ui: &mut Ui, first: &str) {
-    let (_, line) = ui.allocate_space(vec2(ui.available_width(), 18.0));
-    for ((title, _), cell) in COLUMNS.into_iter().zip(cells(line)) {
-        let title = if title.is_empty() { first } else { title }.to_uppercase();
-        paint::fitted(
-            ui.painter(),
-            cell.left_center(),
-            Align2::LEFT_CENTER,
-            &title,
-            font::bold(10.0),
-            TEXT_FAINT,
-            cell.width(),
-        );
-    }
-}
-
 fn records(ui: &mut Ui, found: &CaptureFolder, chosen: &mut Option<usize>) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    heads(ui, "By style");
+    let table = |first| {
+        Table([
+            Left(first, 3.2),
+            Right("Starts", 0.8),
+            Right("Wins", 0.8),
+            Right("Mean place", 1.2),
+            Left("Win rate", 2.2),
+        ])
+    };
+    let (by_style, by_runner) = (table("By style"), table("By runner · click for her races"));
+    by_style.heads(ui);
     for record in &found.by_style {
-        let (_, row) = ui.allocate_space(vec2(ui.available_width(), 26.0));
-        ui.painter().rect_filled(row, 7.0, CARD);
         let name = record.name.parse().map_or("", |style| words::style(style, Rules::Uma));
-        paint_record(ui.painter(), row, name, record);
+        paint_record(by_style.cells(&Row::card(ui, 26.0)), name, record);
     }
     ui.add_space(10.0);
-    heads(ui, "By runner · click for her races");
+    by_runner.heads(ui);
     let scroll = egui::ScrollArea::vertical().id_salt("by runner").auto_shrink(false);
     scroll.show_rows(ui, RECORD_HEIGHT, found.by_runner.len(), |ui, rows| {
         for index in rows {
             let (record, is_chosen) = (&found.by_runner[index], *chosen == Some(index));
-            let row = page::row(ui, RECORD_HEIGHT, &record.name, is_chosen);
-            paint_record(ui.painter(), row.rect, &record.name, record);
+            let row = Row::button(ui, RECORD_HEIGHT, &record.name, Highlight::when(is_chosen));
+            paint_record(by_runner.cells(&row), &record.name, record);
             if row.clicked() {
                 *chosen = (!is_chosen).then_some(index);
             }
@@ -193,34 +172,11 @@ fn records(ui: &mut Ui, found: &CaptureFolder, chosen: &mut Option<usize>) {
     });
 }
 
-fn paint_record(painter: &egui::Painter, row: Rect, name: &str, record: &Record) {
-    let [who, starts, wins, mean, rate] = cells(row);
-    let text = |cell: Rect, down: f32, text: &str, font, ink| {
-        paint::fitted(
-            painter,
-            cell.left_center() + vec2(0.0, down),
-            Align2::LEFT_CENTER,
-            text,
-            font,
-            ink,
-            cell.width(),
-        );
-    };
-    let stats = record.stats_label();
-    text(who, if stats.is_some() { -7.0 } else { 0.0 }, name, font::bold(13.0), TEXT);
-    text(who, 8.0, &stats.unwrap_or_default(), font::text(11.0), TEXT_DIM);
-    let figures = [
-        record.starts.to_string(),
-        record.wins.to_string(),
-        format!("{:.1}", record.mean_place),
-        format!("{:.0} %", 100.0 * record.win_rate),
-    ];
-    for (cell, figure) in [starts, wins, mean, rate].into_iter().zip(figures) {
-        text(cell, 0.0, &figure, font::text(13.0), TEXT);
-    }
-    let bar = Rect::from_x_y_ranges(
-        rate.left() + 46.0..=rate.right().max(rate.left() + 46.0),
-        rate.center().y - 4.0..=rate.center().y + 4.0,
-    );
-    paint::bar(painter, bar, record.win_rate as f32, ACCENT);
+fn paint_record([who, starts, wins, mean, rate]: [Cell; 5], name: &str, record: &Record) {
+    who.name_over(name, &record.stats_label().unwrap_or_default());
+    starts.figure(record.starts.to_string(), TEXT);
+    wins.figure(record.wins.to_string(), TEXT);
+    mean.figure(format!("{:.1}", record.mean_place), TEXT);
+    rate.figure(format!("{:.0} %", 100.0 * record.win_rate), TEXT);
+    rate.after(46.0).bar(record.win_rate as f32, ACCENT);
 }

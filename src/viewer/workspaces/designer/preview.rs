@@ -64,14 +64,14 @@ pub(super) fn show(
     Frame::new().fill(GLASS).corner_radius(7).inner_margin(2).show(&mut bar, |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let swap = if panes.picture_is_large { "Make the plan large" } else { "Make the 3D view large" };
-        panes.picture_is_large ^= widgets::icon_button(ui, icon::PANELS, swap, false).clicked();
+        panes.picture_is_large ^= widgets::icon_button(ui, icon::PANELS, swap).clicked();
         let (icon, name) = if head.playing { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Fly through") };
         if ui.button(format!("{icon} {name}")).clicked() {
             head.toggle(&stage);
             panes.picture_is_large |= head.playing;
         }
         if head.time() > 0.0 {
-            if widgets::icon_button(ui, icon::CLOSE, "End the fly-through", false).clicked() {
+            if widgets::icon_button(ui, icon::CLOSE, "End the fly-through").clicked() {
                 (*head, panes.picture_is_large) = (PlayHead::new(&stage), false);
             }
             let mut time_s = head.time();

@@ -61,7 +61,7 @@ impl ProfileView {
         };
         let (way, (to_go, height)) = (session.way().0, session.way().1.heights[index]);
         let delete = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
-        if widgets::icon_button(ui, icon::BIN, "Remove this height", false).clicked() || delete {
+        if widgets::icon_button(ui, icon::BIN, "Remove this height").clicked() || delete {
             return session.edit(Edit::RemoveHeight { way, index });
         }
         let typed_height = field(ui, "Height", height.get(), 2, " m high");

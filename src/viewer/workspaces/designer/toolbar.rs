@@ -11,7 +11,7 @@ use super::{Panes, Session};
 
 use crate::viewer::stage::{Browse, Draft, Library, Notices, SaveAs, ShowRace};
 use crate::viewer::widgets::palette::{TEXT_DIM, WARNING};
-use crate::viewer::widgets::{self, CoursePicker, font, icon, page, paint};
+use crate::viewer::widgets::{self, CoursePicker, dialog, font, icon, page, paint};
 
 const fn command(key: Key, with: Modifiers) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(with), key)
@@ -57,7 +57,7 @@ pub(super) fn show(
         browse.files();
     }
     let mut stepper = |icon, name, enabled| {
-        left.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, icon, name, false)).inner.clicked()
+        left.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked()
     };
     if stepper(icon::UNDO, "Undo", session.design().can_undo()) || undo {
         session.undo();
@@ -101,14 +101,9 @@ pub(super) fn show(
         paint::fitted(left.painter(), at, Align2::LEFT_CENTER, name, font::text(13.0), TEXT_DIM, room);
     }
 
-    match picker.as_mut().map(|picker| picker.show(ui, "")) {
-        Some(Some(Some(id))) => {
-            *picker = None;
-            let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue()?.find(&id)?.track()?)?);
-            files.leaving = notices.report(copy()).map(|design| Leaving::For(Box::new(Session::new(design))));
-        }
-        Some(None) => *picker = None,
-        _ => {}
+    if let Some(id) = dialog::until_reply(&mut picker, |picker| picker.show(ui, "")) {
+        let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue()?.find(&id)?.track()?)?);
+        files.leaving = notices.report(copy()).map(|design| Leaving::For(Box::new(Session::new(design))));
     }
 }
 

@@ -88,14 +88,13 @@ pub fn hash(ui: &mut Ui, name: &str, hash: Digest) {
         );
     }
     let corner = &mut page::within(ui, rect.with_min_x(rect.right() - 28.0).translate(vec2(0.0, 1.0)));
-    if widgets::icon_button(corner, icon::COPY, &format!("Copy the {}", name.to_lowercase()), false).clicked()
-    {
+    if widgets::icon_button(corner, icon::COPY, &format!("Copy the {}", name.to_lowercase())).clicked() {
         ui.ctx().copy_text(digits);
     }
 }
 
-fn wide(ui: &mut Ui, enabled: bool, button: Button) -> bool {
-    page::wide(ui, enabled, button).clicked()
+fn wide(ui: &mut Ui, button: Button) -> bool {
+    page::wide(ui, button).clicked()
 }
 
 pub fn open(ui: &mut Ui, race: Option<(&Day, &Entry)>, race_count: &mut u32) -> Option<Action> {
@@ -104,11 +103,11 @@ pub fn open(ui: &mut Ui, race: Option<(&Day, &Entry)>, race_count: &mut u32) -> 
             ui.label("Races on the card");
             ui.add(egui::DragValue::new(race_count).range(1..=12).speed(0.05));
         });
-        return wide(ui, true, widgets::primary_button(format!("{} Draw the secret", icon::DICE)))
+        return wide(ui, widgets::primary_button(format!("{} Draw the secret", icon::DICE)))
             .then_some(Action::OpenDay);
     };
     hash(ui, "Fingerprint", entry.fingerprint);
-    if day.races.len() > 1 && wide(ui, true, Button::new(format!("{} Copy the whole day's", icon::COPY))) {
+    if day.races.len() > 1 && wide(ui, Button::new(format!("{} Copy the whole day's", icon::COPY))) {
         let lines = day.races.iter().map(|entry| format!("Race {}: {}\n", entry.number, entry.fingerprint));
         ui.ctx().copy_text(lines.collect());
     }
@@ -121,16 +120,15 @@ pub fn lock(ui: &mut Ui, lock: Option<&Lock>, field: Result<&Runnable, String>) 
     if let Some(lock) = lock {
         hash(ui, "Lock", lock.hash);
         field_summary(ui, &lock.setup);
-        return wide(ui, true, Button::new(format!("{} Save the lock…", icon::SAVE)))
-            .then_some(Action::SaveLock);
+        return wide(ui, Button::new(format!("{} Save the lock…", icon::SAVE))).then_some(Action::SaveLock);
     }
     let setup = &field.inspect_err(|error| page::problem(ui, error)).ok()?.setup;
     field_summary(ui, setup);
     if setup.card.runners.iter().any(|entry| entry.gate.is_some()) {
         page::problem(ui, "This field has preset gates. A sealed race draws them from the seed.");
-        return wide(ui, true, Button::new("Leave the gates to the draw")).then_some(Action::DrawGates);
+        return wide(ui, Button::new("Leave the gates to the draw")).then_some(Action::DrawGates);
     }
-    wide(ui, true, widgets::primary_button(format!("{} Lock this field", icon::LOCK))).then_some(Action::Lock)
+    wide(ui, widgets::primary_button(format!("{} Lock this field", icon::LOCK))).then_some(Action::Lock)
 }
 
 fn field_summary(ui: &mut Ui, setup: &Setup) {
@@ -177,18 +175,19 @@ pub fn run(ui: &mut Ui, fixed: Option<&str>, typed: &mut String, is_on_air: bool
         (false, Some(_)) => Button::new(format!("{} Broadcast again", icon::PLAY)),
         (false, None) => widgets::primary_button(format!("{} Start the broadcast", icon::PLAY)),
     };
-    wide(ui, fixed.is_some() || !typed.trim().is_empty(), button).then_some(Action::Broadcast)
+    let has_value = fixed.is_some() || !typed.trim().is_empty();
+    ui.add_enabled_ui(has_value, |ui| wide(ui, button)).inner.then_some(Action::Broadcast)
 }
 
 /// `race` has been shown to its end.
 pub fn reveal(ui: &mut Ui, race: &Race, is_revealed: bool) -> Option<Action> {
     if !is_revealed {
-        return wide(ui, true, widgets::primary_button("Reveal the seed")).then_some(Action::Reveal);
+        return wide(ui, widgets::primary_button("Reveal the seed")).then_some(Action::Reveal);
     }
     let (outcome, prizes) = (race.timeline.outcome.as_ref()?, race.prizes());
     hash(ui, "Secret seed", race.proof()?.secret_seed);
     hash(ui, "Result hash", outcome.hash?);
-    let save = wide(ui, true, widgets::primary_button(format!("{} Save the replay…", icon::SAVE)));
+    let save = wide(ui, widgets::primary_button(format!("{} Save the replay…", icon::SAVE)));
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, runner) in outcome.finishing_order().into_iter().enumerate().take(prizes.len().max(3)) {
         let [mut left, mut right] = page::line(ui, 19.0);

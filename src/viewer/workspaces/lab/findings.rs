@@ -1,13 +1,16 @@
 //! What a trial found. Each view returns the variant and the race of any bar that was clicked.
 
-use egui::{Color32, Ui, vec2};
+use egui::{Color32, Ui};
 use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings};
 use furlong_analysis::odds::{Rate, RunnerOdds};
 use furlong_engine::Rules;
 use furlong_formats::SkillBook;
 
-use super::charts::{self, Column, percent};
+use crate::viewer::widgets::bars::{self, Bar};
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::Column::{Left, Right};
+use crate::viewer::widgets::table::{Highlight, Row, Table};
+use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
 use crate::viewer::widgets::{self, page};
 
 /// A variant, or `None` for the runner as she stands, and a race of the batch.
@@ -49,27 +52,25 @@ pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -
     ui.add_space(6.0);
     widgets::section(ui, "Lengths gained, race by race");
     let height = (ui.available_height() - 170.0).clamp(90.0, 420.0);
-    let mut picked = charts::histogram(ui, height, &finding.gain, "lengths", by_sign)
+    let mut picked = bars::histogram(ui, height, &finding.gain, "lengths", None, by_sign)
         .map(|race| (Some(finding.index), race));
     ui.add_space(4.0);
-    let weights = [1.0, 1.6, 1.6];
-    charts::heads(ui, weights, ["", "As she stands", "Changed"]);
-    let [spurt, spent] = super::stamina_words(rules);
+    let table = Table([Left("", 1.0), Left("As she stands", 1.6), Left("Changed", 1.6)]);
+    table.heads(ui);
+    let [spurt, spent] = [words::full_spurt(rules), words::out_of_hp(rules)];
     let rates: [Measure; 4] = [
-        ("Wins", RunnerOdds::wins),
-        ("First three", |odds| odds.top_three),
+        (WINS, RunnerOdds::wins),
+        (FIRST_THREE, |odds| odds.top_three),
         (spurt, |odds| odds.full_spurt),
         (spent, |odds| odds.out_of_hp),
     ];
     ui.spacing_mut().item_spacing.y = 3.0;
     for (name, rate) in rates {
-        let (_, line) = ui.allocate_space(vec2(ui.available_width(), 28.0));
-        ui.painter().rect_filled(line, 7.0, CARD);
-        let [title, was, now] = charts::cells(line, weights);
-        charts::name(ui, title, name, TEXT_DIM);
+        let [title, was, now] = table.cells(&Row::card(ui, 28.0));
+        title.name(name, TEXT_DIM);
         let as_is =
-            charts::rate(ui, was, &format!("{name}, as she stands"), rate(&findings.base), 1.0, GHOST);
-        let changed = charts::rate(ui, now, &format!("{name}, changed"), rate(&finding.odds), 1.0, ACCENT);
+            bars::rate(ui, was.rect, &format!("{name}, as she stands"), rate(&findings.base), 1.0, GHOST);
+        let changed = bars::rate(ui, now.rect, &format!("{name}, changed"), rate(&finding.odds), 1.0, ACCENT);
         picked =
             picked.or(as_is.map(|race| (None, race))).or(changed.map(|race| (Some(finding.index), race)));
     }
@@ -84,7 +85,15 @@ pub fn ranking(
     chosen: &mut Option<usize>,
     book: &SkillBook,
 ) -> Option<Pick> {
-    const COLUMNS: [f32; 7] = [0.4, 3.0, 3.6, 0.8, 1.15, 0.9, 0.9];
+    const TABLE: Table<7> = Table([
+        Right("", 0.4),
+        Left("Change", 3.0),
+        Left("Lengths gained", 3.6),
+        Right("Cost", 0.8),
+        Right("Per 100 pt", 1.15),
+        Right("Fires", 0.9),
+        Right("Win pt", 0.9),
+    ]);
     let mut ranked = findings.ranked();
     let scale =
         [ranked.last()?.gain.moments.mean().min(0.0), ranked[0].gain.moments.estimate().high.max(0.01)];
@@ -92,27 +101,27 @@ pub fn ranking(
         let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
         ranked.sort_by(|a, b| value(b).total_cmp(&value(a)));
     }
-    charts::heads(ui, COLUMNS, ["", "Change", "Lengths gained", ">Cost", ">Per 100 pt", ">Fires", ">Win pt"]);
+    TABLE.heads(ui);
     let (shown, mut picked) = (chosen.unwrap_or(ranked[0].index), None);
     ui.spacing_mut().item_spacing.y = 3.0;
     page::rows(ui, "ranking", 28.0, ranked.len(), |ui, rows| {
         for (finding, rank) in ranked[rows.clone()].iter().zip(rows.start + 1..) {
-            let line = page::row(ui, 28.0, &finding.label, finding.index == shown);
-            let [number, name, gain, cost, value, fires, wins] = charts::cells(line.rect, COLUMNS);
+            let line = Row::button(ui, 28.0, &finding.label, Highlight::when(finding.index == shown));
+            let [number, name, gain, cost, value, fires, wins] = TABLE.cells(&line);
             let colour =
                 finding.skill.and_then(|id| book.get(id)).map_or(GOOD, |listing| of_rarity(listing.rarity));
-            charts::name(ui, name, &finding.label, colour);
+            name.name(&finding.label, colour);
             let figures = [
-                (number.with_max_x(number.left() + 22.0), Some(rank.to_string())),
+                (number, Some(rank.to_string())),
                 (cost, finding.cost.map(|cost| cost.to_string())),
                 (value, finding.gain_per_100_points().map(|gain| format!("{gain:+.2}"))),
                 (fires, finding.fired().map(|fired| percent(fired.share()))),
                 (wins, Some(format!("{:+.1}", 100.0 * finding.wins_gained.mean()))),
             ];
-            figures.into_iter().for_each(|(cell, text)| charts::figure(ui, cell, text.unwrap_or_default()));
-            let race = charts::gain(
+            figures.into_iter().for_each(|(cell, text)| _ = cell.figure(text.unwrap_or_default(), TEXT_DIM));
+            let race = bars::gain(
                 ui,
-                gain,
+                gain.rect,
                 &format!("With {}", finding.label),
                 &finding.gain,
                 scale,
@@ -130,7 +139,8 @@ pub fn ranking(
 /// The rungs of a stamina ladder. `stamina` is her own. A horse is ridden to its reserves and
 /// seldom empties them, so what stamina does for it shows in its results.
 pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> Option<Pick> {
-    let ([spurt, spent], is_horse) = (super::stamina_words(rules), rules == Rules::Classic);
+    let ([spurt, spent], is_horse) =
+        ([words::full_spurt(rules), words::out_of_hp(rules)], rules == Rules::Classic);
     let needed = findings.stamina_needed(ENOUGH_STAMINA);
     let is_enough = |points: u16| needed.is_some_and(|needed| points >= needed);
     ui.horizontal(|ui| {
@@ -155,7 +165,7 @@ pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> O
         for (name, rate) in [
             (spurt, findings.base.full_spurt),
             (spent, findings.base.out_of_hp),
-            ("Wins", findings.base.wins()),
+            (WINS, findings.base.wins()),
         ] {
             widgets::figure(ui, &format!("{name} now"), percent(rate.share()), TEXT);
         }
@@ -166,15 +176,15 @@ pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> O
     );
     let room = (ui.available_height() - 56.0).max(120.0);
     let first: Measure =
-        if is_horse { ("First three", |odds| odds.top_three) } else { (spurt, |odds| odds.full_spurt) };
+        if is_horse { (FIRST_THREE, |odds| odds.top_three) } else { (spurt, |odds| odds.full_spurt) };
     let charts: [(Measure, f32, [Color32; 2]); 2] =
-        [(first, 0.6, [WARNING, GOOD]), (("Wins", RunnerOdds::wins), 0.4, [INFO; 2])];
+        [(first, 0.6, [WARNING, GOOD]), ((WINS, RunnerOdds::wins), 0.4, [INFO; 2])];
     let mut picked = None;
     for ((title, rate), share_of_room, colours) in charts {
         widgets::section(ui, &format!("{title}, by stamina"));
         let column = |rung: &Finding| {
             let (rate, points) = (rate(&rung.odds), rung.stamina.unwrap_or_default());
-            Column {
+            Bar {
                 tick: points.to_string(),
                 name: format!("{title} with {points} stamina"),
                 share: rate.share(),
@@ -182,8 +192,8 @@ pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> O
                 example: rate.example,
             }
         };
-        let rungs: Vec<Column> = findings.variants.iter().map(column).collect();
-        let clicked = charts::columns(ui, room * share_of_room, &rungs, None);
+        let rungs: Vec<Bar> = findings.variants.iter().map(column).collect();
+        let clicked = bars::upright(ui, room * share_of_room, &rungs);
         picked = picked.or(clicked.map(|(rung, race)| (Some(rung), race)));
     }
     picked

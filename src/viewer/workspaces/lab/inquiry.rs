@@ -10,8 +10,8 @@ use furlong_formats::stable::usable_skills;
 use furlong_formats::{Entry, SkillBook};
 
 use super::findings::Pick;
-use super::run::Run;
 use crate::study::{Study, save_rows};
+use crate::viewer::stage::BatchJob;
 use crate::viewer::stage::Runnable;
 use crate::viewer::stage::{Jobs, SaveAs, ShowRace};
 use crate::viewer::widgets::{self, icon, palette};
@@ -28,8 +28,8 @@ pub enum Question {
 
 #[expect(clippy::large_enum_variant, reason = "there is one for each tab")]
 pub enum Answer {
-    Odds(Run<Odds>),
-    Trial(Study, Run<Findings>),
+    Odds(BatchJob<Odds>),
+    Trial(Study, BatchJob<Findings>),
     Refused(anyhow::Error),
 }
 
@@ -57,7 +57,7 @@ impl Inquiry {
         let study = match question {
             Question::Odds => {
                 let race = race.prepared.clone();
-                return Ok(Answer::Odds(Run::start(jobs, move |report| Odds::stream(&race, batch, report))));
+                return Ok(Answer::Odds(jobs.batch(move |report| Odds::stream(&race, batch, report))));
             }
             Question::Builds(row, other) => {
                 Study::builds(base, *row, &other.name, (**other).clone(), &[], book)?
@@ -70,13 +70,13 @@ impl Inquiry {
             Question::Stamina(row) => Study::stamina(base, *row, &[], book)?,
         };
         let trial = study.trial()?;
-        Ok(Answer::Trial(study, Run::start(jobs, move |report| trial.stream(batch, report))))
+        Ok(Answer::Trial(study, jobs.batch(move |report| trial.stream(batch, report))))
     }
 
     pub fn take_news(&mut self) {
         match &mut self.answer {
-            Answer::Odds(run) => run.take_news(),
-            Answer::Trial(_, run) => run.take_news(),
+            Answer::Odds(run) => run.refresh(),
+            Answer::Trial(_, run) => run.refresh(),
             Answer::Refused(_) => {}
         }
     }
@@ -136,12 +136,12 @@ impl Inquiry {
             }
         };
         match &self.answer {
-            Answer::Odds(Run { totals: Some(odds), .. }) => {
+            Answer::Odds(BatchJob { totals: Some(odds), .. }) => {
                 offer("Odds", &|| serde_json::to_value(odds.runner_rows()));
                 offer("Skills", &|| serde_json::to_value(odds.skill_rows()));
                 offer("Times", &|| serde_json::to_value(odds.time_rows()));
             }
-            Answer::Trial(_, Run { totals: Some(findings), .. }) => {
+            Answer::Trial(_, BatchJob { totals: Some(findings), .. }) => {
                 offer("Findings", &|| serde_json::to_value(findings.rows()))
             }
             _ => {}

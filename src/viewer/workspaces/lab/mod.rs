@@ -1,10 +1,8 @@
 //! The odds lab: thousands of runnings of the current field, streaming in.
 
-mod charts;
 mod findings;
 mod inquiry;
 mod odds;
-mod run;
 mod trials;
 
 use bevy::prelude::*;
@@ -15,9 +13,9 @@ use furlong_formats::random_seed;
 use strum::{EnumCount, VariantArray};
 
 use self::inquiry::{Answer, Inquiry, Question, grouped};
-use self::run::Run;
 use self::trials::TrialPages;
 use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::BatchJob;
 use crate::viewer::stage::Drafting;
 use crate::viewer::stage::Runnable;
 use crate::viewer::stage::{Jobs, Notices, SaveAs, ShowRace, Step, Workspace};
@@ -78,14 +76,6 @@ struct Lab {
     inquiries: [Option<Inquiry>; Tab::COUNT],
 }
 
-/// What a full spurt and an empty tank are called.
-fn stamina_words(rules: Rules) -> [&'static str; 2] {
-    match rules {
-        Rules::Uma => ["Full spurt", "Out of HP"],
-        Rules::Classic => ["Full run", "Spent"],
-    }
-}
-
 fn take_news(mut lab: ResMut<Lab>) {
     lab.inquiries.iter_mut().flatten().for_each(Inquiry::take_news);
 }
@@ -100,7 +90,7 @@ fn show(
     mut races: MessageWriter<ShowRace>,
 ) {
     let (Lab { tab, size, seed, pages, inquiries }, locked) = (&mut *lab, drafting.locked());
-    let [mut left, mut right] = page::header(ui, "Odds lab");
+    let [mut left, mut right] = page::header(ui, "Compare");
     let (race, book) = match &locked.ready {
         Ok(race) => (race, &*locked.book),
         Err(error) => {
@@ -113,8 +103,7 @@ fn show(
     };
     widgets::segmented(&mut left, tab, Tab::VARIANTS.iter().map(|&tab| (tab, tab.to_string())));
     widgets::segmented(&mut left, size, tab.sizes().map(grouped).into_iter().enumerate());
-    if widgets::icon_button(&mut left, icon::DICE, &format!("New luck (the seed is {seed})"), false).clicked()
-    {
+    if widgets::icon_button(&mut left, icon::DICE, &format!("New luck (the seed is {seed})")).clicked() {
         *seed = random_seed();
     }
     pages.runner = pages.runner.min(race.setup.card.runners.len() - 1);
@@ -138,7 +127,7 @@ fn show(
         Answer::Odds(_) => Ok(None),
     };
     let picked = match (*tab, &inquiry.answer) {
-        (Tab::Odds, Answer::Odds(Run { totals: Some(odds), .. })) => {
+        (Tab::Odds, Answer::Odds(BatchJob { totals: Some(odds), .. })) => {
             odds::show(ui, odds, &race.setup, &mut pages.runner).map(|race| (None, race))
         }
         (Tab::Odds, _) => None,

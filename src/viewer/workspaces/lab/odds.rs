@@ -6,12 +6,13 @@ use furlong_analysis::words::ordinal;
 use furlong_engine::Rules;
 use furlong_formats::Setup;
 
-use super::charts::{self, Column};
+use crate::viewer::widgets::bars::{self, Bar};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::portrait;
+use crate::viewer::widgets::table::Column::{Left, Right};
+use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
+use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
 use crate::viewer::widgets::{self, Colours, page};
-
-const COLUMNS: [f32; 7] = [2.8, 2.5, 2.0, 0.6, 1.0, 1.0, 1.0];
 
 /// Returns the race of any bar that was clicked. `chosen` is then its runner.
 pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
@@ -22,12 +23,17 @@ pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Opti
 }
 
 fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u64> {
-    let [spurt, spent] = super::stamina_words(rules);
-    charts::heads(
-        ui,
-        COLUMNS,
-        ["Runner", "Wins", "First three", ">Place", ">Raw time", &format!(">{spurt}"), &format!(">{spent}")],
-    );
+    let [spurt, spent] = [words::full_spurt(rules), words::out_of_hp(rules)];
+    let table = Table([
+        Left("Runner", 2.8),
+        Left(WINS, 2.5),
+        Left(FIRST_THREE, 2.0),
+        Right("Place", 0.6),
+        Right("Raw time", 1.0),
+        Right(spurt, 1.0),
+        Right(spent, 1.0),
+    ]);
+    table.heads(ui);
     let mut order: Vec<usize> = (0..odds.runners.len()).collect();
     order.sort_by_key(|&row| {
         (
@@ -42,18 +48,17 @@ fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u
         ui.spacing_mut().item_spacing.y = 3.0;
         for row in order {
             let runner = &odds.runners[row];
-            let line = page::row(ui, height, &runner.name, row == *chosen);
-            let [who, wins, top_three, place, time, full_spurt, ran_out] = charts::cells(line.rect, COLUMNS);
+            let line = Row::button(ui, height, &runner.name, Highlight::when(row == *chosen));
+            let [who, wins, top_three, place, time, full_spurt, ran_out] = table.cells(&line);
             let side = (height - 6.0).min(38.0);
-            portrait(
-                ui.painter(),
-                Rect::from_center_size(who.left_center() + vec2(side / 2.0 - 2.0, 0.0), vec2(side, side)),
-                row,
-                rules,
+            let face = Rect::from_center_size(
+                who.rect.left_center() + vec2(side / 2.0 - 2.0, 0.0),
+                vec2(side, side),
             );
-            charts::name(ui, who.with_min_x(who.left() + side + 7.0), &runner.name, TEXT);
-            charts::figure(ui, place, format!("{:.1}", runner.place.mean()));
-            charts::figure(ui, time, format!("{:.2}", runner.time.moments.mean()));
+            portrait(ui.painter(), face, row, rules);
+            who.after(side + 7.0).name(&runner.name, TEXT);
+            place.figure(format!("{:.1}", runner.place.mean()), TEXT_DIM);
+            time.figure(format!("{:.2}", runner.time.moments.mean()), TEXT_DIM);
             let rates = [
                 (wins, "wins", runner.wins(), best, ACCENT),
                 (top_three, "is in the first three", runner.top_three, 1.0, INFO),
@@ -61,7 +66,7 @@ fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u
                 (ran_out, "runs out", runner.out_of_hp, 1.0, BAD),
             ];
             let race = rates.map(|(cell, what, rate, full, colour)| {
-                charts::rate(ui, cell, &format!("{} {what}", runner.name), rate, full, colour)
+                bars::rate(ui, cell.rect, &format!("{} {what}", runner.name), rate, full, colour)
             });
             let race = race.into_iter().flatten().next();
             if line.clicked() || race.is_some() {
@@ -80,16 +85,11 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 22.0;
         let (wins, time) = (odds.wins().estimate(), &odds.time.moments);
-        widgets::figure(
-            ui,
-            "Wins",
-            format!("{} ± {:.1}", charts::percent(wins.value), 100.0 * wins.margin()),
-            ACCENT,
-        );
+        widgets::figure(ui, WINS, format!("{} ± {:.1}", percent(wins.value), 100.0 * wins.margin()), ACCENT);
         widgets::figure(ui, "Spread", format!("{:.2} s", time.deviation()), TEXT);
         widgets::figure(
             ui,
-            &format!("{} left", widgets::words::hp(rules)),
+            &format!("{} left", words::hp(rules)),
             format!("{:.0}", odds.end_hp.mean()),
             TEXT,
         );
@@ -98,9 +98,9 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
         ((ui.available_height() - 76.0 - 21.0 * odds.skills.len() as f32) / 1.85).clamp(100.0, 320.0);
     ui.add_space(2.0);
     widgets::section(ui, "Finish time, in raw seconds");
-    let by_time = charts::histogram(ui, height, &odds.time, "s", |_| colour);
+    let by_time = bars::histogram(ui, height, &odds.time, "s", None, |_| colour);
     widgets::section(ui, "Finishing place");
-    let place = |(rate, place): (&Rate, u8)| Column {
+    let place = |(rate, place): (&Rate, u8)| Bar {
         tick: place.to_string(),
         name: format!("{} finishes {}", odds.name, ordinal(place)),
         share: rate.share(),
@@ -114,7 +114,7 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
         example: rate.example,
     };
     let mut clicked =
-        charts::columns(ui, height * 0.85, &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>(), None)
+        bars::upright(ui, height * 0.85, &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>())
             .map(|(_, race)| race)
             .or(by_time);
     if !odds.skills.is_empty() {
@@ -127,10 +127,9 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
         let colour = of_rarity(rarity.unwrap_or_default());
         let [name, bar] =
             page::split(ui.allocate_space(vec2(ui.available_width() - 6.0, 21.0)).1, [1.0, 1.1], 6.0);
-        charts::name(ui, name, &skill.name, colour);
-        clicked =
-            charts::rate(ui, bar, &format!("{} fires", skill.name), skill.fired, 1.0, tint(colour, 0.75))
-                .or(clicked);
+        Cell::new(ui.painter(), name).name(&skill.name, colour);
+        clicked = bars::rate(ui, bar, &format!("{} fires", skill.name), skill.fired, 1.0, tint(colour, 0.75))
+            .or(clicked);
     }
     clicked
 }

@@ -13,11 +13,13 @@ use crate::viewer::stage::Notices;
 use crate::viewer::stage::Runnable;
 use crate::viewer::widgets::StablePicker;
 use crate::viewer::widgets::controls::menu;
+use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::editor::RunnerEditor;
 use crate::viewer::widgets::editor::Scope;
 use crate::viewer::widgets::editor::SkillPicker;
 use crate::viewer::widgets::editor::skill_row;
 use crate::viewer::widgets::portrait;
+use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, page};
 
 /// The findings, if there are any yet, or why there will be none.
@@ -83,7 +85,7 @@ impl TrialPages {
             self.finding.map(|index| &findings.variants[index]).or(findings.ranked().first().copied())?;
         detail.add(Label::new(RichText::new(&finding.label).heading()).truncate());
         if let Some(listing) = finding.skill.and_then(|id| book.get(id)) {
-            skill_row(&mut detail, listing, Scope::of(race, self.runner, book), false, 0.0);
+            skill_row(&mut detail, listing, Scope::of(race, self.runner, book), Highlight::Off, 0.0);
         }
         findings::pair(&mut detail, findings, finding, race.setup.card.rules).or(from_table)
     }
@@ -126,13 +128,9 @@ impl TrialPages {
                 }
             }
         });
-        if let Some((picker, stable)) = &mut self.stable {
-            match picker.show(ui, stable, card.rules, notices) {
-                Some(None) => {}
-                Some(Some(runner)) => (other, self.stable) = (runner, None),
-                None => self.stable = None,
-            }
-        }
+        let pick =
+            |(picker, stable): &mut (StablePicker, Stable)| picker.show(ui, stable, card.rules, notices);
+        other = dialog::until_reply(&mut self.stable, pick).unwrap_or(other);
         widgets::section(ui, &format!("Changed build: {}", other.name));
         let in_her_gate = Entry { gate: card.runners[row].gate, ..other.clone() };
         let changed = race.setup.with_entry(row, in_her_gate, book).and_then(Runnable::new);
@@ -149,11 +147,16 @@ impl TrialPages {
             self.picker = None;
             return;
         }
-        widgets::segmented(
-            &mut right,
-            &mut self.per_point,
-            [(false, "By lengths"), (true, "Per skill point")],
-        );
+        if book.listings().any(|listing| listing.cost.is_some()) {
+            widgets::segmented(
+                &mut right,
+                &mut self.per_point,
+                [(false, "By lengths"), (true, "Per skill point")],
+            );
+        } else {
+            self.per_point = false;
+            widgets::hint(&mut right, "Prices come with game data");
+        }
         let count = self.shortlist.len();
         if left
             .button(if count == 0 { "Choose skills…".to_owned() } else { format!("{count} chosen…") })
@@ -168,9 +171,9 @@ impl TrialPages {
         match picker
             .show(ui, "Skills to rank", Scope::of(race, self.runner, book), |id| self.shortlist.contains(&id))
         {
-            Some(Some(id)) => self.shortlist = &self.shortlist ^ &BTreeSet::from([id]),
-            Some(None) => {}
-            None => self.picker = None,
+            Reply::Given(id) => self.shortlist = &self.shortlist ^ &BTreeSet::from([id]),
+            Reply::Waiting => {}
+            Reply::Dismissed => self.picker = None,
         }
     }
 }

@@ -9,7 +9,8 @@ use furlong_formats::{Error, GameData, GameDataKind, SkillBook, SkillSource};
 
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{Browse, Job, Jobs, Library, Notices};
-use crate::viewer::widgets::{self, icon, list::lines, page, page::footer, palette::*, words::file_name};
+use crate::viewer::widgets::dialog::{self, Reply};
+use crate::viewer::widgets::{self, dialog::footer, icon, list::lines, palette::*, words::file_name};
 
 /// The file is looked at this often, while anything is being drawn. An idle app is not woken for it.
 const LOOK_EVERY_S: f64 = 2.0;
@@ -83,7 +84,7 @@ fn dialog(
         return;
     }
     let book = &library.skills;
-    let shown = page::dialog(ui, "Game data", vec2(600.0, 320.0), |ui| {
+    let reply = dialog::show(ui, "Game data", vec2(600.0, 320.0), |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
@@ -115,10 +116,13 @@ fn dialog(
         if right.add(widgets::primary_button(format!("{} Choose a file…", icon::OPEN))).clicked() {
             browse.game_data();
         }
-        left.button("Look for an installed game").on_hover_text("Forgets the file that you chose").clicked()
+        left.button("Look for an installed game")
+            .on_hover_text("Forgets the file that you chose")
+            .clicked()
+            .then_some(())
     });
-    watcher.is_open = shown.is_some();
-    if shown == Some(true) {
+    watcher.is_open = reply != Reply::Dismissed;
+    if reply.given().is_some() {
         let home = library.home.clone();
         watcher.failure = None;
         watcher.reading = Some(

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::viewer::shell::{AddUi, Menu, Slot};
 use crate::viewer::stage::{Browse, Open, Remember};
+use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::words::file_name;
 use crate::viewer::widgets::{self, font, icon, page, palette};
 
@@ -128,8 +129,12 @@ fn drop_target(context: &egui::Context) {
 struct PasteBox(Option<String>);
 
 fn paste_box(InMut(ui): InMut<Ui>, mut pasted: ResMut<PasteBox>, mut open: MessageWriter<Open>) {
-    let Some(text) = &mut pasted.0 else { return };
-    let accepted = page::dialog(ui, "Open a link or pasted text", vec2(560.0, 280.0), |ui| {
+    let text = dialog::until_reply(&mut pasted.0, |text| ask_for_text(ui, text));
+    open.write_batch(text.map(of_text));
+}
+
+fn ask_for_text(ui: &Ui, text: &mut String) -> Reply<String> {
+    dialog::show(ui, "Open a link or pasted text", vec2(560.0, 280.0), |ui| {
         widgets::hint(
             ui,
             "An Umalator link or copied runner, a Torena race code, a Furlong share code, or the text of a race card. You can also paste straight onto the window.",
@@ -150,9 +155,6 @@ fn paste_box(InMut(ui): InMut<Ui>, mut pasted: ResMut<PasteBox>, mut open: Messa
         right
             .add_enabled(!text.trim().is_empty(), widgets::primary_button(format!("{} Open", icon::OPEN)))
             .clicked()
-    });
-    if accepted != Some(false) {
-        let text = pasted.0.take();
-        open.write_batch(text.filter(|_| accepted.is_some()).map(of_text));
-    }
+            .then(|| text.clone())
+    })
 }

@@ -12,8 +12,8 @@ use furlong_track::Entry;
 use super::{Opener, Purpose};
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::Browse;
+use crate::viewer::widgets::dialog::{self, Reply, footer};
 use crate::viewer::widgets::list::{ROW_HEIGHT, choice, choices, lines};
-use crate::viewer::widgets::page::footer;
 use crate::viewer::widgets::{self, icon, page, words};
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,25 +42,23 @@ pub(super) enum Question {
 
 fn ask(InMut(ui): InMut<Ui>, mut opener: Opener, mut browse: ResMut<Browse>) {
     let Some(question) = opener.asking.0.take() else { return };
-    // Each dialog gives `None` when it is dismissed, and `Some(None)` while it waits.
     let is_waiting = match &question {
         Question::WhichRace(captures) => which_race(ui, captures, &opener.library.skills)
-            .is_some_and(|picked| picked.map(|capture| opener.capture(capture.clone(), None)).is_none()),
+            .then(|capture| opener.capture(capture.clone(), None)),
         Question::WhichCourse { capture, reason, fitting } => which_course(ui, reason, fitting, &mut browse)
-            .is_some_and(|picked| {
-                let track = picked.and_then(|course| opener.notices.report(course.track()));
-                track.map(|track| opener.capture(capture.clone(), Some(track.into()))).is_none()
-            }),
-        Question::WithoutSkills { card, missing, purpose } => without_skills(ui, missing, &mut browse)
-            .is_some_and(|chosen| {
-                if chosen {
-                    let mut card = Card::clone(card);
-                    card.drop_skills(missing);
-                    opener.card(card, purpose.clone().without(missing.skills.len()));
+            .then(|course| {
+                if let Some(track) = opener.notices.report(course.track()) {
+                    opener.capture(capture.clone(), Some(track.into()));
                 }
-                !chosen
             }),
-        Question::Read(imported) => notes(ui, imported) == Some(false),
+        Question::WithoutSkills { card, missing, purpose } => {
+            without_skills(ui, missing, &mut browse).then(|()| {
+                let mut card = Card::clone(card);
+                card.drop_skills(missing);
+                opener.card(card, purpose.clone().without(missing.skills.len()));
+            })
+        }
+        Question::Read(imported) => notes(ui, imported).is_waiting(),
     };
     if is_waiting {
         opener.asking.0 = Some(question);
@@ -72,12 +70,8 @@ fn height_for(rows: usize, above: f32) -> f32 {
     above + rows.clamp(1, 9) as f32 * (ROW_HEIGHT + 4.0)
 }
 
-fn which_race<'a>(
-    ui: &Ui,
-    captures: &'a [Arc<Capture>],
-    book: &SkillBook,
-) -> Option<Option<&'a Arc<Capture>>> {
-    page::dialog(ui, "Which race?", vec2(520.0, height_for(captures.len(), 36.0)), |ui| {
+fn which_race<'a>(ui: &Ui, captures: &'a [Arc<Capture>], book: &SkillBook) -> Reply<&'a Arc<Capture>> {
+    dialog::show(ui, "Which race?", vec2(520.0, height_for(captures.len(), 36.0)), |ui| {
         let picked = choices(ui, captures.len(), |ui, index| {
             let (capture, courses) = (&captures[index], furlong_track::Catalogue::builtin().entries());
             let id = capture.course(book).map(|id| id.to_string());
@@ -101,13 +95,8 @@ fn which_race<'a>(
     })
 }
 
-fn which_course<'a>(
-    ui: &Ui,
-    reason: &str,
-    fitting: &'a [Entry],
-    browse: &mut Browse,
-) -> Option<Option<&'a Entry>> {
-    page::dialog(ui, "Which course?", vec2(560.0, height_for(fitting.len(), 116.0)), |ui| {
+fn which_course<'a>(ui: &Ui, reason: &str, fitting: &'a [Entry], browse: &mut Browse) -> Reply<&'a Entry> {
+    dialog::show(ui, "Which course?", vec2(560.0, height_for(fitting.len(), 116.0)), |ui| {
         widgets::hint(ui, format!("{}.", furlong_analysis::words::capitalised(reason)));
         let [mut left, mut right] = page::line(ui, 30.0);
         widgets::section(&mut left, "Courses of that length");
@@ -129,15 +118,15 @@ fn which_course<'a>(
     })
 }
 
-/// Whether the user chose to run without them.
-fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Option<bool> {
+/// The one answer is to run without them.
+fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Reply<()> {
     let count = missing.skills.len();
     let title = if count == 1 {
         "This race needs a skill that Furlong lacks".to_owned()
     } else {
         format!("This race needs {count} skills that Furlong lacks")
     };
-    page::dialog(ui, &title, vec2(600.0, 300.0), |ui| {
+    dialog::show(ui, &title, vec2(600.0, 300.0), |ui| {
         lines(ui, missing.lines().iter().map(|line| furlong_analysis::words::capitalised(line)), 104.0);
         widgets::hint(ui, missing.remedy().unwrap_or_default());
         let [mut left, mut right] = footer(ui);
@@ -145,15 +134,14 @@ fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Opti
             browse.game_data();
         }
         let warning = "The result will not be what this field would really do";
-        left.button("Run without these skills").on_hover_text(warning).clicked()
+        left.button("Run without these skills").on_hover_text(warning).clicked().then_some(())
     })
 }
 
-/// Whether the user is done.
-fn notes(ui: &Ui, imported: &Imported) -> Option<bool> {
-    page::dialog(ui, "Imported", vec2(600.0, 340.0), |ui| {
+fn notes(ui: &Ui, imported: &Imported) -> Reply<()> {
+    dialog::show(ui, "Imported", vec2(600.0, 340.0), |ui| {
         ui.label(&imported.summary);
         lines(ui, imported.notes.iter().cloned(), 44.0);
-        footer(ui)[1].add(widgets::primary_button("Done")).clicked()
+        footer(ui)[1].add(widgets::primary_button("Done")).clicked().then_some(())
     })
 }

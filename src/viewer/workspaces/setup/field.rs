@@ -7,22 +7,15 @@ use furlong_formats::{Card, Entry, limits, umalator};
 use crate::viewer::stage::{LockedDraft, Notices};
 use crate::viewer::widgets::controls::menu;
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, font, icon, page, portrait, runner_row};
 
 pub fn list(ui: &mut Ui, card: &Card, weights_lb: &[Option<u32>], chosen: &mut usize) {
     page::scroll(ui, "field", |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         for (row, entry) in card.runners.iter().enumerate() {
-            if runner_row(
-                ui,
-                entry,
-                row,
-                card.runners.len(),
-                weights_lb.get(row).copied().flatten(),
-                row == *chosen,
-            )
-            .clicked()
-            {
+            let (weight_lb, lit) = (weights_lb.get(row).copied().flatten(), Highlight::when(row == *chosen));
+            if runner_row(ui, entry, row, card.runners.len(), weight_lb, lit).clicked() {
                 *chosen = row;
             }
         }
@@ -51,13 +44,12 @@ pub fn head(
     let (row, size) = (*chosen, card.runners.len());
     let [mut left, mut right] = page::line(ui, 44.0);
     right.spacing_mut().item_spacing.x = 2.0;
-    let removed = right
-        .add_enabled_ui(size > 1, |ui| widgets::icon_button(ui, icon::BIN, "Remove runner", false))
-        .inner;
+    let removed =
+        right.add_enabled_ui(size > 1, |ui| widgets::icon_button(ui, icon::BIN, "Remove runner")).inner;
     let keep = if in_stable { "In the stable" } else { "Save to the stable" };
-    let kept = widgets::icon_button(&mut right, icon::SAVE, keep, in_stable).clicked();
+    let kept = widgets::toggle_button(&mut right, icon::SAVE, keep, in_stable).clicked();
     let mut duplicated = false;
-    egui::Popup::menu(&widgets::icon_button(&mut right, icon::COPY, "Copy runner", false)).show(|ui| {
+    egui::Popup::menu(&widgets::icon_button(&mut right, icon::COPY, "Copy runner")).show(|ui| {
         duplicated = ui.add_enabled(size < MAX_RUNNERS, egui::Button::new("Copy into this field")).clicked();
         if card.rules == Rules::Uma
             && ui.button("Copy for Umalator").clicked()

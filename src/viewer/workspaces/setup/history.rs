@@ -60,7 +60,7 @@ impl History<'_> {
         let Steps { undoer, earlier, is_edited } = &mut *self.0;
         let is_typing = ui.ctx().text_edit_focused();
         let mut asked = |sign, name, enabled: bool, keys: &[KeyboardShortcut]| {
-            let button = ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, sign, name, false)).inner;
+            let button = ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, sign, name)).inner;
             button.clicked()
                 || !is_typing && keys.iter().any(|keys| ui.input_mut(|input| input.consume_shortcut(keys)))
         };

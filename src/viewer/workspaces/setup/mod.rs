@@ -16,7 +16,7 @@ use self::race_day::Request;
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{Drafting, LockedDraft, Notices, Runnable, SaveAs, ShowRace, Step, Workspace};
 use crate::viewer::widgets::editor::{RunnerEditor, Scope};
-use crate::viewer::widgets::{self, CoursePicker, StablePicker, icon, page};
+use crate::viewer::widgets::{self, CoursePicker, StablePicker, dialog, icon, page};
 
 /// The field sizes that "Fill" offers.
 const FIELD_SIZES: [usize; 5] = [6, 9, 12, 16, 18];
@@ -193,21 +193,17 @@ fn runner_pane(
 }
 
 fn dialogs(ui: &Ui, state: &mut SetupState, card: &mut Card, locked: &LockedDraft, notices: &mut Notices) {
-    if let Some(courses) = &mut state.courses {
-        match courses.show(ui, locked.track.as_ref().map_or("", |track| &track.course.id)) {
-            Some(None) => {}
-            Some(Some(id)) => (card.course, state.courses) = (id, None),
-            None => state.courses = None,
-        }
+    let current = locked.track.as_ref().map_or("", |track| &track.course.id);
+    if let Some(id) = dialog::until_reply(&mut state.courses, |courses| courses.show(ui, current)) {
+        card.course = id;
     }
-    if let (Some(picker), Some(stable)) = (&mut state.stable_picker, &mut state.stable) {
-        match picker.show(ui, stable, card.rules, notices) {
-            Some(None) => {}
-            Some(Some(_)) if card.runners.len() >= MAX_RUNNERS => {
-                notices.info("The field is full: remove a runner first.")
-            }
-            Some(Some(runner)) => (state.chosen, state.stable_picker) = (field::enter(card, &runner), None),
-            None => state.stable_picker = None,
+    let Some(stable) = &mut state.stable else { return };
+    match dialog::until_reply(&mut state.stable_picker, |picker| picker.show(ui, stable, card.rules, notices))
+    {
+        Some(_) if card.runners.len() >= MAX_RUNNERS => {
+            notices.info("The field is full: remove a runner first.")
         }
+        Some(runner) => state.chosen = field::enter(card, &runner),
+        None => {}
     }
 }

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, card: &mut Card, track: Option<&Track>) -> Option<Reque
             Some(track) => course_summary(ui, track, (ui.available_width() * 0.52).min(240.0)),
             None => _ = ui.label(widgets::bold(&card.course)),
         }
-        if widgets::page::wide(ui, true, Button::new("Change course")).clicked() {
+        if widgets::page::wide(ui, Button::new("Change course")).clicked() {
             request = Some(Request::ChooseCourse);
         }
     });

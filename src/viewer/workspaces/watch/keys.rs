@@ -163,7 +163,7 @@ pub(super) fn show_sheet(InMut(ui): InMut<Ui>, mut sheet: ResMut<KeySheet>) {
         return;
     }
     let listed = |bindings: &'static [Binding]| bindings.iter().map(|binding| (binding.shown, binding.does));
-    let modal = egui::Modal::new("keys".into()).frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
+    let reply = widgets::dialog::bare(ui.ctx(), "keys", |ui| {
         widgets::heading(ui, "Keys");
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| list(ui, "Playing", listed(PLAYING)));
@@ -174,9 +174,9 @@ pub(super) fn show_sheet(InMut(ui): InMut<Ui>, mut sheet: ResMut<KeySheet>) {
             });
         });
         ui.add_space(6.0);
-        ui.add(widgets::primary_button("Close")).clicked()
+        ui.add(widgets::primary_button("Close")).clicked().then_some(())
     });
-    sheet.0 = !(modal.inner || modal.should_close() || asks_for_sheet(ui));
+    sheet.0 = reply.is_waiting() && !asks_for_sheet(ui);
 }
 
 fn list<'a>(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (&'a str, &'a str)>) {

@@ -1,14 +1,16 @@
 //! Both runnings, side by side.
 
-use egui::{Align2, Color32, Rect, Stroke, Ui, pos2, vec2};
-use egui_plot::{Line, PlotPoints, uniform_grid_spacer};
+use egui::{Align2, Color32, Rangef, Rect, Stroke, Ui, pos2, vec2};
+
 use furlong_analysis::sectionals::lap_ends_m;
 use furlong_analysis::what_if::{Difference, Running};
 use furlong_analysis::words::{capitalised, ordinal};
 use furlong_engine::Timeline;
 
+use crate::viewer::widgets::chart::Chart;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, font, page, paint};
+use crate::viewer::widgets::table::Cell;
+use crate::viewer::widgets::{self, font, page};
 
 /// Differences of less than this, in seconds or lengths, show as none.
 const TRACE: f64 = 0.005;
@@ -63,105 +65,39 @@ fn running(
     painter.rect_filled(rect, 8.0, CARD);
     let rect = rect.shrink(12.0);
     painter.text(rect.min, Align2::LEFT_TOP, title.to_uppercase(), font::bold(10.0), colour);
-    let place = painter.text(
-        rect.min + vec2(0.0, 42.0),
-        Align2::LEFT_CENTER,
-        ordinal(running.place),
-        font::display(44.0),
-        colour,
-    );
-    let (x, width) = (place.right() + 14.0, rect.right() - place.right() - 14.0);
+    let headline = Cell::new(painter, rect.with_min_y(rect.top() + 22.0).with_max_y(rect.top() + 62.0));
+    let place = headline.write(ordinal(running.place), font::display(44.0), colour);
     let verdict = capitalised(&running.verdict(race.rules)).replace("Three-quarters", "3/4");
-    paint::fitted(
-        painter,
-        pos2(x, rect.top() + 34.0),
-        Align2::LEFT_CENTER,
-        verdict,
-        font::bold(13.0),
-        TEXT,
-        width,
-    );
-    painter.text(
-        pos2(x, rect.top() + 52.0),
-        Align2::LEFT_CENTER,
-        format!("{:.3} s raw", running.time),
-        font::text(12.0),
-        TEXT_DIM,
-    );
+    headline.after(place.width() + 14.0).name_over(&verdict, &format!("{:.3} s raw", running.time));
     for (index, placing) in running.first_five.iter().enumerate() {
-        let row = Rect::from_min_size(
-            rect.min + vec2(-4.0, 78.0 + 26.0 * index as f32),
-            vec2(rect.width() + 8.0, 24.0),
-        );
+        let row =
+            Rect::from_min_size(rect.min + vec2(0.0, 78.0 + 26.0 * index as f32), vec2(rect.width(), 24.0));
         if placing.gate == her_gate {
-            painter.rect_filled(row, 5.0, SELECTED);
+            painter.rect_filled(row.expand2(vec2(4.0, 0.0)), 5.0, SELECTED);
         }
-        let at = |x: f32| row.left_center() + vec2(x, 0.0);
-        painter.text(at(14.0), Align2::CENTER_CENTER, index + 1, font::display(15.0), TEXT_DIM);
-        paint::chip(
-            painter,
-            Rect::from_center_size(at(42.0), vec2(20.0, 18.0)),
-            placing.gate,
-            race.starters.len(),
-        );
-        paint::fitted(
-            painter,
-            at(60.0),
-            Align2::LEFT_CENTER,
-            &placing.name,
-            font::bold(13.0),
-            TEXT,
-            row.width() - 140.0,
-        );
-        painter.text(
-            at(row.width() - 8.0),
-            Align2::RIGHT_CENTER,
-            placing.margin.as_deref().unwrap_or_default(),
-            font::text(12.0),
-            TEXT_DIM,
-        );
+        let margin = Cell::new(painter, row)
+            .flush_right()
+            .figure(placing.margin.as_deref().unwrap_or_default(), TEXT_DIM);
+        let rest = Cell::new(painter, row.with_max_x(margin.left() - 8.0));
+        rest.after(6.0).write((index + 1).to_string(), font::display(15.0), TEXT_DIM);
+        rest.after(28.0).chip(placing.gate, race.starters.len()).name(&placing.name, TEXT);
     }
 }
 
 fn gain_chart(ui: &mut Ui, difference: &Difference, race: &Timeline, height: f32) {
-    let reach = difference
-        .gain
-        .iter()
-        .fold([-0.25_f64, 0.25], |[low, high], gain| [low.min(gain.lengths), high.max(gain.lengths)]);
-    let step = [0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 50.0]
-        .into_iter()
-        .find(|step| reach[1] - reach[0] <= 4.0 * step)
-        .unwrap_or(200.0);
-    let room = (reach[1] - reach[0]) * 0.14;
-    let chart = (widgets::chart("gain").height(height).show_x(false).show_y(false))
-        .default_x_bounds(0.0, race.course.distance_m.into())
-        .default_y_bounds(reach[0] - room, reach[1] + room)
-        .x_grid_spacer(uniform_grid_spacer(|_| [400.0, 2000.0, 10_000.0]))
-        .y_grid_spacer(uniform_grid_spacer(move |_| [step, 10.0 * step, 100.0 * step]))
-        .x_axis_formatter(|mark, _| format!("{} m", mark.value));
-    let shown = chart.show(ui, |plot| {
-        plot.set_plot_bounds_y(reach[0] - room..=reach[1] + room);
-        for (colour, part) in [(GOOD, f64::max as fn(f64, f64) -> f64), (BAD, f64::min)] {
-            let points: PlotPoints =
-                difference.gain.iter().map(|gain| [gain.distance_m, part(gain.lengths, 0.0)]).collect();
-            plot.line(Line::new("", points).color(colour).width(0.0).fill(0.0).fill_alpha(0.22));
-        }
-        let points: PlotPoints = difference.gain.iter().map(|gain| [gain.distance_m, gain.lengths]).collect();
-        plot.line(Line::new("", points).color(TEXT).width(2.0));
-    });
-    let (frame, painter) = (*shown.transform.frame(), ui.painter());
-    let x = |metres: f32| shown.transform.position_from_point_x(metres.into());
-    for phase in widgets::course::phases(&race.course) {
-        let band = Rect::from_x_y_ranges(x(phase.from_m)..=x(phase.to_m), frame.top()..=frame.top() + 14.0);
-        painter.rect_filled(band, 0.0, tint(phase.colour, 0.3));
-        phase.label(painter, band, Align2::LEFT_CENTER, TEXT_DIM);
-    }
+    let gains: Vec<_> =
+        difference.gain.iter().map(|gain| pos2(gain.distance_m as f32, gain.lengths as f32)).collect();
+    let widened =
+        |reach: Rangef, gain: &egui::Pos2| Rangef::new(reach.min.min(gain.y), reach.max.max(gain.y));
+    let reach = gains.iter().fold(Rangef::new(-0.25, 0.25), widened);
+    let chart = Chart::allocate(ui, height, Rangef::new(0.0, race.course.distance_m as f32), reach);
+    chart.course(ui, &race.course, |metres| metres);
+    chart.figures_across(ui, "m");
+    chart.grid(ui);
+    chart.shade(ui, &gains, GOOD.gamma_multiply(0.22), BAD.gamma_multiply(0.22));
+    chart.line(ui, &gains, Stroke::new(2.0, TEXT));
     if let Some(parting) = difference.parting {
-        painter.vline(
-            x(parting.distance_m as f32),
-            frame.top() + 14.0..=frame.bottom(),
-            Stroke::new(1.0, ACCENT),
-        );
+        chart.marker(ui.painter(), chart.x(parting.distance_m as f32), ACCENT);
     }
 }
 

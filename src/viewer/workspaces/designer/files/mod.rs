@@ -15,7 +15,7 @@ use self::watcher::Watcher;
 use super::Session;
 use crate::viewer::shell::{AddUi, Closing, Slot};
 use crate::viewer::stage::{Egui, Library, Notices, OpenCourse, SaveAs, Step, Workspace};
-use crate::viewer::widgets;
+use crate::viewer::widgets::dialog::{self, Reply};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Files>()
@@ -147,23 +147,11 @@ fn reload(session: &mut Session, venue: Venue, notices: &mut Notices) {
     session.saved = Some(venue);
 }
 
-/// A question with its answers, the first of which is offered most. Escape gives the last.
-fn ask(ui: &Ui, title: &str, question: &str, answers: &[&str]) -> Option<usize> {
-    let dialog = egui::Modal::new(egui::Id::new(title)).show(ui.ctx(), |ui| {
-        ui.set_width(380.0);
-        widgets::heading(ui, title);
-        ui.label(question);
-        ui.add_space(8.0);
-        let buttons = |ui: &mut Ui| {
-            let pressed = answers.iter().enumerate().map(|(index, &answer)| match index {
-                0 => ui.add(widgets::primary_button(answer)).clicked(),
-                _ => ui.button(answer).clicked(),
-            });
-            pressed.collect::<Vec<_>>().iter().position(|&pressed| pressed)
-        };
-        ui.horizontal(buttons).inner
-    });
-    dialog.inner.or(dialog.should_close().then_some(answers.len() - 1))
+#[derive(Clone, Copy)]
+enum Unsaved {
+    Save,
+    Discard,
+    Keep,
 }
 
 fn ask_about_conflict(
@@ -176,12 +164,13 @@ fn ask_about_conflict(
         return;
     }
     let question = "Another program changed this course's file, and you have unsaved changes here.";
-    match ask(ui, "The file has changed", question, &["Load the file", "Keep mine"]) {
-        Some(0) => {
+    let answers = [(Unsaved::Discard, "Load the file"), (Unsaved::Keep, "Keep mine")];
+    match dialog::ask(ui, "The file has changed", question, &answers) {
+        Reply::Waiting => {}
+        Reply::Given(Unsaved::Discard) => {
             files.conflict.take().into_iter().for_each(|venue| reload(&mut session, venue, &mut notices))
         }
-        Some(_) => session.saved = files.conflict.take(),
-        None => {}
+        _ => session.saved = files.conflict.take(),
     }
 }
 
@@ -202,10 +191,13 @@ fn ask_before_leaving(
     if session.is_unsaved() {
         closing.hold();
         let question = format!("{} has changes that are not saved.", session.venue().name);
-        let goes_on = match ask(ui, "Save your course?", &question, &["Save it", "Discard it", "Cancel"]) {
-            None => return,
-            Some(0) => files.save(&mut session, &library.home, &mut notices),
-            Some(answer) => answer == 1,
+        let answers =
+            [(Unsaved::Save, "Save it"), (Unsaved::Discard, "Discard it"), (Unsaved::Keep, "Cancel")];
+        let goes_on = match dialog::ask(ui, "Save your course?", &question, &answers) {
+            Reply::Waiting => return,
+            Reply::Given(Unsaved::Save) => files.save(&mut session, &library.home, &mut notices),
+            Reply::Given(Unsaved::Discard) => true,
+            Reply::Given(Unsaved::Keep) | Reply::Dismissed => false,
         };
         if !goes_on {
             files.leaving = None;

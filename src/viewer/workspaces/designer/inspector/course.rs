@@ -62,7 +62,7 @@ fn races(ui: &mut Ui, session: &mut Session) {
     let name = |race: &Race| format!("{} m {}", race.distance, race.on);
     row(ui, "Race", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        if widgets::icon_button(ui, icon::ADD, "Add a race", false).clicked() {
+        if widgets::icon_button(ui, icon::ADD, "Add a race").clicked() {
             let model = &venue.races[chosen];
             let is_free = |metres: &i32| venue.races.iter().all(|race| race.distance != *metres);
             let longest =
@@ -75,7 +75,7 @@ fn races(ui: &mut Ui, session: &mut Session) {
             session.change("add race", |venue| venue.races.push(added));
             session.choose_race(venue.races.len());
         }
-        if venue.races.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this race", false).clicked() {
+        if venue.races.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this race").clicked() {
             session.change("remove race", |venue| drop(venue.races.remove(chosen)));
         }
         ComboBox::from_id_salt("race")

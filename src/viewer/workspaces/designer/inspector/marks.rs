@@ -78,9 +78,7 @@ fn list<Mark: Clone>(
     let mut is_stated = stated.is_some();
     let mut marks = stated.take().unwrap_or(derived);
     is_stated ^= right.button(format!("{} {kind}", if is_stated { "Derive" } else { "Override" })).clicked();
-    if is_stated
-        && widgets::icon_button(&mut right, icon::ADD, &format!("Add to the {kind}"), false).clicked()
-    {
+    if is_stated && widgets::icon_button(&mut right, icon::ADD, &format!("Add to the {kind}")).clicked() {
         marks.push(fresh);
     }
     if marks.is_empty() {
@@ -92,8 +90,7 @@ fn list<Mark: Clone>(
         let name = format!("{} {number}", kind.trim_end_matches('s'));
         let [mut left, mut right] = page::line(ui, 24.0);
         left.add_enabled_ui(is_stated, |ui| figures(ui, &name, mark));
-        !(is_stated
-            && widgets::icon_button(&mut right, icon::CLOSE, &format!("Remove {name}"), false).clicked())
+        !(is_stated && widgets::icon_button(&mut right, icon::CLOSE, &format!("Remove {name}")).clicked())
     });
     *stated = is_stated.then_some(marks);
 }

@@ -49,7 +49,7 @@ fn ways(ui: &mut Ui, session: &mut Session) {
     let (chosen, names) =
         (session.way().0, Vec::from_iter(session.venue().ways.iter().map(|way| capitalised(&way.name))));
     row(ui, "Ground", |ui| {
-        if names.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this ground", false).clicked() {
+        if names.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this ground").clicked() {
             session.edit(Edit::RemoveWay { way: chosen });
         }
         ComboBox::from_id_salt("way").width(140.0).truncate().selected_text(&names[chosen]).show_ui(

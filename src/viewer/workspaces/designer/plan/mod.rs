@@ -98,7 +98,7 @@ pub(super) fn show(
         view.offer(ui, &mut session, handle, anchor, at);
     }
     let [mut left, mut right] = page::line(ui, 22.0);
-    if widgets::icon_button(&mut right, icon::FIT, "Fit the plan", false).clicked() {
+    if widgets::icon_button(&mut right, icon::FIT, "Fit the plan").clicked() {
         (view.canvas, view.is_steered) = (None, false);
     }
     for phase in widgets::course::phases(&track.course) {

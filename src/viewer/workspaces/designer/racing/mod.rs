@@ -2,22 +2,21 @@
 
 mod panel;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use egui::Ui;
 use furlong_analysis::odds::{Batch, Odds};
 
-use furlong_engine::{Course, Prepared};
-use furlong_formats::{Card, SkillBook};
+use furlong_engine::Course;
+use furlong_formats::{Card, Error, SkillBook};
 use furlong_track::{Track, Venue};
-use rayon::ThreadPool;
+
 use serde::{Deserialize, Serialize};
 
 use super::preview::is_in_motion;
 use super::{Panes, Session, pane};
-use crate::viewer::stage::{Draft, Job, Jobs, Library, Remember};
+use crate::viewer::stage::{BatchJob, Draft, Jobs, Library, Remember, Runnable};
 use crate::viewer::widgets::{self, page};
 
 const BATCH_SIZES: [(u64, &str); 3] = [(200, "200"), (2000, "2,000"), (20_000, "20,000")];
@@ -42,8 +41,7 @@ impl Default for BatchSize {
 
 struct Trial {
     course: Course,
-    job: Job<Result<Odds, String>>,
-    result: Option<Result<Odds, String>>,
+    odds: Result<BatchJob<Odds>, Error>,
 }
 
 #[derive(Default)]
@@ -89,12 +87,17 @@ pub(super) fn show(
 
     let (now, before) = (session.track(), trials.track_before(&session));
     let wanted: Vec<_> = [now].into_iter().chain(&before).collect();
-    trials.run(&wanted, &jobs, is_in_motion(ui));
-    let result =
-        |track: &Track| trials.trials.iter().find(|trial| trial.course == track.course)?.result.as_ref();
-    let before = before.and_then(|track| result(&track)?.as_ref().ok());
-    match result(now).map(Result::as_ref).transpose() {
-        Ok(now) => page::scroll(ui, "racing", |ui| panel::show(ui, &draft, now, before)),
+    trials.keep_only(&wanted);
+    if !is_in_motion(ui) {
+        trials.start_missing(&wanted, &jobs);
+    }
+    let odds =
+        |track: &Track| Some(trials.trials.iter().find(|trial| trial.course == track.course)?.odds.as_ref());
+    let before = before.and_then(|track| odds(&track)?.ok()?.totals.as_ref());
+    match odds(now).transpose() {
+        Ok(now) => page::scroll(ui, "racing", |ui| {
+            panel::show(ui, &draft, now.and_then(|now| now.totals.as_ref()), before)
+        }),
         Err(problem) => page::problem(ui, problem),
     }
 }
@@ -109,14 +112,17 @@ impl Trials {
         self.before.as_ref()?.2.clone()
     }
 
-    /// Stops the trials that are no longer wanted, and starts those that are, unless the shape is still moving.
-    fn run(&mut self, wanted: &[&Arc<Track>], jobs: &Jobs, is_in_motion: bool) {
+    /// Stops the unfinished trials of other tracks.
+    fn keep_only(&mut self, wanted: &[&Arc<Track>]) {
         self.trials.retain_mut(|trial| {
-            let is_finished = !trial.job.is_running();
-            trial.result = trial.job.latest().or(trial.result.take());
-            is_finished || wanted.iter().any(|track| track.course == trial.course)
+            let Ok(odds) = &mut trial.odds else { return true };
+            odds.refresh();
+            !odds.is_running || wanted.iter().any(|track| track.course == trial.course)
         });
-        for &track in wanted.iter().filter(|_| !is_in_motion) {
+    }
+
+    fn start_missing(&mut self, wanted: &[&Arc<Track>], jobs: &Jobs) {
+        for &track in wanted {
             if self.trials.iter().all(|trial| trial.course != track.course) {
                 self.trials.drain(..self.trials.len().saturating_sub(REMEMBERED));
                 self.start(track.clone(), jobs);
@@ -128,27 +134,10 @@ impl Trials {
         let Some((mut card, book, BatchSize(races))) = self.field.clone() else { return };
         // Gates are drawn anew for each race, so that a gate's rate says nothing of who was in it.
         card.runners.iter_mut().for_each(|runner| runner.gate = None);
-
         let course = track.course.clone();
-        let job = jobs.stream(move |reporter| {
-            let prepared = || anyhow::Ok(Prepared::new(&card.lock_on(track, &book)?.locked)?);
-            let race = match prepared() {
-                Ok(race) => race,
-                Err(error) => return reporter.send(Err(format!("{error:#}"))),
-            };
-            let report = |odds: &Odds| {
-                reporter.send(Ok(odds.clone()));
-                if reporter.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            spare_cores().install(|| Odds::stream(&race, Batch { seed: SEED.into(), races }, report));
-        });
-        self.trials.push(Trial { course, job, result: None });
+        let batch = Batch { seed: SEED.into(), races };
+        let race = card.lock_on(track, &book).and_then(Runnable::new);
+        let odds = race.map(|race| jobs.batch(move |report| Odds::stream(&race.prepared, batch, report)));
+        self.trials.push(Trial { course, odds });
     }
-}
-
-/// All the cores but the one that keeps a drag smooth. Each trial has a pool of its own, so that a
-/// new shape's first figures never queue behind an old shape's batch.
-fn spare_cores() -> ThreadPool {
-    let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started")
 }

@@ -7,6 +7,7 @@ use furlong_formats::{Card, Entry};
 use strum::VariantArray;
 
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::{Cell, Row};
 use crate::viewer::widgets::{self, font, paint, words};
 
 const ROW_HEIGHT: f32 = 19.0;
@@ -28,10 +29,7 @@ impl Pair {
 
     /// Lit where the two intervals have parted.
     fn colour(&self) -> Color32 {
-        let has_moved = self
-            .now
-            .zip(self.before)
-            .is_some_and(|(now, before)| now.low > before.high || now.high < before.low);
+        let has_moved = self.now.zip(self.before).is_some_and(|(now, before)| now.is_apart_from(&before));
         if has_moved { ACCENT } else { TEXT }
     }
 }
@@ -49,16 +47,6 @@ fn percent(rate: Rate) -> Estimate {
     Estimate { value: value * 100.0, low: low * 100.0, high: high * 100.0 }
 }
 
-/// Averaging the bounds as well allows for runners who rise and fall together.
-fn mean_of(estimates: impl ExactSizeIterator<Item = Estimate>) -> Estimate {
-    let share = 1.0 / estimates.len() as f64;
-    estimates.fold(Estimate::default(), |sum, one| Estimate {
-        value: sum.value + one.value * share,
-        low: sum.low + one.low * share,
-        high: sum.high + one.high * share,
-    })
-}
-
 pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>) {
     let pair = |figure: &dyn Fn(&Odds) -> Estimate| Pair { now: now.map(figure), before: before.map(figure) };
     ui.spacing_mut().item_spacing.y = 1.0;
@@ -68,13 +56,8 @@ pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>)
     let mut styles = Style::VARIANTS.to_vec();
     styles.rotate_right(1);
     styles.retain(|&style| card.runners.iter().any(|entry| style_of(entry) == style));
-    let wins = |style: Style| {
-        pair(&|odds| {
-            let runners =
-                odds.runners.iter().zip(&card.runners).filter(|(_, entry)| style_of(entry) == style);
-            percent(runners.map(|(runner, _)| runner.wins()).sum())
-        })
-    };
+    let wins =
+        |style: Style| pair(&|odds| percent(odds.wins_among(|row| style_of(&card.runners[row]) == style)));
     let top = styles.iter().map(|&style| wins(style).highest()).fold(1.0, f64::max);
     for style in styles {
         let bar = row(ui, words::style(style, card.rules), wins(style), 1);
@@ -85,13 +68,8 @@ pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>)
     ui.add_space(6.0);
     heads(ui, "On average");
     row(ui, "Winning time, s", pair(&|odds| odds.winning_time.moments.estimate()), 2);
-    row(
-        ui,
-        "Field's time, s",
-        pair(&|odds| mean_of(odds.runners.iter().map(|runner| runner.time.moments.estimate()))),
-        2,
-    );
-    let hp = pair(&|odds| mean_of(odds.runners.iter().map(|runner| runner.end_hp.estimate())));
+    row(ui, "Field's time, s", pair(&|odds| odds.field_mean(|runner| runner.time.moments.estimate())), 2);
+    let hp = pair(&|odds| odds.field_mean(|runner| runner.end_hp.estimate()));
     row(ui, &format!("{} left", words::hp(card.rules)), hp, 0);
 
     ui.add_space(8.0);
@@ -107,15 +85,11 @@ pub fn show(ui: &mut Ui, card: &Card, now: Option<&Odds>, before: Option<&Odds>)
 }
 
 fn heads(ui: &mut Ui, title: &str) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-    let heads = [
-        (rect.left_center(), Align2::LEFT_CENTER, title),
-        (rect.right_center() - vec2(BEFORE_WIDTH, 0.0), Align2::RIGHT_CENTER, "Now"),
-        (rect.right_center(), Align2::RIGHT_CENTER, "Before"),
-    ];
-    for (at, anchor, head) in heads {
-        ui.painter().text(at, anchor, head.to_uppercase(), font::bold(10.0), TEXT_FAINT);
-    }
+    let mut row = Row::heads(ui);
+    row.rest = row.response.rect;
+    row.right(BEFORE_WIDTH - 6.0).head("Before");
+    row.rest().flush_right().head("Now");
+    row.rest().head(title);
 }
 
 fn describe(estimate: Option<Estimate>, decimals: usize) -> String {
@@ -132,13 +106,7 @@ fn row(ui: &mut Ui, name: &str, pair: Pair, decimals: usize) -> Rect {
     painter.text(rect.left_center(), Align2::LEFT_CENTER, name, font::text(12.0), TEXT_DIM);
     painter.text(now_at, Align2::RIGHT_CENTER, describe(pair.now, decimals), font::bold(12.0), pair.colour());
     if let Some(before) = pair.before {
-        painter.text(
-            rect.right_center(),
-            Align2::RIGHT_CENTER,
-            format!("{:.decimals$}", before.value),
-            font::text(12.0),
-            GHOST,
-        );
+        Cell::new(painter, rect).flush_right().figure(format!("{:.decimals$}", before.value), GHOST);
         response.on_hover_text(format!("Before the edit: {}", describe(pair.before, decimals)));
     }
     Rect::from_x_y_ranges(rect.left() + NAME_WIDTH..=now_at.x - NOW_WIDTH + 14.0, rect.y_range())

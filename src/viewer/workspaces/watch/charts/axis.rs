@@ -1,23 +1,21 @@
 //! The horizontal axis of every chart: its scale and figures, the course behind it, seeking and zoom.
 
-use egui::{Align2, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2};
+use egui::{Rangef, Rect, Response, Sense, Ui, WidgetInfo, WidgetType};
 
 use furlong_engine::Frame;
 use furlong_engine::units::Tick;
 
 use super::Charted;
-use crate::viewer::widgets::chart::{multiples, round_step};
-use crate::viewer::widgets::{course, font, palette};
+use crate::viewer::widgets::chart::Chart;
 
-/// The room that the figures need under a chart.
-pub const FIGURES_HEIGHT: f32 = 14.0;
 const CLOSEST_ZOOM: f32 = 0.02;
 
+#[derive(bevy::prelude::Deref)]
 pub struct Axis {
-    pub rect: Rect,
-    pub over_time: bool,
-    /// The metres or seconds on show.
-    pub shown: Rangef,
+    /// Across it are the metres or seconds on show.
+    #[deref]
+    pub chart: Chart,
+    over_time: bool,
     tick_s: f32,
 }
 
@@ -27,16 +25,12 @@ impl Axis {
         let whole =
             if over_time { charted.facts.axis_s } else { charted.stage.timeline().course.distance_m as f32 };
         let zoom = charted.choices.zoom.unwrap_or(Rangef::new(0.0, 1.0));
+        let across = Rangef::new(zoom.min * whole, zoom.max * whole);
         Self {
-            rect,
+            chart: Chart { rect, across, up: Rangef::new(0.0, 1.0) },
             over_time,
-            shown: Rangef::new(zoom.min * whole, zoom.max * whole),
             tick_s: charted.stage.time_of(1),
         }
-    }
-
-    pub fn x(&self, value: f32) -> f32 {
-        egui::remap(value, self.shown, self.rect.x_range())
     }
 
     pub fn x_of(&self, tick: Tick, frame: &Frame) -> f32 {
@@ -45,7 +39,7 @@ impl Axis {
 
     /// When a runner was at this point of the axis, or else the last moment known.
     pub fn time_at(&self, charted: &Charted, runner: usize, x: f32) -> f32 {
-        let value = egui::remap_clamp(x, self.rect.x_range(), self.shown);
+        let value = egui::remap_clamp(x, self.rect.x_range(), self.across);
         let time_s =
             if self.over_time { Some(value) } else { charted.stage.time_at_distance(Some(runner), value) };
         time_s.unwrap_or(f32::INFINITY).min(charted.stage.duration())
@@ -61,8 +55,8 @@ impl Axis {
         })
     }
 
-    /// Clicks and drags seek, the wheel zooms where the chart does not scroll, and a double click zooms out.
-    pub fn interact(&self, ui: &Ui, charted: &mut Charted, name: &str, wheel_zooms: bool) -> Response {
+    /// Clicks and drags seek, and a double click zooms out.
+    pub fn interact(&self, ui: &Ui, charted: &mut Charted, name: &str) -> Response {
         let response = ui.interact(self.rect, ui.id().with("axis"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
         if let Some(pointer) = response.interact_pointer_pos() {
@@ -72,7 +66,11 @@ impl Axis {
         if response.double_clicked() {
             charted.choices.zoom = None;
         }
-        let wheel = ui.input(|input| if wheel_zooms { input.smooth_scroll_delta.y } else { 0.0 });
+        response
+    }
+
+    pub fn zoom_by_wheel(&self, response: &Response, charted: &mut Charted) {
+        let wheel = response.ctx.input(|input| input.smooth_scroll_delta.y);
         if let Some(pointer) = response.hover_pos().filter(|_| wheel != 0.0) {
             let old = charted.choices.zoom.unwrap_or(Rangef::new(0.0, 1.0));
             let across = (pointer.x - self.rect.left()) / self.rect.width();
@@ -80,53 +78,13 @@ impl Axis {
             let start = (old.min + across * (old.span() - span)).clamp(0.0, 1.0 - span);
             charted.choices.zoom = Some(Rangef::new(start, start + span));
         }
-        response
     }
 
-    /// Corners, slopes and phases behind the chart, and the figures under it.
+    /// The course behind the chart, and the figures under it.
     pub fn paint(&self, ui: &Ui, charted: &Charted) {
-        let painter = ui.painter_at(self.rect);
-        let course = &charted.stage.timeline().course;
-        let bottom = self.rect.bottom();
-        let row = |stretch: &course::Stretch, top: f32, bottom: f32| {
-            let [left, right] = [stretch.from_m, stretch.to_m].map(|mark_m| {
-                self.x(if self.over_time { charted.facts.lead_time(&charted.stage, mark_m) } else { mark_m })
-            });
-            Rect::from_x_y_ranges(left..=right, top..=bottom)
-        };
-        for corner in course::corners(course) {
-            let rect = row(&corner, self.rect.top(), bottom).shrink2(egui::vec2(0.5, 0.0));
-            painter.rect_filled(rect, 0.0, palette::tint(corner.colour, 0.07));
-            corner.label(
-                &painter,
-                rect.with_min_y(bottom - 16.0).with_max_y(bottom - 3.0),
-                Align2::CENTER_CENTER,
-                palette::TEXT_FAINT,
-            );
-        }
-        for slope in course::slopes(course) {
-            slope.wedge(&painter, row(&slope, bottom - 11.0, bottom - 3.0));
-        }
-        for phase in course::phases(course) {
-            painter.rect_filled(row(&phase, bottom - 3.0, bottom), 0.0, palette::tint(phase.colour, 0.8));
-        }
-        for value in multiples(self.shown, round_step(self.shown.span() * 70.0 / self.rect.width())) {
-            let text = match self.over_time {
-                true => format!("{value:.*} s", usize::from(value.fract() != 0.0)),
-                false => format!("{value:.0} m"),
-            };
-            let x = self.x(value).max(self.rect.left() + 8.0).min(self.rect.right() - 16.0);
-            ui.painter().text(
-                pos2(x, bottom + 2.0),
-                Align2::CENTER_TOP,
-                text,
-                font::text(10.0),
-                palette::TEXT_FAINT,
-            );
-        }
-    }
-
-    pub fn paint_head(&self, painter: &Painter, x: f32) {
-        painter.vline(x, self.rect.y_range(), Stroke::new(1.0, palette::TEXT));
+        let value_at =
+            |mark_m| if self.over_time { charted.facts.lead_time(&charted.stage, mark_m) } else { mark_m };
+        self.course(ui, &charted.stage.timeline().course, value_at);
+        self.figures_across(ui, if self.over_time { "s" } else { "m" });
     }
 }

@@ -1,12 +1,14 @@
 //! What state each runner was in, as a row of bands.
 
-use egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use egui::{Color32, Rect, Sense, Ui, vec2};
 use furlong_engine::units::Tick;
 use furlong_engine::{Channels, Frame, KeepMode, LaneMode, Rules, States, Timeline};
 use serde::{Deserialize, Serialize};
 
 use super::Charted;
-use super::axis::{Axis, FIGURES_HEIGHT};
+use super::axis::Axis;
+use crate::viewer::widgets::chart::FIGURES_HEIGHT;
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, font, paint, palette, words};
 use crate::viewer::workspaces::watch::panels;
 
@@ -33,7 +35,7 @@ impl Layer {
     }
 
     fn sign(self, frame: &Frame, rules: Rules) -> Option<(&'static str, Color32)> {
-        let keep = (frame.keep_mode != KeepMode::Normal).then(|| words::keep_mode(frame.keep_mode));
+        let keep = (frame.keep_mode != KeepMode::Normal).then(|| words::keep_sign(frame.keep_mode));
         match (self, frame.lane_mode) {
             _ if frame.states.contains(States::FINISHED) => None,
             (Self::States, _) => words::signs(frame, rules).next().or(keep),
@@ -91,7 +93,7 @@ pub fn bands(ui: &mut Ui, charted: &mut Charted) {
         |ui| {
             let (rows, _) =
                 ui.allocate_exact_size(vec2(whole.width(), row_height * count as f32), Sense::hover());
-            let response = axis.interact(ui, charted, "State bands", false);
+            let response = axis.interact(ui, charted, "State bands");
             // The followed runner goes first, so that she is never scrolled out of a short panel.
             let followed = charted.view.followed;
             let runners = followed.into_iter().chain((0..count).filter(|&runner| Some(runner) != followed));
@@ -110,7 +112,7 @@ pub fn bands(ui: &mut Ui, charted: &mut Charted) {
             }
         },
     );
-    axis.paint_head(&ui.painter_at(rect), axis.head_x(charted, charted.subject()));
+    axis.marker(&ui.painter_at(rect), axis.head_x(charted, charted.subject()), palette::TEXT);
 }
 
 /// What a band says when its word does not fit.
@@ -149,16 +151,8 @@ fn paint_row(ui: &Ui, charted: &Charted, axis: &Axis, row: Rect, runner: usize, 
     let chip = Rect::from_center_size(row.left_center() + vec2(9.0, 0.0), vec2(18.0, height.min(17.0)));
     paint::chip(ui.painter(), chip, starter.gate, timeline.starters.len());
     let ink = if charted.view.followed == Some(runner) { palette::ACCENT } else { palette::TEXT_DIM };
-    let name_width = axis.rect.left() - chip.right() - 10.0;
-    paint::fitted(
-        ui.painter(),
-        pos2(chip.right() + 5.0, row.center().y),
-        Align2::LEFT_CENTER,
-        &starter.name,
-        font::text(11.0),
-        ink,
-        name_width,
-    );
+    let name = row.with_min_x(chip.right() + 5.0).with_max_x(axis.rect.left() - 5.0);
+    Cell::new(ui.painter(), name).write(&starter.name, font::text(11.0), ink);
 
     let painter = ui.painter_at(axis.rect);
     for band in &charted.bands()[runner] {

@@ -1,12 +1,12 @@
 //! Speed against target, HP, gap to the leader and lane, as lines.
 
-use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui, pos2, vec2};
+use egui::{Color32, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui, pos2, vec2};
 use furlong_engine::units::{COURSE_WIDTH, Tick};
 use furlong_engine::{Channels, Frame, States, Timeline};
 
 use super::Charted;
-use super::axis::{Axis, FIGURES_HEIGHT};
-use crate::viewer::widgets::chart::{multiples, round_step};
+use super::axis::Axis;
+use crate::viewer::widgets::chart::{FIGURES_HEIGHT, FIGURES_WIDTH, thinned};
 use crate::viewer::widgets::{self, Colours, font, paint, palette, words};
 
 /// The dash from the gate would flatten the rest of a speed chart, so it may run off the bottom.
@@ -69,80 +69,34 @@ enum Kind {
 
 pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
     let whole = ui.available_rect_before_wrap();
-    let rect = Rect::from_min_max(whole.min + vec2(30.0, 0.0), whole.max - vec2(2.0, FIGURES_HEIGHT - 2.0));
+    let rect =
+        Rect::from_min_max(whole.min + vec2(FIGURES_WIDTH, 0.0), whole.max - vec2(2.0, FIGURES_HEIGHT - 2.0));
     if rect.width() < 20.0 || rect.height() < 20.0 {
         return;
     }
-    let title = measure.title(charted.stage.timeline());
-    let response = Axis::new(rect, charted).interact(ui, charted, &format!("{measure:?} chart"), true);
-    let (axis, subject) = (Axis::new(rect, charted), charted.subject());
-    let (series, range) = gather(charted, &axis, measure, subject);
+    let response = Axis::new(rect, charted).interact(ui, charted, &format!("{measure:?} chart"));
+    Axis::new(rect, charted).zoom_by_wheel(&response, charted);
+    let mut axis = Axis::new(rect, charted);
+    let (mut series, range) = gather(charted, &axis, measure, charted.subject());
     // The leader and the rail are at the top, as they are in the picture.
-    let (top, bottom) = (rect.top() + 16.0, rect.bottom() - 15.0);
-    let screen = if matches!(measure, Measure::Gap | Measure::Lane) { top..=bottom } else { bottom..=top };
-    let y = |value: f32| egui::remap(value, range, screen.clone());
+    axis.chart.up = if matches!(measure, Measure::Gap | Measure::Lane) { range.flip() } else { range };
+    series.iter_mut().flat_map(|series| &mut series.points).for_each(|point| point.y = axis.y(point.y));
+    let hovered = response.hover_pos().and_then(|pointer| Some((pointer, nearest_runner(&series, pointer)?)));
 
     axis.paint(ui, charted);
-    let painter = ui.painter_at(rect);
-    let step = round_step(range.span() * 22.0 / rect.height());
-    for value in multiples(range, step) {
-        painter.rect_filled(
-            Rect::from_min_size(pos2(rect.left(), y(value).round()), vec2(rect.width(), 1.0)),
-            0.0,
-            palette::CARD,
-        );
-        let figure = format!("{value:.*}", usize::from(step < 1.0));
-        ui.painter().text(
-            pos2(rect.left() - 5.0, y(value)),
-            Align2::RIGHT_CENTER,
-            figure,
-            font::text(10.0),
-            palette::TEXT_FAINT,
-        );
-    }
-    let (timeline, plot) = (charted.stage.timeline(), ui.painter_at(rect.with_min_y(top - 2.0)));
-    let mut hovered: Option<(f32, usize)> = None;
-    for Series { runner, mut points, kind } in series {
-        points.iter_mut().for_each(|point| point.y = y(point.y));
-        if let Some(pointer) = response.hover_pos()
-            && let Some(point) = points.get(points.partition_point(|point| point.x < pointer.x))
-            && matches!(kind, Kind::Field | Kind::Chosen)
-            && hovered.is_none_or(|(nearest, _)| (point.y - pointer.y).abs() <= nearest)
-        {
-            hovered = Some(((point.y - pointer.y).abs(), runner));
-        }
-        let (points, colour) =
-            (thinned(points, if kind == Kind::Field { 1.0 } else { 0.3 }), Colours::of(timeline, runner).kit);
-        match kind {
-            Kind::Field => plot.extend([Shape::line(points, Stroke::new(1.0, palette::HOVERED))]),
-            Kind::Target => plot.extend(Shape::dashed_line(
-                &points,
-                Stroke::new(1.0, colour.lerp_to_gamma(Color32::WHITE, 0.5)),
-                4.0,
-                4.0,
-            )),
-            Kind::Ghost => {
-                plot.extend([Shape::line(points, Stroke::new(1.5, palette::GHOST.gamma_multiply(0.6)))])
-            }
-            Kind::Chosen => plot.extend([Shape::line(points, Stroke::new(2.0, colour))]),
-        }
-    }
-    let ghost_note = if charted.stage.ghost().is_some() && measure != Measure::Gap {
-        "; the original run pale"
-    } else {
-        ""
-    };
-    painter.text(
-        rect.min + vec2(4.0, 0.0),
-        Align2::LEFT_TOP,
-        format!("{title}{ghost_note}"),
-        font::text(10.0),
-        palette::TEXT_DIM,
+    axis.grid(ui);
+    let timeline = charted.stage.timeline();
+    let plot = ui.painter_at(rect.with_min_y(rect.top() + 14.0));
+    series.into_iter().for_each(|series| series.paint(&plot, timeline));
+    let has_ghost = charted.stage.ghost().is_some() && measure != Measure::Gap;
+    axis.title(
+        ui,
+        &format!("{}{}", measure.title(timeline), if has_ghost { "; the original run pale" } else { "" }),
     );
-    axis.paint_head(&plot, axis.head_x(charted, subject));
-    label_chosen(&painter, charted, &axis, measure, y);
+    axis.marker(&plot, axis.head_x(charted, charted.subject()), palette::TEXT);
+    label_chosen(&ui.painter_at(rect), charted, &axis, measure, |value| axis.y(value));
 
-    if let (Some((_, runner)), Some(pointer)) = (hovered, response.hover_pos()) {
+    if let Some((pointer, runner)) = hovered {
         let tick = charted.stage.tick_at(axis.time_at(charted, runner, pointer.x));
         let (frame, starter) = (&timeline.at(tick)[runner], &timeline.starters[runner]);
         response.on_hover_ui_at_pointer(|ui| {
@@ -151,6 +105,33 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
             ui.label(format!("{value} at {:.0} m, {:.1} s", frame.distance, charted.stage.time_of(tick)));
         });
     }
+}
+
+impl Series {
+    fn paint(self, painter: &Painter, timeline: &Timeline) {
+        let points = thinned(self.points, if self.kind == Kind::Field { 1.0 } else { 0.3 });
+        let colour = Colours::of(timeline, self.runner).kit;
+        let stroke = match self.kind {
+            Kind::Field => Stroke::new(1.0, palette::HOVERED),
+            Kind::Ghost => Stroke::new(1.5, palette::GHOST.gamma_multiply(0.6)),
+            Kind::Chosen => Stroke::new(2.0, colour),
+            Kind::Target => {
+                let pale = Stroke::new(1.0, colour.lerp_to_gamma(Color32::WHITE, 0.5));
+                return painter.extend(Shape::dashed_line(&points, pale, 4.0, 4.0));
+            }
+        };
+        painter.line(points, stroke);
+    }
+}
+
+/// Whose line passes closest to the pointer. Of two that are level, it is the one on top.
+fn nearest_runner(series: &[Series], pointer: Pos2) -> Option<usize> {
+    let runners = series.iter().rev().filter(|series| matches!(series.kind, Kind::Field | Kind::Chosen));
+    let reaches = runners.filter_map(|Series { runner, points, .. }| {
+        let point = points.get(points.partition_point(|point| point.x < pointer.x))?;
+        Some(((point.y - pointer.y).abs(), *runner))
+    });
+    reaches.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, runner)| runner)
 }
 
 fn is_chosen(charted: &Charted, runner: usize) -> bool {
@@ -208,35 +189,6 @@ fn gather(charted: &Charted, axis: &Axis, measure: Measure, subject: usize) -> (
     }
     let least = if measure == Measure::Speed && range.min.is_finite() { range.min - 0.2 } else { 0.0 };
     (series, Rangef::new(least, range.max.max(least + 1.0)))
-}
-
-/// Leaves out the points that lie within `tolerance` of a straight line between their neighbours.
-fn thinned(points: Vec<Pos2>, tolerance: f32) -> Vec<Pos2> {
-    let mut kept: Vec<Pos2> = Vec::new();
-    // The slopes from the last point kept that pass near every point since.
-    let mut slopes = Rangef::EVERYTHING;
-    let mut before = Pos2::ZERO;
-    for point in points {
-        let slope = |from: Pos2, lift: f32| (point.y + lift - from.y) / (point.x - from.x).max(1e-3);
-        match kept.last() {
-            None => kept.push(point),
-            Some(&from) => {
-                let from = if slopes.contains(slope(from, 0.0)) {
-                    from
-                } else {
-                    slopes = Rangef::EVERYTHING;
-                    kept.push(before);
-                    before
-                };
-                slopes = slopes.intersection(Rangef::new(slope(from, -tolerance), slope(from, tolerance)));
-            }
-        }
-        before = point;
-    }
-    if kept.last().is_some_and(|&last| last != before) {
-        kept.push(before);
-    }
-    kept
 }
 
 /// Names each chosen line, with its value, where the runner is now.

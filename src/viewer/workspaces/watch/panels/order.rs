@@ -1,13 +1,13 @@
 //! The running order, with gaps, HP and state.
 
-use egui::{Align2, Rect, Sense, Ui, vec2};
+use egui::{Sense, Ui};
 use furlong_analysis::margins::lengths;
 use furlong_engine::Timeline;
 
-use super::{Row, scrolling};
+use super::{Row, chip, scrolling};
 use crate::viewer::stage::Shown;
 use crate::viewer::stage::Standing;
-use crate::viewer::widgets::{self, Colours, font, paint, palette, words};
+use crate::viewer::widgets::{self, Colours, font, palette, words};
 
 const HP_WIDTH: f32 = 40.0;
 const GAP_WIDTH: f32 = 30.0;
@@ -30,17 +30,16 @@ pub fn order(ui: &mut Ui, shown: &mut Shown) {
         .chain(timeline.starters[0].weight_lb.map(|_| (WEIGHT_WIDTH, "St-lb")))
         .chain([(STATE_WIDTH, "State")])
     {
-        let cell = heads.right(width);
-        heads.head(cell, Align2::RIGHT_CENTER, head);
+        heads.right(width).head(head);
     }
-    heads.head(heads.rest, Align2::LEFT_CENTER, "Click to follow");
+    heads.rest().head("Click to follow");
     heads.response.on_hover_text("Gaps are lengths behind the leader.");
 
     let height = (ui.available_height() / timeline.starters.len() as f32).floor().clamp(15.0, 30.0);
     let mut clicked = None;
     scrolling(ui, |ui| {
         for (place, standing) in (1..).zip(shown.facts.standings(&shown.stage, shown.head.time())) {
-            if line(ui, shown, place, &standing, height, is_wide).clicked() {
+            if line(ui, shown, place, &standing, height).clicked() {
                 clicked = Some(standing.runner);
             }
         }
@@ -50,16 +49,10 @@ pub fn order(ui: &mut Ui, shown: &mut Shown) {
     }
 }
 
-fn line(
-    ui: &mut Ui,
-    shown: &Shown,
-    place: usize,
-    standing: &Standing,
-    height: f32,
-    is_wide: bool,
-) -> egui::Response {
+fn line(ui: &mut Ui, shown: &Shown, place: usize, standing: &Standing, height: f32) -> egui::Response {
     let (timeline, &Standing { runner, frame, .. }) = (shown.stage.timeline(), standing);
     let starter = &timeline.starters[runner];
+    let is_wide = ui.available_width() >= WIDE;
     let gap = if place == 1 {
         "–".to_owned()
     } else {
@@ -73,60 +66,39 @@ fn line(
         row.fill(palette::SELECTED);
     }
     let size = if height < 18.0 { 11.0 } else { 12.0 };
-    let cell = row.left(18.0);
-    row.write(
-        cell,
-        Align2::RIGHT_CENTER,
+    row.left(18.0).flush_right().write(
         place.to_string(),
         font::display(size + 1.0),
         if place == 1 { palette::ACCENT } else { palette::TEXT_DIM },
     );
-    row.chip(shown, runner);
+    chip(&mut row, shown, runner);
 
     let share = hp / starter.max_hp.to_num::<f32>().max(1.0);
-    let cell = row.right(HP_WIDTH);
-    paint::bar(
-        row.ui.painter(),
-        Rect::from_center_size(cell.center(), vec2(HP_WIDTH, 6.0)),
-        share,
-        palette::of_hp(share),
-    );
+    row.right(HP_WIDTH).bar(share, palette::of_hp(share));
     if is_wide {
-        row.figure(FIGURE_WIDTH, format!("{hp:.0}"), palette::TEXT_DIM);
-        row.figure(FIGURE_WIDTH, format!("{:.2}", frame.speed), palette::TEXT_DIM);
+        row.right(FIGURE_WIDTH).figure(format!("{hp:.0}"), palette::TEXT_DIM);
+        row.right(FIGURE_WIDTH).figure(format!("{:.2}", frame.speed), palette::TEXT_DIM);
     }
-    row.figure(GAP_WIDTH, gap, palette::TEXT);
+    row.right(GAP_WIDTH).figure(gap, palette::TEXT);
     if let Some(pounds) = starter.weight_lb {
         // A racecard's short form: stones, then pounds.
-        row.figure(WEIGHT_WIDTH, format!("{}-{}", pounds / 14, pounds % 14), palette::TEXT_FAINT);
+        row.right(WEIGHT_WIDTH).figure(format!("{}-{}", pounds / 14, pounds % 14), palette::TEXT_FAINT);
     }
     let cell = row.right(STATE_WIDTH);
     let state = match (standing.finish, words::signs(frame, timeline.rules).next()) {
         (Some(finish), _) => {
             let call = finish.margin.map_or("Winner".to_owned(), |margin| margin.to_string());
-            row.write(
-                cell,
-                Align2::RIGHT_CENTER,
-                call,
-                font::bold(11.0),
-                if place == 1 { palette::ACCENT } else { palette::TEXT },
-            )
+            cell.write(call, font::bold(11.0), if place == 1 { palette::ACCENT } else { palette::TEXT })
         }
-        (None, Some((word, colour))) => {
-            paint::pill(row.ui.painter(), cell.right_center(), Align2::RIGHT_CENTER, word, colour)
+        (None, Some((word, colour))) => cell.pill(word, colour),
+        (None, None) => {
+            cell.write(words::style(starter.style, timeline.rules), font::text(10.0), palette::TEXT_FAINT)
         }
-        (None, None) => row.write(
-            cell,
-            Align2::RIGHT_CENTER,
-            words::style(starter.style, timeline.rules),
-            font::text(10.0),
-            palette::TEXT_FAINT,
-        ),
     };
     row.rest.max.x = state.left() - 5.0;
     let is_compared = shown.view.compared & 1 << runner != 0;
     let ink = if is_compared { Colours::of(timeline, runner).kit } else { palette::TEXT };
-    row.name(&starter.name, if is_followed { font::bold(size) } else { font::text(size) }, ink);
+    row.rest().write(&starter.name, if is_followed { font::bold(size) } else { font::text(size) }, ink);
     row.response.on_hover_ui(|ui| details(ui, timeline, standing))
 }
 

@@ -1,10 +1,10 @@
 //! The result board: places, shown times and margins.
 
-use egui::{Align2, Sense, Ui};
+use egui::{Sense, Ui};
 use furlong_analysis::margins::{clock, is_photo_finish};
 use furlong_engine::Rules;
 
-use super::{Row, scrolling};
+use super::{Row, chip, scrolling};
 use crate::viewer::stage::Shown;
 use crate::viewer::widgets::{self, font, palette, words};
 
@@ -28,14 +28,9 @@ pub fn result(ui: &mut Ui, shown: &mut Shown) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut heads = Row::heads(ui);
     for (head, width, _) in columns.iter().filter(|column| column.2) {
-        let cell = heads.right(*width);
-        heads.head(cell, Align2::RIGHT_CENTER, head);
+        heads.right(*width).head(head);
     }
-    heads.head(
-        heads.rest,
-        Align2::LEFT_CENTER,
-        if is_photo_finish(finishers) { "After a photo" } else { "Finish" },
-    );
+    heads.rest().head(if is_photo_finish(finishers) { "After a photo" } else { "Finish" });
 
     let height = (ui.available_height() / timeline.starters.len() as f32).floor().clamp(15.0, 40.0);
     let size = (height * 0.45).round().clamp(11.0, 16.0);
@@ -63,25 +58,21 @@ pub fn result(ui: &mut Ui, shown: &mut Shown) {
             } else if place == 1 {
                 row.fill(palette::tint(palette::ACCENT, 0.14));
             } else if place % 2 == 1 {
-                row.fill(row.ui.visuals().faint_bg_color);
+                row.fill(ui.visuals().faint_bg_color);
             }
-            let cell = row.left(size + 7.0);
-            row.write(
-                cell,
-                Align2::RIGHT_CENTER,
+            row.left(size + 7.0).flush_right().write(
                 place.to_string(),
                 font::display(size + 1.0),
                 if place <= 3 { palette::ACCENT } else { palette::TEXT_DIM },
             );
-            row.chip(shown, runner);
+            chip(&mut row, shown, runner);
             for (text, (head, width, _)) in cells.into_iter().zip(columns).filter(|(_, column)| column.2) {
-                row.figure(
-                    width,
+                row.right(width).figure(
                     text,
                     if matches!(head, "Time" | "Margin") { palette::TEXT } else { palette::TEXT_DIM },
                 );
             }
-            row.name(
+            row.rest().write(
                 &starter.name,
                 if place <= 3 { font::bold(size) } else { font::text(size) },
                 palette::TEXT,

@@ -1,6 +1,6 @@
 //! A runner's skills: those that fired, those that she received, and why the rest never fired.
 
-use egui::{Align2, Rect, RichText, Sense, Ui};
+use egui::{Rect, RichText, Sense, Ui};
 use furlong_analysis::words as plain;
 use furlong_engine::skill::{Effect, Target, ValueScaling};
 use furlong_engine::units::Tick;
@@ -57,11 +57,7 @@ pub fn skills(ui: &mut Ui, shown: &mut Shown) {
 
 fn title_line(ui: &mut Ui, title: &str, count: usize) {
     let row = Row::heads(ui);
-    row.head(
-        row.rest,
-        Align2::LEFT_CENTER,
-        &format!("{title}: {}", if count == 0 { "none".to_owned() } else { count.to_string() }),
-    );
+    row.rest().head(&format!("{title}: {}", if count == 0 { "none".to_owned() } else { count.to_string() }));
     ui.add_space(2.0);
 }
 
@@ -87,19 +83,17 @@ fn activation_entry(ui: &mut Ui, shown: &Shown, runner: usize, activation: &Acti
     if let Some(until) = activation.until.filter(|_| activation.is_active_at(now)) {
         let (rect, left) = (row.response.rect, (until - now) as f32 / (until - activation.tick) as f32);
         let remaining = Rect::from_min_size(rect.min, rect.size() * egui::vec2(left, 1.0));
-        row.ui.painter().rect_filled(remaining, 4.0, palette::tint(colour, 0.28));
+        row.painter.rect_filled(remaining, 4.0, palette::tint(colour, 0.28));
     }
     let cell = row.left(12.0);
     let is_past = activation.tick <= now;
-    row.write(
-        cell,
-        Align2::CENTER_CENTER,
+    cell.centred().write(
         if owner == runner { icon::BOLT } else { "←" },
         font::bold(12.0),
         if is_past { colour } else { palette::TEXT_FAINT },
     );
-    row.figure(102.0, when, palette::TEXT_DIM);
-    row.name(skill, font::bold(12.0), if is_past { colour } else { palette::tint(colour, 0.65) });
+    row.right(102.0).figure(when, palette::TEXT_DIM);
+    row.rest().write(skill, font::bold(12.0), if is_past { colour } else { palette::tint(colour, 0.65) });
     let clicked = row.response.clicked();
 
     let mut parts: Vec<String> = Vec::new();
@@ -170,10 +164,9 @@ fn miss_entry(ui: &mut Ui, shown: &Shown, miss: &Miss) -> Option<Tick> {
     let skill = name(shown.stage.timeline(), miss.skill);
     let sense = if closest.is_some() { Sense::CLICK } else { Sense::hover() };
     let mut row = Row::new(ui, 19.0, sense, || format!("{skill} never fired: {verdict}"));
-    let cell = row.left(12.0);
-    row.write(cell, Align2::CENTER_CENTER, icon::CLOSE, font::text(11.0), palette::TEXT_FAINT);
-    row.figure(80.0, verdict, palette::WARNING);
-    row.name(skill, font::bold(12.0), palette::TEXT_DIM);
+    row.left(12.0).centred().write(icon::CLOSE, font::text(11.0), palette::TEXT_FAINT);
+    row.right(80.0).figure(verdict, palette::WARNING);
+    row.rest().write(skill, font::bold(12.0), palette::TEXT_DIM);
     let clicked = row.response.clicked();
     let at = closest.map(|tick| format!(" It came closest at {:.1} s.", shown.stage.time_of(tick)));
     detail(ui, why + &at.unwrap_or_default());

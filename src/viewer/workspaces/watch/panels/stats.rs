@@ -1,11 +1,11 @@
 //! How the numbers on a runner's card became the numbers that she ran on.
 
-use egui::{Align2, Sense, Ui};
+use egui::{Sense, Ui};
 use furlong_engine::Sum;
 
-use super::target_speed::signed;
 use super::{Row, not_recorded, scrolling, subject_header};
 use crate::viewer::stage::Shown;
+use crate::viewer::widgets::words::signed;
 use crate::viewer::widgets::{font, palette};
 
 const COLUMN_WIDTH: f32 = 260.0;
@@ -30,9 +30,8 @@ fn steps(ui: &mut Ui, sum: &Sum) {
     let total = format!("{:.1}", sum.total().to_num::<f32>());
     let mut row = Row::new(ui, 20.0, Sense::hover(), || format!("{} {total}", sum.name));
     row.fill(palette::CARD);
-    let cell = row.right(70.0);
-    row.write(cell, Align2::RIGHT_CENTER, total, font::bold(13.0), palette::ACCENT);
-    row.name(&sum.name, font::bold(13.0), palette::TEXT);
+    row.right(70.0).write(total, font::bold(13.0), palette::ACCENT);
+    row.rest().write(&sum.name, font::bold(13.0), palette::TEXT);
     for (index, (name, value)) in sum.steps.iter().enumerate() {
         let value: f32 = value.to_num();
         let (written, ink) = match (index, value) {
@@ -41,8 +40,8 @@ fn steps(ui: &mut Ui, sum: &Sum) {
             _ => (signed(value, 1), palette::GOOD),
         };
         let mut row = Row::new(ui, 17.0, Sense::hover(), || format!("{name} {written}"));
-        row.figure(70.0, written, ink);
+        row.right(70.0).figure(written, ink);
         row.left(2.0);
-        row.name(name, font::text(12.0), palette::TEXT_DIM);
+        row.rest().write(name, font::text(12.0), palette::TEXT_DIM);
     }
 }

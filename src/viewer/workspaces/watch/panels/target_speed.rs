@@ -1,6 +1,6 @@
 //! The sum behind a runner's target speed, term by term.
 
-use egui::{Align2, Rect, Sense, Ui, vec2};
+use egui::{Rect, Sense, Ui, vec2};
 use furlong_engine::skill::Ability;
 use furlong_engine::units::Tick;
 use furlong_engine::{Channels, Frame, KeepMode, Rules, SpeedTerm, Timeline};
@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use super::{Row, not_recorded, scrolling, skills, subject_header};
 use crate::viewer::stage::{Shown, tick_at_line};
+use crate::viewer::widgets::words::signed;
 use crate::viewer::widgets::{self, font, palette, words};
 
 /// A term of this size fills its half of the bar.
@@ -34,7 +35,7 @@ pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
             ),
             (
                 "Accel.",
-                recorded(Channels::ACCELERATION, signed(frame.acceleration.to_num(), 2)),
+                recorded(Channels::ACCELERATION, signed(frame.acceleration.to_num::<f32>(), 2)),
                 palette::TEXT_DIM,
             ),
             (
@@ -67,28 +68,14 @@ pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
         let total = format!("{:.3}", frame.target.total());
         let mut row = Row::new(ui, height, Sense::hover(), || format!("Target speed {total}"));
         row.fill(palette::CARD);
-        let cell = row.right(56.0);
-        row.write(cell, Align2::RIGHT_CENTER, total, font::bold(12.0), palette::ACCENT);
-        row.name("Target speed", font::bold(12.0), palette::TEXT);
+        row.right(56.0).write(total, font::bold(12.0), palette::ACCENT);
+        row.rest().write("Target speed", font::bold(12.0), palette::TEXT);
         for (name, value, colour) in after {
             let mut row = Row::new(ui, height, Sense::hover(), || format!("{name} {value}"));
-            row.figure(56.0, value, colour);
-            row.name(name, font::text(12.0), colour);
+            row.right(56.0).figure(value, colour);
+            row.rest().write(name, font::text(12.0), colour);
         }
     });
-}
-
-/// With its sign, and no minus on a figure that rounds to nothing.
-pub fn signed(value: f32, decimals: usize) -> String {
-    let size = format!("{:.decimals$}", value.abs());
-    let sign = if size.trim_matches(['0', '.']).is_empty() {
-        ""
-    } else if value < 0.0 {
-        "−"
-    } else {
-        "+"
-    };
-    format!("{sign}{size}")
 }
 
 /// Each term with its value and what it is. The usual ones keep their lines while they are zero.
@@ -117,7 +104,7 @@ fn terms(timeline: &Timeline, runner: usize, tick: Tick) -> Vec<(String, f32, &'
             }
         }
         if term == PositionKeep && frame.keep_mode != KeepMode::Normal {
-            name = format!("{name}: {}", words::keep_mode(frame.keep_mode).0.to_lowercase());
+            name = format!("{name}: {}", words::keep_mode(frame.keep_mode).to_lowercase());
         }
         if usual.contains(&term) || value.abs() >= 0.0005 {
             lines.push((name, value, why));
@@ -169,7 +156,7 @@ fn after_target(timeline: &Timeline, frame: &Frame) -> Vec<(String, String, egui
         (format!("Capped: blocked by {blocker}"), format!("{cap:.3}"), palette::BAD)
     });
     let bonus = (frame.speed_bonus != 0).then(|| {
-        ("Skills on current speed".to_owned(), signed(frame.speed_bonus.to_num(), 3), palette::INFO)
+        ("Skills on current speed".to_owned(), signed(frame.speed_bonus.to_num::<f32>(), 3), palette::INFO)
     });
     cap.into_iter().chain(bonus).collect()
 }
@@ -183,10 +170,10 @@ fn term_line(ui: &mut Ui, height: f32, name: &str, value: f32, is_base: bool) ->
         ..0.0 => (palette::TEXT, palette::BAD),
         _ => (palette::TEXT, palette::GOOD),
     };
-    row.figure(48.0, written, colour);
-    let cell = row.right((row.rest.width() * 0.3).min(240.0));
+    row.right(48.0).figure(written, colour);
+    let cell = row.right((row.rest.width() * 0.3).min(240.0)).rect;
     if !is_base {
-        let painter = row.ui.painter();
+        let painter = &row.painter;
         let reach = (value / FULL_BAR_MPS).clamp(-1.0, 1.0) * cell.width() / 2.0;
         painter.rect_filled(Rect::from_center_size(cell.center(), vec2(1.0, height)), 0.0, palette::LINE);
         painter.rect_filled(
@@ -195,6 +182,6 @@ fn term_line(ui: &mut Ui, height: f32, name: &str, value: f32, is_base: bool) ->
             colour,
         );
     }
-    row.name(name, font::text(12.0), ink);
+    row.rest().write(name, font::text(12.0), ink);
     row.response
 }

@@ -63,12 +63,12 @@ pub(super) fn show(
         ui.scope_builder(row(Layout::left_to_right(Align::Center)), |ui| {
             transport(ui, shown);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                sheet.0 |= widgets::icon_button(ui, icon::KEYS, "Keys (?)", false).clicked();
+                sheet.0 |= widgets::icon_button(ui, icon::KEYS, "Keys (?)").clicked();
                 for (export, glyph, name) in [
                     (AskExport::Dialog, icon::VIDEO, "Make a clip (Ctrl+E)"),
                     (AskExport::Still, icon::CAMERA, "Take a picture (F12)"),
                 ] {
-                    if widgets::icon_button(ui, glyph, name, false).clicked() {
+                    if widgets::icon_button(ui, glyph, name).clicked() {
                         exports.write(export);
                     }
                 }
@@ -81,19 +81,19 @@ pub(super) fn show(
 
 fn transport(ui: &mut Ui, shown: &mut Shown) {
     let Shown { stage, head, .. } = shown;
-    if widgets::icon_button(ui, icon::SKIP_BACK, "To the gate (Home)", false).clicked() {
+    if widgets::icon_button(ui, icon::SKIP_BACK, "To the gate (Home)").clicked() {
         head.seek(0.0);
     }
-    if widgets::icon_button(ui, icon::STEP_BACK, "Back one tick (,)", false).clicked() {
+    if widgets::icon_button(ui, icon::STEP_BACK, "Back one tick (,)").clicked() {
         head.step_ticks(stage, -1);
     }
     if play_button(ui, head.playing, head.rate < 0.0).clicked() {
         head.toggle(stage);
     }
-    if widgets::icon_button(ui, icon::STEP_ON, "On one tick (.)", false).clicked() {
+    if widgets::icon_button(ui, icon::STEP_ON, "On one tick (.)").clicked() {
         head.step_ticks(stage, 1);
     }
-    if widgets::icon_button(ui, icon::SKIP_ON, "To the end (End)", false).clicked() {
+    if widgets::icon_button(ui, icon::SKIP_ON, "To the end (End)").clicked() {
         head.seek(f32::INFINITY);
     }
     ui.add_space(6.0);
@@ -107,10 +107,10 @@ fn transport(ui: &mut Ui, shown: &mut Shown) {
         }
     });
     rate.on_hover_text("Speed ([ and ])");
-    if widgets::icon_button(ui, icon::REVERSE, "Reverse (R)", head.rate < 0.0).clicked() {
+    if widgets::toggle_button(ui, icon::REVERSE, "Reverse (R)", head.rate < 0.0).clicked() {
         head.rate *= -1.0;
     }
-    if widgets::icon_button(ui, icon::LOOP, "Loop (I, O and X)", head.loop_range.is_some()).clicked() {
+    if widgets::toggle_button(ui, icon::LOOP, "Loop (I, O and X)", head.loop_range.is_some()).clicked() {
         let around =
             (head.time() - LOOP_REACH_S).max(0.0)..(head.time() + LOOP_REACH_S).min(stage.duration());
         head.loop_range = head.loop_range.is_none().then_some(around);
@@ -138,7 +138,7 @@ fn play_button(ui: &mut Ui, playing: bool, reversed: bool) -> egui::Response {
 
 fn looking(ui: &mut Ui, shown: &mut Shown) {
     let Shown { stage, view, .. } = shown;
-    view.panels_hidden |= widgets::icon_button(ui, icon::FIT, "Picture only (H)", false).clicked();
+    view.panels_hidden |= widgets::icon_button(ui, icon::FIT, "Picture only (H)").clicked();
     ui.add_space(4.0);
 
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);

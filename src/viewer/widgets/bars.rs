@@ -3,12 +3,14 @@
 use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use furlong_analysis::odds::{Distribution, Rate};
 
+use super::words::percent;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, font, paint};
 
 const AXIS_HEIGHT: f32 = 18.0;
 
-pub struct Column {
+#[derive(Default)]
+pub struct Bar {
     /// Written under it, where there is room.
     pub tick: String,
     /// What it stands for, in full.
@@ -16,10 +18,6 @@ pub struct Column {
     pub share: f64,
     pub colour: Color32,
     pub example: Option<u64>,
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }
 
 /// Makes a bar clickable, and explains it. Returns whether it is hovered, and its race if it was clicked.
@@ -46,77 +44,92 @@ fn offer(
     (response.hovered(), example.filter(|_| response.clicked()))
 }
 
-/// Upright bars side by side, scaled to the tallest. `first_edge` is for a histogram: it numbers the
-/// first bar from zero on the axis, and puts round ticks at the bars' left edges.
-/// The race comes after the index of its column.
-pub fn columns(
-    ui: &mut Ui,
-    height: f32,
-    columns: &[Column],
-    first_edge: Option<i64>,
-) -> Option<(usize, u64)> {
-    let on_edges = first_edge.is_some();
+/// Under this height a chart has no figures, so that it fits in a row of a table.
+const LEAST_LABELLED_HEIGHT: f32 = 50.0;
+
+/// Upright bars side by side, scaled to the tallest. The race comes after the index of its bar.
+pub fn upright(ui: &mut Ui, height: f32, bars: &[Bar]) -> Option<(usize, u64)> {
+    let plot = allocate_plot(ui, height, 0.0);
+    paint_ticks(ui, plot, bars, 0, 0.5);
+    paint_bars(ui, plot, bars)
+}
+
+fn allocate_plot(ui: &mut Ui, height: f32, side_margin: f32) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
-    let plot = rect
-        .with_max_y(rect.bottom() - AXIS_HEIGHT)
-        .with_min_y(rect.top() + 14.0)
-        .shrink2(vec2(if on_edges { 16.0 } else { 0.0 }, 0.0));
-    let width = plot.width() / columns.len().max(1) as f32;
-    let tallest = columns.iter().map(|column| column.share).fold(f64::MIN_POSITIVE, f64::max);
-    let longest_tick = columns.iter().map(|column| column.tick.len()).max().unwrap_or(0);
+    if height < LEAST_LABELLED_HEIGHT {
+        return rect.with_min_y(rect.top() + 9.0).with_max_y(rect.bottom() - 4.0);
+    }
+    rect.with_max_y(rect.bottom() - AXIS_HEIGHT).with_min_y(rect.top() + 14.0).shrink2(vec2(side_margin, 0.0))
+}
+
+fn is_labelled(plot: Rect) -> bool {
+    plot.height() >= LEAST_LABELLED_HEIGHT - 13.0
+}
+
+/// `first` numbers the first bar, so that round ticks are the ones kept. Each is `across` its bar, from 0 to 1.
+fn paint_ticks(ui: &Ui, plot: Rect, bars: &[Bar], first: i64, across: f32) {
+    let width = plot.width() / bars.len().max(1) as f32;
+    let longest_tick = bars.iter().map(|bar| bar.tick.len()).max().unwrap_or(0);
     let has_room = |&every: &i64| every as f32 * width >= longest_tick as f32 * 7.0 + 8.0;
-    let tick_every = [1, 2, 5, 10].into_iter().find(has_room).unwrap_or(20);
-    let (painter, mut clicked) = (ui.painter(), None);
+    let every = [1, 2, 5, 10].into_iter().find(has_room).unwrap_or(20);
+    for (index, bar) in (0..).zip(bars).filter(|(index, _)| (first + index) % every == 0 && is_labelled(plot))
+    {
+        let at = pos2(plot.left() + width * (index as f32 + across), plot.bottom() + 4.0);
+        ui.painter().text(at, Align2::CENTER_TOP, &bar.tick, font::text(11.0), TEXT_FAINT);
+    }
+}
+
+fn paint_bars(ui: &Ui, plot: Rect, bars: &[Bar]) -> Option<(usize, u64)> {
+    let width = plot.width() / bars.len().max(1) as f32;
+    let tallest = bars.iter().map(|bar| bar.share).fold(f64::MIN_POSITIVE, f64::max);
+    let painter = ui.painter();
+    let mut clicked = None;
     painter.hline(plot.x_range(), plot.bottom() + 0.5, Stroke::new(1.0, HOVERED));
-    for (index, column) in columns.iter().enumerate() {
+    for (index, bar) in bars.iter().enumerate().filter(|(_, bar)| bar.share > 0.0) {
         let slot =
             Rect::from_min_size(plot.min + vec2(width * index as f32, 0.0), vec2(width, plot.height()));
+        let detail = || format!("{} of races", percent(bar.share));
+        // A row of a table takes its own clicks.
         let (hovered, race) =
-            offer(ui, slot, &column.name, || format!("{} of races", percent(column.share)), column.example);
+            if is_labelled(plot) { offer(ui, slot, &bar.name, detail, bar.example) } else { (false, None) };
         clicked = clicked.or(race.map(|race| (index, race)));
-        let tall = ((column.share / tallest) as f32 * plot.height()).max(2.0);
-        let bar = slot.with_min_y(slot.bottom() - tall).shrink2(vec2((width * 0.08).clamp(0.5, 4.0), 0.0));
-        if column.share > 0.0 {
-            let corners = egui::CornerRadius { nw: 3, ne: 3, sw: 0, se: 0 };
-            painter.rect_filled(bar, corners, if hovered { TEXT } else { column.colour });
-        }
-        if width >= 28.0 && column.share > 0.0 {
-            let label =
-                if width >= 44.0 { percent(column.share) } else { format!("{:.0}%", 100.0 * column.share) };
+        let tall = ((bar.share / tallest) as f32 * plot.height()).max(2.0);
+        let filled = slot.with_min_y(slot.bottom() - tall).shrink2(vec2((width * 0.08).clamp(0.5, 4.0), 0.0));
+        let corners = egui::CornerRadius { nw: 3, ne: 3, sw: 0, se: 0 };
+        painter.rect_filled(filled, corners, if hovered { TEXT } else { bar.colour });
+        if width >= 28.0 && is_labelled(plot) {
+            let label = format!("{:.*}%", usize::from(width >= 44.0), 100.0 * bar.share);
             painter.text(
-                bar.center_top() - vec2(0.0, 2.0),
+                filled.center_top() - vec2(0.0, 2.0),
                 Align2::CENTER_BOTTOM,
                 label,
                 font::text(10.0),
                 TEXT_DIM,
             );
         }
-        if (first_edge.unwrap_or(0) + index as i64) % tick_every == 0 {
-            let at = pos2(if on_edges { slot.left() } else { slot.center().x }, plot.bottom() + 4.0);
-            painter.text(at, Align2::CENTER_TOP, &column.tick, font::text(11.0), TEXT_FAINT);
-        }
     }
     clicked
 }
 
-/// A histogram of values in `unit`. `colour` is given each bar's lower edge.
+/// A histogram of values in `unit`, with a pointer at `mark`. `colour` is given each bar's lower edge.
 pub fn histogram(
     ui: &mut Ui,
     height: f32,
     values: &Distribution,
     unit: &str,
+    mark: Option<f64>,
     colour: impl Fn(f64) -> Color32,
 ) -> Option<u64> {
     let bars = values.bars(((ui.available_width() / 11.0) as usize).clamp(8, 60));
     let (first, last) = bars.first().zip(bars.last())?;
     let (step, races) = (first.to - first.from, bars.iter().map(|bar| bar.count).sum::<u64>());
     let decimals = if step < 0.099 { 2 } else { usize::from(step < 0.99) };
-    let column = |index: usize| {
+    let bar_at = |index: usize| {
         let from = first.from + step * index as f64;
         let bar = bars.iter().find(|bar| (bar.from - from).abs() < step / 2.0);
         // Adding a trace keeps a rounding error from showing as "-0.0".
         let edge = |value: f64| format!("{:.decimals$}", value + 1e-9);
-        Column {
+        Bar {
             tick: edge(from),
             name: format!("{} to {} {unit}", edge(from), edge(from + step)),
             share: bar.map_or(0.0, |bar| bar.count as f64 / races as f64),
@@ -125,8 +138,18 @@ pub fn histogram(
         }
     };
     let count = ((last.to - first.from) / step).round() as usize;
-    columns(ui, height, &(0..count).map(column).collect::<Vec<_>>(), Some((first.from / step).round() as i64))
-        .map(|(_, race)| race)
+    let all: Vec<Bar> = (0..count).map(bar_at).collect();
+    let plot = allocate_plot(ui, height, 16.0);
+    paint_ticks(ui, plot, &all, (first.from / step).round() as i64, 0.0);
+    let clicked = paint_bars(ui, plot, &all);
+    if let Some(mark) = mark {
+        let x = egui::remap_clamp(mark as f32, first.from as f32..=last.to as f32, plot.x_range());
+        let tip = pos2(x, plot.top() - 1.0);
+        ui.painter().vline(x, tip.y..=plot.bottom(), (1.0, ACCENT));
+        let pointer = vec![tip + vec2(-4.0, -5.0), tip + vec2(4.0, -5.0), tip];
+        ui.painter().add(egui::Shape::convex_polygon(pointer, ACCENT, Stroke::NONE));
+    }
+    clicked.map(|(_, race)| race)
 }
 
 /// A rate as a figure and a bar, with its confidence interval as a whisker. `full` is the rate that fills the cell.
@@ -134,7 +157,7 @@ pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Colo
     let estimate = rate.estimate();
     let detail = || {
         format!(
-            "{}, and with 95% confidence {} to {}",
+            "{}, and with 95 % confidence {} to {}",
             percent(estimate.value),
             percent(estimate.low),
             percent(estimate.high)
@@ -151,8 +174,8 @@ pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Colo
             Rect::from_min_size(cell.right_center() + vec2(-46.0, 6.0), vec2(46.0, 3.0)),
         ),
         false => (
-            cell.left_center() + vec2(46.0, 0.0),
-            Rect::from_min_max(cell.left_center() + vec2(53.0, -5.0), cell.right_center() + vec2(0.0, 5.0)),
+            cell.left_center() + vec2(48.0, 0.0),
+            Rect::from_min_max(cell.left_center() + vec2(55.0, -5.0), cell.right_center() + vec2(0.0, 5.0)),
         ),
     };
     painter.text(at, Align2::RIGHT_CENTER, percent(estimate.value), font::bold(12.0), ink);
@@ -176,19 +199,14 @@ pub fn gain(
     let estimate = gains.moments.estimate();
     let detail = || {
         format!(
-            "{:+.2} lengths, and with 95% confidence {:+.2} to {:+.2}",
+            "{:+.2} lengths, and with 95 % confidence {:+.2} to {:+.2}",
             estimate.value, estimate.low, estimate.high
         )
     };
     let (hovered, clicked) = offer(ui, cell, name, detail, gains.example_near(estimate.value));
     let painter = ui.painter();
-    painter.text(
-        pos2(cell.left() + 42.0, cell.center().y),
-        Align2::RIGHT_CENTER,
-        format!("{:+.2}", estimate.value),
-        font::bold(12.0),
-        TEXT,
-    );
+    let at = pos2(cell.left() + 42.0, cell.center().y);
+    painter.text(at, Align2::RIGHT_CENTER, format!("{:+.2}", estimate.value), font::bold(12.0), TEXT);
     let x = |lengths: f64| {
         egui::remap_clamp(lengths, least..=most, f64::from(cell.left() + 50.0)..=f64::from(cell.right()))
             as f32
@@ -197,17 +215,8 @@ pub fn gain(
         pos2(x(0.0), cell.center().y - 5.0),
         pos2(x(estimate.value), cell.center().y + 5.0),
     );
-    painter.rect_filled(
-        bar,
-        2.0,
-        if hovered {
-            TEXT
-        } else if estimate.value < 0.0 {
-            BAD
-        } else {
-            colour
-        },
-    );
+    let colour = if estimate.value < 0.0 { BAD } else { colour };
+    painter.rect_filled(bar, 2.0, if hovered { TEXT } else { colour });
     painter.vline(x(0.0), cell.y_range(), Stroke::new(1.0, HOVERED));
     whisker(painter, x(estimate.low), x(estimate.high), cell.center().y);
     clicked
@@ -221,43 +230,4 @@ fn whisker(painter: &egui::Painter, left: f32, right: f32, y: f32) {
             painter.vline(x, y - 3.0..=y + 3.0, stroke);
         }
     }
-}
-
-/// The heads of a table's columns. A title that starts with `>` is set flush right.
-pub fn heads<const N: usize>(ui: &mut Ui, weights: [f32; N], titles: [&str; N]) {
-    let (_, line) = ui.allocate_space(vec2(ui.available_width(), 16.0));
-    for (cell, title) in cells(line, weights).into_iter().zip(titles) {
-        let (text, anchor) =
-            title.strip_prefix('>').map_or((title, Align2::LEFT_CENTER), |text| (text, Align2::RIGHT_CENTER));
-        paint::fitted(
-            ui.painter(),
-            anchor.pos_in_rect(&cell),
-            anchor,
-            text.to_uppercase(),
-            font::bold(10.0),
-            TEXT_FAINT,
-            cell.width() + 8.0,
-        );
-    }
-}
-
-pub fn cells<const N: usize>(row: Rect, weights: [f32; N]) -> [Rect; N] {
-    widgets::page::split(row.shrink2(vec2(8.0, 0.0)), weights, 12.0)
-}
-
-/// A figure, flush right in its cell.
-pub fn figure(ui: &Ui, cell: Rect, text: String) {
-    ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, text, font::text(12.0), TEXT_DIM);
-}
-
-pub fn name(ui: &Ui, cell: Rect, text: &str, colour: Color32) {
-    paint::fitted(
-        ui.painter(),
-        cell.left_center(),
-        Align2::LEFT_CENTER,
-        text,
-        font::bold(13.0),
-        colour,
-        cell.width(),
-    );
 }
