@@ -62,9 +62,15 @@ mod window {
             args.file.as_deref().filter(|_| is_plain).and_then(|file| for_the_app(file, &library.skills));
         let own = opening.request.is_none().then(race).transpose()?;
         let first = own.clone().map_or_else(|| args.options.race_or_demo(None, None, context), Ok)?;
+        // A pipe cannot be read again to tell, so it opens whole, as a replay or a capture does.
+        let is_card = |file: &Path| {
+            (file.is_file() || !file.exists()) && matches!(input::open(file), Ok(Opened::Card(_)))
+        };
+        let is_new = own.is_none() || args.file.as_deref().is_none_or(is_card);
+        let stage = if is_new { Stage::live(first)? } else { Stage::new(first) };
         match shell::run_in_window(Launch {
             floors: FLOORS,
-            stage: Stage::new(first),
+            stage,
             library,
             settings: Settings::Saved,
             opening,

@@ -1,6 +1,10 @@
-//! The race on show: poses, the play head, loading and sealed broadcasts.
+//! The race on show: poses, the play head, live play and sealed broadcasts.
 
 use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::time::{Fixed, Time};
+use egui::Key;
 
 use furlong::viewer::stage::{Egui, PlayHead, ShowRace, Stage, View, Workspace};
 
@@ -66,16 +70,68 @@ fn the_play_head_stops_at_the_ends_and_loops_both_ways() {
 }
 
 #[test]
-fn a_race_that_is_asked_for_is_all_there_at_once_and_plays() {
+fn a_new_race_plays_live_and_runs_ahead_when_it_is_sought() {
     let (mut app, race) = (Harness::new(), demo_race(2));
     app.open(Workspace::Lab);
     let before = app.get::<Stage>().generation();
     app.send(ShowRace::run(demo_setup(), 2.into()).following(4).from_time(30.0));
-    assert_eq!(*app.get::<Stage>().timeline(), race.timeline);
     assert!(app.get::<Stage>().generation() > before);
     assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::Watch, Some(4)));
     app.wait(0.5);
-    assert!((app.time() - 30.5).abs() < 0.001);
+    assert!((app.time() - 30.5).abs() < 0.001, "{}", app.time());
+    let stage = app.get::<Stage>();
+    assert_eq!(stage.timeline().last_tick(), stage.tick_at(app.time()) + 1);
+    assert_eq!(app.get::<Time<Fixed>>().timestep().as_secs_f32(), stage.time_of(1));
+    // Saving it gives nothing away on screen.
+    assert_eq!(stage.race().unwrap().timeline, race.timeline);
+    app.click("Result");
+    assert!(app.sees("No result yet") && app.sees("/ live"));
+
+    app.seek(10.0);
+    app.wait(0.5);
+    assert!(
+        (app.get::<Stage>().duration() - 30.5).abs() < 0.001,
+        "the engine waits while the past is watched"
+    );
+    app.press(Key::End);
+    assert_eq!(*app.get::<Stage>().timeline(), race.timeline);
+    assert_eq!(app.time(), app.get::<Stage>().duration());
+}
+
+#[test]
+fn uneven_frames_at_any_speed_give_the_same_timeline_and_a_steady_play_head() {
+    let race = demo_race(5);
+    for (rate, frames_ms) in [(8.0, [250, 3, 170, 0, 41]), (4.0, [199, 240, 17, 230, 111])] {
+        let mut app = Harness::new();
+        app.send(ShowRace::run(demo_setup(), 5.into()));
+        app.get_mut::<View>().panels_hidden = true;
+        app.get_mut::<PlayHead>().rate = rate;
+        let mut expected_s = 0.0;
+        for frame in frames_ms.map(Duration::from_millis).into_iter().cycle() {
+            if !app.get::<Stage>().is_live() {
+                break;
+            }
+            app.app.step_undrawn(frame);
+            expected_s += frame.as_secs_f32() * rate;
+            assert!((app.time() - expected_s).abs() < 0.01, "{} s, not {expected_s}", app.time());
+        }
+        assert_eq!(*app.get::<Stage>().timeline(), race.timeline);
+    }
+}
+
+#[test]
+fn one_remembered_switch_opens_new_races_whole() {
+    let mut app = Harness::new();
+    app.send(ShowRace::run(demo_setup(), 2.into()));
+    app.click("Show whole races");
+    assert!(app.get::<Stage>().timeline().outcome.is_some());
+    app.get_mut::<PlayHead>().playing = false;
+    app.wait(2.1);
+    let mut later = app.another_copy();
+    later.send(ShowRace::run(demo_setup(), 3.into()));
+    assert!(later.get::<Stage>().timeline().outcome.is_some());
+    later.send(ShowRace::sealed(demo_race(3)));
+    assert!(later.get::<Stage>().timeline().outcome.is_none());
 }
 
 #[test]
@@ -87,6 +143,7 @@ fn a_sealed_broadcast_holds_nothing_unseen_and_cannot_be_hurried() {
         app.get_mut::<PlayHead>().seek(100.0);
         app.wait(0.02);
     }
+    assert_eq!(app.get::<PlayHead>().rate, 1.0);
     let stage = app.get::<Stage>();
     assert!((0.9..1.1).contains(&stage.duration()), "{} s were run in one second", stage.duration());
     assert!(stage.race().is_none() && stage.origin().is_none() && stage.timeline().outcome.is_none());
@@ -100,7 +157,7 @@ fn a_sealed_broadcast_holds_nothing_unseen_and_cannot_be_hurried() {
     app.get_mut::<PlayHead>().playing = true;
     for _ in 0..1000 {
         if app.get::<Stage>().is_sealed() {
-            app.app.step_undrawn(std::time::Duration::from_millis(250));
+            app.app.step_undrawn(Duration::from_millis(250));
         }
     }
     assert_eq!(app.get::<Stage>().race().unwrap().timeline, race.timeline);

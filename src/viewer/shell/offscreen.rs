@@ -1,7 +1,7 @@
 //! The same app with no window or display, stepped by hand. Exports and tests use it.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -19,8 +19,10 @@ use super::render::{add_renderer, camera};
 use super::{Missing, UiInput, present};
 use crate::viewer::stage::{Egui, Jobs, Launch};
 
-/// egui measures in one frame and places in the next, and a change of workspace or font takes one more.
-const SETTLING_FRAMES: usize = 3;
+/// An animation asks for frames for ever while time stands still, so settling gives up after this many.
+const MOST_SETTLING_FRAMES: usize = 30;
+/// A job wakes the app as it ends. This is only in case it had been counted out by then.
+const JOB_CHECK: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Screen {
@@ -36,6 +38,8 @@ pub struct Offscreen {
     spare_buffers: Vec<wgpu::Buffer>,
     /// The first thing that the GPU could not do, after which no frame can be trusted.
     fault: Arc<OnceLock<String>>,
+    /// Holds a message while a frame is wanted.
+    wakes: mpsc::Receiver<()>,
 }
 
 impl Offscreen {
@@ -77,7 +81,13 @@ impl Offscreen {
             device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
             device.set_device_lost_callback(move |_, message| _ = on_loss.set(message));
         }
-        Self { app, in_flight: VecDeque::new(), spare_buffers: Vec::new(), fault }
+        let (wake, wakes) = mpsc::sync_channel(1);
+        app.world().resource::<Egui>().set_request_repaint_callback(move |request| {
+            if request.delay.is_zero() {
+                _ = wake.try_send(());
+            }
+        });
+        Self { app, wakes, in_flight: VecDeque::new(), spare_buffers: Vec::new(), fault }
     }
 
     /// From now on each frame also pays for the copy that a window needs, so that timings are fair.
@@ -117,13 +127,21 @@ impl Offscreen {
         self.app.update();
     }
 
-    /// Runs undrawn frames until layouts and fonts have settled and no background job is left.
+    /// Runs undrawn frames for as long as a window would: until no job is left and nothing asks for another.
     pub fn settle(&mut self) {
-        for _ in 0..SETTLING_FRAMES {
+        self.world().resource::<Egui>().request_repaint();
+        let mut frames_left = MOST_SETTLING_FRAMES;
+        while frames_left > 0 {
+            self.wakes.try_iter().for_each(drop);
+            let was_busy = self.world().resource::<Jobs>().are_running();
             self.step_undrawn(Duration::ZERO);
-            while self.world().resource::<Jobs>().are_running() {
-                std::thread::sleep(Duration::from_millis(5));
-                self.step_undrawn(Duration::ZERO);
+            if was_busy || self.world().resource::<Jobs>().are_running() {
+                _ = self.wakes.recv_timeout(JOB_CHECK);
+                frames_left = MOST_SETTLING_FRAMES;
+            } else if self.wakes.try_recv().is_ok() {
+                frames_left -= 1;
+            } else {
+                return;
             }
         }
     }

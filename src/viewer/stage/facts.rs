@@ -7,16 +7,21 @@ use furlong_analysis::commentary::{Line, commentary};
 use furlong_analysis::margins::{Finisher, finish_gap_m, finishers};
 use furlong_analysis::sectionals::{CornerOrder, Sectionals, corner_orders};
 use furlong_engine::units::Tick;
-use furlong_engine::{Frame, Timeline};
+use furlong_engine::{Frame, Rules, Timeline};
 
 use super::{Stage, Step};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Facts>().add_systems(Update, refresh.after(Step::Load).before(Step::Clock));
+    app.init_resource::<Facts>().add_systems(Update, refresh.in_set(Step::Facts));
 }
 
-/// Slower than any field, so that a sealed race fits a time axis that says nothing of its result.
-const SEALED_AXIS_MPS: f32 = 15.0;
+/// Slower than most fields, so that a live race fits a time axis that says nothing of its result.
+fn live_axis_mps(rules: Rules) -> f32 {
+    match rules {
+        Rules::Uma => 18.0,
+        Rules::Classic => 15.0,
+    }
+}
 
 #[derive(Resource, Default)]
 pub struct Facts {
@@ -49,14 +54,13 @@ fn refresh(stage: Res<Stage>, mut facts: ResMut<Facts>) {
 
     let lead_m =
         |field: &[Frame]| field.iter().map(|frame| frame.distance).max().unwrap_or_default().to_num();
-    let sealed_axis_s =
-        if stage.is_sealed() { timeline.course.distance_m as f32 / SEALED_AXIS_MPS } else { 0.0 };
+    let live_axis_s = timeline.course.distance_m as f32 / live_axis_mps(timeline.rules);
     *facts = Facts {
         of,
         finishers: finishers(timeline),
         commentary: commentary(timeline),
         lead_m: timeline.frames.chunks(stage.runner_count()).map(lead_m).collect(),
-        axis_s: stage.duration().max(sealed_axis_s),
+        axis_s: stage.duration().max(if stage.is_live() { live_axis_s } else { 0.0 }),
         ..default()
     };
 }

@@ -58,8 +58,8 @@ impl<T> Drop for Reporter<T> {
     /// However the work ended, the app wakes to find it over.
     fn drop(&mut self) {
         self.flags.has_ended.store(true, Ordering::SeqCst);
-        self.jobs.running.fetch_sub(1, Ordering::SeqCst);
         self.jobs.egui.request_repaint();
+        self.jobs.running.fetch_sub(1, Ordering::SeqCst);
     }
 }
 

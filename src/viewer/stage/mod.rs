@@ -2,6 +2,7 @@
 //! These are plain Rust inside, so drawing code takes `&Stage` and tests need no renderer.
 
 mod batch;
+mod clock;
 mod draft;
 mod facts;
 mod file_dialog;
@@ -47,8 +48,8 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Jobs>()
         .init_resource::<Notices>()
         .init_schedule(AimCameras)
-        .configure_sets(Update, (Step::Load, Step::Clock, Step::Ui, Step::Scene).chain())
-        .add_plugins((remember::plugin, save_as::plugin, show::plugin, play_head::plugin, view::plugin))
+        .configure_sets(Update, (Step::Load, Step::Clock, Step::Facts, Step::Ui, Step::Scene).chain())
+        .add_plugins((remember::plugin, save_as::plugin, show::plugin, clock::plugin, view::plugin))
         .add_plugins((draft::plugin, facts::plugin, opening::plugin));
 }
 
@@ -57,8 +58,10 @@ pub(super) fn plugin(app: &mut App) {
 pub enum Step {
     /// A newly asked-for race goes on the stage.
     Load,
-    /// The play head moves.
+    /// The play head moves, and a live race runs ahead if it must.
     Clock,
+    /// [`Facts`] catch up with the timeline.
+    Facts,
     /// The panels are laid out and may seek, then [`AimCameras`] runs, then the picture is drawn on.
     Ui,
     /// The 3D world is posed for the play head.

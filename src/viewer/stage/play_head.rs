@@ -4,16 +4,14 @@ use std::ops::{Range, RangeInclusive};
 
 use bevy::prelude::*;
 
-use super::{Egui, Stage, Step, Viewport};
-
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, advance.in_set(Step::Clock));
-}
+use super::Stage;
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct PlayHead {
     time_s: f32,
     end_s: f32,
+    /// A moment that was sought before the engine had reached it.
+    sought_s: Option<f32>,
     pub playing: bool,
     /// Race seconds for each real second. Negative plays backwards.
     pub rate: f32,
@@ -27,7 +25,14 @@ impl PlayHead {
 
     /// Paused at the start of what the stage shows.
     pub fn new(stage: &Stage) -> Self {
-        Self { time_s: 0.0, end_s: stage.duration(), playing: false, rate: 1.0, loop_range: None }
+        Self {
+            time_s: 0.0,
+            end_s: stage.duration(),
+            sought_s: None,
+            playing: false,
+            rate: 1.0,
+            loop_range: None,
+        }
     }
 
     /// Seconds since the gates opened.
@@ -35,9 +40,25 @@ impl PlayHead {
         self.time_s
     }
 
-    /// Stops at either end of what can be shown.
+    /// Stops at either end of what can be shown. A live race runs ahead to it by the next frame.
     pub fn seek(&mut self, time_s: f32) {
+        self.sought_s = Some(time_s).filter(|&time_s| time_s > self.end_s);
+        self.place(time_s);
+    }
+
+    fn place(&mut self, time_s: f32) {
         self.time_s = time_s.max(0.0).min(self.end_s);
+    }
+
+    pub(super) fn sought_s(&self) -> Option<f32> {
+        self.sought_s
+    }
+
+    /// Goes as near to what was sought as the stage now allows.
+    pub(super) fn finish_seek(&mut self, stage: &Stage) {
+        self.end_s = stage.duration();
+        let time_s = self.sought_s.take().unwrap_or(self.time_s);
+        self.place(time_s);
     }
 
     /// Pauses on the tick that is this many from the nearest one.
@@ -50,7 +71,7 @@ impl PlayHead {
     /// Plays or pauses. Playing from the far end starts over.
     pub fn toggle(&mut self, stage: &Stage) {
         self.playing = !self.playing;
-        if self.playing && self.is_at_far_end() && !stage.is_sealed() {
+        if self.playing && self.is_at_far_end() && !(stage.is_live() && self.rate > 0.0) {
             self.time_s = self.end_s - self.time_s;
         }
     }
@@ -59,39 +80,30 @@ impl PlayHead {
         if self.rate < 0.0 { self.time_s <= 0.0 } else { self.time_s >= self.end_s }
     }
 
-    /// Plays on for this long in real time.
+    /// Plays on for this long in real time, over what has been run.
     pub fn advance(&mut self, stage: &Stage, real_s: f32) {
+        self.play_to(stage, self.time_s + if self.playing { real_s * self.rate } else { 0.0 });
+    }
+
+    pub(super) fn keep_to_edge(&mut self, stage: &Stage) {
+        self.play_to(stage, stage.duration());
+    }
+
+    fn play_to(&mut self, stage: &Stage, mut time_s: f32) {
         self.end_s = stage.duration();
-        let mut time_s = self.time_s;
-        if self.playing {
-            time_s += real_s * self.rate;
-            if let Some(range) = self.loop_range.as_ref().filter(|range| !range.is_empty()) {
-                let (start, end) = (range.start, range.end);
-                if (self.rate > 0.0 && time_s >= end) || (self.rate < 0.0 && time_s < start) {
-                    let was_inside = (start..=end).contains(&self.time_s);
-                    time_s = start + if was_inside { (time_s - start).rem_euclid(end - start) } else { 0.0 };
-                }
+        if let Some(range) = self.loop_range.as_ref().filter(|_| self.playing) {
+            // A loop that was marked in a live race may reach beyond its end.
+            let (start, end) =
+                (range.start, if stage.is_live() { range.end } else { range.end.min(self.end_s) });
+            if start < end && ((self.rate > 0.0 && time_s >= end) || (self.rate < 0.0 && time_s < start)) {
+                let was_inside = (start..=end).contains(&self.time_s);
+                time_s = start + if was_inside { (time_s - start).rem_euclid(end - start) } else { 0.0 };
             }
         }
-        self.seek(time_s);
-        let more_to_come = stage.is_sealed() && self.rate > 0.0;
+        self.place(time_s);
+        let more_to_come = stage.is_live() && self.rate > 0.0;
         if self.is_at_far_end() && !more_to_come && self.loop_range.is_none() {
             self.playing = false;
         }
-    }
-}
-
-/// The race waits while a workspace without a picture is open.
-fn advance(
-    mut head: ResMut<PlayHead>,
-    stage: Res<Stage>,
-    viewport: Res<Viewport>,
-    time: Res<Time>,
-    egui: Res<Egui>,
-) {
-    let is_watched = viewport.is_watched();
-    head.advance(&stage, if is_watched { time.delta_secs() } else { 0.0 });
-    if head.playing && is_watched {
-        egui.request_repaint();
     }
 }

@@ -1,11 +1,11 @@
 //! The race on show.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 use furlong_analysis::timing::{leader_time_at_distance, time_at_distance};
 use furlong_engine::units::Tick;
-use furlong_engine::{Frame, LiveRace, Timeline};
+use furlong_engine::{Frame, LiveRace, Prepared, Timeline};
 use furlong_formats::{Origin, Race};
 use furlong_track::Track;
 
@@ -15,15 +15,32 @@ use super::pose::{self, Pose};
 const RUN_OUT_S: f32 = 6.0;
 const FLY_THROUGH_MPS: f32 = 60.0;
 
-/// In a sealed broadcast the timeline holds only what has been shown: it grows, and has no outcome yet.
+/// While a race is live its timeline holds only what has been shown: it grows, and has no outcome yet.
 #[derive(Resource, Clone)]
 pub struct Stage {
     race: Race,
-    /// The engine, while a sealed broadcast is on.
-    live: Option<LiveRace>,
+    live: Option<Live>,
     ghost: Option<Arc<Timeline>>,
     preview: Option<Arc<Track>>,
     generation: u64,
+}
+
+/// The engine, part of the way through the race on show.
+#[derive(Clone)]
+struct Live {
+    engine: LiveRace,
+    pace: Pace,
+    /// The latest moment that has been shown. It lies between the last two ticks.
+    edge_s: f32,
+    /// The race to its end, once something has needed it.
+    whole: OnceLock<Race>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    /// It runs ahead when it is asked to.
+    Free,
+    Sealed,
 }
 
 impl Stage {
@@ -31,23 +48,70 @@ impl Stage {
         Self { race, live: None, ghost: None, preview: None, generation: 0 }
     }
 
+    /// A simulated race back at the gate, to be run as it is watched.
+    pub fn live(race: Race) -> anyhow::Result<Self> {
+        Self::at_gate(race, Pace::Free)
+    }
+
+    pub(super) fn at_gate(race: Race, pace: Pace) -> anyhow::Result<Self> {
+        let Origin::Simulation { setup, seed, .. } = &race.origin else {
+            anyhow::bail!("a race captured from the game cannot be run live");
+        };
+        let (engine, timeline) = Prepared::new(&setup.locked)?.start(seed);
+        Ok(Self::running(Race { timeline, ..race }, engine, pace))
+    }
+
+    pub(super) fn running(race: Race, engine: LiveRace, pace: Pace) -> Self {
+        let live = Live { engine, pace, edge_s: 0.0, whole: OnceLock::new() };
+        let mut stage = Self { live: Some(live), ..Self::new(race) };
+        stage.step_engine();
+        stage
+    }
+
     pub fn with_ghost(self, ghost: Timeline) -> Self {
         Self { ghost: Some(Arc::new(ghost)), ..self }
     }
 
-    pub(super) fn load(&mut self, race: Race, live: Option<LiveRace>, ghost: Option<Arc<Timeline>>) {
-        *self = Self { race, live, ghost, preview: None, generation: self.generation + 1 };
+    pub(super) fn load(&mut self, next: Self, ghost: Option<Arc<Timeline>>) {
+        *self = Self { ghost, generation: self.generation + 1, ..next };
     }
 
-    /// Steps the engine until the timeline reaches this time or the race is over.
-    pub(super) fn run_engine_until(&mut self, time_s: f32) {
-        while self.time_of(self.timeline().last_tick()) < time_s
-            && let Some(live) = &mut self.live
-        {
-            if !live.step(&mut self.race.timeline) {
-                self.live = None;
-            }
+    pub(super) fn step_engine(&mut self) {
+        self.live.take_if(|live| !live.engine.step(&mut self.race.timeline));
+    }
+
+    /// When the last tick but one was run, from which the live edge is measured.
+    fn tick_before_edge_s(&self) -> f32 {
+        self.time_of(self.timeline().last_tick().saturating_sub(1))
+    }
+
+    /// How far the live edge is into the last tick.
+    pub(super) fn overstep_s(&self) -> f32 {
+        self.live.as_ref().map_or(0.0, |live| (live.edge_s - self.tick_before_edge_s()).max(0.0))
+    }
+
+    pub(super) fn set_overstep(&mut self, overstep_s: f32) {
+        let edge_s = self.tick_before_edge_s() + overstep_s;
+        self.live.iter_mut().for_each(|live| live.edge_s = live.edge_s.max(edge_s));
+    }
+
+    /// Runs a live race on to this time at once, or to its end. A sealed race cannot be hurried.
+    pub fn run_ahead(&mut self, time_s: f32) {
+        while self.can_run_ahead() && self.time_of(self.timeline().last_tick()) <= time_s {
+            self.step_engine();
         }
+        if let Some(live) = self.live.as_mut().filter(|live| live.pace == Pace::Free) {
+            live.edge_s = live.edge_s.max(time_s);
+        }
+    }
+
+    pub fn can_run_ahead(&self) -> bool {
+        self.is_live() && !self.is_sealed()
+    }
+
+    /// Whether the engine has yet to finish the race on show.
+    pub fn is_live(&self) -> bool {
+        self.live.is_some() && !self.is_preview()
     }
 
     /// Grows when another race is loaded or the track changes.
@@ -70,18 +134,25 @@ impl Stage {
         self.track().width_m().max(if self.is_preview() { 0.0 } else { widest_m })
     }
 
-    /// The whole race. A sealed broadcast withholds it, since its seed would give away the rest.
+    /// The whole race, even while it is live. A sealed race is withheld until it has been shown.
     pub fn race(&self) -> Option<&Race> {
-        self.live.is_none().then_some(&self.race)
+        let Some(live) = &self.live else { return Some(&self.race) };
+        let finish = || {
+            let (mut engine, mut race) = (live.engine.clone(), self.race.clone());
+            while engine.step(&mut race.timeline) {}
+            race
+        };
+        (live.pace == Pace::Free).then(|| live.whole.get_or_init(finish))
     }
 
+    /// A sealed race withholds it, since its seed would give away the rest.
     pub fn origin(&self) -> Option<&Origin> {
-        self.race().map(|race| &race.origin)
+        (!self.is_sealed()).then_some(&self.race.origin)
     }
 
     /// Whether a sealed broadcast is still running.
     pub fn is_sealed(&self) -> bool {
-        self.live.is_some()
+        self.live.as_ref().is_some_and(|live| live.pace == Pace::Sealed)
     }
 
     /// The race that this one is a variation of.
@@ -107,12 +178,14 @@ impl Stage {
         time_s / self.duration().max(f32::EPSILON) * self.track().course.distance_m as f32
     }
 
-    /// The last moment that can be shown, in seconds.
+    /// The last moment that can be shown so far, in seconds.
     pub fn duration(&self) -> f32 {
         if let Some(track) = &self.preview {
             return track.course.distance_m as f32 / FLY_THROUGH_MPS;
         }
-        self.time_of(self.timeline().last_tick()) + if self.is_sealed() { 0.0 } else { RUN_OUT_S }
+        self.live
+            .as_ref()
+            .map_or_else(|| self.time_of(self.timeline().last_tick()) + RUN_OUT_S, |live| live.edge_s)
     }
 
     pub fn runner_count(&self) -> usize {

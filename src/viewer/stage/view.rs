@@ -34,6 +34,8 @@ pub struct View {
     pub panels_hidden: bool,
     /// Name tags, captions, the order strip and the like, over the picture.
     pub graphics: bool,
+    /// Whether a new race opens whole, for study, in place of playing live.
+    pub whole_race: bool,
     #[serde(skip)]
     pub orbit: Orbit,
     /// The free camera of a previewed track, whose distance is scaled to the venue.
@@ -55,6 +57,7 @@ impl Default for View {
             adapter_quality: Quality::Low,
             panels_hidden: false,
             graphics: true,
+            whole_race: false,
             orbit: default(),
             venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.68, ..default() },
             map: default(),

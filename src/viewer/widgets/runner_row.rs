@@ -5,7 +5,7 @@ use furlong_engine::{RATINGS, Rules};
 use furlong_formats::Entry;
 
 use super::controls::STAT_COLOURS;
-use super::palette::*;
+
 use super::table::{Cell, Highlight, Row};
 use super::{portrait, words};
 

@@ -52,11 +52,15 @@ fn export_dialog(
     mut exports: ResMut<Exports>,
     mut head: ResMut<PlayHead>,
     mut notices: ResMut<Notices>,
-    (stage, view, library): (Res<Stage>, Res<View>, Res<Library>),
+    (mut stage, view, library): (ResMut<Stage>, Res<View>, Res<Library>),
     (slots, jobs): (Res<Slots>, Res<Jobs>),
 ) {
     let pressed = COMMANDS.iter().find(|(.., key)| ui.input_mut(|input| input.consume_shortcut(key)));
     if let Some(ask) = asks.read().last().copied().or(pressed.map(|command| command.0)) {
+        if matches!(ask, AskExport::Dialog) {
+            // A clip may be of any part of the race.
+            stage.run_ahead(f32::INFINITY);
+        }
         let mut request = Request::new(choices.clone(), &stage, &head, &view, &library);
         match ask {
             AskExport::Still => {

@@ -7,8 +7,9 @@ use bevy::math::{FloatExt, Vec2, Vec3, vec2};
 use furlong_engine::States;
 
 use super::group::{Group, progress_m};
-use super::{Lens, Shot, ease};
+use super::{Lens, Shot};
 use crate::viewer::stage::Stage;
+use crate::viewer::staging::ease;
 
 const BREAK_M: f32 = 16.0;
 const RUN_IN_M: f32 = 45.0;

@@ -3,9 +3,8 @@
 use bevy::math::{Vec3, Vec4};
 use furlong_engine::units::COURSE_WIDTH;
 
-use super::ease;
 use crate::viewer::stage::Stage;
-use crate::viewer::staging::BodySize;
+use crate::viewer::staging::{BodySize, ease};
 
 /// A camera settles on a change over this long. It only ever looks back, as a live broadcast must.
 const STEADYING_S: f32 = 1.6;

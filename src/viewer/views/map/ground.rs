@@ -4,7 +4,6 @@ use bevy::prelude::{Res, ResMut, Resource};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use furlong_engine::{Conditions, Season, Surface, TimeOfDay, Weather};
-use furlong_track::Track;
 
 use super::framing::{Frame, plan};
 use super::scenery::Scenery;

@@ -67,7 +67,7 @@ fn follow_broadcast(
         && host.shown_race(fingerprint).is_none()
     {
         host.shown.push((race.clone(), false));
-        notices.info("Everyone is home. Reveal the seed under Seal.");
+        notices.info("Everyone is home. Reveal the seed under Host.");
     }
 }
 

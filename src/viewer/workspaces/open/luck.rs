@@ -68,13 +68,12 @@ impl Study {
 }
 
 fn button(InMut(ui): InMut<Ui>, stage: Res<Stage>, mut opener: Opener) {
-    let Some(race) = stage.race() else { return };
-    let Origin::Capture(capture) = &race.origin else { return };
+    let Some(Origin::Capture(capture)) = stage.origin() else { return };
     ui.spacing_mut().interact_size.y = 24.0;
     let button =
         ui.add(widgets::primary_button(format!("{} Was I unlucky?", icon::DICE)).min_size(vec2(0.0, 24.0)));
     if button.on_hover_text("Run this field many times, and see where each real result falls").clicked() {
-        opener.study(capture.clone(), race.track.clone());
+        opener.study(capture.clone(), stage.track().clone());
     }
 }
 

@@ -37,7 +37,9 @@ fn items(
     mut notices: ResMut<Notices>,
 ) {
     let save = Button::new("Save replay…").shortcut_text(ui.ctx().format_shortcut(&SAVE));
-    if let (true, Some(race)) = (ui.add_enabled(stage.race().is_some(), save).clicked(), stage.race()) {
+    if ui.add_enabled(!stage.is_sealed(), save).clicked()
+        && let Some(race) = stage.race()
+    {
         save_as.replay(race);
     }
     let simulation = match stage.origin() {
@@ -57,8 +59,9 @@ fn shortcut(
     workspace: Res<State<Workspace>>,
     mut save_as: ResMut<SaveAs>,
 ) {
-    if let (Workspace::Watch, Some(race)) = (**workspace, stage.race())
+    if **workspace == Workspace::Watch
         && ui.input_mut(|input| input.consume_shortcut(&SAVE))
+        && let Some(race) = stage.race()
     {
         save_as.replay(race);
     }

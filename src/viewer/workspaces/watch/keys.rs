@@ -3,7 +3,7 @@
 use bevy::prelude::{InMut, ResMut, Resource};
 use egui::{Key, Modifiers, RichText, Ui};
 
-use super::play_bar;
+use super::play_bar::{self, Way};
 use crate::viewer::stage::{MapFraming, Shown, ViewMode};
 use crate::viewer::widgets::{self, font, palette};
 
@@ -11,26 +11,26 @@ use crate::viewer::widgets::{self, font, palette};
 #[derive(Resource, Default)]
 pub struct KeySheet(pub bool);
 
-/// Keys that do one thing. The action is told which of them was pressed, and whether with Shift.
+/// Keys that do one thing. The action is told which of them was pressed, and what was held.
 struct Binding {
     keys: &'static [Key],
     shown: &'static str,
     does: &'static str,
-    action: fn(&mut Shown, usize, bool),
+    action: fn(&mut Shown, usize, Modifiers),
 }
 
 const fn bind(
     keys: &'static [Key],
     shown: &'static str,
     does: &'static str,
-    action: fn(&mut Shown, usize, bool),
+    action: fn(&mut Shown, usize, Modifiers),
 ) -> Binding {
     Binding { keys, shown, does, action }
 }
 
-/// -1 for the first of a pair of keys, and 1 for the second.
-fn way(key: usize) -> i32 {
-    2 * key as i32 - 1
+/// Back for the first of each pair of keys, and on for the second.
+fn way(key: usize) -> Way {
+    [Way::Back, Way::On][key % 2]
 }
 
 const PLAYING: &[Binding] = &[
@@ -39,24 +39,24 @@ const PLAYING: &[Binding] = &[
         &[Key::ArrowLeft, Key::ArrowRight],
         "←  →",
         "Back or on 1 s; with Shift, 10 s",
-        |shown, key, shift| {
-            let time_s = shown.head.time() + way(key) as f32 * if shift { 10.0 } else { 1.0 };
+        |shown, key, held| {
+            let time_s = shown.head.time() + way(key) as i32 as f32 * if held.shift { 10.0 } else { 1.0 };
             shown.head.seek(time_s);
         },
     ),
     bind(&[Key::Comma, Key::Period], ",  .", "Back or on one tick", |shown, key, _| {
-        shown.head.step_ticks(&shown.stage, way(key));
+        shown.head.step_ticks(&shown.stage, way(key) as i32);
     }),
     bind(&[Key::PageUp, Key::PageDown], "PgUp  PgDn", "Previous or next event", |shown, key, _| {
-        play_bar::go_to_moment(shown, key == 1);
+        play_bar::go_to_moment(shown, way(key));
     }),
     bind(&[Key::Home, Key::End], "Home  End", "To the gate or the end", |shown, key, _| {
         shown.head.seek([0.0, f32::INFINITY][key]);
     }),
     bind(&[Key::J, Key::L], "J  L", "Play backwards or forwards; again for faster", |shown, key, _| {
-        let (head, way) = (&mut *shown.head, way(key) as f32);
+        let (head, way) = (&mut *shown.head, way(key) as i32 as f32);
         head.rate =
-            if head.playing && head.rate * way > 0.0 { play_bar::next_rate(head.rate, true) } else { way };
+            if head.playing && head.rate * way > 0.0 { play_bar::next_rate(head.rate, Way::On) } else { way };
         head.playing = true;
     }),
     bind(
@@ -64,12 +64,12 @@ const PLAYING: &[Binding] = &[
         "[  ]  −  +",
         "Slower or faster",
         |shown, key, _| {
-            shown.head.rate = play_bar::next_rate(shown.head.rate, key % 2 == 1);
+            shown.head.rate = play_bar::next_rate(shown.head.rate, way(key));
         },
     ),
     bind(&[Key::R], "R", "Reverse", |shown, _, _| shown.head.rate *= -1.0),
     bind(&[Key::I, Key::O], "I  O", "Start or end the loop here", |shown, key, _| {
-        let (time_s, end_s) = (shown.head.time(), shown.stage.duration());
+        let (time_s, end_s) = (shown.head.time(), shown.facts.axis_s);
         let old = shown.head.loop_range.clone().unwrap_or(0.0..end_s);
         let range = match key {
             0 => time_s..if old.end > time_s { old.end } else { end_s },
@@ -112,6 +112,7 @@ const LOOKING: &[Binding] = &[
             shown.view.followed = Some(standings[next].runner);
         },
     ),
+    bind(&[Key::W], "W", "Whole races, or live ones", |shown, _, _| shown.view.whole_race ^= true),
     bind(&[Key::G], "G", "Broadcast graphics", |shown, _, _| shown.view.graphics ^= true),
     bind(&[Key::H], "H", "Hide or show the panels", |shown, _, _| shown.view.panels_hidden ^= true),
     bind(&[Key::Escape], "Esc", "Show the panels, or stop following", |shown, _, _| {
@@ -140,7 +141,7 @@ pub(super) fn act(ui: &mut Ui, shown: &mut Shown, sheet: &mut KeySheet) {
             // Shift goes first, because a plain key also matches it with Shift held.
             for modifiers in [Modifiers::SHIFT, Modifiers::NONE] {
                 for _ in 0..ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
-                    (binding.action)(shown, index, modifiers.shift);
+                    (binding.action)(shown, index, modifiers);
                 }
             }
         }

@@ -14,7 +14,7 @@ pub use rig::Rig;
 
 use super::model::{Detail, Model};
 use super::render::Mesh;
-use crate::viewer::stage::Pose;
+
 use crate::viewer::staging::Scatter;
 use crate::viewer::widgets::Colours;
 

@@ -52,7 +52,7 @@ impl Renderer {
             ],
         });
         let shader =
-            device.create_shader_module(wgpu::include_wgsl!("../../../../assets/shaders/scene.wgsl"));
+            device.create_shader_module(wgpu::include_wgsl!("../../../../../assets/shaders/scene.wgsl"));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&bindings)],
             ..Default::default()

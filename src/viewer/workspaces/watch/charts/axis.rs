@@ -60,7 +60,9 @@ impl Axis {
         let response = ui.interact(self.rect, ui.id().with("axis"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
         if let Some(pointer) = response.interact_pointer_pos() {
-            let time_s = self.time_at(charted, charted.subject(), pointer.x);
+            let beyond_s = egui::remap_clamp(pointer.x, self.rect.x_range(), self.across);
+            let time_s =
+                if self.over_time { beyond_s } else { self.time_at(charted, charted.subject(), pointer.x) };
             charted.head.seek(time_s);
         }
         if response.double_clicked() {

@@ -17,13 +17,13 @@ pub(super) use bands::bands;
 use bands::{Band, Layer};
 pub(super) use lines::{Measure, lines};
 
-use crate::viewer::stage::{Remember, Shown, Stage, Step};
+use crate::viewer::stage::{Facts, Remember, Shown, Stage, Step};
 use crate::viewer::widgets;
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<ChartChoices>("charts")
         .init_resource::<Bands>()
-        .add_systems(Update, forget_old_race.after(Step::Clock).before(Step::Ui));
+        .add_systems(Update, forget_old_race.after(Step::Facts).before(Step::Ui));
 }
 
 #[derive(Resource, Serialize, Deserialize)]
@@ -51,11 +51,12 @@ pub struct Bands([OnceLock<Vec<Vec<Band>>>; Layer::VARIANTS.len()]);
 
 fn forget_old_race(
     stage: Res<Stage>,
+    facts: Res<Facts>,
     mut choices: ResMut<ChartChoices>,
     mut bands: ResMut<Bands>,
     mut generation: Local<u64>,
 ) {
-    if stage.is_changed() {
+    if facts.is_changed() {
         *bands = Bands::default();
     }
     if !stage.is_preview() && std::mem::replace(&mut *generation, stage.generation()) != stage.generation() {

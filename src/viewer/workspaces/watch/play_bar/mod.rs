@@ -18,7 +18,7 @@ pub(super) use moments::go_to_moment;
 use super::keys::KeySheet;
 use crate::viewer::export::AskExport;
 use crate::viewer::stage::Shown;
-use crate::viewer::stage::{CameraKind, MapFraming, ViewMode};
+use crate::viewer::stage::{CameraKind, MapFraming, PlayHead, ViewMode};
 use crate::viewer::widgets::{self, font, icon, palette};
 
 const RATES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -32,11 +32,18 @@ pub const CAMERAS: [CameraKind; 5] = [
 /// The loop that the button makes reaches this far each side of the play head.
 const LOOP_REACH_S: f32 = 5.0;
 
+/// Which of a pair of keys or buttons: the one for earlier and slower, or for later and faster.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Way {
+    Back = -1,
+    On = 1,
+}
+
 /// The next speed up or down, in the same direction.
-pub fn next_rate(rate: f32, faster: bool) -> f32 {
-    let next = match faster {
-        true => RATES.into_iter().find(|&next| next > rate.abs()),
-        false => RATES.into_iter().rfind(|&next| next < rate.abs()),
+pub fn next_rate(rate: f32, way: Way) -> f32 {
+    let next = match way {
+        Way::On => RATES.into_iter().find(|&next| next > rate.abs()),
+        Way::Back => RATES.into_iter().rfind(|&next| next < rate.abs()),
     };
     next.map_or(rate, |next| next.copysign(rate))
 }
@@ -80,14 +87,14 @@ pub(super) fn show(
 }
 
 fn transport(ui: &mut Ui, shown: &mut Shown) {
-    let Shown { stage, head, .. } = shown;
+    let Shown { stage, facts, head, .. } = shown;
     if widgets::icon_button(ui, icon::SKIP_BACK, "To the gate (Home)").clicked() {
         head.seek(0.0);
     }
     if widgets::icon_button(ui, icon::STEP_BACK, "Back one tick (,)").clicked() {
         head.step_ticks(stage, -1);
     }
-    if play_button(ui, head.playing, head.rate < 0.0).clicked() {
+    if play_button(ui, head).clicked() {
         head.toggle(stage);
     }
     if widgets::icon_button(ui, icon::STEP_ON, "On one tick (.)").clicked() {
@@ -111,19 +118,18 @@ fn transport(ui: &mut Ui, shown: &mut Shown) {
         head.rate *= -1.0;
     }
     if widgets::toggle_button(ui, icon::LOOP, "Loop (I, O and X)", head.loop_range.is_some()).clicked() {
-        let around =
-            (head.time() - LOOP_REACH_S).max(0.0)..(head.time() + LOOP_REACH_S).min(stage.duration());
+        let around = (head.time() - LOOP_REACH_S).max(0.0)..(head.time() + LOOP_REACH_S).min(facts.axis_s);
         head.loop_range = head.loop_range.is_none().then_some(around);
     }
     ui.add_space(8.0);
     widgets::number(ui, 58.0, RichText::new(clock(head.time(), 2)).font(font::bold(15.0)));
-    let whole = if stage.is_sealed() { "live".to_owned() } else { clock(stage.duration(), 0) };
+    let whole = if stage.is_live() { "live".to_owned() } else { clock(stage.duration(), 0) };
     ui.colored_label(palette::TEXT_FAINT, format!("/ {whole}   tick {}", stage.tick_at(head.time())));
 }
 
-fn play_button(ui: &mut Ui, playing: bool, reversed: bool) -> egui::Response {
+fn play_button(ui: &mut Ui, head: &PlayHead) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(vec2(44.0, 28.0), Sense::CLICK);
-    let (glyph, name) = match (playing, reversed) {
+    let (glyph, name) = match (head.playing, head.rate < 0.0) {
         (true, _) => (icon::PAUSE, "Pause"),
         (false, true) => (icon::REVERSE, "Play"),
         (false, false) => (icon::PLAY, "Play"),
@@ -139,6 +145,8 @@ fn play_button(ui: &mut Ui, playing: bool, reversed: bool) -> egui::Response {
 fn looking(ui: &mut Ui, shown: &mut Shown) {
     let Shown { stage, view, .. } = shown;
     view.panels_hidden |= widgets::icon_button(ui, icon::FIT, "Picture only (H)").clicked();
+    let whole = "Show whole races, with the result (W)";
+    view.whole_race ^= widgets::toggle_button(ui, icon::CHART, whole, view.whole_race).clicked();
     ui.add_space(4.0);
 
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);

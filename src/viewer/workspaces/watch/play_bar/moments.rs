@@ -61,7 +61,8 @@ pub fn moments(timeline: &Timeline, followed: Option<usize>) -> Vec<Moment<'_>> 
 }
 
 /// Seeks to the next event, or the one before.
-pub fn go_to_moment(shown: &mut Shown, forwards: bool) {
+pub fn go_to_moment(shown: &mut Shown, way: super::Way) {
+    let forwards = way == super::Way::On;
     // While it plays, the event just passed would be found again and again.
     let grace_s = if shown.head.playing && !forwards { 0.7 } else { 0.0 };
     let now = shown.stage.tick_at(shown.head.time() - grace_s);

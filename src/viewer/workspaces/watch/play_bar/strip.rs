@@ -57,7 +57,7 @@ fn scrub(ui: &Ui, scale: Scale, shown: &mut Shown) {
         let time_s = scale.time(pointer.x);
         match ui.input(|input| (input.modifiers.shift, input.pointer.press_origin())) {
             (true, Some(origin)) => {
-                let ends = [scale.time(origin.x), time_s].map(|time_s| time_s.min(shown.stage.duration()));
+                let ends = [scale.time(origin.x), time_s].map(|time_s| time_s.min(scale.span_s));
                 shown.head.loop_range =
                     Some(ends[0].min(ends[1])..ends[0].max(ends[1])).filter(|range| !range.is_empty());
             }
@@ -108,7 +108,7 @@ fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
 }
 
 fn loop_range(ui: &Ui, scale: Scale, shown: &mut Shown) {
-    let (end_s, tick_s) = (shown.stage.duration(), shown.stage.time_of(1));
+    let (end_s, tick_s) = (scale.span_s, shown.stage.time_of(1));
     let Some(range) = &mut shown.head.loop_range else { return };
     for (is_end, name) in [(false, "Loop start"), (true, "Loop end")] {
         let at_s = if is_end { range.end } else { range.start };
