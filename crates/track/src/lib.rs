@@ -29,7 +29,7 @@ mod venue_text;
 
 pub use catalogue::{Catalogue, Entry, builtin};
 pub use decimal::Decimal;
-pub use design::{Design, Edit, Grip, Template, Wish};
+pub use design::{Design, Edit, Grip, LoopPlace, Template, Wish};
 pub use error::TrackError;
 pub use figures::Figures;
 pub use findings::{Disagreement, Finding, MARK_TOLERANCE_M, Severity};

@@ -3,6 +3,7 @@
 use furlong_engine::Surface;
 use glam::{DVec2, Vec2};
 
+use super::LoopPlace;
 use super::solver::{LEVER_M, Sketch, angle_of, close_by_angles, is_angle, length_of, straight_before};
 use crate::easing::EASE_REACH_M;
 use crate::line::direction;
@@ -107,6 +108,13 @@ pub enum Edit {
     AddChute {
         way: usize,
         bend: usize,
+    },
+    /// Adds a second loop beside this one, and a race on it.
+    AddLoop {
+        /// The loop to follow.
+        way: usize,
+        /// Where the new one lies.
+        place: LoopPlace,
     },
     /// Takes the way out, with its chutes and the races that finish on it.
     RemoveWay {
@@ -234,6 +242,7 @@ impl Venue {
                 let name = name.unwrap_or_default();
                 self.ways.push(Way { name, form, bends: Vec::new(), heights: Vec::new(), ..*parent });
             }
+            Edit::AddLoop { way, place } => return self.add_loop(way, place),
             Edit::RemoveWay { way } => {
                 let gone = self.family(way);
                 let ways = self.clone();
@@ -255,7 +264,7 @@ impl Venue {
         Ok(())
     }
 
-    fn reshape(&mut self, index: usize, wish: Option<Wish>) -> Result<(), String> {
+    pub(super) fn reshape(&mut self, index: usize, wish: Option<Wish>) -> Result<(), String> {
         let mut way = self.ways[index].clone();
         let mut sketch = Sketch::of(&way);
         let pin = |sketch: &mut Sketch, figure: usize, value: f64| {

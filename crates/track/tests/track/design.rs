@@ -216,3 +216,28 @@ fn a_drag_is_one_step_to_undo() {
     design.redo();
     assert!(design.venue().ways[0].lap() == Some(2100) && !design.can_redo());
 }
+
+#[test]
+fn a_second_loop_inside_or_round_the_first_is_fit_to_race_on() {
+    use furlong_track::LoopPlace;
+    let copies = ["Tokyo turf 2400", "Sapporo turf 1200"].map(|name| {
+        furlong_track::Design::copy_of(&furlong_track::builtin(name).unwrap()).unwrap().venue().clone()
+    });
+    let loops = Template::ALL.map(Template::venue).into_iter().filter(|venue| venue.ways[0].lap().is_some());
+    for venue in loops.chain(copies) {
+        for place in [LoopPlace::Inside, LoopPlace::Outer] {
+            let both = venue.edited(&Edit::AddLoop { way: 0, place }).unwrap();
+            let track = both.track(both.races.last().unwrap()).unwrap();
+            let (first, second) = (&both.ways[0], track.finishing_way());
+            assert_eq!(*first, venue.ways[0]);
+            assert_eq!(second.length() < first.length(), place == LoopPlace::Inside);
+            assert_eq!(second.surface != first.surface, place == LoopPlace::Inside);
+            let findings = track.findings();
+            assert!(
+                findings.iter().all(|found| found.title != "Loops overlap"),
+                "{}: {findings:?}",
+                venue.name
+            );
+        }
+    }
+}
