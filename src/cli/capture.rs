@@ -110,6 +110,8 @@ enum Overlay {
     Blocking,
     TargetLane,
     KeepBand,
+    /// With --ghost, the whole field's
+    Ghosts,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
@@ -213,6 +215,7 @@ impl What {
                 blocking: has(Overlay::Blocking),
                 target_lane: has(Overlay::TargetLane),
                 keep_band: has(Overlay::KeepBand),
+                ghosts: has(Overlay::Ghosts),
             },
             chosen_quality: Some(self.quality),
             graphics: !self.clean,

@@ -2,8 +2,8 @@
 
 use bevy::math::uvec2;
 use furlong::viewer::shell::{Layout, Screen};
-use furlong::viewer::stage::{CameraKind, PlayHead, Stage, View, ViewMode};
-use furlong::viewer::widgets::{self, palette};
+use furlong::viewer::stage::{CameraKind, Looks, PlayHead, Stage, View, ViewMode};
+use furlong::viewer::widgets::palette;
 use image::RgbaImage;
 
 use crate::harness::{FRAME, Harness, demo_race};
@@ -31,7 +31,7 @@ fn the_frame_after_a_seek_shows_the_followed_runner_on_the_turf() {
     assert!(picture != at_the_gate);
     assert!(share_of(&picture, is_grass) > 0.25);
     assert_eq!(share_of(&picture, |pixel| pixel == palette::BACKDROP.to_array()), 0.0, "part is undrawn");
-    let hair = widgets::Colours::of(app.get::<Stage>().timeline(), 2).hair.to_array();
+    let hair = app.get::<Looks>()[2].hair.0;
     let is_her_hair = |pixel: [u8; 4]| (0..3).all(|channel| pixel[channel].abs_diff(hair[channel]) < 32);
     let middle = image::imageops::crop_imm(&picture, 260, 60, 120, 280).to_image();
     assert!(share_of(&middle, is_her_hair) > 0.003, "she is not in the middle of her own camera");

@@ -4,17 +4,19 @@ use bevy::math::uvec2;
 use furlong::viewer::shell::Screen;
 use furlong::viewer::stage::{CameraKind, Egui, ShowRace, Stage, View};
 use furlong::viewer::staging::cameras::Lens;
-use furlong::viewer::views::scene::{slit_scan, tags};
-use furlong::viewer::widgets::Colours;
+use furlong::viewer::staging::tags::{FURTHEST, Numbers, SMALL_FIGURE, Tags, captioned_skill, is_unique};
+use furlong::viewer::staging::{BodySize, DrawnField};
+use furlong::viewer::views::scene::{outlines, slit_scan};
+use furlong::viewer::widgets::look_colour;
 use furlong_engine::{Rules, Season, TimeOfDay, Weather};
-use furlong_formats::Race;
+use furlong_formats::{Race, SkillBook};
 use image::RgbaImage;
 
 use crate::cameras::{FULL_FIELD, HORSES, moments, race_of, screen};
 use crate::harness::{Harness, demo_race};
 
 #[test]
-fn name_tags_never_overlap_or_leave_the_picture() {
+fn name_tags_stay_by_their_runners_in_the_picture_and_off_the_pack_and_each_other() {
     let app = Harness::showing(race_of(FULL_FIELD));
     let (stage, context) = (app.get::<Stage>(), app.get::<Egui>());
     let cameras = [CameraKind::Director, CameraKind::Chase, CameraKind::FirstPerson, CameraKind::Overhead];
@@ -27,8 +29,13 @@ fn name_tags_never_overlap_or_leave_the_picture() {
                 followed: (step % 3 == 0).then_some(step % 18),
                 ..View::default()
             };
-            let tags = tags(&painter, stage, &view, time_s, &Lens::of(stage, &view, time_s, rect), None);
+            let figures = &outlines(stage, app.get(), &view, time_s, &Lens::of(stage, &view, time_s, rect));
+            let tags = Tags { painter: &painter, stage, time_s, figures, numbers: Numbers::InTags }
+                .lay_out(&view, None);
             for (index, tag) in tags.iter().enumerate() {
+                assert!(tag.rect.expand(FURTHEST).intersects(tag.outline), "at {time_s} s");
+                let mut pack = figures.iter().filter(|figure| figure.outline.height() < SMALL_FIGURE);
+                assert!(pack.all(|figure| !figure.outline.intersects(tag.rect)), "at {time_s} s");
                 assert!(rect.expand(0.1).contains_rect(tag.rect), "at {time_s} s");
                 assert!(tags[..index].iter().all(|other| !other.rect.intersects(tag.rect)), "at {time_s} s");
             }
@@ -37,7 +44,7 @@ fn name_tags_never_overlap_or_leave_the_picture() {
             captioned += tags.iter().filter(|tag| tag.rect.height() > 30.0).count();
         }
     }
-    assert!(shown > 4 * frames && captioned > 50, "{shown} tags and {captioned} captions in {frames} frames");
+    assert!(shown > 3 * frames && captioned > 50, "{shown} tags and {captioned} captions in {frames} frames");
 }
 
 #[test]
@@ -45,7 +52,8 @@ fn the_slit_scan_meets_the_winner_at_her_finishing_time() {
     const SIZE: [usize; 2] = [200, 160];
     for stage in [demo_race(1), race_of(HORSES)].map(Stage::new) {
         let finish_s = stage.time_at_distance(None, stage.track().distance_m()).unwrap();
-        let scan = slit_scan(&stage, finish_s - 0.1, finish_s + 0.3, SIZE);
+        let looks = stage.appearances(&SkillBook::builtin());
+        let scan = slit_scan(&stage, &looks, finish_s - 0.1, finish_s + 0.3, SIZE);
         let empty = |y| scan[(SIZE[0] - 1, y)];
         // Only a girl's head counts: her hand or foot may reach the line first.
         let rows: Vec<_> =
@@ -53,7 +61,7 @@ fn the_slit_scan_meets_the_winner_at_her_finishing_time() {
         let head = &rows[..rows.len() / if stage.timeline().rules == Rules::Uma { 3 } else { 1 }];
         let nose = (0..SIZE[0]).rfind(|&x| head.iter().any(|&y| scan[(x, y)] != empty(y))).unwrap();
         assert!(nose.abs_diff(150) <= 3, "her nose is in column {nose}");
-        let kit = Colours::of(stage.timeline(), stage.leader_at(stage.duration())).kit;
+        let kit = look_colour(looks[stage.leader_at(stage.duration())].main);
         assert!(scan.pixels.contains(&kit));
     }
 }
@@ -100,4 +108,51 @@ fn the_picture_shows_the_day_the_surface_and_the_ghost() {
     let mut ahead = demo_race(1).timeline;
     ahead.frames.iter_mut().for_each(|frame| frame.distance += furlong_engine::units::Reading::ONE);
     assert!(picture(on(|_| {}).with_ghost(ahead)) != fine);
+}
+
+#[test]
+fn no_lesser_skill_displaces_a_uniques_caption() {
+    let mut race = demo_race(1);
+    let stage = Stage::new(race.clone());
+    let fired = &race.timeline.activations;
+    let index = fired.iter().position(|own| own.tick > 0 && is_unique(&stage, own.skill)).unwrap();
+    let (unique, mut lesser) = (fired[index].clone(), fired[index].clone());
+    lesser.skill = fired.iter().find(|own| !is_unique(&stage, own.skill)).unwrap().skill;
+    lesser.tick += 3;
+    race.timeline.activations = vec![unique.clone(), lesser.clone()];
+    let stage = Stage::new(race);
+    let caption = |tick| captioned_skill(&stage, unique.runner.into(), stage.time_of(tick)).unwrap().1.skill;
+    assert_eq!(caption(lesser.tick + 2), unique.skill);
+}
+
+#[test]
+fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
+    let mut truly_inside = 0;
+    for stage in [race_of(FULL_FIELD), race_of(HORSES)].map(Stage::new) {
+        let new_field = || DrawnField::new(&stage, &stage.appearances(&SkillBook::builtin()));
+        let (field, solid_m) = (new_field(), BodySize::solid_m(stage.timeline().rules));
+        let inside_another = |poses: &[furlong::viewer::stage::Pose]| {
+            let pairs =
+                poses.iter().enumerate().flat_map(|(index, a)| poses[..index].iter().map(move |b| (a, b)));
+            let apart =
+                pairs.map(|(a, b)| bevy::math::vec2(a.distance_m - b.distance_m, a.lane_m - b.lane_m).abs());
+            apart.filter(|apart| apart.cmplt(solid_m * 0.85).all()).count()
+        };
+        let mut before = field.poses(&stage, 0.0);
+        for time_s in moments(&stage, 0.05) {
+            let (drawn, truth) = (field.poses(&stage, time_s), Vec::from_iter(stage.poses(time_s)));
+            truly_inside += inside_another(&truth);
+            assert_eq!(inside_another(&drawn), 0, "at {time_s} s");
+            for ((drawn, truth), before) in drawn.iter().zip(&truth).zip(&before) {
+                assert_eq!(drawn.distance_m, truth.distance_m);
+                assert!((drawn.lane_m - truth.lane_m).abs() < 4.0 * solid_m.y, "far out at {time_s} s");
+                assert!((drawn.lane_m - before.lane_m).abs() < 0.5 * solid_m.y, "a jump at {time_s} s");
+            }
+            before = drawn;
+        }
+        let lanes =
+            |field: &DrawnField| Vec::from_iter(field.poses(&stage, 70.3).iter().map(|pose| pose.lane_m));
+        assert_eq!(lanes(&new_field()), lanes(&field), "sought, and played to");
+    }
+    assert!(truly_inside > 100, "the races gave it only {truly_inside} overlaps to mend");
 }

@@ -8,6 +8,7 @@ mod facts;
 mod file_dialog;
 mod jobs;
 mod launch;
+mod looks;
 mod notices;
 mod opening;
 mod play_head;
@@ -31,6 +32,7 @@ pub use facts::{Facts, Standing, tick_at_line};
 pub use file_dialog::choose_in_dialog;
 pub use jobs::{Job, Jobs, Reporter};
 pub use launch::{Floors, Launch};
+pub use looks::Looks;
 pub use notices::{Notice, Notices, Severity};
 pub use opening::{Browse, Open, OpenCourse, OpenFolder, Opening};
 pub use play_head::PlayHead;
@@ -49,7 +51,14 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Notices>()
         .init_schedule(AimCameras)
         .configure_sets(Update, (Step::Load, Step::Clock, Step::Facts, Step::Ui, Step::Scene).chain())
-        .add_plugins((remember::plugin, save_as::plugin, show::plugin, clock::plugin, view::plugin))
+        .add_plugins((
+            remember::plugin,
+            looks::plugin,
+            save_as::plugin,
+            show::plugin,
+            clock::plugin,
+            view::plugin,
+        ))
         .add_plugins((draft::plugin, facts::plugin, opening::plugin));
 }
 

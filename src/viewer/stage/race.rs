@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use furlong_analysis::timing::{leader_time_at_distance, time_at_distance};
 use furlong_engine::units::Tick;
 use furlong_engine::{Frame, LiveRace, Prepared, Timeline};
-use furlong_formats::{Origin, Race};
+use furlong_formats::look::Appearance;
+use furlong_formats::{Entry, Origin, Race, Setup, SkillBook};
 use furlong_track::Track;
 
 use super::pose::{self, Pose};
@@ -148,6 +149,21 @@ impl Stage {
     /// A sealed race withholds it, since its seed would give away the rest.
     pub fn origin(&self) -> Option<&Origin> {
         (!self.is_sealed()).then_some(&self.race.origin)
+    }
+
+    /// How everyone looks, in gate order.
+    pub fn appearances(&self, book: &SkillBook) -> Vec<Appearance> {
+        self.race.appearances(book)
+    }
+
+    /// A runner as her card or her capture states her.
+    pub fn entry_of(&self, runner: usize) -> Entry {
+        self.race.entry_of(runner)
+    }
+
+    /// The field and course of a simulated race. Without the seed, they give nothing away.
+    pub fn setup(&self) -> Option<&Arc<Setup>> {
+        if let Origin::Simulation { setup, .. } = &self.race.origin { Some(setup) } else { None }
     }
 
     /// Whether a sealed broadcast is still running.

@@ -3,13 +3,14 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Facts, PlayHead, Stage, View};
+use super::{Facts, Looks, PlayHead, Stage, View};
 
 /// What every panel and graphic works from.
 #[derive(SystemParam)]
 pub struct Shown<'w> {
     pub stage: Res<'w, Stage>,
     pub facts: Res<'w, Facts>,
+    pub looks: Res<'w, Looks>,
     pub head: ResMut<'w, PlayHead>,
     pub view: ResMut<'w, View>,
 }

@@ -34,6 +34,10 @@ pub struct View {
     pub panels_hidden: bool,
     /// Name tags, captions, the order strip and the like, over the picture.
     pub graphics: bool,
+    /// Name tags and skill captions by the runners.
+    pub tags: bool,
+    /// The gold ring under the followed runner.
+    pub ring: bool,
     /// Whether a new race opens whole, for study, in place of playing live.
     pub whole_race: bool,
     #[serde(skip)]
@@ -57,6 +61,8 @@ impl Default for View {
             adapter_quality: Quality::Low,
             panels_hidden: false,
             graphics: true,
+            tags: true,
+            ring: true,
             whole_race: false,
             orbit: default(),
             venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.68, ..default() },
@@ -137,6 +143,8 @@ pub struct Overlays {
     pub blocking: bool,
     pub target_lane: bool,
     pub keep_band: bool,
+    /// In a what-if, everyone's ghost and not the subject's alone.
+    pub ghosts: bool,
 }
 
 /// Where the free camera sits around its subject.

@@ -1,6 +1,6 @@
 //! The room that a runner takes up, and how she leans.
 
-use bevy::math::Vec3;
+use bevy::math::{Vec2, Vec3};
 use furlong_engine::Rules;
 
 use crate::viewer::stage::Pose;
@@ -18,6 +18,14 @@ impl BodySize {
         match rules {
             Rules::Uma => Self { height_m: 1.72, length_m: 1.1, width_m: 0.56 },
             Rules::Classic => Self { height_m: 2.45, length_m: 2.9, width_m: 0.8 },
+        }
+    }
+
+    /// The length and width that no other runner may enter. Tails and hair may brush.
+    pub fn solid_m(rules: Rules) -> Vec2 {
+        match rules {
+            Rules::Uma => Vec2::new(0.85, 0.52),
+            Rules::Classic => Vec2::new(2.6, 0.8),
         }
     }
 

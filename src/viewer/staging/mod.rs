@@ -2,20 +2,23 @@
 
 mod body;
 pub mod cameras;
+mod field;
 pub mod graphics;
 pub mod overlays;
 mod scatter;
+pub mod tags;
 mod weather;
 
 use bevy::prelude::App;
 use furlong_track::Track;
 
 pub use body::{BodySize, lean_rad};
+pub use field::{DrawnField, ghosts, stature};
 pub use scatter::Scatter;
 pub use weather::Precipitation;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(cameras::plugin);
+    app.add_plugins((field::plugin, cameras::plugin));
 }
 
 /// From 0 at `from` to 1 at `to`, with a gentle start and end. `to` may be the smaller.

@@ -24,7 +24,7 @@ pub mod table;
 pub mod words;
 
 pub use basic::*;
-pub use colours::{Colours, SilksPattern, bracket_colours};
+pub use colours::{Colours, bracket_colours, coat_colours, look_colour};
 pub use course_map::course_map;
 pub use course_picker::{CoursePicker, course_summary};
 pub use portrait::portrait;

@@ -3,6 +3,7 @@
 use egui::{Rect, Response, Ui, pos2, vec2};
 use furlong_engine::{RATINGS, Rules};
 use furlong_formats::Entry;
+use furlong_formats::look::Appearance;
 
 use super::controls::STAT_COLOURS;
 
@@ -12,18 +13,18 @@ use super::{portrait, words};
 /// The stat that fills a runner's small bar.
 const TALLEST_STAT: f32 = 1400.0;
 
-/// A runner in a list. `row` gives her colours.
+/// A runner in a list.
 pub fn runner_row(
     ui: &mut Ui,
     entry: &Entry,
-    row: usize,
+    look: &Appearance,
     field_size: usize,
     weight_lb: Option<u32>,
     chosen: Highlight,
 ) -> Response {
     let response = Row::button(ui, 46.0, &entry.name, chosen).response;
     let (painter, rect) = (ui.painter(), response.rect.shrink(5.0));
-    portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), row, entry.rules());
+    portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), look, entry.rules());
 
     let (shares, detail): (Vec<f32>, _) = match entry.tactic {
         Some(tactic) => {

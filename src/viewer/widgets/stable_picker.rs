@@ -2,8 +2,8 @@
 
 use egui::{Ui, vec2};
 use furlong_engine::Rules;
-use furlong_formats::Entry;
 use furlong_formats::stable::Stable;
+use furlong_formats::{Entry, SkillBook};
 
 use super::dialog::{self, Reply};
 use super::runner_row;
@@ -24,6 +24,7 @@ impl StablePicker {
         &mut self,
         ui: &Ui,
         stable: &mut Stable,
+        book: &SkillBook,
         rules: Rules,
         notices: &mut Notices,
     ) -> Reply<Entry> {
@@ -56,7 +57,7 @@ impl StablePicker {
                         binned = Some(index);
                     }
                     let row = &mut page::within(ui, right.available_rect_before_wrap());
-                    if runner_row(row, runner, index, 1, None, Highlight::Off).clicked() {
+                    if runner_row(row, runner, &book.appearance(runner), 1, None, Highlight::Off).clicked() {
                         picked = Some(runner.clone());
                     }
                 }

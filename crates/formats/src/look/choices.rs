@@ -98,3 +98,15 @@ impl TryFrom<u16> for HeightCm {
             .ok_or_else(|| format!("height {height_cm} is out of range: make it {low} to {high} centimetres"))
     }
 }
+
+impl Markings {
+    /// Whether there is white on the face, or in a girl's fringe.
+    pub fn on_face(self) -> bool {
+        !matches!(self, Self::Plain | Self::Socks)
+    }
+
+    /// Whether there is white on the legs.
+    pub fn on_legs(self) -> bool {
+        matches!(self, Self::Socks | Self::BlazeAndSocks)
+    }
+}

@@ -129,6 +129,11 @@ impl SkillBook {
 }
 
 impl Setup {
+    /// How the runner in this row of the card looked when the race was locked.
+    pub fn appearance(&self, row: usize) -> Appearance {
+        self.known_looks.get(row).copied().unwrap_or_default().appearance(&self.card.runners[row])
+    }
+
     /// Keeps what an earlier lock of this race knew of the runners who are still in it.
     pub(crate) fn with_looks_known_to(mut self, earlier: &Self) -> Self {
         let before = earlier.card.runners.iter().zip(&earlier.known_looks);

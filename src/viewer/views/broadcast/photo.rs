@@ -102,7 +102,7 @@ fn develop(context: &egui::Context, shown: &Shown, film: Rect, times_s: Rangef) 
     if let Some((_, texture)) = films.iter().find(|film| film.0 == subject) {
         return texture.clone();
     }
-    let image = slit_scan(&shown.stage, times_s.min, times_s.max, subject.1);
+    let image = slit_scan(&shown.stage, &shown.looks.0, times_s.min, times_s.max, subject.1);
     let texture = context.load_texture("photo finish", image, egui::TextureOptions::LINEAR);
     films.insert(0, (subject, texture.clone()));
     films.truncate(2);

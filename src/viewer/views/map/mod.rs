@@ -7,7 +7,6 @@ mod minimap;
 
 mod scenery;
 mod sprites;
-mod tags;
 mod weather;
 
 use bevy::prelude::*;
@@ -16,13 +15,12 @@ pub use ground::Ground;
 pub use minimap::minimap;
 
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{PlayHead, Pose, Stage, Step, View, ViewMode, Viewport};
+use crate::viewer::stage::{PlayHead, Stage, Step, View, ViewMode, Viewport};
+use crate::viewer::staging::DrawnField;
 use crate::viewer::staging::overlays::{self, TrackMarks};
+use crate::viewer::staging::tags::{Numbers, Tags};
 use framing::Frame;
 use sprites::Sprites;
-
-/// A click this near a runner, in points, follows her.
-const CLICK_REACH: f32 = 26.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ground>()
@@ -37,23 +35,18 @@ fn show(
     mut view: ResMut<View>,
     viewport: Res<Viewport>,
     ground: Res<Ground>,
+    field: Res<DrawnField>,
 ) {
     let Some(response) = viewport.response().filter(|_| view.mode == ViewMode::TwoD) else { return };
     let (time_s, painter) = (head.time(), ui.painter());
-    let poses: Vec<Pose> = stage.poses(time_s).collect();
+    let poses = field.poses(&stage, time_s);
     let frame_for = |view: &View| Frame::new(response.rect, view, &stage, &poses, &ground);
     if let Some(framing) = frame_for(&view).steered(ui, response, view.map) {
         view.map = framing;
     }
     let frame = frame_for(&view);
-    let sprites = Sprites::new(&frame, stage.timeline());
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-        let reach = |runner: &usize| sprites.bounds(&poses[*runner]).center().distance(pointer);
-        let nearest = (0..poses.len())
-            .filter(|runner| reach(runner) < CLICK_REACH)
-            .min_by(|a, b| reach(a).total_cmp(&reach(b)));
-        view.followed = nearest.or(view.followed);
-    }
+    let sprites = Sprites::new(&frame, stage.timeline(), &field.looks);
+    let figures = &sprites.in_picture(&stage, &view, &poses, time_s);
 
     ground.paint(painter, &frame, &stage);
     scenery::paint_marks(painter, &frame, &stage, &ground, time_s);
@@ -61,11 +54,9 @@ fn show(
     let marks = overlays::track_marks(&stage, &view, time_s, whole_course);
     paint_overlays(painter, &frame, &marks);
     marks.paint_labels(painter, |point| Some(frame.screen(point)));
-    sprites.paint(painter, &stage, &view, &poses, time_s);
+    sprites.paint(painter, &stage, &view, figures, time_s);
     weather::paint(painter, frame.rect, stage.timeline().conditions, time_s);
-    if view.graphics {
-        tags::paint(painter, &sprites, &stage, &view, &poses, time_s);
-    }
+    Tags { painter, stage: &stage, time_s, figures, numbers: Numbers::OnFigures }.show(response, &mut view);
 }
 
 fn paint_overlays(painter: &egui::Painter, frame: &Frame, marks: &TrackMarks) {

@@ -4,10 +4,13 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use furlong_engine::{Rules, States, Timeline};
+use furlong_formats::look::Appearance;
 
-use super::figures::{Gait, OUTLINE, Pen};
+use super::figures::{Edge, Gait, OUTLINE, Pen};
 use super::framing::Frame;
 use crate::viewer::stage::{Pose, Stage, View};
+use crate::viewer::staging::tags::{Outlined, Presence, recent_skills, skill_colour};
+use crate::viewer::staging::{ghosts, stature};
 use crate::viewer::widgets::{Colours, font, palette};
 
 /// With fewer points than this for each metre, runners are numbered dots.
@@ -22,6 +25,7 @@ const MOST_TILT_RAD: f32 = 0.3;
 pub struct Sprites<'a> {
     frame: &'a Frame,
     timeline: &'a Timeline,
+    looks: &'a [Appearance],
     /// Points for each of a figure's metres. From afar they are larger than life, to be told apart.
     scale: f32,
     /// A figure's length and height in metres, or nothing for a dot.
@@ -29,14 +33,20 @@ pub struct Sprites<'a> {
 }
 
 impl<'a> Sprites<'a> {
-    pub fn new(frame: &'a Frame, timeline: &'a Timeline) -> Self {
+    pub fn new(frame: &'a Frame, timeline: &'a Timeline, looks: &'a [Appearance]) -> Self {
         let (clear_scale, size_m) =
             if timeline.rules == Rules::Uma { (28.0, vec2(1.1, 1.75)) } else { (21.0, vec2(2.7, 2.3)) };
         let scale = frame.scale.max((frame.scale * 2.0).min(clear_scale));
-        Self { frame, timeline, scale, size_m: if frame.scale < LEAST_SCALE { Vec2::ZERO } else { size_m } }
+        Self {
+            frame,
+            timeline,
+            looks,
+            scale,
+            size_m: if frame.scale < LEAST_SCALE { Vec2::ZERO } else { size_m },
+        }
     }
 
-    pub fn are_dots(&self) -> bool {
+    fn are_dots(&self) -> bool {
         self.size_m == Vec2::ZERO
     }
 
@@ -46,73 +56,78 @@ impl<'a> Sprites<'a> {
         [vec2(tilt.x * way, tilt.y), vec2(tilt.y * way, -tilt.x)].map(|axis| axis * self.scale)
     }
 
-    fn pen<'p>(&self, painter: &'p Painter, pose: &Pose, is_ghost: bool) -> Pen<'p> {
-        Pen { painter, origin: self.frame.screen(pose.placement.position), axes: self.axes(pose), is_ghost }
+    fn pen<'p>(&self, painter: &'p Painter, figure: &Outlined) -> Pen<'p> {
+        let size = stature(&self.looks[figure.runner], self.timeline.rules);
+        let (origin, axes) = (self.frame.screen(figure.pose.placement.position), self.axes(&figure.pose));
+        Pen { painter, origin, axes: axes.map(|axis| axis * size), presence: figure.presence }
     }
 
     /// Around a runner on the screen.
-    pub fn bounds(&self, pose: &Pose) -> Rect {
+    fn bounds(&self, pose: &Pose) -> Rect {
         let (nose, [ahead, up]) = (self.frame.screen(pose.placement.position), self.axes(pose));
         let middle = nose + (up * self.size_m.y - ahead * self.size_m.x) / 2.0;
         Rect::from_center_size(middle, (self.size_m * self.scale).max(Vec2::splat(2.0 * DOT_RADIUS)))
     }
 
-    pub fn paint(&self, painter: &Painter, stage: &Stage, view: &View, poses: &[Pose], time_s: f32) {
-        let is_seen = |pose: &Pose| self.bounds(pose).expand(self.scale).intersects(self.frame.rect);
-        let ghosts = (0..poses.len())
-            .filter(|&runner| view.followed.is_none_or(|followed| followed == runner))
-            .filter_map(|runner| {
-                let has_parted =
-                    |ghost: &Pose| ghost.placement.position.distance(poses[runner].placement.position) > 0.1;
-                Some((runner, stage.ghost_pose(runner, time_s).filter(has_parted)?, true))
-            });
-        let mut field: Vec<_> =
-            ghosts.chain(poses.iter().enumerate().map(|(runner, pose)| (runner, *pose, false))).collect();
-        field.retain(|(_, pose, _)| is_seen(pose));
-        // Those lower in the picture stand in front.
-        let foot = |pose: &Pose| self.frame.screen(pose.placement.position).y;
-        field.sort_by(|a, b| foot(&a.1).total_cmp(&foot(&b.1)));
-        for (runner, pose, _) in field.iter().filter(|(.., is_ghost)| !is_ghost) {
-            self.under(painter, pose, view.followed == Some(*runner));
-        }
-        for activation in self.timeline.activations.iter().filter(|activation| activation.tick > 0) {
-            let age = (time_s - stage.time_of(activation.tick)) / FLASH_S;
-            if let Some(skill) =
-                self.timeline.skill_labels.get(&activation.skill).filter(|_| (0.0..1.0).contains(&age))
-            {
-                let (bounds, colour) =
-                    (self.bounds(&poses[usize::from(activation.runner)]), palette::of_rarity(skill.rarity));
-                let radius = bounds.height() * (0.4 + 0.6 * age.sqrt());
+    /// The runners and ghosts in the picture. Those lower in it stand in front, and come later.
+    pub fn in_picture(&self, stage: &Stage, view: &View, poses: &[Pose], time_s: f32) -> Vec<Outlined> {
+        let ghosts = ghosts(stage, view, time_s).into_iter().map(|ghost| (ghost, Presence::Ghost));
+        let runners = poses.iter().copied().enumerate().map(|runner| (runner, Presence::Real));
+        let mut figures: Vec<Outlined> = (ghosts.chain(runners))
+            .map(|((runner, pose), presence)| Outlined {
+                runner,
+                pose,
+                presence,
+                outline: self.bounds(&pose),
+            })
+            .filter(|figure| figure.outline.expand(self.scale).intersects(self.frame.rect))
+            .collect();
+        figures.sort_by(|a, b| a.outline.bottom().total_cmp(&b.outline.bottom()));
+        figures
+    }
+
+    pub fn paint(&self, painter: &Painter, stage: &Stage, view: &View, figures: &[Outlined], time_s: f32) {
+        for figure in figures.iter().filter(|figure| figure.presence == Presence::Real) {
+            self.under(
+                &self.pen(painter, figure),
+                &figure.pose,
+                view.followed.filter(|_| view.ring) == Some(figure.runner),
+            );
+            let flashes = recent_skills(stage, time_s, FLASH_S);
+            for (age_s, fired) in flashes.filter(|(_, fired)| usize::from(fired.runner) == figure.runner) {
+                let (age, colour) = (age_s / FLASH_S, skill_colour(stage, fired.skill));
                 painter.circle(
-                    bounds.center(),
-                    radius,
+                    figure.outline.center(),
+                    figure.outline.height() * (0.4 + 0.6 * age.sqrt()),
                     colour.gamma_multiply(0.4 * (1.0 - age)),
                     Stroke::new(4.0 * (1.0 - age), colour),
                 );
             }
         }
-        for (runner, pose, is_ghost) in field.iter().filter(|_| !self.are_dots()) {
-            self.figure(&self.pen(painter, pose, *is_ghost), *runner, pose);
+        for figure in figures.iter().filter(|_| !self.are_dots()) {
+            self.figure(&self.pen(painter, figure), figure.runner, &figure.pose);
         }
         // Numbers go over every figure, so that a runner in the thick of the pack can still be found.
-        field.sort_by_key(|(runner, pose, is_ghost)| {
-            (!is_ghost, view.followed == Some(*runner), u8::MAX - pose.frame.place)
+        let mut numbered: Vec<&Outlined> = figures.iter().collect();
+        numbered.sort_by_key(|figure| {
+            let is_followed = view.followed == Some(figure.runner);
+            (figure.presence == Presence::Real, is_followed, u8::MAX - figure.pose.frame.place)
         });
-        for (runner, pose, is_ghost) in &field {
-            self.number(&self.pen(painter, pose, *is_ghost), *runner);
+        for figure in numbered {
+            self.number(&self.pen(painter, figure), figure.runner);
         }
     }
 
     /// Her shadow, the streaks of a spurt, and the ring of the followed runner.
-    fn under(&self, painter: &Painter, pose: &Pose, is_followed: bool) {
-        let pen = self.pen(painter, pose, false);
+    fn under(&self, pen: &Pen, pose: &Pose, is_followed: bool) {
+        let painter = pen.painter;
         let (middle, ring) = (vec2(-self.size_m.x / 2.0, 0.0), Stroke::new(2.0, palette::ACCENT));
         if self.are_dots() {
             painter
                 .extend(is_followed.then(|| egui::Shape::circle_stroke(pen.origin, DOT_RADIUS + 3.0, ring)));
             return;
         }
-        pen.oval(middle, vec2(self.size_m.x * 0.45, 0.13), Color32::from_black_alpha(56), false);
+        pen.oval(middle, vec2(self.size_m.x * 0.45, 0.13), Color32::from_black_alpha(56), Edge::Plain);
         if is_followed {
             painter.add(egui::Shape::ellipse_stroke(
                 pen.at(middle),
@@ -146,8 +161,8 @@ impl<'a> Sprites<'a> {
             lean: lean * effort,
         };
         match self.timeline.rules {
-            Rules::Uma => pen.girl(&colours, gait, [0.85, 0.45, 0.65][entry % 3]),
-            Rules::Classic => pen.horse(&colours, gait),
+            Rules::Uma => pen.girl(&self.looks[runner], gait),
+            Rules::Classic => pen.horse(&self.looks[runner], colours.bracket, gait),
         }
     }
 
@@ -160,9 +175,9 @@ impl<'a> Sprites<'a> {
             Rules::Uma => pen.at(vec2(-1.1 - radius / self.scale, 0.05)),
             Rules::Classic => pen.at(vec2(-1.66, 1.24)),
         };
-        let (fill, ink, edge) = match pen.is_ghost {
-            true => (palette::GHOST.gamma_multiply(0.35), Color32::WHITE, palette::GHOST),
-            false => (colours.bracket, colours.on_bracket, OUTLINE),
+        let (fill, ink, edge) = match pen.presence {
+            Presence::Ghost => (palette::GHOST.gamma_multiply(0.35), Color32::WHITE, palette::GHOST),
+            Presence::Real => (colours.bracket, colours.on_bracket, OUTLINE),
         };
         pen.painter.circle(centre, radius, fill, Stroke::new(0.7, edge));
         pen.painter.text(

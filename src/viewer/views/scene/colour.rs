@@ -60,6 +60,12 @@ impl From<egui::Color32> for Colour {
     }
 }
 
+impl From<furlong_formats::look::Rgb> for Colour {
+    fn from(colour: furlong_formats::look::Rgb) -> Self {
+        crate::viewer::widgets::look_colour(colour).into()
+    }
+}
+
 impl From<Colour> for egui::Color32 {
     fn from(Colour([red, green, blue, _]): Colour) -> Self {
         Self::from_rgb(red, green, blue)

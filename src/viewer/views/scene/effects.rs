@@ -12,6 +12,7 @@ use crate::viewer::stage::{Stage, View};
 use crate::viewer::staging::BodySize;
 use crate::viewer::staging::Scatter;
 use crate::viewer::staging::ease;
+use crate::viewer::staging::tags::{recent_skills, skill_colour};
 use crate::viewer::widgets::palette;
 
 const FLASH_S: f32 = 1.1;
@@ -37,7 +38,7 @@ pub fn add(
     let build = BodySize::of(stage.timeline().rules);
     for runner in runners.iter().rev() {
         let mut effects = Effects { translucent, runner, build, time_s };
-        if view.followed == Some(runner.runner) && view.graphics {
+        if view.followed == Some(runner.runner) && view.graphics && view.ring {
             effects.marker();
         }
         if runner.height_px > 22.0 {
@@ -55,24 +56,6 @@ pub fn add(
             }
         }
     }
-}
-
-/// The skills that fired in the last while, oldest first, with their ages. Those of the gate are left out.
-pub fn recent_skills(
-    stage: &Stage,
-    time_s: f32,
-    while_s: f32,
-) -> impl DoubleEndedIterator<Item = (f32, &furlong_engine::Activation)> {
-    let activations = &stage.timeline().activations;
-    let [first, end] = [(time_s - while_s).max(0.0), time_s]
-        .map(|time_s| activations.partition_point(|fired| stage.time_of(fired.tick) <= time_s));
-    activations[first..end].iter().map(move |fired| (time_s - stage.time_of(fired.tick), fired))
-}
-
-pub fn skill_colour(stage: &Stage, skill: u32) -> egui::Color32 {
-    palette::of_rarity(
-        stage.timeline().skill_labels.get(&skill).map(|label| label.rarity).unwrap_or_default(),
-    )
 }
 
 struct Effects<'a, 'lens> {

@@ -1,14 +1,15 @@
 //! Puts the runners and their ghosts in the picture.
 
 use bevy::math::Vec3;
+use furlong_formats::look::Appearance;
 
 use super::Preset;
 use super::figure::{Figure, Motion};
 use super::model::Detail;
 use super::render::{Layer, Picture};
 use crate::viewer::stage::{CameraKind, Pose, Stage, View};
-use crate::viewer::staging::BodySize;
 use crate::viewer::staging::cameras::Lens;
+use crate::viewer::staging::{BodySize, ghosts};
 
 /// The least height on screen, in pixels, at which each level of detail is used.
 const DETAILS: [(f32, Detail); 3] = [(520.0, Detail::Finest), (170.0, Detail::Fine), (36.0, Detail::Medium)];
@@ -23,17 +24,15 @@ pub struct InView {
     pub height_px: f32,
 }
 
+/// The runners' models. A ghost is drawn with her runner's.
 pub struct Field {
+    pub looks: Vec<Appearance>,
     figures: Vec<Figure>,
-    ghosts: Vec<Figure>,
 }
 
 impl Field {
-    pub fn new(stage: &Stage) -> Self {
-        Self {
-            figures: Figure::field(stage.timeline()),
-            ghosts: stage.ghost().map(Figure::field).unwrap_or_default(),
-        }
+    pub fn new(stage: &Stage, looks: &[Appearance]) -> Self {
+        Self { looks: looks.to_vec(), figures: Figure::field(stage.timeline(), looks) }
     }
 
     pub fn draw(
@@ -41,6 +40,7 @@ impl Field {
         picture: &mut Picture,
         stage: &Stage,
         view: &View,
+        poses: Vec<Pose>,
         time_s: f32,
         lens: &Lens,
         preset: Preset,
@@ -61,7 +61,7 @@ impl Field {
                 height_px: lens.share_of_height(foot, build.height_m) * preset.fineness_px,
             })
         };
-        let others = stage.poses(time_s).enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);
+        let others = poses.into_iter().enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);
         let mut runners: Vec<_> =
             others.filter_map(|(runner, pose)| in_view(stage.timeline(), runner, pose)).collect();
         // Nearest first, so that hidden pixels are not shaded.
@@ -69,20 +69,13 @@ impl Field {
         for runner in &runners {
             draw(picture, &self.figures[runner.runner], runner, [Layer::Figure, Layer::FigureShadow]);
         }
-        if let Some((timeline, (runner, pose))) = stage.ghost().zip(ghost(stage, view, time_s))
-            && let Some(ghost) = in_view(timeline, runner, pose)
-        {
-            draw(picture, &self.ghosts[runner], &ghost, [Layer::GhostDepth, Layer::Ghost]);
+        for (runner, pose) in ghosts(stage, view, time_s) {
+            if let Some(ghost) = stage.ghost().and_then(|timeline| in_view(timeline, runner, pose)) {
+                draw(picture, &self.figures[runner], &ghost, [Layer::GhostDepth, Layer::Ghost]);
+            }
         }
         runners
     }
-}
-
-/// Where the subject was in the original race, unless that is where she is now.
-pub fn ghost(stage: &Stage, view: &View, time_s: f32) -> Option<(usize, Pose)> {
-    let runner = view.subject(stage, time_s);
-    let (then, now) = (stage.ghost_pose(runner, time_s)?, stage.pose(runner, time_s));
-    (then.placement.position.distance(now.placement.position) > 0.05).then_some((runner, then))
 }
 
 fn draw(picture: &mut Picture, figure: &Figure, runner: &InView, layers: [Layer; 2]) {

@@ -27,14 +27,14 @@ use field::Field;
 
 use render::{Globals, Picture, Renderer};
 pub use slit_scan::slit_scan;
-pub use tags::{Tag, tags};
+pub use tags::outlines;
 use translucent::Translucent;
 use venue::{Kit, Venue};
 
 use crate::viewer::shell::{AddUi, DrawFrame, Pass, Slot};
 use crate::viewer::stage::{PlayHead, Quality, Stage, Step, View, Viewport};
 use crate::viewer::staging::cameras::Lens;
-use crate::viewer::staging::ease;
+use crate::viewer::staging::{DrawnField, ease};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_ui(Slot::Picture, tags::show);
@@ -91,6 +91,7 @@ fn compose(
     mut set: Local<Option<Set>>,
     stage: Res<Stage>,
     view: Res<View>,
+    field: Res<DrawnField>,
     head: Res<PlayHead>,
     lens: Res<Lens>,
     viewport: Res<Viewport>,
@@ -102,14 +103,25 @@ fn compose(
             let conditions = if stage.is_preview() { default() } else { stage.timeline().conditions };
             let kit = stale.map(|set| set.venue.kit).filter(|kit| kit.conditions == conditions);
             let venue = Venue::new(&stage, kit.unwrap_or_else(|| Arc::new(Kit::new(conditions))));
-            Set { generation: stage.generation(), venue, field: Field::new(&stage) }
+            Set { generation: stage.generation(), venue, field: Field::new(&stage, &field.looks) }
         });
-        Arc::new(set.picture(&stage, &view, head.time(), &lens, pixels))
+        if set.field.looks != field.looks {
+            set.field = Field::new(&stage, &field.looks);
+        }
+        Arc::new(set.picture(&stage, &field, &view, head.time(), &lens, pixels))
     });
 }
 
 impl Set {
-    fn picture(&self, stage: &Stage, view: &View, time_s: f32, lens: &Lens, pixels: URect) -> Picture {
+    fn picture(
+        &self,
+        stage: &Stage,
+        field: &DrawnField,
+        view: &View,
+        time_s: f32,
+        lens: &Lens,
+        pixels: URect,
+    ) -> Picture {
         let (kit, height_px) = (&self.venue.kit, pixels.height() as f32);
         let (light, preset) = (&kit.light, Preset::new(view.quality(), height_px));
         let to_go_m = stage.track().distance_m() - stage.pose(stage.leader_at(time_s), time_s).distance_m;
@@ -142,7 +154,8 @@ impl Set {
                 &overlays::in_reach(stage, view, time_s, lens),
                 height_px / lens.rect.height(),
             );
-            let runners = self.field.draw(&mut picture, stage, view, time_s, lens, preset);
+            let runners =
+                self.field.draw(&mut picture, stage, view, field.poses(stage, time_s), time_s, lens, preset);
             effects::add(&mut translucent, stage, view, &runners, kit, preset, time_s);
         }
         self.venue.draw(

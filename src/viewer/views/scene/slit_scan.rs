@@ -2,6 +2,7 @@
 
 use bevy::math::{Vec2, Vec3Swizzles};
 use egui::ColorImage;
+use furlong_formats::look::Appearance;
 use rayon::prelude::*;
 
 use super::colour::{Colour, INK, hex};
@@ -18,9 +19,15 @@ const BACKGROUND: Colour = hex(0xe9ecef);
 
 /// What crossed the line between two times, with later times to the left, so that everyone runs to the right.
 /// Each nose is in the column of her finishing time.
-pub fn slit_scan(stage: &Stage, from_s: f32, to_s: f32, [width, height]: [usize; 2]) -> ColorImage {
+pub fn slit_scan(
+    stage: &Stage,
+    looks: &[Appearance],
+    from_s: f32,
+    to_s: f32,
+    [width, height]: [usize; 2],
+) -> ColorImage {
     let (timeline, line_m) = (stage.timeline(), stage.track().distance_m());
-    let (build, figures) = (BodySize::of(timeline.rules), Figure::field(timeline));
+    let (build, figures) = (BodySize::of(timeline.rules), Figure::field(timeline, looks));
     let at_line =
         |runner: usize| stage.time_at_distance(Some(runner), line_m).filter(|&time_s| time_s <= to_s);
     let lanes_m = (0..figures.len()).filter_map(|runner| Some(stage.pose(runner, at_line(runner)?).lane_m));

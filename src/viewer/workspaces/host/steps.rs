@@ -140,7 +140,7 @@ fn field_summary(ui: &mut Ui, setup: &Setup) {
         let step = ((line.width() - 24.0) / (setup.card.runners.len().max(2) - 1) as f32).min(27.0);
         for row in 0..setup.card.runners.len() {
             let face = egui::Rect::from_min_size(line.min + vec2(step * row as f32, 0.0), vec2(24.0, 24.0));
-            portrait(ui.painter(), face, row, setup.card.rules);
+            portrait(ui.painter(), face, &setup.appearance(row), setup.card.rules);
         }
         let (card, purse) = (&setup.card, setup.card.purse.map(|purse| format!(", for a purse of {purse}")));
         widgets::hint(

@@ -3,7 +3,6 @@
 use egui::{Rect, Ui, vec2};
 use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
 use furlong_analysis::words::ordinal;
-use furlong_engine::Rules;
 use furlong_formats::Setup;
 
 use crate::viewer::widgets::bars::{self, Bar};
@@ -17,12 +16,13 @@ use crate::viewer::widgets::{self, Colours, page};
 /// Returns the race of any bar that was clicked. `chosen` is then its runner.
 pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
     let [mut table, mut detail] = page::panes(ui, [1.7, 1.0]);
-    let from_table = field(&mut table, odds, setup.card.rules, chosen);
+    let from_table = field(&mut table, odds, setup, chosen);
     page::scroll(&mut detail, "detail", |ui| runner(ui, &odds.runners[*chosen], *chosen, setup))
         .or(from_table)
 }
 
-fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u64> {
+fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
+    let rules = setup.card.rules;
     let [spurt, spent] = [words::full_spurt(rules), words::out_of_hp(rules)];
     let table = Table([
         Left("Runner", 2.8),
@@ -55,7 +55,7 @@ fn field(ui: &mut Ui, odds: &Odds, rules: Rules, chosen: &mut usize) -> Option<u
                 who.rect.left_center() + vec2(side / 2.0 - 2.0, 0.0),
                 vec2(side, side),
             );
-            portrait(ui.painter(), face, row, rules);
+            portrait(ui.painter(), face, &setup.appearance(row), rules);
             who.after(side + 7.0).name(&runner.name, TEXT);
             place.figure(format!("{:.1}", runner.place.mean()), TEXT_DIM);
             time.figure(format!("{:.2}", runner.time.moments.mean()), TEXT_DIM);

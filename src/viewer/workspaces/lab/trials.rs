@@ -104,7 +104,7 @@ impl TrialPages {
     fn choose_runner(&mut self, ui: &mut Ui, race: &Runnable) {
         let runners = &race.setup.card.runners;
         let (_, face) = ui.allocate_space(vec2(28.0, 28.0));
-        portrait(ui.painter(), face, self.runner, race.setup.card.rules);
+        portrait(ui.painter(), face, &race.setup.appearance(self.runner), race.setup.card.rules);
         let chosen =
             menu(ui, "runner", 190.0, self.runner, 0..runners.len(), |row| runners[row].name.clone());
         self.runner = chosen.unwrap_or(self.runner);
@@ -128,8 +128,9 @@ impl TrialPages {
                 }
             }
         });
-        let pick =
-            |(picker, stable): &mut (StablePicker, Stable)| picker.show(ui, stable, card.rules, notices);
+        let pick = |(picker, stable): &mut (StablePicker, Stable)| {
+            picker.show(ui, stable, book, card.rules, notices)
+        };
         other = dialog::until_reply(&mut self.stable, pick).unwrap_or(other);
         widgets::section(ui, &format!("Changed build: {}", other.name));
         let in_her_gate = Entry { gate: card.runners[row].gate, ..other.clone() };

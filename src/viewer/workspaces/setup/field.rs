@@ -2,7 +2,7 @@
 
 use egui::{TextEdit, Ui, vec2};
 use furlong_engine::{MAX_RUNNERS, Rules};
-use furlong_formats::{Card, Entry, limits, umalator};
+use furlong_formats::{Card, Entry, SkillBook, limits, umalator};
 
 use crate::viewer::stage::{LockedDraft, Notices};
 use crate::viewer::widgets::controls::menu;
@@ -10,12 +10,12 @@ use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, font, icon, page, portrait, runner_row};
 
-pub fn list(ui: &mut Ui, card: &Card, weights_lb: &[Option<u32>], chosen: &mut usize) {
+pub fn list(ui: &mut Ui, card: &Card, book: &SkillBook, weights_lb: &[Option<u32>], chosen: &mut usize) {
     page::scroll(ui, "field", |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         for (row, entry) in card.runners.iter().enumerate() {
             let (weight_lb, lit) = (weights_lb.get(row).copied().flatten(), Highlight::when(row == *chosen));
-            if runner_row(ui, entry, row, card.runners.len(), weight_lb, lit).clicked() {
+            if runner_row(ui, entry, &book.appearance(entry), card.runners.len(), weight_lb, lit).clicked() {
                 *chosen = row;
             }
         }
@@ -61,7 +61,7 @@ pub fn head(
     });
 
     let (_, face) = left.allocate_space(vec2(44.0, 44.0));
-    portrait(ui.painter(), face, row, card.rules);
+    portrait(ui.painter(), face, &book.appearance(&card.runners[row]), card.rules);
     let name =
         TextEdit::singleline(&mut card.runners[row].name).id_salt(("name", row)).font(font::display(22.0));
     let width = right.min_rect().left() - face.right() - 28.0;

@@ -161,7 +161,13 @@ fn field_pane(
         }
     }
     let handicap = locked.ready.as_ref().ok().filter(|_| card.handicap);
-    field::list(ui, card, &handicap.map(Runnable::weights_lb).unwrap_or_default(), &mut state.chosen);
+    field::list(
+        ui,
+        card,
+        &locked.book,
+        &handicap.map(Runnable::weights_lb).unwrap_or_default(),
+        &mut state.chosen,
+    );
 }
 
 fn runner_pane(
@@ -198,8 +204,9 @@ fn dialogs(ui: &Ui, state: &mut SetupState, card: &mut Card, locked: &LockedDraf
         card.course = id;
     }
     let Some(stable) = &mut state.stable else { return };
-    match dialog::until_reply(&mut state.stable_picker, |picker| picker.show(ui, stable, card.rules, notices))
-    {
+    match dialog::until_reply(&mut state.stable_picker, |picker| {
+        picker.show(ui, stable, &locked.book, card.rules, notices)
+    }) {
         Some(_) if card.runners.len() >= MAX_RUNNERS => {
             notices.info("The field is full: remove a runner first.")
         }

@@ -167,7 +167,7 @@ fn change_pane(ui: &mut Ui, question: &mut Question) {
         entry.clone_from(question.as_run());
     }
     let (_, face) = left.allocate_space(vec2(40.0, 40.0));
-    portrait(ui.painter(), face, row, question.what_if.setup.card.rules);
+    portrait(ui.painter(), face, &question.what_if.setup.appearance(row), question.what_if.setup.card.rules);
     let (at, width) = (face.right_center() + vec2(10.0, 0.0), right.min_rect().left() - face.right() - 20.0);
     paint::fitted(
         ui.painter(),

@@ -7,48 +7,54 @@ mod rig;
 
 use std::sync::{Arc, OnceLock};
 
-use bevy::math::Vec3;
+use bevy::math::{Affine3A, Vec3};
 use furlong_engine::{Rules, Timeline};
+use furlong_formats::look::Appearance;
 pub use motion::Motion;
 pub use rig::Rig;
 
+use super::colour::Colour;
 use super::model::{Detail, Model};
 use super::render::Mesh;
-
-use crate::viewer::staging::Scatter;
-use crate::viewer::widgets::Colours;
+use crate::viewer::staging::stature;
+use crate::viewer::widgets::bracket_colours;
 
 pub struct Figure {
     rules: Rules,
-    name: String,
-    number: String,
-    colours: Colours,
+    look: Appearance,
+    gate: u8,
+    field_size: usize,
     /// For each level of detail, made when first needed.
     meshes: [OnceLock<Arc<Mesh>>; 4],
 }
 
+/// A number, and the colours that it is worn in.
+struct Bib {
+    number: String,
+    fill: Colour,
+    ink: Colour,
+}
+
 impl Figure {
+    pub fn new(rules: Rules, look: Appearance, gate: u8, field_size: usize) -> Self {
+        Self { rules, look, gate, field_size, meshes: Default::default() }
+    }
+
     /// Everyone, in gate order.
-    pub fn field(timeline: &Timeline) -> Vec<Self> {
-        let figure = |(runner, starter): (usize, &furlong_engine::Starter)| Self {
-            rules: timeline.rules,
-            name: starter.name.clone(),
-            number: starter.gate.to_string(),
-            colours: Colours::of(timeline, runner),
-            meshes: Default::default(),
-        };
-        timeline.starters.iter().enumerate().map(figure).collect()
+    pub fn field(timeline: &Timeline, looks: &[Appearance]) -> Vec<Self> {
+        let starters = timeline.starters.iter().zip(looks);
+        starters.map(|(starter, &look)| Self::new(timeline.rules, look, starter.gate, looks.len())).collect()
     }
 
     pub fn mesh(&self, detail: Detail) -> &Arc<Mesh> {
         self.meshes[detail as usize].get_or_init(|| {
             let mut model = Model::new(detail);
             model.outline = if detail == Detail::Coarse { 0.0 } else { 1.0 };
-            // Her name picks her hair style and the cut of her outfit, so she looks the same in every race.
-            let scatter = Scatter::named(&self.name);
+            let (fill, ink) = bracket_colours(self.gate, self.field_size);
+            let bib = Bib { number: self.gate.to_string(), fill: fill.into(), ink: ink.into() };
             match self.rules {
-                Rules::Uma => girl::model(&mut model, &self.colours, &self.number, scatter),
-                Rules::Classic => horse::model(&mut model, &self.colours, &self.number, scatter),
+                Rules::Uma => girl::model(&mut model, &self.look, &bib),
+                Rules::Classic => horse::model(&mut model, &self.look, &bib),
             }
             model.finish()
         })
@@ -61,6 +67,7 @@ impl Figure {
             Rules::Classic => horse::pose(motion),
         };
         rig.shift(Vec3::NEG_Z * nose.z);
-        rig
+        let size = Affine3A::from_scale(Vec3::splat(stature(&self.look, self.rules)));
+        Rig(rig.0.map(|bone| size * bone))
     }
 }

@@ -154,6 +154,9 @@ fn looking(ui: &mut Ui, shown: &mut Shown) {
         ui.checkbox(&mut view.graphics, "Broadcast graphics");
         ui.separator();
         let overlays = &mut view.overlays;
+        if stage.ghost().is_some() {
+            ui.checkbox(&mut overlays.ghosts, "Everyone's ghost");
+        }
         for (shown, name, needs) in [
             (&mut overlays.phases, "Phases and sections", Channels::empty()),
             (&mut overlays.slopes, "Slopes", Channels::empty()),

@@ -1,6 +1,7 @@
 //! Her head, and the features drawn on it.
 
 use bevy::math::{Affine3A, Vec2, Vec3, vec2};
+use furlong_formats::look::HairStyle;
 
 use super::*;
 use crate::viewer::views::scene::colour::{INK, WHITE};
@@ -62,9 +63,14 @@ impl Brush<'_> {
     }
 }
 
-pub fn add(model: &mut Model, paints: &Paints, scatter: &mut Scatter) {
-    // From soft and drooping to sharp.
-    let slant = scatter.between(-0.004, 0.007);
+pub fn add(model: &mut Model, paints: &Paints, look: &Appearance) {
+    // From soft and drooping to sharp, to go with her hair.
+    let slant = match look.hair_style {
+        HairStyle::Buns | HairStyle::Plait => -0.004,
+        HairStyle::Bob | HairStyle::Long => 0.0,
+        HairStyle::Bunches | HairStyle::Ponytail => 0.003,
+        HairStyle::Spiky => 0.007,
+    };
     model.within(Affine3A::from_translation(SKULL), |model| {
         model.skin = Skin::of(HEAD);
         let sections = PROFILE.map(|[y, width, depth, z]| {

@@ -1,6 +1,7 @@
 //! Her hair, ears and tail.
 
 use bevy::math::{Affine3A, Quat, Vec2};
+use furlong_formats::look::{Accessory, Ears, HairStyle};
 
 use super::*;
 use crate::viewer::views::scene::colour::{GOLD, WHITE};
@@ -8,17 +9,6 @@ use crate::viewer::views::scene::model::{Detail, Knot, Skin, ring};
 
 /// The half sizes of the ball on which her hair lies.
 const CROWN: Vec3 = vec3(0.152, 0.16, 0.154);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Cut {
-    Long,
-    Bob,
-    Spiky,
-    Ponytail,
-    Bunches,
-    Plait,
-    Buns,
-}
 
 /// The point of the crown at a bearing from her nose and a height above her ears, both in degrees.
 fn on_crown(bearing: f32, height: f32) -> Vec3 {
@@ -34,22 +24,18 @@ fn sheen(hair: Colour) -> Colour {
     hair.mix(hex(0xfff4ea), 0.3)
 }
 
-pub fn add(model: &mut Model, paints: &Paints, scatter: &mut Scatter) {
-    use Cut::*;
-    let cut = scatter.pick(&[Long, Long, Bob, Spiky, Ponytail, Ponytail, Bunches, Bunches, Plait, Buns]);
-    let (blaze, parting, cowlick, ribbon_side) =
-        (scatter.chance(0.4), scatter.between(-9.0, 9.0), scatter.chance(0.35), scatter.pick(&SIDES));
-    let hair = paints.hair;
-    // Some wear ear covers.
-    let fur = scatter.pick(&[hair, hair, hair, paints.kit]);
-    ornament(model, paints, -ribbon_side.sign, scatter);
+pub fn add(model: &mut Model, paints: &Paints, look: &Appearance) {
+    use HairStyle::*;
+    let (cut, hair) = (look.hair_style, paints.hair);
+    ornament(model, paints, if look.ears == Ears::RightRibbon { 1.0 } else { -1.0 }, look.accessory);
     model.skin = Skin::of(HEAD);
     cap(model, hair);
-    fringe(model, hair, blaze, parting);
+    let forelock = if look.markings.on_face() { WHITE } else { hair };
+    fringe(model, hair, forelock, [-8.0, 0.0, 8.0][cut as usize % 3]);
     for side in SIDES {
         let drop_m = if matches!(cut, Long | Ponytail) { 0.22 } else { 0.15 };
         hanging_lock(model, side.sign * 77.0, drop_m, 0.026, -0.02, hair);
-        ear(model, side, paints, fur, side.sign == ribbon_side.sign);
+        ear(model, side, paints, look.ears);
     }
     let (drop_m, flick_m) = match cut {
         Bob => (0.17, -0.025),
@@ -64,6 +50,23 @@ pub fn add(model: &mut Model, paints: &Paints, scatter: &mut Scatter) {
     for &bearing in nape {
         hanging_lock(model, bearing, drop_m, 0.35 / nape.len() as f32, flick_m, hair);
     }
+    lengths(model, paints, cut);
+    if matches!(cut, Spiky | Bunches) && model.detail > Detail::Coarse {
+        let path = [(0.15, 0.05, 0.008), (0.21, 0.06, 0.012), (0.245, 0.025, 0.011), (0.235, -0.035, 0.0)];
+        let rings = path.map(|(y, z, radius)| ring(SKULL + vec3(0.0, y, z), radius, radius * 0.7, hair));
+        model.outlined(0.6, |model| model.strand(&rings, Vec3::X, 4));
+    }
+    tress(model, TAIL, vec3(0.0, 0.0, 0.0), 0.72, [0.056, 0.078], 0.0, hair);
+    if model.detail > Detail::Coarse {
+        tress(model, TAIL, vec3(0.0, 0.0, -0.012), 0.56, [0.034, 0.045], 0.085, hair);
+        tress(model, TAIL, vec3(0.0, 0.0, 0.012), 0.6, [0.034, 0.045], -0.075, hair);
+    }
+}
+
+/// What hangs or is tied behind her head.
+fn lengths(model: &mut Model, paints: &Paints, cut: HairStyle) {
+    use HairStyle::*;
+    let hair = paints.hair;
     match cut {
         Long => {
             for (x, z, length_m) in [
@@ -92,21 +95,9 @@ pub fn add(model: &mut Model, paints: &Paints, scatter: &mut Scatter) {
         }
         Bob | Spiky => {}
     }
-    if cowlick && model.detail > Detail::Coarse {
-        let path = [(0.15, 0.05, 0.008), (0.21, 0.06, 0.012), (0.245, 0.025, 0.011), (0.235, -0.035, 0.0)];
-        let rings = path.map(|(y, z, radius)| ring(SKULL + vec3(0.0, y, z), radius, radius * 0.7, hair));
-        model.outlined(0.6, |model| model.strand(&rings, Vec3::X, 4));
-    }
-    tress(model, TAIL, vec3(0.0, 0.0, 0.0), 0.72, [0.056, 0.078], 0.0, hair);
-    if model.detail > Detail::Coarse {
-        tress(model, TAIL, vec3(0.0, 0.0, -0.012), 0.56, [0.034, 0.045], 0.085, hair);
-        tress(model, TAIL, vec3(0.0, 0.0, 0.012), 0.6, [0.034, 0.045], -0.075, hair);
-    }
 }
 
-/// A hair band, a little hat, a flower or a pair of clips.
-fn ornament(model: &mut Model, paints: &Paints, sign: f32, scatter: &mut Scatter) {
-    let choice = scatter.below(5);
+fn ornament(model: &mut Model, paints: &Paints, sign: f32, choice: Accessory) {
     if model.detail == Detail::Coarse {
         return;
     }
@@ -119,14 +110,14 @@ fn ornament(model: &mut Model, paints: &Paints, sign: f32, scatter: &mut Scatter
     };
     model.skin = Skin::of(HEAD);
     model.outlined(0.6, |model| match choice {
-        0 => {
+        Accessory::Band => {
             let arc = (-4..=4).map(|step| {
                 let (x, y) = (step as f32 * 0.37).sin_cos();
                 ring(SKULL + vec3(x, y * 0.87, y * 0.5) * CROWN * 1.07, 0.017, 0.009, paints.trim)
             });
             model.strand(&arc.collect::<Vec<_>>(), vec3(0.0, -0.5, 0.87), 4);
         }
-        1 => model.within(stuck_at(12.0, 66.0), |model| {
+        Accessory::Hat => model.within(stuck_at(12.0, 66.0), |model| {
             let (kit, trim) = (paints.kit, paints.trim);
             let hat = [
                 (0.0, 0.0, kit),
@@ -138,18 +129,28 @@ fn ornament(model: &mut Model, paints: &Paints, sign: f32, scatter: &mut Scatter
             ];
             model.tube(&hat.map(|(y, radius, colour)| ring([0.0, y, 0.0], radius, radius, colour)), 10);
         }),
-        2 => model.within(stuck_at(58.0, 26.0), |model| {
+        Accessory::Flower => model.within(stuck_at(58.0, 26.0), |model| {
             for petal in Model::oval(Vec2::ZERO, Vec2::splat(0.026), 5) {
                 model.ball([petal.x, 0.014, petal.y], [0.019, 0.008, 0.019], 6, WHITE);
             }
             model.ball([0.0, 0.02, 0.0], [0.013; 3], 6, GOLD);
         }),
-        3 => [16.0, 26.0].into_iter().for_each(|height| {
+        Accessory::Clips => [16.0, 26.0].into_iter().for_each(|height| {
             model.within(stuck_at(48.0, height), |model| {
                 model.ball([0.0, 0.012, 0.0], [0.03, 0.007, 0.009], 6, paints.kit)
             });
         }),
-        _ => {}
+        Accessory::Crown => model.within(stuck_at(0.0, 72.0), |model| {
+            model.tube(
+                &[(0.0, 0.036), (0.035, 0.046)].map(|(y, radius)| ring([0.0, y, 0.0], radius, radius, GOLD)),
+                10,
+            );
+            for at in Model::oval(Vec2::ZERO, Vec2::splat(0.038), 5) {
+                let point = [(0.025, 0.017), (0.078, 0.0)];
+                model.tube(&point.map(|(y, radius)| ring([at.x, y, at.y], radius, radius, GOLD)), 4);
+            }
+        }),
+        Accessory::Nothing => {}
     });
 }
 
@@ -176,7 +177,7 @@ fn cap(model: &mut Model, hair: Colour) {
     model.sheet(&knots, columns, |row, _| if row == 3 { sheen(hair) } else { hair });
 }
 
-fn fringe(model: &mut Model, hair: Colour, blaze: bool, parting: f32) {
+fn fringe(model: &mut Model, hair: Colour, forelock: Colour, parting: f32) {
     let locks = [
         (0.0, -13.0, 0.03),
         (24.0, -1.0, 0.036),
@@ -185,7 +186,7 @@ fn fringe(model: &mut Model, hair: Colour, blaze: bool, parting: f32) {
         (-52.0, -3.0, 0.036),
     ];
     for (bearing, tip, width) in locks {
-        let colour = if blaze && bearing == 0.0 { WHITE } else { hair };
+        let colour = if bearing == 0.0 { forelock } else { hair };
         let proud = if bearing == 0.0 { 1.03 } else { 1.0 };
         let path = [(66.0, 0.3, 0.0), (38.0, 1.0, 0.0), (29.0, 1.1, 0.1), (13.0, 0.9, 0.4), (tip, 0.0, 1.0)];
         let rings = path.map(|(height, fullness, sweep)| {
@@ -264,7 +265,8 @@ fn plait(model: &mut Model, paints: &Paints) {
     model.tube(&rings, 8);
 }
 
-fn ear(model: &mut Model, side: Side, paints: &Paints, fur: Colour, ribbon: bool) {
+fn ear(model: &mut Model, side: Side, paints: &Paints, ears: Ears) {
+    let fur = if ears == Ears::Covers { paints.kit } else { paints.hair };
     let tilt = Quat::from_rotation_z(side.sign * -0.3) * Quat::from_rotation_y(side.sign * 0.45);
     model.skin = Skin::of(side.ear);
     model.within(Affine3A::from_rotation_translation(tilt, SKULL + side.ear_root()), |model| {
@@ -279,7 +281,7 @@ fn ear(model: &mut Model, side: Side, paints: &Paints, fur: Colour, ribbon: bool
                 fur.mix(hex(0xffc4c4), 0.65),
             );
         }
-        if ribbon {
+        if ears == if side.sign > 0.0 { Ears::LeftRibbon } else { Ears::RightRibbon } {
             bow(model, vec3(side.sign * 0.02, 0.02, 0.035), 0.052, paints.kit);
         }
     });

@@ -6,13 +6,13 @@ mod hair;
 mod outfit;
 
 use bevy::math::{Vec3, vec3};
+use furlong_formats::look::Appearance;
 pub use gait::pose;
 
+use super::Bib;
 use super::rig::Chain;
-use crate::viewer::staging::Scatter;
 use crate::viewer::views::scene::colour::{Colour, hex};
 use crate::viewer::views::scene::model::{Model, ring};
-use crate::viewer::widgets::Colours;
 
 const HIPS: u8 = 1;
 const CHEST: u8 = 2;
@@ -99,8 +99,6 @@ struct Paints {
     eyes: Colour,
     kit: Colour,
     trim: Colour,
-    bib: Colour,
-    number: Colour,
 }
 
 impl Paints {
@@ -119,18 +117,16 @@ fn bow(model: &mut Model, knot: Vec3, wing_m: f32, colour: Colour) {
     }
 }
 
-pub fn model(model: &mut Model, colours: &Colours, number: &str, mut scatter: Scatter) {
+pub fn model(model: &mut Model, look: &Appearance, bib: &Bib) {
     let paints = Paints {
-        skin: hex(scatter.pick(&[0xffe6d5, 0xffe6d5, 0xffdfc8, 0xffeadf, 0xf5cba8])),
+        skin: look.skin.into(),
         // The darkest hair is lifted a little, so that its shading and outline still show.
-        hair: Colour::from(colours.hair).mix(hex(0xb9a8c8), 0.08),
-        eyes: hex(scatter.pick(&[0x3f8cf0, 0x9b5de5, 0xe8475f, 0x22b58a, 0xf0a020, 0x2bb8d8])),
-        kit: colours.kit.into(),
-        trim: colours.trim.into(),
-        bib: colours.bracket.into(),
-        number: colours.on_bracket.into(),
+        hair: Colour::from(look.hair).mix(hex(0xb9a8c8), 0.08),
+        eyes: look.eyes.into(),
+        kit: look.main.into(),
+        trim: look.trim.into(),
     };
-    face::add(model, &paints, &mut scatter);
-    hair::add(model, &paints, &mut scatter);
-    outfit::add(model, &paints, number, &mut scatter);
+    face::add(model, &paints, look);
+    hair::add(model, &paints, look);
+    outfit::add(model, &paints, look, bib);
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::math::{Vec2, vec2};
+use furlong_formats::look::Outfit;
 
 use super::*;
 use crate::viewer::views::scene::colour::{GOLD, INK, WHITE};
@@ -15,27 +16,32 @@ enum Sleeves {
     Gloves,
 }
 
-pub fn add(model: &mut Model, paints: &Paints, number: &str, scatter: &mut Scatter) {
-    let sleeves = scatter.pick(&[Sleeves::Long, Sleeves::Long, Sleeves::Puffed, Sleeves::Gloves]);
-    let dark = INK.mix(paints.trim, 0.12).mix(hex(0x4a4560), 0.4);
-    let stockings = scatter.pick(&[WHITE, dark, dark, paints.skin]);
-    let boots = scatter.pick(&[paints.kit, paints.trim, if stockings == WHITE { dark } else { WHITE }]);
-    let (coat_tails, plain_skirt) = (scatter.chance(0.4), scatter.chance(0.6));
-    let tie = scatter.pick(&[GOLD, paints.kit, hex(0xe5383b)]);
-    torso(model, paints, dark);
+pub fn add(model: &mut Model, paints: &Paints, look: &Appearance, number: &Bib) {
+    let Paints { kit, trim, skin, .. } = *paints;
+    let dark = INK.mix(trim, 0.12).mix(hex(0x4a4560), 0.4);
+    // Either her sleeves or her skirt is in her main colour, so that it is the one seen most.
+    let (sleeves, cloth, stockings, boots, tie) = match look.outfit {
+        Outfit::Blazer => (Sleeves::Long, Some([kit, trim]), dark, trim, GOLD),
+        Outfit::Tailcoat => (Sleeves::Long, Some([trim, kit]), WHITE, dark, hex(0xe5383b)),
+        Outfit::Frock => (Sleeves::Puffed, Some([kit, trim]), WHITE, kit, trim),
+        Outfit::Stage => (Sleeves::Gloves, Some([kit, trim]), dark, WHITE, GOLD),
+        Outfit::Sailor => (Sleeves::Puffed, Some([kit, WHITE]), skin, dark, hex(0xe5383b)),
+        Outfit::Track => (Sleeves::Long, None, skin, trim, trim),
+    };
+    let shorts = if cloth.is_some() { dark } else { kit.times(0.8) };
+    let coat_tails = matches!(look.outfit, Outfit::Tailcoat | Outfit::Stage);
+    torso(model, paints, shorts);
     if model.detail > Detail::Coarse {
-        bib(model, paints, number);
+        bib(model, number);
         model.skin = Skin::of(CHEST);
         bow(model, vec3(0.0, 1.205, 0.07), 0.05, tie);
     }
-    // Either her sleeves or her skirt is in her own colour, so that it is the one seen most.
-    match sleeves != Sleeves::Long || (plain_skirt && !coat_tails) {
-        true => skirt(model, paints.kit, paints.trim),
-        false => skirt(model, paints.trim, paints.kit),
+    if let Some([cloth, hem]) = cloth {
+        skirt(model, cloth, hem);
     }
     for side in SIDES {
         arm(model, side, paints, sleeves);
-        leg(model, side, paints, [dark, stockings, boots]);
+        leg(model, side, paints, [shorts, stockings, boots]);
         if coat_tails {
             let shape = [
                 (0.0, 0.05, 0.045),
@@ -82,19 +88,19 @@ fn torso(model: &mut Model, paints: &Paints, shorts: Colour) {
 }
 
 /// Her number, on her chest and on her back.
-fn bib(model: &mut Model, paints: &Paints, number: &str) {
+fn bib(model: &mut Model, bib: &Bib) {
     model.skin = Skin::of(CHEST);
     for (facing, depth_m) in [(1.0, 0.103), (-1.0, 0.088)] {
         let lay = move |point: Vec2, coat: f32| {
             let depth_m = depth_m + coat * 0.002 - point.x * point.x * 3.6;
             vec3(point.x * facing, 1.098 + point.y, depth_m * facing)
         };
-        let edge = if paints.bib.is_light() { INK.mix(paints.bib, 0.4) } else { WHITE };
-        for (coat, half, colour) in [(0.0, vec2(0.088, 0.078), edge), (1.0, vec2(0.081, 0.071), paints.bib)] {
+        let edge = if bib.fill.is_light() { INK.mix(bib.fill, 0.4) } else { WHITE };
+        for (coat, half, colour) in [(0.0, vec2(0.088, 0.078), edge), (1.0, vec2(0.081, 0.071), bib.fill)] {
             let path = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|x| vec2(x * half.x, 0.0));
             model.stroke(&path, |_| half.y, colour, |point| lay(point, coat));
         }
-        model.write_on(number, vec2(0.135, 0.115), paints.number, |point| lay(point, 3.0));
+        model.write_on(&bib.number, vec2(0.135, 0.115), bib.ink, |point| lay(point, 3.0));
     }
 }
 

@@ -1,24 +1,24 @@
 //! The horse and its tack.
 
 use bevy::math::{Vec2, vec2};
+use furlong_formats::look::{Ears, Markings};
 
 use super::*;
 use crate::viewer::views::scene::colour::{Colour, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
+use crate::viewer::widgets::coat_colours;
 
 const LEATHER: Colour = hex(0x3a2620);
 
-pub fn add(model: &mut Model, colours: &Colours, number: &str, scatter: &mut Scatter) {
-    let (coat, mane) = (
-        Colour::from(colours.coat).mix(hex(0xd8c0b0), 0.08),
-        Colour::from(colours.mane).mix(hex(0x807080), 0.12),
-    );
-    trunk(model, coat, colours.bracket.into());
+pub fn add(model: &mut Model, look: &Appearance, bib: &Bib) {
+    let [coat, mane] = coat_colours(look.coat).map(Colour::from);
+    let (coat, mane) = (coat.mix(hex(0xd8c0b0), 0.08), mane.mix(hex(0x807080), 0.12));
+    trunk(model, coat, bib.fill);
     neck(model, coat, mane);
-    let hood = if scatter.chance(0.3) { colours.kit.into() } else { coat };
-    head(model, coat, hood, scatter.chance(0.5), colours.kit.into());
+    let hood = if look.ears == Ears::Covers { look.main.into() } else { coat };
+    head(model, coat, hood, look.markings, look.main.into());
     for leg in LEGS {
-        limb(model, leg, coat, if scatter.chance(0.35) { WHITE } else { coat.mix(mane, 0.7) });
+        limb(model, leg, coat, if look.markings.on_legs() { WHITE } else { coat.mix(mane, 0.7) });
     }
     for (splay_m, length_m) in [(0.0, 1.0), (0.12, 0.8), (-0.12, 0.85)] {
         let shape = [(0.0, 0.04), (0.2, 0.075), (0.45, 0.1), (0.72, 0.075), (1.0, 0.0)];
@@ -34,7 +34,7 @@ pub fn add(model: &mut Model, colours: &Colours, number: &str, scatter: &mut Sca
             let lay = |point: Vec2| {
                 vec3(sign * (0.32 - (point.y + 0.07).powi(2) * 1.25), 1.33 + point.y, -0.2 - sign * point.x)
             };
-            model.write_on(number, vec2(0.3, 0.24), colours.on_bracket.into(), lay);
+            model.write_on(&bib.number, vec2(0.3, 0.24), bib.ink, lay);
         }
     }
 }
@@ -98,7 +98,7 @@ fn neck(model: &mut Model, coat: Colour, mane: Colour) {
     }
 }
 
-fn head(model: &mut Model, coat: Colour, hood: Colour, blaze: bool, noseband: Colour) {
+fn head(model: &mut Model, coat: Colour, hood: Colour, markings: Markings, noseband: Colour) {
     model.skin = Skin::of(HEAD);
     let along = |share: f32| (POLL + vec3(0.0, 0.02, -0.02)).lerp(MUZZLE, share);
     let muzzle = coat.mix(INK, 0.5);
@@ -140,8 +140,9 @@ fn head(model: &mut Model, coat: Colour, hood: Colour, blaze: bool, noseband: Co
             });
         }
     }
-    if blaze {
-        let stripe = [(0.14, 0.0), (0.28, 0.04), (0.45, 0.024), (0.64, 0.018)];
+    if markings.on_face() {
+        let end = if markings == Markings::Star { 0.4 } else { 0.64 };
+        let stripe = [(0.14, 0.0), (0.28, 0.04), (end - 0.07, 0.024), (end, 0.01)];
         let rings =
             stripe.map(|(share, width)| ring(along(share) - down * 0.066, width, width.min(0.012), WHITE));
         model.outlined(0.0, |model| model.strand(&rings, Vec3::X, 4));

@@ -1,24 +1,25 @@
 //! The jockey, modelled in the crouch.
 
+use furlong_formats::look::Silks;
+
 use super::*;
 use crate::viewer::views::scene::colour::{Colour, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
-use crate::viewer::widgets::SilksPattern;
 
-pub fn add(model: &mut Model, colours: &Colours) {
-    let (kit, trim) = (Colour::from(colours.kit), Colour::from(colours.trim));
-    let (skin, boots) = (hex(0xf5cfb0), INK.mix(WHITE, 0.1));
+pub fn add(model: &mut Model, look: &Appearance, cap: Colour) {
+    let (kit, trim) = (Colour::from(look.main), Colour::from(look.trim));
+    let (skin, boots) = (look.skin.into(), INK.mix(WHITE, 0.1));
     model.skin = Skin::of(RIDER);
     let back =
         [(-0.3, 0.0), (-0.18, 0.11), (0.1, 0.135), (0.4, 0.13), (0.68, 0.145), (1.0, 0.15), (1.2, 0.0)];
     let rings = back.map(|(along, radius)| {
         ring(RIDER_HIP.lerp(RIDER_SHOULDER, along), radius * 1.15, radius * 0.85, kit)
     });
-    model.painted_tube(&rings, 12, |band, angle| match colours.pattern {
+    model.painted_tube(&rings, 12, |band, angle| match look.silks {
         _ if band < 2 => WHITE,
-        SilksPattern::Hoop if band == 3 => trim,
-        SilksPattern::Stripe if angle.cos().abs() < 0.5 => trim,
-        SilksPattern::Halves if angle.cos() < 0.0 => trim,
+        Silks::Hoop if band == 3 => trim,
+        Silks::Stripe if angle.cos().abs() < 0.5 => trim,
+        Silks::Halves if angle.cos() < 0.0 => trim,
         _ => kit,
     });
     for sign in [1.0, -1.0] {
@@ -34,7 +35,7 @@ pub fn add(model: &mut Model, colours: &Colours) {
         ];
         model.strand(&leg, Vec3::X, 7);
         model.skin = Skin::of(if sign < 0.0 { WHIP_ARM } else { RIDER });
-        let sleeve = if colours.pattern == SilksPattern::Sleeves { trim } else { kit };
+        let sleeve = if look.silks == Silks::Sleeves { trim } else { kit };
         let hand = out * 0.1 + vec3(0.0, 1.8, 0.68);
         let arm = [
             ring(RIDER_SHOULDER + out * 0.12, 0.06, 0.06, sleeve),
@@ -47,7 +48,6 @@ pub fn add(model: &mut Model, colours: &Colours) {
     }
     model.skin = Skin::of(RIDER_HEAD);
     let head = RIDER_SHOULDER + vec3(0.0, 0.11, 0.15);
-    let cap = colours.bracket.into();
     model.ball(head, [0.095, 0.11, 0.1], 10, skin);
     model.ball(head + vec3(0.0, 0.055, -0.012), [0.115, 0.095, 0.125], 12, cap);
     if model.detail > Detail::Coarse {

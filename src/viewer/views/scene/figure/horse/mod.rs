@@ -5,12 +5,12 @@ mod gait;
 mod jockey;
 
 use bevy::math::{Vec3, vec3};
+use furlong_formats::look::Appearance;
 pub use gait::pose;
 
+use super::Bib;
 use super::rig::Chain;
-use crate::viewer::staging::Scatter;
 use crate::viewer::views::scene::model::Model;
-use crate::viewer::widgets::Colours;
 
 const BARREL: u8 = 1;
 const QUARTERS: u8 = 2;
@@ -65,7 +65,7 @@ impl Leg {
     }
 }
 
-pub fn model(model: &mut Model, colours: &Colours, number: &str, mut scatter: Scatter) {
-    body::add(model, colours, number, &mut scatter);
-    jockey::add(model, colours);
+pub fn model(model: &mut Model, look: &Appearance, bib: &Bib) {
+    body::add(model, look, bib);
+    jockey::add(model, look, bib.fill);
 }
