@@ -10,6 +10,7 @@ mod capture;
 mod compare;
 mod completions;
 mod courses;
+mod explain;
 mod import;
 mod input;
 mod odds;
@@ -61,6 +62,8 @@ enum Command {
     Odds(odds::Args),
     /// Find what a change to one runner is worth, over many races with the same luck
     Compare(compare::Args),
+    /// Say why a runner lost: a race from the game with every hidden number, or any other
+    Explain(explain::Args),
     /// Run a replay again with one runner changed and everyone's luck as it was
     WhatIf(what_if::Args),
     /// Run a replay again, and check that it is what it claims to be
@@ -137,6 +140,7 @@ pub fn main() -> ExitCode {
         Some(Command::Benchmark(args)) => benchmark::run(args, &context),
         Some(Command::Odds(args)) => odds::run(args, &context),
         Some(Command::Compare(args)) => compare::run(args, &context),
+        Some(Command::Explain(args)) => explain::run(args, &context),
         Some(Command::WhatIf(args)) => what_if::run(args, &context),
         Some(Command::Verify(args)) => verify::run(args, &context),
         Some(Command::Seal(args)) => seal::run(args, &context),

@@ -1,6 +1,7 @@
 //! The questions that the command line and the app both ask of a race.
 
 mod export;
+mod frames;
 mod what_if;
 
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use furlong_formats::{Change, Entry, Listing, Setup, SkillBook};
 use strum::VariantArray;
 
 pub use self::export::{save_csv, save_rows};
-pub use self::what_if::WhatIf;
+pub use self::frames::frames_csv;
+pub use self::what_if::{WhatIf, runner_in_gate};
 
 /// What a ranking adds to each stat, under the uma rules and under the classic rules.
 const STAT_STEP: u16 = 100;

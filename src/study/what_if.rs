@@ -1,9 +1,17 @@
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use furlong_analysis::what_if::Difference;
 use furlong_engine::{Prepared, RULES_VERSION, Seed, Timeline};
 use furlong_formats::{Origin, Race, Setup};
+
+/// The index in gate order of the runner in a gate.
+pub fn runner_in_gate(race: &Timeline, gate: u8) -> Result<usize> {
+    race.starters.iter().position(|starter| starter.gate == gate).with_context(|| {
+        let gates: Vec<String> = race.starters.iter().map(|starter| starter.gate.to_string()).collect();
+        format!("no runner is in gate {gate}: choose one of {}", gates.join(", "))
+    })
+}
 
 /// A race that can be run again with one runner changed and everyone's luck as it was.
 #[derive(Clone)]

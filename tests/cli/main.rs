@@ -6,6 +6,7 @@ pub mod sandbox;
 
 mod courses;
 mod docs;
+mod explain;
 mod importing;
 mod odds;
 mod replays;

@@ -2,6 +2,7 @@
 //! [`sectionals`] and [`commentary`]; from two, what a change did ([`what_if`]); from thousands,
 //! the [`odds`] and what a change is worth ([`compare`]). Nothing here decides a result.
 
+pub mod causes;
 pub mod commentary;
 pub mod compare;
 pub mod margins;

@@ -1,5 +1,7 @@
 //! Odds, trials and what-if, on races that the engine runs.
 
+mod causes;
+
 use std::ops::ControlFlow;
 
 use furlong_analysis::compare::{Trial, Variant};

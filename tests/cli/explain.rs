@@ -1,0 +1,58 @@
+//! `furlong explain`.
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// Every runner's causes sum to her gap to the winner, and leave little of it unexplained.
+#[track_caller]
+fn assert_gaps_are_explained(report: &Value) {
+    let runners = list(&report["runners"]);
+    let winning_time = runners.iter().map(|runner| runner["time"].as_f64().unwrap()).fold(f64::MAX, f64::min);
+    for runner in runners {
+        let gap = runner["time"].as_f64().unwrap() - winning_time;
+        let seconds = |cause: &Value| cause["seconds"].as_f64().unwrap();
+        let causes = list(&runner["causes"]);
+        assert!((causes.iter().map(seconds).sum::<f64>() - gap).abs() < 1e-6, "{runner}");
+        let remainder: f64 = causes.iter().filter(|cause| cause["cause"] == "unexplained").map(seconds).sum();
+        assert!(remainder.abs() < (gap / 10.0).max(0.02), "{remainder} of {gap} for {}", runner["name"]);
+        assert_eq!(list(&runner["sentences"]).len(), 3);
+    }
+}
+
+#[test]
+fn causes_sum_to_every_gap_under_both_rule_sets() {
+    let sandbox = Sandbox::default();
+    for card in ["demo.ron", "demo-18.ron", "demo-classic.ron"] {
+        for seed in 1..=3 {
+            assert_gaps_are_explained(&sandbox.json(&format!("explain {card} --seed {seed}")));
+        }
+        // A replay's frames are rounded.
+        sandbox.ok(&format!("run {card} --seed 4 --save race.furlong"));
+        assert_gaps_are_explained(&sandbox.json("explain race.furlong"));
+    }
+}
+
+#[test]
+fn a_runner_is_measured_against_any_rival_and_her_frames_are_saved() {
+    let sandbox = Sandbox::default();
+    let gap = |line: &str| sandbox.json(&format!("explain demo.ron --seed 1 {line}"))["runners"][0].clone();
+    let (there, back) = (gap("--gate 2 --rival 5 --frames frames.csv"), gap("--gate 5 --rival 2"));
+    assert_eq!(there["seconds"].as_f64().unwrap(), -back["seconds"].as_f64().unwrap());
+    let mirrored = list(&back["causes"]).iter().rev().nth(1).unwrap();
+    assert_eq!(there["causes"][0]["label"], mirrored["label"]);
+
+    let frames = sandbox.read("frames.csv");
+    let titles: Vec<&str> = frames.lines().next().unwrap().split(',').collect();
+    for title in ["time", "gate", "distance", "speed", "target_speed", "hp"] {
+        assert!(titles.contains(&title), "{titles:?}");
+    }
+    assert!(
+        frames.lines().count() > 9000 && frames.lines().all(|row| row.split(',').count() == titles.len())
+    );
+    assert!(sandbox.error("explain demo.ron --gate 40").contains("no runner is in gate 40"));
+}
