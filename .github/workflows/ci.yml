@@ -27,6 +27,7 @@ jobs:
         run: choco install ffmpeg --yes --no-progress
       - if: runner.os == 'macOS'
         run: brew install ffmpeg
+      # On Linux, `cargo ci` and `cargo dist` install libasound2-dev, pkg-config and whatever else they lack.
       - run: cargo ci
 
   archive:

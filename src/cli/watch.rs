@@ -22,12 +22,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    window::with_errors_shown(|| show(args, context))
+}
+
+/// Gives what was missing for a window, if anything.
+fn show(args: Args, context: &Context) -> Result<Option<String>> {
     let race = || args.options.race_or_demo(args.file.as_deref(), args.seed, context);
     if let Some((missing, shown)) = window::open(&args, race, context)? {
         RaceResult::of(&shown.map_or_else(race, Ok)?)?.print(context)?;
         output::note(format!("\nFurlong printed the race instead of showing it, because {missing}."));
+        return Ok(Some(missing));
     }
-    Ok(())
+    Ok(None)
 }
 
 /// What is missing for a window, and the race that was to be shown in it, if that has been run.
@@ -35,6 +41,7 @@ type NoWindow = (String, Option<Race>);
 
 #[cfg(feature = "viewer")]
 mod window {
+    use std::io::IsTerminal;
     use std::path::Path;
 
     use furlong_formats::{Error, Opened, SkillBook};
@@ -45,10 +52,23 @@ mod window {
     use crate::viewer::stage::{Launch, Open, Opening, Settings, Stage};
     use crate::viewer::{FLOORS, shell};
 
+    /// Where nothing that is printed can be seen, an error or a panic is shown in a dialog.
+    pub fn with_errors_shown(run: impl FnOnce() -> Result<Option<String>>) -> Result<()> {
+        if !shell::console::leave_own() {
+            return run().map(drop);
+        }
+        std::panic::set_hook(Box::new(|panic| {
+            shell::console::alert(format!("Furlong has a fault: it {panic}"))
+        }));
+        let missing = run().inspect_err(|error| shell::console::alert(error))?;
+        missing.iter().for_each(shell::console::alert);
+        Ok(())
+    }
+
     /// Returns once the window is closed, or at once with what is missing.
     pub fn open(args: &Args, race: impl Fn() -> Result<Race>, context: &Context) -> Result<Option<NoWindow>> {
         app::quieten_driver();
-        let mut opening = Opening::default();
+        let mut opening = Opening { is_fresh_start: args.file.is_none(), ..Opening::default() };
         if context.game_data.is_none() {
             // A slip in one of the user's files must not keep the app, where they can mend it, shut.
             let (book, problems) = SkillBook::load_what_can_be(&context.home()?);
@@ -75,8 +95,14 @@ mod window {
             settings: Settings::Saved,
             opening,
         }) {
-            Ok(exit) if exit.is_error() => anyhow::bail!("the app did not close normally"),
-            Ok(_) => Ok(None),
+            Ok(failure) => {
+                let Some(message) = failure.message() else { return Ok(None) };
+                // Started from a desktop's menu, the app has a standard error that nobody reads.
+                if !cfg!(windows) && !std::io::stderr().is_terminal() {
+                    shell::console::alert(message);
+                }
+                anyhow::bail!("{message}")
+            }
             Err(missing) => Ok(Some((missing.to_string(), own))),
         }
     }
@@ -111,6 +137,10 @@ mod window {
 #[cfg(not(feature = "viewer"))]
 mod window {
     use super::*;
+
+    pub fn with_errors_shown(run: impl FnOnce() -> Result<Option<String>>) -> Result<()> {
+        run().map(drop)
+    }
 
     pub fn open(_: &Args, _: impl Fn() -> Result<Race>, _: &Context) -> Result<Option<NoWindow>> {
         Ok(Some(("this build leaves out the `viewer` feature".to_owned(), None)))

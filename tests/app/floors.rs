@@ -8,10 +8,10 @@ const FLOORS: [&str; 7] = ["stage", "widgets", "shell", "staging", "views", "exp
 
 type Module = Vec<String>;
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
+pub fn files_in(folder: &Path, kind: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
-    files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")).collect()
+    let files = paths.flat_map(|path| if path.is_dir() { files_in(&path, kind) } else { vec![path] });
+    files.filter(|file| file.extension().is_some_and(|extension| extension == kind)).collect()
 }
 
 /// Reads one path or `use` tree, and adds each path that it spells.
@@ -95,7 +95,7 @@ fn faults(module: &str, source: &str) -> BTreeSet<String> {
 fn each_floor_imports_only_from_below() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut found = BTreeSet::new();
-    for file in sources(&root.join("viewer")) {
+    for file in files_in(&root.join("viewer"), "rs") {
         let module =
             file.strip_prefix(&root).unwrap().with_extension("").display().to_string().replace('\\', "/");
         let floor = module.split('/').nth(1).unwrap();

@@ -141,3 +141,25 @@ fn closing_waits_while_it_is_held() {
     app.click("Quit");
     assert!(app.app.has_exited());
 }
+
+#[test]
+fn a_lost_graphics_device_keeps_the_work_and_says_why() {
+    use bevy::render::error_handler::{ErrorType, RenderError, RenderErrorHandler};
+
+    let mut app = Harness::new();
+    app.open(Workspace::Setup);
+    app.click("Rainy");
+    app.get_mut::<View>().camera = CameraKind::Chase;
+    let lost = RenderError { ty: ErrorType::DeviceLost, description: "reset".into(), source: None };
+    let handle = app.get::<RenderErrorHandler>().0;
+    handle(&lost, app.app.world_mut(), &mut bevy::prelude::World::new());
+    app.app.step_undrawn(std::time::Duration::ZERO);
+    assert!(app.app.has_exited());
+    let message = app.get::<furlong::viewer::shell::Failure>().message().unwrap();
+    assert!(message.contains("graphics device was lost") && message.contains("race-1.furlong"), "{message}");
+    assert!(furlong_formats::open(&app.home().join("unsaved/race-1.furlong")).is_ok());
+    let mut later = app.another_copy();
+    assert_eq!(later.get::<View>().camera, CameraKind::Chase);
+    later.open(Workspace::Setup);
+    assert!(later.sees("Resume your last field"));
+}

@@ -32,9 +32,14 @@ fn virtual_display() -> (Running, String) {
 fn without_a_display_or_a_driver_the_race_is_printed_with_what_is_missing() {
     let (studio, (_server, display)) = (Studio::new(), virtual_display());
     let mut no_driver = studio.command(FURLONG);
-    no_driver.env("DISPLAY", display).env("VK_ICD_FILENAMES", studio.path("absent.json"));
-    for (mut command, missing) in [(studio.command(FURLONG), "no display"), (no_driver, "no graphics driver")]
-    {
+    no_driver.env("DISPLAY", &display).env("VK_ICD_FILENAMES", studio.path("absent.json"));
+    let mut no_such_adapter = studio.command(FURLONG);
+    no_such_adapter.env("DISPLAY", &display).env("WGPU_ADAPTER_NAME", "no such card");
+    for (mut command, missing) in [
+        (studio.command(FURLONG), "no display"),
+        (no_driver, "no graphics driver"),
+        (no_such_adapter, "WGPU_ADAPTER_NAME"),
+    ] {
         let output = command.args(["--seed", "1"]).output().unwrap();
         let (result, note) =
             (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
@@ -81,8 +86,11 @@ fn the_window_takes_keys_survives_shrinking_and_quits() {
     let (studio, (_server, display)) = (Studio::new(), virtual_display());
     let mut app = Window::open(&studio, display);
     assert_eq!(app.repeat_until("windowfocus key space v", || remembers(&studio, "view.ron")), None);
+    let size =
+        || std::fs::read_to_string(studio.0.path().join("home/settings/window.ron")).unwrap_or_default();
+    assert!(size().contains("1264.0, 608.0"), "it should have shrunk to fit the display: {}", size());
     let shrink_and_grow = "windowsize 1 1 sleep 0.5 windowsize 1000 600";
-    assert_eq!(app.repeat_until(shrink_and_grow, || remembers(&studio, "window.ron")), None);
+    assert_eq!(app.repeat_until(shrink_and_grow, || size().contains("1000.0, 600.0")), None);
     assert!(
         app.repeat_until("windowfocus key --delay 0 ctrl+q", || false).is_some_and(|status| status.success())
     );
@@ -93,7 +101,7 @@ fn a_window_at_rest_still_obeys_a_request_to_stop() {
     let (studio, (_server, display)) = (Studio::new(), virtual_display());
     let mut app = Window::open(&studio, display);
     // The Set up tab has no picture, so the app comes to rest there.
-    assert_eq!(app.repeat_until("windowfocus key v ctrl+2", || remembers(&studio, "view.ron")), None);
+    assert_eq!(app.repeat_until("windowfocus key v ctrl+4", || remembers(&studio, "view.ron")), None);
     std::thread::sleep(Duration::from_secs(1));
     Command::new("sh").args(["-c", &format!("kill {}", app.process.0.id())]).status().unwrap();
     assert!(app.repeat_until("getwindowname", || false).is_some_and(|status| status.success()));

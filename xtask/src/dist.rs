@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Result, built_program, cargo, repository, run, target_folder};
+use crate::{Result, built_program, cargo, packages, repository, run, target_folder};
 
 const SHIPPED: [&str; 6] =
     ["README.md", "CHANGELOG.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "assets/races"];
@@ -14,6 +14,7 @@ const COMPLETIONS: [(&str, &str); 4] =
     [("bash", "furlong.bash"), ("zsh", "_furlong"), ("fish", "furlong.fish"), ("powershell", "_furlong.ps1")];
 
 pub fn make_archive() -> Result {
+    packages::install(packages::TO_BUILD)?;
     run(&mut cargo("build --locked --release --package furlong"))?;
     let program = built_program("release")?;
     let name = format!("furlong-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));

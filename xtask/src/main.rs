@@ -34,6 +34,7 @@ fn main() -> ExitCode {
 
 /// Opens the app, passing on any arguments.
 fn demo(arguments: impl Iterator<Item = std::ffi::OsString>) -> Result {
+    packages::install(packages::TO_BUILD)?;
     // Without them the app still prints the race, and says what it lacks.
     if let Err(error) = packages::install(packages::TO_RUN) {
         eprintln!("warning: {error}");
@@ -43,7 +44,7 @@ fn demo(arguments: impl Iterator<Item = std::ffi::OsString>) -> Result {
 }
 
 fn ci() -> Result {
-    packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
+    packages::install(&[packages::TO_BUILD, packages::TO_RUN, packages::TO_TEST].concat())?;
     for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
         if !succeeds(cargo(subcommand).arg("--version")) {
             run(Command::new("rustup").args(["component", "add", component]))?;

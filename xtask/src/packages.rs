@@ -4,6 +4,8 @@ use std::process::Command;
 
 use crate::{Result, output_of, run, succeeds};
 
+/// Sound links against ALSA, which the build finds through pkg-config.
+pub const TO_BUILD: &[&str] = &["libasound2-dev", "pkg-config"];
 /// The X11 libraries that the window loads, and Vulkan with drivers that include a software one.
 pub const TO_RUN: &[&str] = &[
     "libx11-6",
@@ -41,6 +43,10 @@ pub fn install(packages: &[&str]) -> Result {
 }
 
 fn is_installed(package: &str) -> bool {
+    // Debian now gives it as `pkgconf`.
+    if package == "pkg-config" {
+        return succeeds(Command::new(package).arg("--version"));
+    }
     let states =
         output_of(Command::new("dpkg-query").args(["--show", "--showformat=${db:Status-Status}\n", package]));
     states.lines().any(|state| state == "installed")

@@ -2,7 +2,9 @@
 
 mod base;
 mod closing;
+pub mod console;
 mod device;
+mod failure;
 mod host;
 mod icon;
 pub mod interrupt;
@@ -10,6 +12,7 @@ mod keys;
 mod menus;
 mod offscreen;
 mod paint;
+mod placement;
 mod present;
 mod render;
 mod slots;
@@ -20,6 +23,7 @@ mod window;
 use bevy::prelude::*;
 
 pub use closing::Closing;
+pub use failure::Failure;
 pub use host::{Layout, UiInput, UiOutput};
 pub use offscreen::{Offscreen, Screen};
 pub use render::{DrawFrame, Missing, Pass};
@@ -32,7 +36,14 @@ use crate::viewer::widgets;
 /// Comes after every plugin that fills a menu, so that the shell's own items are last.
 pub(super) fn plugin(app: &mut App) {
     widgets::install(app.world().resource::<Egui>());
-    app.add_plugins((host::plugin, closing::plugin, menus::plugin, render::plugin, paint::plugin));
+    app.add_plugins((
+        host::plugin,
+        closing::plugin,
+        menus::plugin,
+        render::plugin,
+        paint::plugin,
+        failure::plugin,
+    ));
     app.add_systems(Update, prepare_fonts.after(Step::Load).before(Step::Ui));
 }
 

@@ -109,19 +109,22 @@ impl Offscreen {
 
     /// Runs one frame, this long after the last, and starts to render it.
     pub fn step(&mut self, elapsed: Duration) {
-        self.run_frame(elapsed, true);
+        self.each_camera(|camera| camera.is_active = true);
+        self.run_frame(elapsed);
     }
 
     /// Runs one frame and leaves it undrawn, which is enough for a layout to settle.
     pub fn step_undrawn(&mut self, elapsed: Duration) {
-        self.run_frame(elapsed, false);
+        self.each_camera(|camera| camera.is_active = false);
+        self.run_frame(elapsed);
     }
 
-    fn run_frame(&mut self, elapsed: Duration, is_drawn: bool) {
+    fn each_camera(&mut self, change: fn(&mut Camera)) {
         let world = self.world_mut();
-        for mut camera in world.query::<&mut Camera>().iter_mut(world) {
-            camera.is_active = is_drawn;
-        }
+        world.query::<&mut Camera>().iter_mut(world).for_each(|mut camera| change(&mut camera));
+    }
+
+    fn run_frame(&mut self, elapsed: Duration) {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(elapsed));
         *self.world_mut().resource_mut::<UiInput>().raw.time.get_or_insert(0.0) += elapsed.as_secs_f64();
         self.app.update();

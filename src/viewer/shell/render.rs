@@ -33,7 +33,8 @@ pub enum Missing {
     Display(String),
     #[error(
         "there is no graphics driver that works for Vulkan, DirectX 12 or Metal. Install the one for your \
-         graphics card; on Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` works even without a card"
+         graphics card; on Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` works even without a card. \
+         WGPU_BACKEND and WGPU_ADAPTER_NAME, if set, narrow the choice"
     )]
     Driver,
 }

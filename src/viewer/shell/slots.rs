@@ -17,6 +17,10 @@ pub enum Slot {
     Floating,
     /// On the race's picture and clipped to it, after the cameras are aimed. Exports draw it too.
     Picture,
+    /// Beside the race on the start page: rows that lead back to the user's last work.
+    Resume,
+    /// The start page's other rows: recent files and game data.
+    Start,
     /// A panel of the dock, by name.
     Panel(&'static str),
     /// The right end of that panel's tab bar, laid out from the right.

@@ -11,26 +11,24 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::time::{TimeSystems, TimeUpdateStrategy};
-use bevy::window::{PrimaryWindow, WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::window::WindowCreated;
 use bevy::winit::{
     EventLoopProxyWrapper, UpdateMode, WINIT_WINDOWS, WinitPlugin, WinitSettings, WinitUserEvent,
 };
 use bevy_egui::{
     EguiContext, EguiContextSettings, EguiFullOutput, EguiGlobalSettings, EguiInput, EguiPlugin,
 };
-use serde::{Deserialize, Serialize};
 
 use super::base::{base_plugins, run_systems_in_line};
-use super::host::SMALLEST_LAYOUT;
+
 use super::render::{add_renderer, camera};
-use super::{AddUi, Menu, Missing, Slot, UiInput, UiOutput, icon, interrupt, keys, present};
-use crate::viewer::stage::{Egui, Launch, PlayHead, Remember, Stage, Step};
+use super::{Failure, Missing, UiInput, UiOutput, device, icon, interrupt, keys, placement, present};
+use crate::viewer::stage::{Egui, Launch, PlayHead, Stage, Step};
 
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
-const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
 
-/// Opens the window and returns when it is closed.
-pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
+/// Opens the window and returns when it is closed, with the reason if it was not the user's choice.
+pub fn run_in_window(launch: Launch) -> Result<Failure, Missing> {
     let mut app = App::new();
     app.add_plugins((
         bevy::log::LogPlugin { level: bevy::log::Level::ERROR, filter: String::new(), ..default() },
@@ -45,7 +43,9 @@ pub fn run_in_window(launch: Launch) -> Result<AppExit, Missing> {
     app.add_plugins(plugin);
     run_systems_in_line(app.world_mut());
     app.world_mut().resource_mut::<PlayHead>().playing = true;
-    Ok(app.run())
+    let failure = app.world().resource::<Failure>().clone();
+    app.run();
+    Ok(failure)
 }
 
 /// Bevy's only way to say that there is no display is a panic, and a process gets one try.
@@ -68,15 +68,12 @@ fn plugin(app: &mut App) {
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
-        .remember::<WindowSize>("window")
-        .add_plugins(present::plugin)
+        .add_plugins((present::plugin, placement::plugin))
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(PreUpdate, keys::keep_modifiers_in_order.before(InputSystems))
         .add_systems(Update, (pass_input.before(Step::Ui), pass_output.after(Step::Ui)))
-        .add_systems(Update, (set_icon, set_title, note_size, wake_on_request.run_if(run_once)))
-        .add_systems(Update, exit_if_interrupted)
-        .add_ui(Slot::Menu(Menu::View), full_screen_item)
-        .add_ui(Slot::Floating, full_screen_key);
+        .add_systems(Update, (set_icon, set_title, wake_on_request.run_if(run_once)))
+        .add_systems(Update, (exit_if_interrupted, device::make_sure_it_presents));
     // On macOS some rendering must be handed to the main thread, which only the threaded executor can do.
     if !cfg!(target_os = "macos") {
         run_systems_in_line(app.sub_app_mut(RenderApp).world_mut());
@@ -85,19 +82,7 @@ fn plugin(app: &mut App) {
     let world = app.world_mut();
     let egui = world.resource::<Egui>().clone();
     interrupt::catch(move || egui.request_repaint());
-    let size = Vec2::from(world.resource::<WindowSize>().0).max(SMALLEST_LAYOUT).min(Vec2::splat(8192.0));
-    let window = Window {
-        title: "Furlong".into(),
-        name: Some("furlong".into()),
-        resolution: size.as_uvec2().into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: SMALLEST_LAYOUT.x,
-            min_height: SMALLEST_LAYOUT.y,
-            ..default()
-        },
-        ..default()
-    };
-    world.spawn((window, PrimaryWindow));
+
     world.spawn(camera(RenderTarget::default()));
 
     // `bevy_egui` turns the window's events into egui's for any camera that has a context. This one is off,
@@ -194,39 +179,4 @@ fn set_title(stage: Res<Stage>, mut window: Single<&mut Window>) {
     if window.title != title {
         window.title = title;
     }
-}
-
-/// In points.
-#[derive(Resource, PartialEq, Serialize, Deserialize)]
-struct WindowSize([f32; 2]);
-
-impl Default for WindowSize {
-    fn default() -> Self {
-        Self([1280.0, 720.0])
-    }
-}
-
-fn note_size(window: Single<&Window>, mut size: ResMut<WindowSize>) {
-    if window.mode == WindowMode::Windowed && window.size().cmpge(SMALLEST_LAYOUT).all() {
-        size.set_if_neq(WindowSize(window.size().into()));
-    }
-}
-
-fn full_screen_item(InMut(ui): InMut<egui::Ui>, mut window: Single<&mut Window>) {
-    if ui.add(egui::Button::new("Full screen").shortcut_text(FULL_SCREEN_KEY.name())).clicked() {
-        toggle_full_screen(&mut window);
-    }
-}
-
-fn full_screen_key(InMut(ui): InMut<egui::Ui>, mut window: Single<&mut Window>) {
-    if ui.input(|input| input.key_pressed(FULL_SCREEN_KEY)) {
-        toggle_full_screen(&mut window);
-    }
-}
-
-fn toggle_full_screen(window: &mut Window) {
-    window.mode = match window.mode {
-        WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
-        _ => WindowMode::Windowed,
-    };
 }

@@ -34,7 +34,7 @@ pub use jobs::{Job, Jobs, Reporter};
 pub use launch::{Floors, Launch};
 pub use looks::Looks;
 pub use notices::{Notice, Notices, Severity};
-pub use opening::{Browse, Open, OpenCourse, OpenFolder, Opening};
+pub use opening::{AskGameData, Browse, Open, OpenCourse, OpenFolder, OpenPanel, Opening};
 pub use play_head::PlayHead;
 pub use pose::Pose;
 pub use race::Stage;

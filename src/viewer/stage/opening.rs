@@ -10,6 +10,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Open>()
         .add_message::<OpenCourse>()
         .add_message::<OpenFolder>()
+        .add_message::<OpenPanel>()
+        .add_message::<AskGameData>()
         .init_resource::<Browse>()
         .add_systems(Startup, begin)
         .add_systems(PreUpdate, open_chosen);
@@ -34,6 +36,8 @@ pub struct Opening {
     pub request: Option<Open>,
     /// Why some of the user's skills or game data are not at hand.
     pub problems: Vec<String>,
+    /// Whether no file was given, so that the app should say what it can do.
+    pub is_fresh_start: bool,
 }
 
 fn begin(mut opening: ResMut<Opening>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {
@@ -44,6 +48,14 @@ fn begin(mut opening: ResMut<Opening>, mut notices: ResMut<Notices>, mut open: M
 /// Opens a course file in the designer.
 #[derive(Message)]
 pub struct OpenCourse(pub PathBuf);
+
+/// Brings a panel of the Watch workspace to the front, by its name.
+#[derive(Message)]
+pub struct OpenPanel(pub &'static str);
+
+/// Says which game data is in use, or where to get some.
+#[derive(Message)]
+pub struct AskGameData;
 
 /// Lists a folder of races saved from the game.
 #[derive(Message)]

@@ -48,7 +48,7 @@ impl SaveAs {
 
 fn announce(save_as: Res<SaveAs>, mut notices: ResMut<Notices>) {
     if let Some(result) = save_as.saving.as_ref().and_then(Job::poll)
-        && let Some(Some(path)) = notices.report(result)
+        && let Some(path) = notices.report(result).flatten()
     {
         notices.info(format!("Saved {}", path.display()));
     }

@@ -1,7 +1,8 @@
 //! Lists to read, and lists to choose from.
 
-use egui::{Ui, vec2};
+use egui::{Color32, Ui, vec2};
 
+use super::font;
 use super::palette::*;
 use super::table::{Highlight, Row};
 
@@ -31,4 +32,12 @@ pub fn lines(ui: &mut Ui, lines: impl Iterator<Item = String>, below: f32) {
             lines.for_each(|line| _ = ui.label(egui::RichText::new(line).size(12.0)));
         });
     });
+}
+
+/// A row that leads somewhere: a sign in a colour, and a title over a detail.
+pub fn link(ui: &mut Ui, sign: &str, colour: Color32, title: &str, detail: &str) -> bool {
+    let mut row = Row::button(ui, 42.0, title, Highlight::Off);
+    row.left(28.0).centred().write(sign, font::text(17.0), colour);
+    row.rest().name_over(title, detail);
+    row.clicked()
 }

@@ -8,16 +8,27 @@ use furlong_engine::Era;
 use furlong_formats::{Error, GameData, GameDataKind, SkillBook, SkillSource};
 
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Browse, Job, Jobs, Library, Notices};
+use crate::viewer::stage::{AskGameData, Browse, Job, Jobs, Library, Notices};
 use crate::viewer::widgets::dialog::{self, Reply};
-use crate::viewer::widgets::{self, dialog::footer, icon, list::lines, palette::*, words::file_name};
+use crate::viewer::widgets::{
+    self,
+    dialog::footer,
+    icon,
+    list::{self, lines},
+    page,
+    palette::*,
+    words::file_name,
+};
 
 /// The file is looked at this often, while anything is being drawn. An idle app is not woken for it.
 const LOOK_EVERY_S: f64 = 2.0;
+const PC_FOLDER: &str = r"%USERPROFILE%\AppData\LocalLow\Cygames\Umamusume\master";
+const SKILL_LIST_PAGE: &str = "https://github.com/jalbarrang/umalator-global";
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Watcher>()
         .add_ui(Slot::Status, status)
+        .add_ui(Slot::Start, start_row)
         .add_ui(Slot::Floating, keep_fresh)
         .add_ui(Slot::Floating, dialog);
 }
@@ -40,10 +51,47 @@ pub(super) fn summary(book: &SkillBook) -> String {
 fn status(InMut(ui): InMut<Ui>, mut watcher: ResMut<Watcher>, library: Res<Library>) {
     let (text, ink) = match library.skills.game_data() {
         Some(game) => (file_name(&game.path).chars().take(28).collect(), TEXT_DIM),
-        None => ("No game data".to_owned(), TEXT_FAINT),
+        None => ("Get game data".to_owned(), WARNING),
     };
     let button = ui.button(RichText::new(format!("{} {text}", icon::BOLT)).size(12.0).color(ink));
     watcher.is_open |= button.on_hover_text(format!("Game data: {}", summary(&library.skills))).clicked();
+}
+
+fn start_row(InMut(ui): InMut<Ui>, mut watcher: ResMut<Watcher>, library: Res<Library>) {
+    watcher.is_open |= match library.skills.game_data() {
+        Some(_) => list::link(ui, icon::BOLT, GOOD, "Game data is ready", &summary(&library.skills)),
+        None => list::link(
+            ui,
+            icon::BOLT,
+            WARNING,
+            "Get the game's skills",
+            "No installed game was found. Phones work too.",
+        ),
+    };
+}
+
+fn where_to_get_it(ui: &mut Ui) {
+    ui.label("Furlong ships none of the game's skills, and found no installed game. Choose one of these files, or drop it on the window.");
+    let source = |ui: &mut Ui, who: &str, what: &str, place: &str| {
+        widgets::card(ui, |ui| {
+            let [mut left, mut right] = page::line(ui, 22.0);
+            left.label(widgets::bold(who));
+            if right.button(format!("{} Copy the address", icon::COPY)).clicked() {
+                ui.ctx().copy_text(place.to_owned());
+            }
+            widgets::hint(ui, what);
+            ui.label(RichText::new(place).monospace().color(INFO));
+        });
+    };
+    source(
+        ui,
+        "You play on a PC",
+        "Start the game once, so that it downloads master.mdb into this folder:",
+        PC_FOLDER,
+    );
+    let list = "Use GameTora's skill list, skills.json, which serves Global and Japan. This project keeps a copy: \
+        press T on its page, type skills.json, and download the raw file.";
+    source(ui, "You play on a phone", list, SKILL_LIST_PAGE);
 }
 
 fn keep_fresh(
@@ -79,12 +127,14 @@ fn dialog(
     mut browse: ResMut<Browse>,
     library: Res<Library>,
     jobs: Res<Jobs>,
+    mut asked: MessageReader<AskGameData>,
 ) {
+    watcher.is_open |= asked.read().count() > 0;
     if !watcher.is_open {
         return;
     }
     let book = &library.skills;
-    let reply = dialog::show(ui, "Game data", vec2(600.0, 320.0), |ui| {
+    let reply = dialog::show(ui, "Game data", vec2(620.0, 440.0), |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
@@ -103,14 +153,7 @@ fn dialog(
         });
         match book.game_data() {
             Some(game) => in_use(ui, game, book),
-            None => {
-                ui.label("Furlong ships none of the game's skills, and found no installed game. To race with them, choose one of these, or drop it on the window:");
-                let sources = [
-                    "The master.mdb of a PC install. On Windows it is in\n%USERPROFILE%\\AppData\\LocalLow\\Cygames\\Umamusume\\master",
-                    "GameTora's skills.json, which serves both the Global and the Japanese server.",
-                ];
-                lines(ui, sources.into_iter().map(str::to_owned), 44.0);
-            }
+            None => where_to_get_it(ui),
         }
         let [mut left, mut right] = footer(ui);
         if right.add(widgets::primary_button(format!("{} Choose a file…", icon::OPEN))).clicked() {

@@ -14,11 +14,14 @@ use crate::viewer::widgets::{self, font, icon, page, palette};
 
 const OPEN_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::O);
 const RECENT_FILES: usize = 10;
+const RECENT_FILES_AT_START: usize = 4;
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<Recent>("recent-files")
         .init_resource::<PasteBox>()
         .add_ui(Slot::Menu(Menu::File), menu)
+        .add_ui(Slot::Resume, recent_rows)
+        .add_ui(Slot::Start, open_row)
         .add_ui(Slot::Floating, listen)
         .add_ui(Slot::Floating, paste_box);
 }
@@ -72,6 +75,22 @@ fn menu(
         }
     });
     ui.separator();
+}
+
+fn recent_rows(InMut(ui): InMut<Ui>, recent: Res<Recent>, mut open: MessageWriter<Open>) {
+    for path in recent.0.iter().take(RECENT_FILES_AT_START) {
+        let folder = path.parent().unwrap_or(path).display().to_string();
+        if widgets::list::link(ui, icon::OPEN, palette::TEXT_DIM, &file_name(path), &folder) {
+            open.write(Open::Paths(vec![path.clone()]));
+        }
+    }
+}
+
+fn open_row(InMut(ui): InMut<Ui>, mut browse: ResMut<Browse>) {
+    let how = "Or drop it on the window. Paste a link with Ctrl+V.";
+    if widgets::list::link(ui, icon::OPEN, palette::TEXT, "Open a file…", how) {
+        browse.files();
+    }
 }
 
 fn listen(InMut(ui): InMut<Ui>, mut browse: ResMut<Browse>, mut open: MessageWriter<Open>) {

@@ -11,7 +11,7 @@ use furlong_track::Entry;
 
 use super::{Opener, Purpose};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::Browse;
+use crate::viewer::stage::{AskGameData, Browse};
 use crate::viewer::widgets::dialog::{self, Reply, footer};
 use crate::viewer::widgets::list::{ROW_HEIGHT, choice, choices, lines};
 use crate::viewer::widgets::{self, icon, page, words};
@@ -40,7 +40,12 @@ pub(super) enum Question {
     Read(Imported),
 }
 
-fn ask(InMut(ui): InMut<Ui>, mut opener: Opener, mut browse: ResMut<Browse>) {
+fn ask(
+    InMut(ui): InMut<Ui>,
+    mut opener: Opener,
+    mut browse: ResMut<Browse>,
+    mut help: MessageWriter<AskGameData>,
+) {
     let Some(question) = opener.asking.0.take() else { return };
     let is_waiting = match &question {
         Question::WhichRace(captures) => which_race(ui, captures, &opener.library.skills)
@@ -52,7 +57,7 @@ fn ask(InMut(ui): InMut<Ui>, mut opener: Opener, mut browse: ResMut<Browse>) {
                 }
             }),
         Question::WithoutSkills { card, missing, purpose } => {
-            without_skills(ui, missing, &mut browse).then(|()| {
+            without_skills(ui, missing, &mut browse, &mut help).then(|()| {
                 let mut card = Card::clone(card);
                 card.drop_skills(missing);
                 opener.card(card, purpose.clone().without(missing.skills.len()));
@@ -119,7 +124,12 @@ fn which_course<'a>(ui: &Ui, reason: &str, fitting: &'a [Entry], browse: &mut Br
 }
 
 /// The one answer is to run without them.
-fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Reply<()> {
+fn without_skills(
+    ui: &Ui,
+    missing: &MissingSkills,
+    browse: &mut Browse,
+    help: &mut MessageWriter<AskGameData>,
+) -> Reply<()> {
     let count = missing.skills.len();
     let title = if count == 1 {
         "This race needs a skill that Furlong lacks".to_owned()
@@ -132,6 +142,9 @@ fn without_skills(ui: &Ui, missing: &MissingSkills, browse: &mut Browse) -> Repl
         let [mut left, mut right] = footer(ui);
         if right.add(widgets::primary_button(format!("{} Choose game data…", icon::OPEN))).clicked() {
             browse.game_data();
+        }
+        if right.button("Where do I get it?").clicked() {
+            help.write(AskGameData);
         }
         let warning = "The result will not be what this field would really do";
         left.button("Run without these skills").on_hover_text(warning).clicked().then_some(())

@@ -7,9 +7,12 @@ use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 use furlong_formats::Card;
 use serde::{Deserialize, Serialize};
 
-use crate::viewer::stage::{Draft, Egui, Remember, Step};
+use crate::viewer::shell::{AddUi, Slot};
+use crate::viewer::stage::{Draft, Egui, Remember, Step, Workspace};
 use crate::viewer::widgets::{self, icon};
 
+/// A card that came in a replay or a code holds its whole course, so each step may be a tenth of a megabyte.
+const MOST_UNDOS: usize = 100;
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: [KeyboardShortcut; 2] = [
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
@@ -18,10 +21,11 @@ const REDO: [KeyboardShortcut; 2] = [
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<LastEdited>("draft");
-    let undoer = Undoer::with_settings(Settings { max_undos: 1000, ..default() });
+    let undoer = Undoer::with_settings(Settings { max_undos: MOST_UNDOS, ..default() });
     let earlier = app.world().resource::<LastEdited>().0.as_deref().and_then(|text| Card::parse(text).ok());
     app.insert_resource(Steps { undoer, earlier, is_edited: false })
-        .add_systems(Update, record.after(Step::Load).before(Step::Ui));
+        .add_systems(Update, record.after(Step::Load).before(Step::Ui))
+        .add_ui(Slot::Resume, resume_row);
 }
 
 /// The text of the card that was last edited here.
@@ -45,6 +49,22 @@ fn record(mut steps: ResMut<Steps>, mut last: ResMut<LastEdited>, draft: Res<Dra
     if !is_typing && !egui.input(|input| input.pointer.any_down()) {
         steps.undoer.feed_state(0.0, &draft);
         steps.undoer.add_undo(&draft);
+    }
+}
+
+fn resume_row(
+    InMut(ui): InMut<Ui>,
+    mut steps: ResMut<Steps>,
+    mut draft: ResMut<Draft>,
+    mut workspace: ResMut<NextState<Workspace>>,
+) {
+    let is_chosen = |card: &mut Card| {
+        let names: Vec<&str> = card.runners.iter().map(|runner| runner.name.as_str()).collect();
+        widgets::list::link(ui, icon::UNDO, widgets::palette::INFO, "Your last field", &names.join(", "))
+    };
+    if let Some(card) = steps.earlier.take_if(is_chosen) {
+        draft.0 = card;
+        workspace.set(Workspace::Setup);
     }
 }
 

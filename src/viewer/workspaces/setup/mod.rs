@@ -14,7 +14,9 @@ use furlong_formats::{Card, Error, random_seed};
 use self::history::History;
 use self::race_day::Request;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Drafting, LockedDraft, Notices, Runnable, SaveAs, ShowRace, Step, Workspace};
+use crate::viewer::stage::{
+    AskGameData, Drafting, LockedDraft, Notices, Runnable, SaveAs, ShowRace, Step, Workspace,
+};
 use crate::viewer::widgets::editor::{RunnerEditor, Scope};
 use crate::viewer::widgets::{self, CoursePicker, StablePicker, dialog, icon, page};
 
@@ -55,6 +57,7 @@ fn show(
     mut notices: ResMut<Notices>,
     mut races: MessageWriter<ShowRace>,
     mut workspace: ResMut<NextState<Workspace>>,
+    mut game_data: MessageWriter<AskGameData>,
 ) {
     let [mut left, mut right] = page::header(ui, "Set up a race");
     history.buttons(&mut left, &mut drafting.draft);
@@ -91,7 +94,7 @@ fn show(
 
     let [mut day, mut field, mut runner] = page::panes(ui, [1.12, 0.95, 1.6]);
     let request = page::scroll(&mut day, "day", |ui| race_day::show(ui, &mut card, locked.track.as_deref()));
-    field_pane(&mut field, state, &mut card, &locked, &mut notices);
+    field_pane(&mut field, state, &mut card, &locked, &mut notices, &mut game_data);
     runner_pane(&mut runner, state, &mut card, &locked, &mut notices);
 
     match request {
@@ -130,6 +133,7 @@ fn field_pane(
     card: &mut Card,
     locked: &LockedDraft,
     notices: &mut Notices,
+    game_data: &mut MessageWriter<AskGameData>,
 ) {
     let size = card.runners.len();
     let [mut left, mut right] = page::line(ui, 28.0);
@@ -154,10 +158,13 @@ fn field_pane(
     }
     if let Err(error) = &locked.ready {
         page::problem(ui, error.cause());
-        if let Error::MissingSkills(missing) = error.cause()
-            && ui.button("Race without those skills").clicked()
-        {
-            card.drop_skills(missing);
+        if let Error::MissingSkills(missing) = error.cause() {
+            if ui.add(widgets::primary_button("Get game data…")).clicked() {
+                game_data.write(AskGameData);
+            }
+            if ui.button("Race without those skills").clicked() {
+                card.drop_skills(missing);
+            }
         }
     }
     let handicap = locked.ready.as_ref().ok().filter(|_| card.handicap);

@@ -6,6 +6,7 @@ mod keys;
 mod pane;
 mod panels;
 mod play_bar;
+mod start;
 
 use bevy::prelude::*;
 
@@ -14,17 +15,29 @@ pub use pane::Pane;
 
 use crate::viewer::export::AskExport;
 use crate::viewer::shell::{AddUi, Menu, Slot};
-use crate::viewer::stage::{Notices, Remember, Shown, View, Viewport, Workspace};
+use crate::viewer::stage::{Notices, OpenPanel, Remember, Shown, Step, View, Viewport, Workspace};
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<Dock>("panels")
         .init_resource::<keys::KeySheet>()
-        .add_plugins((charts::plugin, pane::plugin))
+        .add_plugins((charts::plugin, pane::plugin, start::plugin))
+        .add_systems(Update, open_panel.in_set(Step::Load))
         .add_ui(Slot::Workspace(Workspace::Watch), controls)
         .add_ui(Slot::Workspace(Workspace::Watch), picture_and_panels)
         .add_ui(Slot::Floating, keys::show_sheet)
         .add_ui(Slot::Menu(Menu::View), dock::menu)
         .add_ui(Slot::Menu(Menu::Help), keys::menu);
+}
+
+fn open_panel(
+    mut asked: MessageReader<OpenPanel>,
+    mut dock: ResMut<Dock>,
+    mut start: ResMut<start::StartPage>,
+) {
+    for OpenPanel(name) in asked.read() {
+        Pane::panels().filter(|&pane| <&str>::from(pane) == *name).for_each(|pane| dock.open(pane));
+        start.is_open = false;
+    }
 }
 
 fn controls(
@@ -46,6 +59,9 @@ fn controls(
 
 fn picture_and_panels(InMut(ui): InMut<egui::Ui>, world: &mut World) {
     if world.resource::<View>().panels_hidden {
+        world.resource_mut::<Viewport>().show(ui);
+    } else if world.resource::<start::StartPage>().is_open {
+        start::show(ui, world);
         world.resource_mut::<Viewport>().show(ui);
     } else {
         world.resource_mut::<Viewport>().keep_playing();

@@ -13,13 +13,16 @@ use furlong_track::{Design, Venue};
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::viewer::stage::{Egui, Library, Notices, Settings, Step};
+use crate::viewer::shell::{self, AddUi};
+use crate::viewer::stage::{Egui, Library, Notices, Settings, Step, Workspace};
+use crate::viewer::widgets::{icon, list, palette};
 
 const FORMAT_VERSION: u32 = 1;
 const SLOTS: usize = 16;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Recovery>()
+        .add_ui(shell::Slot::Resume, resume_row)
         .add_systems(Startup, recover.run_if(resource_equals(Settings::Saved)))
         .add_systems(Update, keep.after(Step::Ui).run_if(resource_equals(Settings::Saved)));
 }
@@ -43,11 +46,17 @@ struct Slot {
     _lock: File,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Holding {
+    Draft,
+    Nothing,
+}
+
 impl Slot {
     /// The first slot that nobody holds, among those with a draft or those without.
-    fn claim(home: &Home, with_draft: bool) -> Option<Self> {
+    fn claim(home: &Home, wanted: Holding) -> Option<Self> {
         let drafts = (1..=SLOTS).map(|number| home.join("unsaved").join(format!("course-{number}.ron")));
-        drafts.filter(|draft| draft.exists() == with_draft).find_map(|draft| {
+        drafts.filter(|draft| draft.exists() == (wanted == Holding::Draft)).find_map(|draft| {
             fs::create_dir_all(draft.parent()?).ok()?;
             let lock = File::options()
                 .append(true)
@@ -75,13 +84,25 @@ fn recover(
     library: Res<Library>,
     mut notices: ResMut<Notices>,
 ) {
-    let Some(slot) = Slot::claim(&library.home, true) else { return };
+    let Some(slot) = Slot::claim(&library.home, Holding::Draft) else { return };
     let read =
         slot.read().with_context(|| format!("The unsaved course in {} cannot be read", slot.draft.display()));
     if let Some(recovered) = notices.report(read) {
         notices.info(format!("Your unsaved course {} is waiting in the Designer.", recovered.venue().name));
         *recovery = Recovery { slot: Some(slot), kept: Some(recovered.venue().clone()) };
         session.take_over(recovered);
+    }
+}
+
+fn resume_row(
+    InMut(ui): InMut<egui::Ui>,
+    session: Res<Session>,
+    mut workspace: ResMut<NextState<Workspace>>,
+) {
+    if session.is_unsaved()
+        && list::link(ui, icon::UNDO, palette::INFO, "Your unsaved course", &session.venue().name)
+    {
+        workspace.set(Workspace::Designer);
     }
 }
 
@@ -99,7 +120,7 @@ fn keep(
     }
     recovery.kept = unsaved.cloned();
     if recovery.slot.is_none() {
-        recovery.slot = Slot::claim(&library.home, false);
+        recovery.slot = Slot::claim(&library.home, Holding::Nothing);
     }
     let write = || {
         let slot = recovery.slot.as_ref().context("no file could be made in your folder")?;

@@ -96,7 +96,7 @@ pub(super) fn line_controls(InMut(ui): InMut<Ui>, mut charted: Charted) {
     let charted = &mut charted;
     axis_control(ui, charted);
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    small_menu("Compare".to_owned()).config(stays_open).ui(ui, |ui| {
+    small_menu("Runners".to_owned()).config(stays_open).ui(ui, |ui| {
         let Charted { shown: Shown { stage, view, .. }, choices, .. } = charted;
         let starters = &stage.timeline().starters;
         ui.spacing_mut().item_spacing.y = 0.0;
