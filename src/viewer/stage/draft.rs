@@ -64,7 +64,8 @@ pub struct Drafting<'w> {
 
 impl Drafting<'_> {
     pub fn locked(&mut self) -> Arc<LockedDraft> {
-        let (card, library) = (&self.draft.0, &self.library.skills);
+        let card = &self.draft.0;
+        let library = &self.library.skills;
         let last = self.last.0.take();
         let locked = match last {
             Some(last) if last.card == *card && Arc::ptr_eq(&last.library, library) => last,

@@ -96,7 +96,9 @@ impl Facts {
 
     /// The field in order.
     pub fn standings<'a>(&'a self, stage: &'a Stage, time_s: f32) -> Vec<Standing<'a>> {
-        let (timeline, home, field) = (stage.timeline(), self.home_by(time_s), stage.frames_at(time_s));
+        let timeline = stage.timeline();
+        let home = self.home_by(time_s);
+        let field = stage.frames_at(time_s);
         let mut standings: Vec<Standing> = (home.iter())
             .map(|finish| Standing {
                 runner: finish.runner,

@@ -139,7 +139,8 @@ impl Stage {
     pub fn race(&self) -> Option<&Race> {
         let Some(live) = &self.live else { return Some(&self.race) };
         let finish = || {
-            let (mut engine, mut race) = (live.engine.clone(), self.race.clone());
+            let mut engine = live.engine.clone();
+            let mut race = self.race.clone();
             while engine.step(&mut race.timeline) {}
             race
         };

@@ -122,7 +122,8 @@ pub fn histogram(
 ) -> Option<u64> {
     let bars = values.bars(((ui.available_width() / 11.0) as usize).clamp(8, 60));
     let (first, last) = bars.first().zip(bars.last())?;
-    let (step, races) = (first.to - first.from, bars.iter().map(|bar| bar.count).sum::<u64>());
+    let step = first.to - first.from;
+    let races = bars.iter().map(|bar| bar.count).sum::<u64>();
     let decimals = if step < 0.099 { 2 } else { usize::from(step < 0.99) };
     let bar_at = |index: usize| {
         let from = first.from + step * index as f64;

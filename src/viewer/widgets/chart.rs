@@ -52,14 +52,16 @@ impl Chart {
         let step = round_step(self.across.span() * 70.0 / self.rect.width());
         for value in multiples(self.across, step) {
             let x = self.x(value).max(self.rect.left() + 8.0).min(self.rect.right() - 16.0);
-            let (at, text) = (pos2(x, self.rect.bottom() + 2.0), format!("{} {unit}", figure(value, step)));
+            let at = pos2(x, self.rect.bottom() + 2.0);
+            let text = format!("{} {unit}", figure(value, step));
             ui.painter().text(at, Align2::CENTER_TOP, text, font::text(10.0), palette::TEXT_FAINT);
         }
     }
 
     /// Round figures at its left, each with a line across it.
     pub fn grid(&self, ui: &Ui) {
-        let (rect, values) = (self.rect, self.up.as_positive());
+        let rect = self.rect;
+        let values = self.up.as_positive();
         let step = round_step(values.span() * 22.0 / rect.height());
         for value in multiples(values, step) {
             let line = Rect::from_min_size(pos2(rect.left(), self.y(value).round()), vec2(rect.width(), 1.0));
@@ -77,7 +79,8 @@ impl Chart {
 
     /// Corners, slopes and phases behind it. `value_at` turns metres from the start into a value across.
     pub fn course(&self, ui: &Ui, course: &Course, value_at: impl Fn(f32) -> f32) {
-        let (painter, bottom) = (ui.painter_at(self.rect), self.rect.bottom());
+        let painter = ui.painter_at(self.rect);
+        let bottom = self.rect.bottom();
         let row = |stretch: &Stretch, top: f32, bottom: f32| {
             Rect::from_x_y_ranges(
                 self.x(value_at(stretch.from_m))..=self.x(value_at(stretch.to_m)),

@@ -23,7 +23,8 @@ pub fn runner_row(
     chosen: Highlight,
 ) -> Response {
     let response = Row::button(ui, 46.0, &entry.name, chosen).response;
-    let (painter, rect) = (ui.painter(), response.rect.shrink(5.0));
+    let painter = ui.painter();
+    let rect = response.rect.shrink(5.0);
     portrait(painter, Rect::from_min_size(rect.min, vec2(36.0, 36.0)), look, entry.rules());
 
     let (shares, detail): (Vec<f32>, _) = match entry.tactic {
@@ -38,8 +39,8 @@ pub fn runner_row(
             )
         }
         None => {
-            let (style, skills) =
-                (words::style(entry.style.unwrap_or_default(), Rules::Uma), entry.skills.len());
+            let style = words::style(entry.style.unwrap_or_default(), Rules::Uma);
+            let skills = entry.skills.len();
             let stats = entry.stats.unwrap_or_default().into_array();
             let plural = if skills == 1 { "" } else { "s" };
             (

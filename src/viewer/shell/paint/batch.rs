@@ -49,7 +49,8 @@ impl Batch {
             if scissor.is_empty() {
                 continue;
             }
-            let (first_vertex, first_index) = (self.vertices.len() as u32, self.indices.len() as u32);
+            let first_vertex = self.vertices.len() as u32;
+            let first_index = self.indices.len() as u32;
             self.vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
                 pos: egui::pos2(vertex.pos.x * to_clip.x - 1.0, 1.0 - vertex.pos.y * to_clip.y),
                 ..*vertex

@@ -213,7 +213,8 @@ fn paint(
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let (target, device) = (view.into_inner(), device.wgpu_device());
+    let target = view.into_inner();
+    let device = device.wgpu_device();
     for (id, deltas) in painting.textures.set.drain() {
         deltas.iter().for_each(|delta| painter.upload(device, &queue, id, delta));
     }

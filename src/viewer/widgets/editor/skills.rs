@@ -89,7 +89,8 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, rese
     if !ui.is_rect_visible(response.rect) {
         return response;
     }
-    let (painter, colour) = (ui.painter(), of_rarity(listing.rarity));
+    let painter = ui.painter();
+    let colour = of_rarity(listing.rarity);
     let rect = response.rect.with_max_x(response.rect.right() - reserved).shrink2(vec2(10.0, 5.0));
     let gem = rect.left_top() + vec2(5.0, 9.0);
     let corners = [(0.0, -6.0), (5.0, 0.0), (0.0, 6.0), (-5.0, 0.0)].map(|(x, y)| gem + vec2(x, y));
@@ -125,8 +126,8 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, rese
         let top = rect.top() + if is_wide { 10.0 } else { 3.0 };
         let strip = Rect::from_min_size(pos2(rect.right() - strip_width, top), vec2(strip_width, 12.0));
         if is_wide {
-            let (at, words) =
-                (strip.center_bottom() + vec2(0.0, 12.0), whereabouts(skill, reach, scope.course));
+            let at = strip.center_bottom() + vec2(0.0, 12.0);
+            let words = whereabouts(skill, reach, scope.course);
             let ink = if reach.is_empty() { BAD } else { TEXT_DIM };
             paint::fitted(painter, at, Align2::CENTER_CENTER, words, font::text(11.0), ink, strip_width);
         }

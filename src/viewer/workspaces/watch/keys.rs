@@ -54,7 +54,8 @@ const PLAYING: &[Binding] = &[
         shown.head.seek([0.0, f32::INFINITY][key]);
     }),
     bind(&[Key::J, Key::L], "J  L", "Play backwards or forwards; again for faster", |shown, key, _| {
-        let (head, way) = (&mut *shown.head, way(key) as i32 as f32);
+        let head = &mut *shown.head;
+        let way = way(key) as i32 as f32;
         head.rate =
             if head.playing && head.rate * way > 0.0 { play_bar::next_rate(head.rate, Way::On) } else { way };
         head.playing = true;
@@ -69,7 +70,8 @@ const PLAYING: &[Binding] = &[
     ),
     bind(&[Key::R], "R", "Reverse", |shown, _, _| shown.head.rate *= -1.0),
     bind(&[Key::I, Key::O], "I  O", "Start or end the loop here", |shown, key, _| {
-        let (time_s, end_s) = (shown.head.time(), shown.facts.axis_s);
+        let time_s = shown.head.time();
+        let end_s = shown.facts.axis_s;
         let old = shown.head.loop_range.clone().unwrap_or(0.0..end_s);
         let range = match key {
             0 => time_s..if old.end > time_s { old.end } else { end_s },

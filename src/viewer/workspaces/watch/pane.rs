@@ -81,7 +81,8 @@ impl Pane {
 
     /// A panel is any system in its `Slot::Panel`, so it may take whatever resources it needs.
     fn register(self, app: &mut App) {
-        let (panel, controls) = (Slot::Panel(self.into()), Slot::PanelControls(self.into()));
+        let panel = Slot::Panel(self.into());
+        let controls = Slot::PanelControls(self.into());
         let plain = |show: fn(&mut Ui, &mut Shown)| {
             move |InMut(ui): InMut<Ui>, mut shown: Shown| show(ui, &mut shown)
         };

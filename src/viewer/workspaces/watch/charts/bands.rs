@@ -62,7 +62,8 @@ impl Layer {
 }
 
 pub fn bands(ui: &mut Ui, charted: &mut Charted) {
-    let (layer, channels) = (charted.choices.layer, charted.stage.timeline().channels);
+    let layer = charted.choices.layer;
+    let channels = charted.stage.timeline().channels;
     if !channels.contains(layer.channel()) {
         return match charted.stage.timeline().rules {
             Rules::Classic => {
@@ -86,7 +87,8 @@ pub fn bands(ui: &mut Ui, charted: &mut Charted) {
     }
     let axis = Axis::new(rect, charted);
     axis.paint(ui, charted);
-    let (count, room) = (charted.stage.runner_count(), rect.height() - 16.0);
+    let count = charted.stage.runner_count();
+    let room = rect.height() - 16.0;
     let row_height = (room / count as f32).floor().clamp(15.0, 40.0);
     egui::ScrollArea::vertical().auto_shrink(false).max_height(room).min_scrolled_height(0.0).show(
         ui,
@@ -147,7 +149,8 @@ pub(super) fn legend(ui: &mut Ui, charted: &Charted) {
 
 fn paint_row(ui: &Ui, charted: &Charted, axis: &Axis, row: Rect, runner: usize, response: &egui::Response) {
     let timeline = charted.stage.timeline();
-    let (starter, height) = (&timeline.starters[runner], (row.height() - 2.0).min(20.0));
+    let starter = &timeline.starters[runner];
+    let height = (row.height() - 2.0).min(20.0);
     let chip = Rect::from_center_size(row.left_center() + vec2(9.0, 0.0), vec2(18.0, height.min(17.0)));
     paint::chip(ui.painter(), chip, starter.gate, timeline.starters.len());
     let ink = if charted.view.followed == Some(runner) { palette::ACCENT } else { palette::TEXT_DIM };

@@ -98,7 +98,8 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
 
     if let Some((pointer, runner)) = hovered {
         let tick = charted.stage.tick_at(axis.time_at(charted, runner, pointer.x));
-        let (frame, starter) = (&timeline.at(tick)[runner], &timeline.starters[runner]);
+        let frame = &timeline.at(tick)[runner];
+        let starter = &timeline.starters[runner];
         response.on_hover_ui_at_pointer(|ui| {
             widgets::runner_label(ui, starter.gate, timeline.starters.len(), &starter.name);
             let value = measure.written(measure.read(charted, tick, frame));
@@ -153,7 +154,8 @@ fn gather(charted: &Charted, axis: &Axis, measure: Measure, subject: usize) -> (
         let stride = (ticks_per_point * if kind == Kind::Field { 7.0 } else { 2.0 }).max(1.0) as usize;
         let mut points: Vec<Pos2> = Vec::new();
         for (tick, frame) in timeline.frames_of(runner).enumerate().step_by(stride) {
-            let (tick, is_target) = (tick as Tick, kind == Kind::Target);
+            let tick = tick as Tick;
+            let is_target = kind == Kind::Target;
             let value =
                 if is_target { frame.target.total().to_num() } else { measure.read(charted, tick, frame) };
             let x = axis.x_of(tick, frame);
@@ -193,7 +195,8 @@ fn gather(charted: &Charted, axis: &Axis, measure: Measure, subject: usize) -> (
 
 /// Names each chosen line, with its value, where the runner is now.
 fn label_chosen(painter: &Painter, charted: &Charted, axis: &Axis, measure: Measure, y: impl Fn(f32) -> f32) {
-    let (timeline, rect) = (charted.stage.timeline(), axis.rect);
+    let timeline = charted.stage.timeline();
+    let rect = axis.rect;
     let mut labels: Vec<(usize, f32)> = (charted.facts.standings(&charted.stage, charted.head.time()).iter())
         .filter(|standing| is_chosen(charted, standing.runner))
         .map(|standing| match measure {
@@ -207,7 +210,8 @@ fn label_chosen(painter: &Painter, charted: &Charted, axis: &Axis, measure: Meas
     for (index, &(runner, value)) in
         labels.iter().enumerate().filter(|_| rect.x_range().expand(1.0).contains(head_x))
     {
-        let (starter, colour) = (&timeline.starters[runner], Colours::of(timeline, runner).kit);
+        let starter = &timeline.starters[runner];
+        let colour = Colours::of(timeline, runner).kit;
         painter.circle(
             pos2(axis.head_x(charted, runner), y(value)),
             3.5,

@@ -75,7 +75,8 @@ pub struct Charted<'w> {
 
 impl Charted<'_> {
     fn bands(&self) -> &[Vec<Band>] {
-        let (timeline, layer) = (self.stage.timeline(), self.choices.layer);
+        let timeline = self.stage.timeline();
+        let layer = self.choices.layer;
         let runners = 0..timeline.starters.len();
         self.bands.0[layer as usize]
             .get_or_init(|| runners.map(|runner| layer.bands(timeline, runner)).collect())

@@ -39,7 +39,8 @@ fn chip(row: &mut Row, shown: &Shown, runner: usize) {
 
 /// Names the runner whom a panel is about, and offers the others. Returns her.
 fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
-    let (subject, timeline) = (shown.subject(), shown.stage.timeline());
+    let subject = shown.subject();
+    let timeline = shown.stage.timeline();
     let starter = &timeline.starters[subject];
     let mut row = Row::new(ui, 24.0, Sense::CLICK, || format!("About {}", starter.name));
     chip(&mut row, shown, subject);

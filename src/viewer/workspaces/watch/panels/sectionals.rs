@@ -65,7 +65,8 @@ pub fn sectionals(ui: &mut Ui, shown: &mut Shown) {
 fn runner_line(ui: &mut Ui, shown: &Shown, runner: usize, line: usize, widths: &[f32]) -> Option<Click> {
     let timeline = shown.stage.timeline();
     let (field, corners) = shown.facts.sectionals(timeline);
-    let (own, name) = (&field[runner], &timeline.starters[runner].name);
+    let own = &field[runner];
+    let name = &timeline.starters[runner].name;
     // Her time, and whether it is the field's best.
     let timed = |figure: &dyn Fn(&Sectionals) -> Option<f64>| match figure(own) {
         Some(seconds) => {

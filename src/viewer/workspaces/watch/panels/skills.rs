@@ -70,8 +70,10 @@ fn detail(ui: &mut Ui, text: impl Into<String>) {
 
 /// Returns the tick to go to, if it was clicked.
 fn activation_entry(ui: &mut Ui, shown: &Shown, runner: usize, activation: &Activation) -> Option<Tick> {
-    let (timeline, now) = (shown.stage.timeline(), shown.stage.tick_at(shown.head.time()));
-    let (skill, owner) = (name(timeline, activation.skill), usize::from(activation.runner));
+    let timeline = shown.stage.timeline();
+    let now = shown.stage.tick_at(shown.head.time());
+    let skill = name(timeline, activation.skill);
+    let owner = usize::from(activation.runner);
     let rarity = timeline.skill_labels.get(&activation.skill).map(|label| label.rarity).unwrap_or_default();
     let when = match activation.tick {
         0 => "at the gate".to_owned(),
@@ -81,7 +83,8 @@ fn activation_entry(ui: &mut Ui, shown: &Shown, runner: usize, activation: &Acti
     let mut row = Row::new(ui, 19.0, Sense::CLICK, || format!("{skill} {how} {when}"));
     let colour = if owner == runner { palette::of_rarity(rarity) } else { palette::BAD };
     if let Some(until) = activation.until.filter(|_| activation.is_active_at(now)) {
-        let (rect, left) = (row.response.rect, (until - now) as f32 / (until - activation.tick) as f32);
+        let rect = row.response.rect;
+        let left = (until - now) as f32 / (until - activation.tick) as f32;
         let remaining = Rect::from_min_size(rect.min, rect.size() * egui::vec2(left, 1.0));
         row.painter.rect_filled(remaining, 4.0, palette::tint(colour, 0.28));
     }

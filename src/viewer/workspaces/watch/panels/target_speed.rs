@@ -18,7 +18,8 @@ const LEAST_LINE_HEIGHT: f32 = 15.0;
 pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let runner = subject_header(ui, shown);
-    let (timeline, home) = (shown.stage.timeline(), shown.facts.home_by(shown.head.time()));
+    let timeline = shown.stage.timeline();
+    let home = shown.facts.home_by(shown.head.time());
     let finish = home.iter().find(|finish| finish.runner == runner);
     let tick =
         finish.map_or(shown.stage.tick_at(shown.head.time()), |finish| tick_at_line(&shown.stage, finish));
@@ -54,7 +55,8 @@ pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
     if !timeline.channels.contains(Channels::TARGET_SPEED) {
         return not_recorded(ui, "Target speed");
     }
-    let (mut terms, after) = (terms(timeline, runner, tick), after_target(timeline, frame));
+    let mut terms = terms(timeline, runner, tick);
+    let after = after_target(timeline, frame);
     if (terms.len() + after.len() + 1) as f32 * LEAST_LINE_HEIGHT > ui.available_height() {
         terms.retain(|(_, value, _)| *value != 0.0);
     }

@@ -23,7 +23,8 @@ pub struct Moment<'a> {
 /// crowd, the earlier in this list is the one drawn.
 pub fn moments(timeline: &Timeline, followed: Option<usize>) -> Vec<Moment<'_>> {
     let mut moments = Vec::new();
-    let (mut spurts, mut finishes) = (0, 0);
+    let mut spurts = 0;
+    let mut finishes = 0;
     for event in &timeline.events {
         let runner = usize::from(event.runner);
         let is_first = |count: &mut u32| std::mem::replace(count, 1) == 0;

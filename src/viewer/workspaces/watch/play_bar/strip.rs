@@ -75,7 +75,8 @@ fn scrub(ui: &Ui, scale: Scale, shown: &mut Shown) {
 
 /// The course is laid out by when the leader reached each part of it.
 fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
-    let (painter, course) = (ui.painter(), &shown.stage.timeline().course);
+    let painter = ui.painter();
+    let course = &shown.stage.timeline().course;
     let row = |stretch: &Stretch, top, bottom| {
         let [from_s, to_s] =
             [stretch.from_m, stretch.to_m].map(|mark_m| shown.facts.lead_time(&shown.stage, mark_m));
@@ -108,7 +109,8 @@ fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
 }
 
 fn loop_range(ui: &Ui, scale: Scale, shown: &mut Shown) {
-    let (end_s, tick_s) = (scale.span_s, shown.stage.time_of(1));
+    let end_s = scale.span_s;
+    let tick_s = shown.stage.time_of(1);
     let Some(range) = &mut shown.head.loop_range else { return };
     for (is_end, name) in [(false, "Loop start"), (true, "Loop end")] {
         let at_s = if is_end { range.end } else { range.start };
