@@ -39,7 +39,10 @@ fn odds_stream_in_can_be_stopped_and_lead_to_a_race() {
     app.click("Paper Lantern");
     app.click("Paper Lantern finishes 2nd");
     assert_eq!(app.workspace(), Workspace::Watch);
-    assert_eq!(place_of_followed(&app, app.get::<Stage>().timeline()), ("Paper Lantern".to_owned(), 2));
+    assert_eq!(
+        place_of_followed(&app, &app.get::<Stage>().race().unwrap().timeline),
+        ("Paper Lantern".to_owned(), 2)
+    );
 
     app.open(Workspace::Lab);
     click_at_once(&mut app, "100,000");

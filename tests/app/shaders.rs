@@ -18,13 +18,13 @@ fn translate(source: &str) -> Result<Vec<[String; 2]>, Box<dyn std::error::Error
             &Default::default(),
         )?;
         let entry_point = Some((entry.stage, entry.name.clone()));
-        // Shader model 5.1 and Metal 2.0 are the oldest that wgpu asks for.
+        // Shader model 5.1 is the oldest that wgpu asks for, and Metal 2.1 came with macOS 10.14.
         let options = hlsl::Options { shader_model: hlsl::ShaderModel::V5_1, ..Default::default() };
         let mut direct_x = String::new();
         let pipeline = hlsl::PipelineOptions { entry_point: entry_point.clone() };
         let written = hlsl::Writer::new(&mut direct_x, &options, &pipeline).write(&module, &info, None)?;
         written.entry_point_names.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (metal, written) = msl::write_string(
             &module,
             &info,
@@ -41,7 +41,7 @@ fn translate(source: &str) -> Result<Vec<[String; 2]>, Box<dyn std::error::Error
 fn every_shader_translates_to_hlsl_and_msl() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let shaders = [files_in(&root.join("src"), "wgsl"), files_in(&root.join("assets"), "wgsl")].concat();
-    assert!(shaders.len() >= 3);
+    assert!(shaders.len() >= 2);
     for path in shaders {
         let source = std::fs::read_to_string(&path).unwrap();
         let entries = translate(&source).unwrap_or_else(|error| panic!("{}: {error:?}", path.display()));

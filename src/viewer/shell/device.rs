@@ -33,8 +33,10 @@ fn adapters(instance: &Instance) -> Vec<Adapter> {
 }
 
 /// The best adapter that works.
-pub(super) fn open() -> Option<RenderCreation> {
+pub(super) fn open(app: &mut App) -> Option<RenderCreation> {
     let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
+    // Bevy gives it to the render world alone.
+    app.insert_resource(RenderInstance(Arc::new(WgpuWrapper::new(instance.clone()))));
     adapters(&instance).into_iter().find_map(|adapter| {
         // Our shaders need no optional feature.
         let wanted = DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };

@@ -13,7 +13,7 @@ mod menus;
 mod offscreen;
 mod paint;
 mod placement;
-mod present;
+
 mod render;
 mod slots;
 mod toasts;

@@ -15,8 +15,8 @@ use bevy::time::TimeUpdateStrategy;
 use image::RgbaImage;
 
 use super::base::{base_plugins, run_systems_in_line};
-use super::render::{add_renderer, camera};
-use super::{Missing, UiInput, present};
+use super::render::{add_renderer, camera, present_frames};
+use super::{Missing, UiInput};
 use crate::viewer::stage::{Egui, Jobs, Launch};
 
 /// An animation asks for frames for ever while time stands still, so settling gives up after this many.
@@ -92,7 +92,7 @@ impl Offscreen {
 
     /// From now on each frame also pays for the copy that a window needs, so that timings are fair.
     pub fn present_frames(&mut self) {
-        present::plugin(&mut self.app);
+        present_frames(&mut self.app);
     }
 
     pub fn world(&self) -> &World {

@@ -5,6 +5,7 @@
 
 use bevy::camera::{CompositingSpace, RenderTarget};
 use bevy::core_pipeline::CorePipelinePlugin;
+use bevy::core_pipeline::upscaling::upscaling;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
@@ -48,7 +49,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 pub(super) fn add_renderer(app: &mut App) -> Result<(), Missing> {
-    let render_creation = super::device::open().ok_or(Missing::Driver)?;
+    let render_creation = super::device::open(app).ok_or(Missing::Driver)?;
     app.add_plugins((
         AssetPlugin::default(),
         RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() },
@@ -58,6 +59,11 @@ pub(super) fn add_renderer(app: &mut App) -> Result<(), Missing> {
         CorePipelinePlugin,
     ));
     Ok(())
+}
+
+/// Copies each frame from the one texture to the camera's target, as a window needs.
+pub(super) fn present_frames(app: &mut App) {
+    app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
 }
 
 pub(super) fn camera(target: RenderTarget) -> impl Bundle {

@@ -21,8 +21,8 @@ use bevy_egui::{
 
 use super::base::{base_plugins, run_systems_in_line};
 
-use super::render::{add_renderer, camera};
-use super::{Failure, Missing, UiInput, UiOutput, device, icon, interrupt, keys, placement, present};
+use super::render::{add_renderer, camera, present_frames};
+use super::{Failure, Missing, UiInput, UiOutput, device, icon, interrupt, keys, placement};
 use crate::viewer::stage::{Egui, Launch, PlayHead, Stage, Step};
 
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
@@ -68,7 +68,7 @@ fn plugin(app: &mut App) {
     let on_demand = UpdateMode::reactive_low_power(Duration::from_secs(3600));
     app.insert_resource(WinitSettings { focused_mode: on_demand, unfocused_mode: on_demand })
         .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
-        .add_plugins((present::plugin, placement::plugin))
+        .add_plugins((present_frames, placement::plugin))
         .add_systems(First, read_clock.before(TimeSystems))
         .add_systems(PreUpdate, keys::keep_modifiers_in_order.before(InputSystems))
         .add_systems(Update, (pass_input.before(Step::Ui), pass_output.after(Step::Ui)))
