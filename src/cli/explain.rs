@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::input::InputOptions;
 use super::{Context, output};
-use crate::study::{frames_csv, runner_in_gate};
+use crate::study::{WhatIf, frames_csv, runner_in_gate, usual_subjects};
 
 /// The table of causes leaves out those worth fewer lengths than this. JSON has them all.
 const WORTH_A_ROW: f64 = 0.05;
@@ -94,24 +94,25 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if let Some(path) = &args.save {
         replay::save(&race, path)?;
     }
-    let subjects = chosen.map_or_else(|| subjects(timeline), |runner| vec![runner]);
+    let subjects = chosen.map_or_else(|| usual_subjects(timeline), |runner| vec![runner]);
     let listed = (0..timeline.starters.len()).filter(|&runner| chosen.is_none_or(|chosen| chosen == runner));
+    // A race that cannot be run again leaves its wit checks without a price.
+    let what_if = WhatIf::of(&race).ok();
+    let mut runners = Vec::new();
+    for runner in listed {
+        let mut unfired = unfired(timeline, runner);
+        if let Some(what_if) = what_if.as_ref().filter(|_| subjects.contains(&runner)) {
+            what_if.price_wit_checks(runner, &mut unfired)?;
+        }
+        runners.extend(RunnerReport::of(timeline, runner, rival, unfired));
+    }
     let report = Report {
         course: timeline.course.id.clone(),
         course_name: timeline.course.name.clone(),
         seed: race.seed().map(|seed| seed.to_string()),
-        runners: listed
-            .filter_map(|runner| RunnerReport::of(timeline, runner, rival, unfired(timeline, runner)))
-            .collect(),
+        runners,
     };
     context.report(&report, || report.text(timeline, &subjects))
-}
-
-/// The player's own runners, or else the runner-up.
-fn subjects(race: &Timeline) -> Vec<usize> {
-    let order = race.outcome.iter().flat_map(|outcome| outcome.finishing_order());
-    let own: Vec<usize> = order.clone().filter(|&runner| race.starters[runner].player).collect();
-    if own.is_empty() { order.skip(1).take(1).collect() } else { own }
 }
 
 impl CauseReport {

@@ -1,8 +1,11 @@
+use std::ops::ControlFlow::Continue;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
+use furlong_analysis::odds::MAX_RACES;
 use furlong_analysis::sectionals::lap_ends_m;
-use furlong_analysis::what_if::{Difference, Placing};
+use furlong_analysis::vocabulary::percent;
+use furlong_analysis::what_if::{Chances, Difference, Placing};
 use furlong_analysis::words::ordinal;
 use furlong_engine::{Digest, Timeline};
 use furlong_formats::{Change, OutputKind, SkillBook, replay};
@@ -11,11 +14,11 @@ use serde::Serialize;
 use super::input::{self, InputOptions};
 use super::result::RaceResult;
 use super::{Context, output};
-use crate::study::WhatIf;
+use crate::study::{Suggestion, Suggestions, WhatIf, chances_in_words, runner_in_gate};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A replay, or a share code
+    /// A replay, a capture from the game, or a share code
     replay: PathBuf,
     /// The gate of the runner to change
     #[arg(long, value_name = "G")]
@@ -23,6 +26,12 @@ pub struct Args {
     /// A change, such as style=late, stamina=900, mood=great, distance=S, skill=+200331 or ride=all_out
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     set: Vec<Change>,
+    /// Search for the smallest changes with which she would probably have won
+    #[arg(long, conflicts_with = "set")]
+    suggest: bool,
+    /// How many times to run a real race again, with the change and without it
+    #[arg(long, value_name = "N", default_value_t = WhatIf::RACES, value_parser = clap::value_parser!(u64).range(1..=MAX_RACES))]
+    races: u64,
     /// Save the changed race as a replay
     #[arg(long, value_name = "OUT")]
     save: Option<PathBuf>,
@@ -34,6 +43,56 @@ struct Report {
     result: RaceResult,
     original_result_hash: Option<Digest>,
     what_if: Difference,
+    /// Only a change to a real race has these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chances: Option<ChancesReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestions: Option<Vec<SuggestionReport>>,
+}
+
+#[derive(Serialize)]
+struct ChancesReport {
+    races: u64,
+    win_rate: f64,
+    win_rate_without: f64,
+    mean_place: f64,
+    mean_place_without: f64,
+    /// In lengths.
+    gain: f64,
+}
+
+#[derive(Serialize)]
+struct SuggestionReport {
+    change: String,
+    /// What to give `--set`.
+    set: Vec<String>,
+    win_rate: f64,
+    mean_place: f64,
+}
+
+impl ChancesReport {
+    fn of(chances: &Chances) -> Self {
+        Self {
+            races: chances.races,
+            win_rate: chances.changed.wins().share(),
+            win_rate_without: chances.unchanged.wins().share(),
+            mean_place: chances.changed.place.mean(),
+            mean_place_without: chances.unchanged.place.mean(),
+            gain: chances.gain.mean(),
+        }
+    }
+}
+
+impl SuggestionReport {
+    fn all(found: &Suggestions) -> Vec<Self> {
+        let report = |Suggestion { label, changes, prospects }: &Suggestion| Self {
+            change: label.clone(),
+            set: changes.iter().map(Change::to_string).collect(),
+            win_rate: prospects.wins().share(),
+            mean_place: prospects.place.mean(),
+        };
+        found.winning.iter().chain(&found.nearest).map(report).collect()
+    }
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
@@ -46,26 +105,63 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         _ => options.recorded(&args.replay, opened, context)?,
     };
     let what_if = WhatIf::of(&race)?;
-    let starters = &what_if.original.starters;
-    let runner = starters.iter().position(|starter| starter.gate == args.gate).with_context(|| {
-        let gates = starters.iter().map(|starter| starter.gate.to_string()).collect::<Vec<_>>().join(", ");
-        format!("no runner is in gate {}: choose one of {gates}", args.gate)
-    })?;
+    let runner = runner_in_gate(&what_if.original, args.gate)?;
     // The replay has every skill that ran, so game data is read only to add one.
     let adds_a_skill = args
         .set
         .iter()
         .any(|change| change.key.to_lowercase().starts_with("skill") && !change.value.starts_with('-'));
     let book = if adds_a_skill { context.book()?.clone() } else { SkillBook::builtin() };
-    let changed = what_if.setup.with_changes(starters[runner].entry, &args.set, &book)?;
+    let changed = what_if.setup.with_changes(what_if.original.starters[runner].entry, &args.set, &book)?;
+    let is_changed = changed.locked != what_if.setup.locked;
+    let chances = (what_if.is_real() && is_changed)
+        .then(|| what_if.chances(runner, &changed.locked, args.races, |_| Continue(())))
+        .transpose()?;
+    let found = (args.suggest)
+        .then(|| what_if.winning_changes(runner, context.book()?, &mut |_| Continue(())))
+        .transpose()?;
     let (race, difference) = what_if.run(runner, changed)?;
     if let Some(path) = &args.save {
         replay::save(&race, path)?;
     }
-    let original_result_hash = what_if.original.outcome.as_ref().and_then(|outcome| outcome.hash);
-    let report = Report { result: RaceResult::of(&race)?, original_result_hash, what_if: difference };
-    context
-        .report(&report, || format!("{}\n\n{}", report.result.text(), text(&report.what_if, &race.timeline)))
+    let report = Report {
+        result: RaceResult::of(&race)?,
+        original_result_hash: what_if.original.outcome.as_ref().and_then(|outcome| outcome.hash),
+        what_if: difference,
+        chances: chances.as_ref().map(ChancesReport::of),
+        suggestions: found.as_ref().map(SuggestionReport::all),
+    };
+    context.report(&report, || {
+        let answer =
+            found.map_or_else(|| text(&report.what_if, &race.timeline), |found| suggestions_text(&found));
+        let many = chances.map(|chances| {
+            format!("{}. The race above is a typical one of them.", chances_in_words(&chances))
+        });
+        [Some(report.result.text()), many, Some(answer)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n\n")
+    })
+}
+
+fn suggestions_text(found: &Suggestions) -> String {
+    let wins = found.unchanged.wins();
+    let verdict = match (found.winning.is_empty(), wins.trials) {
+        (true, _) => "No small change is enough. This comes nearest.".to_owned(),
+        (false, 1) => "With everyone's luck as it was, each of these wins.".to_owned(),
+        (false, races) => {
+            format!(
+                "Each of these wins most of {races} re-runs. As she is, she wins {}.",
+                percent(wins.share())
+            )
+        }
+    };
+    let row = |it: SuggestionReport| {
+        [it.change, percent(it.win_rate), format!("{:.1}", it.mean_place), it.set.join(" ")]
+    };
+    let rows = SuggestionReport::all(found).into_iter().map(row);
+    format!("{verdict}\n\n{}", output::table(&["Change", ">Wins", ">Mean place", "--set"], rows))
 }
 
 fn text(difference: &Difference, race: &Timeline) -> String {

@@ -1,8 +1,11 @@
 //! The questions that the command line and the app both ask of a race.
 
+mod explain;
 mod export;
 mod frames;
 mod what_if;
+mod winning;
+mod wit_checks;
 
 use std::sync::Arc;
 
@@ -12,9 +15,11 @@ use furlong_engine::{Field, Horse, Jockey, RATINGS, RAW_STATS, Ride, Stat, Tacti
 use furlong_formats::{Change, Entry, Listing, Setup, SkillBook};
 use strum::VariantArray;
 
+pub use self::explain::{fresh_odds, usual_subjects};
 pub use self::export::{save_csv, save_rows};
 pub use self::frames::frames_csv;
-pub use self::what_if::{WhatIf, runner_in_gate};
+pub use self::what_if::{WhatIf, chances_in_words, runner_in_gate};
+pub use self::winning::{Suggestion, Suggestions};
 
 /// What a ranking adds to each stat, under the uma rules and under the classic rules.
 const STAT_STEP: u16 = 100;

@@ -56,3 +56,28 @@ fn a_runner_is_measured_against_any_rival_and_her_frames_are_saved() {
     );
     assert!(sandbox.error("explain demo.ron --gate 40").contains("no runner is in gate 40"));
 }
+
+#[test]
+fn a_suggested_change_wins_and_a_wit_check_has_its_price() {
+    let sandbox = Sandbox::default();
+    for card in ["demo.ron", "demo-classic.ron"] {
+        let runner_up = |seed: u32| {
+            let report = sandbox.json(&format!("explain {card} --seed {seed} --save race.furlong"));
+            list(&report["runners"]).iter().find(|runner| runner["place"] == 2).unwrap().clone()
+        };
+        let close = (1..30).map(runner_up).find(|runner| runner["lengths"].as_f64().unwrap() < 0.5).unwrap();
+        let gate = &close["gate"];
+        let found = sandbox.json(&format!("what-if race.furlong --gate {gate} --suggest"));
+        let set =
+            list(&found["suggestions"][0]["set"]).iter().map(Value::to_string).collect::<Vec<_>>().join(" ");
+        let changed = sandbox.json(&format!("what-if race.furlong --gate {gate} --set {set}"));
+        assert_eq!(changed["what_if"]["changed"]["place"], 1, "{set}");
+    }
+    let report = sandbox.json("explain demo-18.ron --seed 5");
+    let failed_a_check = |runner: &&Value| runner["unfired"][0]["reason"] == "wit";
+    let priced = list(&report["runners"]).iter().filter(failed_a_check).map(|runner| {
+        let own = sandbox.json(&format!("explain demo-18.ron --seed 5 --gate {}", runner["gate"]));
+        own["runners"][0]["unfired"][0]["worth"].as_f64().unwrap()
+    });
+    assert!(priced.sum::<f64>() > 0.0);
+}

@@ -1,8 +1,11 @@
 //! Two runnings of one race, side by side: as it was, and with one runner changed.
 
+mod chances;
+
 use furlong_engine::{Rules, Timeline};
 use serde::Serialize;
 
+pub use self::chances::{Chances, Prospects, Rerun, winning_margin};
 use crate::margins::{Margin, finish_gap_m, finishers, lengths};
 use crate::sectionals::Sectionals;
 use crate::timing::time_at_distance;

@@ -41,8 +41,9 @@ fn seconds(race: &Timeline, cause: Cause) -> f64 {
     explanation.causes.iter().find(|loss| loss.cause == cause).map_or(0.0, |loss| loss.seconds)
 }
 
-fn her_time(race: &Timeline) -> f64 {
-    race.outcome.as_ref().unwrap().runners[0].time.to_num()
+fn gap(race: &Timeline) -> f64 {
+    let results = &race.outcome.as_ref().unwrap().runners;
+    (results[0].time - results[1].time).to_num()
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn a_weaker_stat_is_named_and_priced_at_what_it_really_cost() {
     ];
     for (cause, stats) in weaker {
         let race = twins(None, |ann, _| ann.stats = stats).record(&1.into());
-        let (cost, priced) = (her_time(&race) - her_time(&level), seconds(&race, cause));
+        let (cost, priced) = (gap(&race) - gap(&level), seconds(&race, cause));
         let priced = priced + seconds(&race, Cause::OutOfHp);
         assert!(cost > 0.2 && (priced / cost - 1.0).abs() < 0.2, "{cause:?}: {priced} for {cost}");
     }
