@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use anyhow::Result;
-use furlong_engine::{Rules, Span, StraightKind, Surface};
-use furlong_formats::find_track;
+use furlong_engine::{Era, Rules, Span, StraightKind, Surface};
+use furlong_formats::{Courses, find_track_in};
 use furlong_track::{Entry, Hand, Track};
 use serde::Serialize;
 
@@ -21,12 +21,16 @@ pub struct Args {
     /// Print it as a course file, to edit
     #[arg(long, requires = "course", conflicts_with = "json")]
     ron: bool,
+    /// Whose marks to give, where the servers differ: global or japan
+    #[arg(long, default_value_t)]
+    era: Era,
 }
 
 #[derive(Serialize)]
 struct Listed<'a> {
     id: &'a str,
     name: &'a str,
+    japanese_name: Option<String>,
     distance: u32,
     surface: Surface,
     hand: Hand,
@@ -68,8 +72,10 @@ struct Frame {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     let home = context.home()?;
-    let Some(course) = &args.course else { return list(home.catalogue()?.entries(), context) };
-    let track = find_track(course, Path::new(""), Some(&home))?;
+    let courses = Courses::load(Some(&home), args.era);
+    courses.unread.iter().for_each(output::passed_over);
+    let Some(course) = &args.course else { return list(courses.catalogue.entries(), context) };
+    let track = find_track_in(args.era, course, Path::new(""), Some(&home))?;
     if args.keyframes {
         let frames = track.keyframes().into_iter().map(|keyframe| Frame {
             distance: keyframe.distance_m,
@@ -91,6 +97,7 @@ fn list(entries: &[Entry], context: &Context) -> Result<()> {
     let listed = entries.iter().map(|entry| Listed {
         id: &entry.id,
         name: &entry.name,
+        japanese_name: entry.japanese_name(),
         distance: entry.distance_m,
         surface: entry.surface,
         hand: entry.venue.hand,
@@ -98,12 +105,13 @@ fn list(entries: &[Entry], context: &Context) -> Result<()> {
     });
     let listed: Vec<_> = listed.collect();
     let row = |course: &Listed| {
+        let japanese = course.japanese_name.as_deref().unwrap_or_default();
         let source = if course.builtin { "built in" } else { "yours" };
-        [course.id, course.name, &format!("{} m", course.distance), hand(course.hand), source]
+        [course.id, course.name, &format!("{} m", course.distance), hand(course.hand), source, japanese]
             .map(str::to_owned)
     };
     context.report(&listed, || {
-        output::table(&["Id", "Name", ">Distance", "Hand", "Source"], listed.iter().map(row))
+        output::table(&["Id", "Name", ">Distance", "Hand", "Source", "In Japanese"], listed.iter().map(row))
     })
 }
 

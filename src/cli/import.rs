@@ -9,7 +9,7 @@ use super::{Context, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A roster, a copied runner, a course or a table of them, skills, game data, a link, a capture or a replay
+    /// A roster, a sheet, a stable's folder, a runner, a course or a table of them, skills, game data, a link, a capture or a replay
     file: PathBuf,
     /// Save a race as a card here, in JSON if the name ends in .json, instead of printing it
     #[arg(long, value_name = "OUT")]
@@ -23,8 +23,13 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     context.check_outputs(&[&args.file], &[(args.out.as_deref(), OutputKind::Card)])?;
-    let (opened, home) = (input::open(&args.file)?, context.home()?);
-    if let Opened::Card(_) | Opened::Replay(_) | Opened::Captures(_) = opened {
+    let opened = match args.file.is_dir() {
+        true => Opened::Runners(furlong_formats::stable::read_folder(&args.file)?),
+        false => input::open(&args.file)?,
+    };
+    let home = context.home()?;
+    let is_field = matches!(opened, Opened::Runners(_)) && args.options.course.is_some();
+    if is_field || matches!(opened, Opened::Card(_) | Opened::Replay(_) | Opened::Captures(_)) {
         return convert(args.options.card(&args.file, opened, context)?.card, &args, context);
     }
     if let (Opened::Runners(roster), Some(row)) = (&opened, args.umalator) {
@@ -74,6 +79,10 @@ fn convert(mut card: Card, args: &Args, context: &Context) -> Result<()> {
         let (runner, track) = (in_row(&card.runners, row)?, card.track(book.home())?);
         return output::print(umalator::write_runner(runner, Some(&track.course), &card.book(book))?);
     }
+    // A card has no key for these, so its JSON leaves them out.
+    let cautions = card.lock(book).map_or_else(|_| card.source.notes.clone(), |setup| setup.cautions(book));
+    cautions.into_iter().for_each(output::note);
+    let card = card.packed(book);
     let Some(out) = &args.out else { return context.report(&card, || card.to_ron()) };
     card.save(out)?;
     context.report(&card, || format!("Saved a card of {} runners as {}.", card.runners.len(), out.display()))

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use furlong_engine::Seed;
+use furlong_engine::{Era, Seed};
 use furlong_formats::{
-    Capture, Card, Error, Opened, OpenedCard, Origin, Race, Setup, find_track, random_seed,
+    Capture, Card, Error, Opened, OpenedCard, Origin, Race, Setup, SkillBook, find_track_in, random_seed,
 };
 use furlong_track::Track;
 
@@ -18,9 +18,9 @@ pub struct InputOptions {
     /// Which race of a capture that holds several, from 1 [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     race: Option<u32>,
-    /// The course, by id, name or path: for a capture that does not tell it, or in place of a card's
+    /// The course, by id, name or path: for a capture or a sheet that does not tell it, or in place of a card's
     #[arg(long)]
-    course: Option<String>,
+    pub course: Option<String>,
     /// Leave out the skills that are unknown or cannot run, and say which
     #[arg(long)]
     without_missing_skills: bool,
@@ -70,7 +70,13 @@ impl InputOptions {
     pub fn race_or_demo(&self, input: Option<&Path>, seed: Option<Seed>, context: &Context) -> Result<Race> {
         match input {
             Some(input) => self.race(input, seed, context),
-            None => self.run(Path::new(""), Opened::Card(Box::new(Card::demo().into())), seed, context),
+            None if self.course.is_some() => {
+                self.run(Path::new(""), Opened::Card(Box::new(Card::demo().into())), seed, context)
+            }
+            // Nothing in the user's folder has a say in it.
+            None => {
+                Ok(Race::run(Card::demo().lock(&SkillBook::builtin())?, seed.unwrap_or_else(random_seed))?)
+            }
         }
     }
 
@@ -104,9 +110,15 @@ impl InputOptions {
                 let (capture, track) = self.capture(input, captures, context)?;
                 capture.card(track, context.book()?).map_err(about(input))?.into()
             }
+            Opened::Runners(roster) => {
+                let lacking =
+                    || Error::CourseNeeded("this holds runners, but no course to race them on".into());
+                let course = self.course.as_deref().ok_or_else(lacking);
+                course.and_then(|course| roster.into_card(course)).map_err(about(input))?.into()
+            }
             other => return Err(no_race(input, &other)),
         };
-        if let Some((course, track)) = self.course.clone().zip(self.chosen_track(context)?) {
+        if let Some((course, track)) = self.course.clone().zip(self.chosen_track(card.card.era, context)?) {
             card.card = Card { course, ..card.card }.carrying(track, &[]);
         }
         Ok(card)
@@ -122,6 +134,7 @@ impl InputOptions {
             && let (Origin::Simulation { setup, seed, .. }, None, None) =
                 (&race.origin, &self.course, self.race)
         {
+            race.rerun_caution().into_iter().for_each(|caution| context.caution(caution));
             return Ok((setup.clone(), Some(*seed)));
         }
         let (mut card, book) = (self.card(input, opened, context)?, context.book()?);
@@ -129,11 +142,14 @@ impl InputOptions {
         if self.without_missing_skills
             && let Err(Error::MissingSkills(missing)) = locked.as_ref().map_err(Error::cause)
         {
-            output::note(format!("Running without these skills, as asked:\n{}", missing.lines().join("\n")));
+            context
+                .caution(format!("Running without these skills, as asked:\n{}", missing.lines().join("\n")));
             card.card.drop_skills(missing);
             locked = card.card.lock(book);
         }
-        Ok((Arc::new(locked.map_err(about(input))?), card.seed))
+        let setup = locked.map_err(about(input))?;
+        setup.cautions(book).into_iter().for_each(|caution| context.caution(caution));
+        Ok((Arc::new(setup), card.seed))
     }
 
     fn pick<T>(&self, input: &Path, races: Vec<T>) -> Result<T, Error> {
@@ -146,9 +162,9 @@ impl InputOptions {
         races.into_iter().nth(number as usize - 1).ok_or_else(missing)
     }
 
-    fn chosen_track(&self, context: &Context) -> Result<Option<Arc<Track>>> {
+    fn chosen_track(&self, era: Era, context: &Context) -> Result<Option<Arc<Track>>> {
         let Some(course) = &self.course else { return Ok(None) };
-        Ok(Some(Arc::new(find_track(course, Path::new(""), Some(&context.home()?))?)))
+        Ok(Some(Arc::new(find_track_in(era, course, Path::new(""), Some(&context.home()?))?)))
     }
 
     fn capture(
@@ -158,7 +174,7 @@ impl InputOptions {
         context: &Context,
     ) -> Result<(Arc<Capture>, Arc<Track>)> {
         let capture = self.pick(input, captures)?;
-        let track = match self.chosen_track(context)? {
+        let track = match self.chosen_track(capture.era(), context)? {
             Some(track) => track,
             None => capture.track(context.book()?).map_err(about(input))?,
         };

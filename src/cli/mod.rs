@@ -25,14 +25,15 @@ mod verify;
 mod watch;
 mod what_if;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use furlong_formats::{Error, Home, OutputKind, Replace, SkillBook};
+use furlong_engine::Era;
+use furlong_formats::{Courses, Error, Home, OutputKind, Replace, SkillBook};
 
 /// Watch, run and study races. With no command, opens the app on FILE or on the demo race.
 #[derive(Parser)]
@@ -97,6 +98,8 @@ struct Context {
     force: bool,
     #[arg(skip)]
     book: OnceCell<SkillBook>,
+    #[arg(skip)]
+    cautions: RefCell<Vec<String>>,
 }
 
 impl Context {
@@ -110,7 +113,9 @@ impl Context {
         if let Some(book) = self.book.get() {
             return Ok(book);
         }
-        let book = SkillBook::load(&self.home()?, self.game_data.as_deref())?;
+        let home = self.home()?;
+        let book = SkillBook::load(&home, self.game_data.as_deref())?;
+        book.unread().chain(&Courses::load(Some(&home), Era::Global).unread).for_each(output::passed_over);
         Ok(self.book.get_or_init(|| book))
     }
 
@@ -121,9 +126,26 @@ impl Context {
         Ok(furlong_formats::check_outputs(inputs, &wanted, replace)?)
     }
 
+    /// Says at once how the work differs from what was asked for. JSON repeats it under `cautions`.
+    fn caution(&self, text: String) {
+        output::note(&text);
+        self.cautions.borrow_mut().push(text);
+    }
+
     /// Prints `value` under `--json`, or else the text.
     fn report(&self, value: &impl serde::Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        output::print(if self.json { serde_json::to_string_pretty(value)? } else { text() })
+        let cautions = self.cautions.borrow();
+        output::print(match (self.json, cautions.is_empty()) {
+            (false, _) => text(),
+            (true, true) => serde_json::to_string_pretty(value)?,
+            (true, false) => {
+                let mut value = serde_json::to_value(value)?;
+                if let Some(object) = value.as_object_mut() {
+                    object.insert("cautions".into(), cautions.as_slice().into());
+                }
+                serde_json::to_string_pretty(&value)?
+            }
+        })
     }
 }
 

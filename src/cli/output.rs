@@ -21,6 +21,11 @@ pub fn note(text: impl Display) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
 
+/// Names a file of the user's that cannot be used.
+pub fn passed_over(problem: &furlong_formats::Error) {
+    note(format!("Passed over: {problem}"));
+}
+
 /// A table with a rule under its header. A title that starts with `>` marks a column of figures.
 pub fn table(titles: &[&str], rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -> String {
     let mut table = Table::new();

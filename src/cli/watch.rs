@@ -44,7 +44,7 @@ mod window {
     use std::io::IsTerminal;
     use std::path::Path;
 
-    use furlong_formats::{Error, Opened, SkillBook};
+    use furlong_formats::{Courses, Error, Opened, SkillBook};
 
     use super::*;
     use crate::cli::{app, input};
@@ -68,14 +68,10 @@ mod window {
     /// Returns once the window is closed, or at once with what is missing.
     pub fn open(args: &Args, race: impl Fn() -> Result<Race>, context: &Context) -> Result<Option<NoWindow>> {
         app::quieten_driver();
-        let mut opening = Opening { is_fresh_start: args.file.is_none(), ..Opening::default() };
-        if context.game_data.is_none() {
-            // A slip in one of the user's files must not keep the app, where they can mend it, shut.
-            let (book, problems) = SkillBook::load_what_can_be(&context.home()?);
-            opening.problems = problems.iter().map(Error::to_string).collect();
-            opening.problems.iter().for_each(output::note);
-            context.book.get_or_init(|| book);
-        }
+        // A slip in one of the user's files must not keep the app, where they can mend it, shut.
+        let courses = Courses::load(Some(&context.home()?), Default::default());
+        let problems = context.book()?.unread().chain(&courses.unread).map(Error::to_string).collect();
+        let mut opening = Opening { problems, is_fresh_start: args.file.is_none(), ..Opening::default() };
         let library = app::library(context)?;
         let is_plain = args.seed.is_none() && args.options == InputOptions::default();
         opening.request =
@@ -117,10 +113,10 @@ mod window {
             false => match input::open(file).ok()? {
                 Opened::Replay(_) => true,
                 Opened::Captures(captures) => matches!(&captures[..], [only] if only.track(book).is_ok()),
-                Opened::Card(opened) => !opened
-                    .card
-                    .lock(book)
-                    .is_err_and(|error| matches!(error.cause(), Error::MissingSkills(_))),
+                Opened::Card(opened) => match opened.card.lock(book) {
+                    Ok(setup) => setup.cautions(book).is_empty(),
+                    Err(error) => !matches!(error.cause(), Error::MissingSkills(_)),
+                },
                 _ => false,
             },
         };

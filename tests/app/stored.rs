@@ -27,7 +27,7 @@ fn a_folder_of_version_1_opens_whole() {
     let home = Home::at(first.home());
     assert_eq!(GameData::chosen(&home).unwrap(), Some("game/master.mdb".into()));
     assert_eq!(home.catalogue().unwrap().find("My Kingsmead 2000").unwrap().race().distance, 2000);
-    assert!(SkillBook::builtin().with_user_skills(&home).unwrap().get(1001).is_some());
+    assert!(SkillBook::builtin().with_user_skills(&home).get(1001).is_some());
 
     let mut app = first.another_copy();
     let expect = |app: &Harness, texts: &[&str]| {

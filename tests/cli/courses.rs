@@ -58,21 +58,20 @@ fn a_course_file_may_be_typed_loosely() {
 
 #[test]
 fn the_files_of_the_builtin_venues_read_as_a_users_would() {
-    for entry in Catalogue::builtin().entries().iter().filter(|entry| entry.race_index == 0) {
-        let file = repository().join(format!("courses/{}.ron", entry.venue.slug()));
-        assert_eq!(furlong_formats::read_venue(&file).unwrap(), *entry.venue);
+    let files = repository().join("courses").read_dir().unwrap().map(|item| item.unwrap().path());
+    for venue in files.filter(|path| path.is_file()).map(|file| furlong_formats::read_venue(&file).unwrap()) {
+        assert_eq!(venue, *Catalogue::builtin().get(&venue.race_id(&venue.races[0])).unwrap().venue);
     }
 }
 
 /// Reads the Japanese table from `../shared/data`, and is skipped without it.
 #[test]
-fn the_japanese_table_imports_and_its_courses_run() {
+fn the_japanese_table_is_built_in_and_its_courses_run() {
     let Ok(table) = std::fs::read(repository().join("../shared/data/game/course_data-jp.json")) else {
         return eprintln!("skipped: no ../shared/data");
     };
     let sandbox = Sandbox::default();
     sandbox.write("table.json", table);
-    assert_eq!(sandbox.json("import table.json")["added"], 29);
     assert_eq!(sandbox.json("import table.json")["unchanged"], 138);
     for course in ["Santa Anita turf 2400", "11707", "Longchamp turf 2400"] {
         sandbox.write("card.ron", Card { course: course.into(), ..Card::demo() }.to_ron());

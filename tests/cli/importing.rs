@@ -48,7 +48,7 @@ fn a_roster_goes_into_the_stable_once_and_a_bad_runner_is_reported() {
     let sandbox = Sandbox::default();
     let mut roster = json!(samples::field(&samples::race(1)));
     sandbox.write("roster.json", roster.to_string());
-    assert!(sandbox.error("run roster.json").contains("`furlong import`"));
+    assert!(sandbox.error("run roster.json").contains("--course"));
     assert_eq!(sandbox.json("import roster.json")["added"], 9);
     assert_eq!(sandbox.home().join("stable").read_dir().unwrap().count(), 9);
 

@@ -7,6 +7,7 @@ pub mod sandbox;
 mod courses;
 mod docs;
 mod explain;
+mod files;
 mod importing;
 mod odds;
 mod replays;

@@ -1,5 +1,6 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -36,13 +37,23 @@ pub fn read_text(path: &Path) -> Result<String> {
     decode_text(&read_bytes(path)?).map(Into::into).map_err(|error| error.in_file(path))
 }
 
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
-    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| {
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    text.map(with_line_feeds).ok_or_else(|| {
         let readable = String::from_utf8_lossy(&bytes[..encoding_rs::Encoding::utf8_valid_up_to(bytes)]);
         Error::invalid("this is not UTF-8 text: if it is a text file, save it again as UTF-8")
             .at(Place::of_offset(&readable, readable.len()))
     })
+}
+
+/// Text whose lines end in a carriage return alone gets line feeds, at which a comment ends.
+pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.trim_end().contains('\n') || !text.contains('\r') {
+        text
+    } else {
+        text.replace('\r', "\n").into()
+    }
 }
 
 pub(crate) fn check_size(bytes: u64, limit: usize) -> Result<()> {
@@ -57,14 +68,16 @@ pub(crate) fn check_size(bytes: u64, limit: usize) -> Result<()> {
 
 /// Unpacks gzip, up to [`limits::UNPACKED_BYTES`]. `what` names the data in an error.
 pub fn gunzip(packed: &[u8], what: &str) -> Result<Vec<u8>> {
+    gunzip_within(limits::UNPACKED_BYTES, packed, what)
+}
+
+pub(crate) fn gunzip_within(limit: usize, packed: &[u8], what: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    (flate2::read::GzDecoder::new(packed).take(limits::UNPACKED_BYTES as u64 + 1))
-        .read_to_end(&mut bytes)
-        .map_err(|cause| {
-            Error::Invalid(format!("{what} is damaged or cut short ({cause}): get it again, whole"))
-        })?;
-    if bytes.len() > limits::UNPACKED_BYTES {
-        let limit = limits::UNPACKED_BYTES >> 20;
+    (flate2::read::GzDecoder::new(packed).take(limit as u64 + 1)).read_to_end(&mut bytes).map_err(
+        |cause| Error::Invalid(format!("{what} is damaged or cut short ({cause}): get it again, whole")),
+    )?;
+    if bytes.len() > limit {
+        let limit = limit >> 20;
         return Err(Error::Invalid(format!(
             "{what} is too large: it unpacks to more than the limit of {limit} MB"
         )));
@@ -75,6 +88,20 @@ pub fn gunzip(packed: &[u8], what: &str) -> Result<Vec<u8>> {
 /// Replaces `path` with `bytes`. After a crash or a failure the old file is still there, whole.
 pub fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_atomic_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// As [`write_atomic`], for a card or a course. If the file that it replaces has comments, which the
+/// new text would lose, that file is kept beside it, with `.orig` added to its name.
+pub fn write_hand_written(path: &Path, text: &str) -> Result<()> {
+    check_size(text.len() as u64, limits::HAND_WRITTEN_BYTES).map_err(|error| error.in_file(path))?;
+    let old = path.is_file().then(|| read_bytes(path).ok()).flatten().unwrap_or_default();
+    if decode_text(&old).is_ok_and(|old| old.contains("//") || old.contains("/*")) {
+        let name =
+            |copy| path.with_added_extension(if copy == 1 { "orig".into() } else { format!("{copy}.orig") });
+        let is_free = |kept: &PathBuf| !kept.exists() || read_bytes(kept).is_ok_and(|kept| kept == old);
+        write_atomic(&(1..).map(name).find(is_free).expect("some name is free"), &old)?;
+    }
+    write_atomic(path, text)
 }
 
 /// As [`write_atomic`], for content that is streamed. Missing folders are made.

@@ -1,8 +1,11 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use furlong_track::Catalogue;
+use furlong_engine::Era;
+use furlong_track::{Catalogue, Track, TrackError};
+use rayon::prelude::*;
 
-use crate::{Error, Result};
+use crate::{Error, Result, read_text};
 
 /// The user's folder: settings, their own skills and courses, the stable. It is made when first written to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,18 +39,80 @@ impl Home {
         if folder.is_dir() { files_with_extension(&folder, "ron") } else { Ok(Vec::new()) }
     }
 
-    /// The built-in courses, and over them the venues in its `courses` folder.
+    /// The built-in courses with Global's marks, and over them those of the user's that can be read.
     pub fn catalogue(&self) -> Result<Catalogue> {
-        let mut catalogue = Catalogue::builtin().clone();
-        for path in self.ron_files("courses")? {
-            catalogue.add(crate::read_venue(&path)?);
+        Ok(Courses::load(Some(self), Era::Global).catalogue)
+    }
+
+    /// Reads each RON file of one of its folders. One that cannot be read is passed over, and added to `unread`.
+    pub(crate) fn read_each<T: Send>(
+        &self,
+        folder: &str,
+        parse: impl Fn(&str) -> Result<T> + Sync,
+        unread: &mut Vec<Error>,
+    ) -> Vec<(T, PathBuf)> {
+        let read = |path: PathBuf| {
+            // A pipe would be waited on for ever.
+            let text =
+                if path.is_file() { read_text(&path) } else { Err(Error::invalid("this is not a file")) };
+            Ok((text.and_then(|text| parse(&text)).map_err(|error| error.in_file(&path))?, path))
+        };
+        let results: Vec<Result<_>> = match self.ron_files(folder) {
+            // Starting threads would cost more than a few files do.
+            Ok(paths) if paths.len() < 100 => paths.into_iter().map(read).collect(),
+            Ok(paths) => paths.into_par_iter().map(read).collect(),
+            Err(error) => vec![Err(error)],
+        };
+        results.into_iter().filter_map(|result| result.map_err(|error| unread.push(error)).ok()).collect()
+    }
+}
+
+/// The courses that a card can name: the built-in ones, and over them the user's own.
+#[derive(Debug)]
+pub struct Courses {
+    pub catalogue: Catalogue,
+    /// The file of each of the user's courses, by the course's id.
+    pub files: BTreeMap<String, PathBuf>,
+    /// Why some of the user's files are passed over.
+    pub unread: Vec<Error>,
+}
+
+impl Courses {
+    /// With the marks of this era's server. No file of the user's can make it fail.
+    pub fn load(home: Option<&Home>, era: Era) -> Self {
+        let (mut catalogue, mut files, mut unread) =
+            (Catalogue::builtin_in(era).clone(), BTreeMap::new(), Vec::new());
+        let own = home.map(|home| home.read_each("courses", crate::card::parse_venue, &mut unread));
+        for (venue, path) in own.into_iter().flatten() {
+            for id in venue.races.iter().map(|race| venue.race_id(race)) {
+                if let Some(hidden) = files.insert(id.clone(), path.clone()) {
+                    let problem =
+                        format!("its course {id} is also in {}, which is the one used", path.display());
+                    unread.push(Error::Invalid(problem).in_file(&hidden));
+                }
+            }
+            catalogue.add(venue);
         }
-        Ok(catalogue)
+        Self { catalogue, files, unread }
+    }
+
+    /// The course with this id or name. An error names the user's file where that is the cause.
+    pub fn track(&self, id_or_name: &str) -> Result<Track> {
+        let entry = self.catalogue.find(id_or_name).map_err(|error| match (&error, self.unread.first()) {
+            (TrackError::Unknown { .. }, Some(unread)) => {
+                Error::Invalid(format!("{error}. It may be in a file that cannot be read: {unread}"))
+            }
+            _ => Error::invalid(error),
+        })?;
+        entry.track().map_err(|error| match self.files.get(&entry.id) {
+            Some(file) => Error::invalid(error).in_file(file),
+            None => Error::invalid(error),
+        })
     }
 }
 
 /// The files directly in a folder that have this extension in any letter case, by name.
-pub(crate) fn files_with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+fn files_with_extension(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let listing = std::fs::read_dir(folder).and_then(|items| items.map(|item| Ok(item?.path())).collect());
     let mut paths: Vec<PathBuf> = listing.map_err(Error::io("read", folder))?;
     paths.retain(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)));

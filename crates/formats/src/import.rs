@@ -1,12 +1,15 @@
 //! Taking runners, skills and courses into the user's folder.
 
+use std::path::Path;
+
+use furlong_engine::{Digest, Era};
 use furlong_track::Venue;
 use furlong_track::import::{fit_courses, fit_surveys};
 use serde::Serialize;
 
 use crate::forgiving::{self, Keys};
 use crate::stable::Stable;
-use crate::{Error, Home, Result, Roster, SkillBook, SkillSource, limits, read_text, write_atomic};
+use crate::{Courses, Error, Home, Result, Roster, SkillBook, SkillSource, limits, read_text, write_atomic};
 
 /// What an import came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -43,6 +46,7 @@ pub fn runners(roster: Roster, home: &Home, book: &SkillBook) -> Result<Imported
         Imported { refused: left_out.len(), notes: [left_out, notes].concat(), ..Imported::default() };
     let mut missing = book.nothing_missing();
     let mut seen = std::collections::BTreeSet::new();
+    let mut sound = Vec::new();
     for (mut runner, number) in runners.into_iter().zip(rows) {
         if runner.name.is_empty() {
             runner.name = runner.character.map_or(format!("Runner {number}"), |id| format!("Character {id}"));
@@ -57,8 +61,10 @@ pub fn runners(roster: Roster, home: &Home, book: &SkillBook) -> Result<Imported
                 imported.notes.push(ambiguous.to_string());
             }
         }
-        *if stable.add(&runner)? { &mut imported.added } else { &mut imported.unchanged } += 1;
+        sound.push(runner);
     }
+    imported.added = stable.add_all(&sound)?;
+    imported.unchanged = sound.len() - imported.added;
     if !missing.skills.is_empty() {
         imported.notes.push(format!("They keep some skills that cannot run yet: {missing}"));
     }
@@ -79,7 +85,7 @@ pub fn skills(text: &str, home: &Home) -> Result<Imported> {
         let clash = |error| {
             Error::Invalid(format!("{error}, or edit the file that you have in {}", folder.display()))
         };
-        SkillBook::builtin().with_user_skills(home)?.with_written(text).map_err(clash)?;
+        SkillBook::builtin().with_user_skills(home).with_written(text).map_err(clash)?;
         write_new(&path, text)?;
         imported.added = ids.len();
     }
@@ -103,6 +109,14 @@ pub fn venue(venue: &Venue, home: &Home) -> Result<Imported> {
     if read_text(&path).is_ok_and(|kept| kept == text) {
         imported.unchanged = tracks.len();
     } else {
+        let known = Courses::load(Some(home), Era::Global);
+        if let Some((id, file)) = tracks.iter().find_map(|track| known.files.get_key_value(&track.course.id))
+        {
+            return Err(Error::Invalid(format!(
+                "you already have a course {id}, in {}: edit or remove it",
+                file.display()
+            )));
+        }
         write_new(&path, &text)?;
         imported.added = tracks.len();
     }
@@ -110,24 +124,52 @@ pub fn venue(venue: &Venue, home: &Home) -> Result<Imported> {
 }
 
 /// Adds the courses of a `course_data.json`, or gives known courses their real keyframes.
+/// It replaces only what an earlier import wrote and nobody has edited since.
 pub fn course_table(json: &str, home: &Home) -> Result<Imported> {
-    let known = home.catalogue()?;
+    let Courses { catalogue, files, .. } = Courses::load(Some(home), Era::Global);
     let fitted = if json.contains("\"valueX\"") {
-        fit_surveys(&forgiving::from_long_json(json, Keys::IgnoreUnknown, limits::KEYFRAME_FIGURES)?, &known)
+        fit_surveys(
+            &forgiving::from_long_json(json, Keys::IgnoreUnknown, limits::KEYFRAME_FIGURES)?,
+            &catalogue,
+        )
     } else {
-        fit_courses(&forgiving::from_json(json, Keys::IgnoreUnknown)?, &known)
+        fit_courses(&forgiving::from_json(json, Keys::IgnoreUnknown)?, &catalogue)
     };
     let folder = home.join("courses");
+    let mut imported =
+        Imported { unchanged: fitted.unchanged, refused: fitted.refused, ..Imported::default() };
+    let mut notes = fitted.notes;
     for (id, venue) in &fitted.venues {
-        write_atomic(&folder.join(format!("{id}.ron")), venue.to_ron())?;
+        let path = folder.join(format!("{id}.ron"));
+        match files.get(id).into_iter().chain([&path]).find(|file| file.exists() && !is_as_imported(file)) {
+            Some(own) => {
+                notes.retain(|note| !note.starts_with(&format!("{id}: ")));
+                notes
+                    .push(format!("{id}: your own {} is kept. Remove it to take the table's", own.display()));
+                imported.unchanged += 1;
+            }
+            None => {
+                write_atomic(&path, as_imported(&venue.to_ron()))?;
+                imported.added += 1;
+            }
+        }
     }
-    let (added, unchanged, refused) = (fitted.venues.len(), fitted.unchanged, fitted.refused);
-    let imported = Imported { added, unchanged, refused, notes: fitted.notes, ..Imported::default() };
-    Ok(imported.summed_up("course", &folder.display().to_string()))
+    Ok(Imported { notes, ..imported }.summed_up("course", &folder.display().to_string()))
+}
+
+/// The text under a line that shows whether it has been edited since.
+fn as_imported(text: &str) -> String {
+    let digest = Digest::of_bytes(text.as_bytes());
+    format!("// Imported ({digest:.12}). Once you edit this file, no import replaces it.\n{text}")
+}
+
+fn is_as_imported(path: &Path) -> bool {
+    let text = read_text(path).unwrap_or_default();
+    text.split_once('\n').is_some_and(|(_, rest)| as_imported(rest) == text)
 }
 
 /// What the user wrote and kept under this name is never replaced.
-fn write_new(path: &std::path::Path, text: &str) -> Result<()> {
+fn write_new(path: &Path, text: &str) -> Result<()> {
     if path.exists() {
         return Err(Error::Invalid(format!(
             "you already have {}, which differs: edit or remove it",

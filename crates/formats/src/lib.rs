@@ -13,6 +13,7 @@
 
 pub mod capture;
 mod card;
+mod codes;
 mod error;
 mod files;
 pub mod forgiving;
@@ -20,6 +21,7 @@ mod home;
 pub mod import;
 pub mod limits;
 pub mod look;
+mod message_pack;
 mod open;
 mod outputs;
 mod race;
@@ -27,6 +29,7 @@ pub mod replay;
 mod roster;
 pub mod seal;
 pub mod share;
+mod sheet;
 mod skills;
 pub mod stable;
 mod table;
@@ -35,8 +38,10 @@ pub mod umalator;
 pub use capture::Capture;
 pub use card::*;
 pub use error::{Error, Place, Result};
-pub use files::{PendingFile, gunzip, read_bytes, read_text, write_atomic, write_atomic_with};
-pub use home::Home;
+pub use files::{
+    PendingFile, gunzip, read_bytes, read_text, write_atomic, write_atomic_with, write_hand_written,
+};
+pub use home::{Courses, Home};
 pub use open::{Opened, OpenedCard, open, open_text};
 pub use outputs::{OutputKind, Replace, check_outputs};
 pub use race::{Origin, Race, other_rules, random_seed};

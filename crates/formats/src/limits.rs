@@ -8,6 +8,8 @@ pub const FILE_BYTES: usize = 48 * MB;
 pub const HAND_WRITTEN_BYTES: usize = MB;
 /// What a link, a code or a capture's replay may unpack to, and any one text in a file.
 pub const UNPACKED_BYTES: usize = 8 * MB;
+/// What each part of a replay may unpack to.
+pub const REPLAY_PART_BYTES: usize = 64 * MB;
 /// Lists and records inside one another.
 pub const NESTING: usize = 32;
 /// The items of any one list.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,10 +10,12 @@ use furlong_engine::Seed;
 use furlong_track::Venue;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::files::{check_size, decode_text};
+use crate::files::{check_size, decode_text, with_line_feeds};
 use crate::forgiving::{self, Keys, words};
+use crate::sheet::Sheet;
 use crate::{
-    Capture, Card, Error, GameData, Race, Result, Roster, capture, limits, replay, seal, share, umalator,
+    Capture, Card, Error, GameData, Race, Result, Roster, capture, limits, message_pack, replay, seal, share,
+    stable, umalator,
 };
 
 /// What a file or a piece of text turned out to be.
@@ -71,9 +74,18 @@ pub fn open(path: &Path) -> Result<Opened> {
         return Ok(Opened::GameData(path.to_owned()));
     }
     let bytes = crate::read_bytes(path)?;
-    let read = || match replay::is_replay(&bytes) {
-        true => Ok(Opened::Replay(Box::new(replay::from_bytes(&bytes)?))),
-        false => read_text(&decode_text(&bytes)?, Some(path)),
+    let read = || match &bytes[..] {
+        _ if replay::is_replay(&bytes) => Ok(Opened::Replay(Box::new(replay::from_bytes(&bytes)?))),
+        _ if message_pack::is_message_pack(&bytes) => {
+            // A place in the JSON would mean nothing to the user.
+            read_text(&message_pack::to_json(&bytes)?, Some(path))
+                .map_err(|error| Error::invalid(error.cause()))
+        }
+        [b'P', b'K', 3, 4, ..] => {
+            Err(Error::invalid("this is a workbook or a zip archive: save the sheet as CSV, or unpack it"))
+        }
+        [0x1F, 0x8B, ..] => Err(Error::invalid("this is packed with gzip: unpack it")),
+        _ => read_text(&decode_text(&bytes)?, Some(path)),
     };
     read().map_err(|error| error.in_file(path))
 }
@@ -81,17 +93,24 @@ pub fn open(path: &Path) -> Result<Opened> {
 /// Reads pasted text: a link, a code, or the content of any text file that [`open`] reads.
 pub fn open_text(text: &str) -> Result<Opened> {
     check_size(text.len() as u64, limits::FILE_BYTES)?;
-    read_text(text, None)
+    read_text(&with_line_feeds(text.into()), None)
 }
 
 fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
     let text = &*unwrapped(text);
     let card = |card: OpenedCard| Opened::Card(Box::new(card));
     seal::refuse_own_files(text)?;
-    if share::is_code(text) {
-        return share::decode(text).map(card);
-    }
     Ok(match Kind::of(text)? {
+        Kind::ShareCode => card(share::decode(text)?),
+        Kind::Sheet => match Sheet::find(text).expect("its kind was told by finding it").read()? {
+            Opened::Card(mut opened) => {
+                opened.card.source.file = file.map(Path::to_owned);
+                Opened::Card(opened)
+            }
+            roster => roster,
+        },
+        Kind::StableRunner => Opened::Runners(Roster::from_iter([Ok(stable::read_stored(text)?)])),
+        Kind::CardRunner => Opened::Runners(Roster::from_iter([Ok(forgiving::from_text(text)?)])),
         Kind::Card => {
             let mut parsed = Card::parse(text)?;
             parsed.source.file = file.map(Path::to_owned);
@@ -112,25 +131,58 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
     })
 }
 
-/// The text without a byte-order mark, a chat's code fence, or comments above JSON. Its lines keep their numbers.
+/// The text without a byte-order mark, the chat around it, or comments above JSON. Its lines keep their numbers.
 fn unwrapped(text: &str) -> Cow<'_, str> {
-    let mut text = text.trim_start_matches('\u{feff}');
-    if let Some(inside) = text.trim_start().strip_prefix("```") {
-        let after_language = inside.trim_start_matches(|letter: char| letter.is_ascii_lowercase());
-        text = if after_language.starts_with(['\r', '\n']) { after_language } else { inside };
-        text = text.trim_end().trim_end_matches('`');
-    }
+    let whole = text.trim_start_matches('\u{feff}');
+    let (above, text) = within_chat(whole)
+        .map_or((0, whole), |inside| (whole[..inside.start].matches('\n').count(), &whole[inside]));
     let comments = text.split_inclusive('\n').take_while(|line| line.starts_with("//"));
     let (lines, bytes) = comments.fold((0, 0), |(lines, bytes), line| (lines + 1, bytes + line.len()));
     match &text[bytes..] {
-        json if lines > 0 && json.trim_start().starts_with(['{', '[']) => ("\n".repeat(lines) + json).into(),
+        json if lines > 0 && json.trim_start().starts_with(['{', '[']) => {
+            ("\n".repeat(above + lines) + json).into()
+        }
+        _ if above > 0 => ("\n".repeat(above) + text).into(),
         _ => text.into(),
     }
+}
+
+/// Where the content of a message lies: in its first code fence, or between the brackets that follow its words.
+fn within_chat(text: &str) -> Option<Range<usize>> {
+    if text.trim_start().starts_with(['{', '[', '(', '/']) {
+        return None;
+    }
+    if let Some((before, inside)) = text.split_once("```") {
+        let after_language = inside.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric());
+        let content = if after_language.starts_with(['\r', '\n']) { after_language } else { inside };
+        let fenced = content.split("```").next().unwrap_or_default();
+        // A link may stand outside a fence that holds something else.
+        if umalator::packed_part(before).is_none() {
+            let start = text.len() - content.len();
+            return Some(start..start + fenced.len());
+        }
+    }
+    let is_ron = text
+        .trim_start()
+        .trim_start_matches(|letter: char| letter.is_ascii_alphabetic())
+        .starts_with(['(', '#']);
+    let opens_record = |&(start, _): &(usize, &str)| {
+        let first_key = text[start + 1..].trim_start().trim_start_matches('"');
+        ["course", "version", "runners", "outfitId", "speed"].iter().any(|key| {
+            first_key.strip_prefix(key).is_some_and(|rest| rest.trim_start_matches('"').starts_with(':'))
+        })
+    };
+    let (start, opening) = text.match_indices(['{', '(']).find(opens_record).filter(|_| !is_ron)?;
+    Some(start..start + text[start..].rfind(if opening == "{" { '}' } else { ')' })? + 1)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Card,
+    ShareCode,
+    Sheet,
+    StableRunner,
+    CardRunner,
     Link,
     UnpackedLink,
     Capture,
@@ -143,11 +195,13 @@ pub(crate) enum Kind {
 }
 
 /// A JSON object is of the first kind of which it has a key.
-const OBJECT_KINDS: [(Kind, &[&str]); 6] = [
+const OBJECT_KINDS: [(Kind, &[&str]); 8] = [
     (Kind::Capture, capture::TELLING_KEYS),
     (Kind::UnpackedLink, &["courseId", "racedef", "uma1"]),
     (Kind::Card, &["course", "runners"]),
-    (Kind::Roster, &["skill_array"]),
+    (Kind::Roster, capture::ROSTER_KEYS),
+    (Kind::StableRunner, &["runner"]),
+    (Kind::CardRunner, &["stats", "style", "tactic"]),
     (Kind::CopiedRunner, &["strategy", "wisdom"]),
     (Kind::Skills, &["skills"]),
 ];
@@ -157,7 +211,7 @@ impl Kind {
         let unknown = || {
             Error::invalid(
                 "this is nothing that Furlong reads: it takes race cards, replays, captures, share links, \
-                 runners, rosters, courses, skills and game data",
+                 runners, rosters, CSV of runners, courses, skills and game data",
             )
         };
         let start = text.trim_start();
@@ -173,7 +227,9 @@ impl Kind {
         let as_ron = ["(", "//", "/*", "#!"].iter().any(|opening| after_name.starts_with(opening));
         match (as_ron.then(|| Self::of_ron(text)), umalator::packed_part(text)) {
             (Some(Ok(kind)), _) => Ok(kind),
+            _ if share::is_code(text) => Ok(Self::ShareCode),
             (_, Some(_)) => Ok(Self::Link),
+            _ if Sheet::find(text).is_some() => Ok(Self::Sheet),
             (Some(error), None) => error,
             _ if start.starts_with("http") => Err(Error::invalid(
                 "this link holds no race: copy the whole of Umalator's share link, with all that follows its #",
@@ -214,18 +270,23 @@ impl Kind {
             skills: Option<IgnoredAny>,
             runners: Option<IgnoredAny>,
             course: Option<IgnoredAny>,
+            runner: Option<IgnoredAny>,
+            style: Option<IgnoredAny>,
+            tactic: Option<IgnoredAny>,
         }
         let telling: Telling = forgiving::from_ron(text, Keys::IgnoreUnknown)?;
         Ok(match telling {
             _ if telling.runners.or(telling.course).is_some() => Self::Card,
             _ if telling.ways.or(telling.races).is_some() => Self::Course,
+            _ if telling.runner.is_some() => Self::StableRunner,
+            _ if telling.style.or(telling.tactic).is_some() => Self::CardRunner,
             _ if telling.skills.is_some() => Self::Skills,
             _ => Self::Card,
         })
     }
 }
 
-/// Gathers the keys of a JSON object, or of a list's first object, and tells whether it was a list.
+/// Gathers the keys of a JSON object and of its `data`, or of a list's first object, and tells whether it was a list.
 struct FirstKeys<'a> {
     keys: &'a mut Vec<String>,
     depth: usize,
@@ -246,8 +307,21 @@ impl<'de> Visitor<'de> for FirstKeys<'_> {
         f.write_str("a race, a runner or a skill")
     }
 
+    fn visit_unit<E: de::Error>(self) -> Result<bool, E> {
+        Ok(false)
+    }
+
+    fn visit_str<E: de::Error>(self, _: &str) -> Result<bool, E> {
+        Ok(false)
+    }
+
     fn visit_map<A: MapAccess<'de>>(self, mut items: A) -> Result<bool, A::Error> {
-        while let Some((key, IgnoredAny)) = items.next_entry::<String, _>()? {
+        while let Some(key) = items.next_key::<String>()? {
+            if key == "data" && self.depth <= 1 {
+                items.next_value_seed(FirstKeys { keys: self.keys, depth: self.depth + 2 })?;
+                continue;
+            }
+            items.next_value::<IgnoredAny>()?;
             if self.keys.len() == limits::LIST_ITEMS {
                 return Err(de::Error::custom(format!("too many keys: the limit is {}", limits::LIST_ITEMS)));
             }
@@ -263,7 +337,10 @@ impl<'de> Visitor<'de> for FirstKeys<'_> {
                 limits::NESTING
             )));
         }
-        items.next_element_seed(FirstKeys { keys: self.keys, depth: self.depth + 1 })?;
+        while self.keys.is_empty()
+            && items.next_element_seed(FirstKeys { keys: self.keys, depth: self.depth + 1 })?.is_some()
+        {
+        }
         while items.next_element::<IgnoredAny>()?.is_some() {}
         Ok(true)
     }

@@ -43,9 +43,18 @@ impl Race {
         match &self.origin {
             Origin::Capture(capture) => capture.card(self.track.clone(), book).map(Into::into),
             Origin::Simulation { setup, seed, .. } => {
-                Ok(OpenedCard { card: setup.draft(), seed: Some(*seed) })
+                let mut card = setup.draft();
+                card.source.notes = Vec::from_iter(self.rerun_caution());
+                Ok(OpenedCard { card, seed: Some(*seed) })
             }
         }
+    }
+
+    /// Says so, if its field on its seed would now give another race.
+    pub fn rerun_caution(&self) -> Option<String> {
+        let Origin::Simulation { rules_version, .. } = &self.origin else { return None };
+        let rules = other_rules(*rules_version)?;
+        Some(format!("This is the replay's field, but not the replay's race: that was run {rules}."))
     }
 
     /// What was revealed after it, if it was sealed.

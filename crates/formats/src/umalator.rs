@@ -4,18 +4,27 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use furlong_engine::{
-    Aptitude, Aptitudes, Conditions, Course, Grade, Ground, Mood, Season, Stats, Style, TimeOfDay, Weather,
-};
+use furlong_engine::{Aptitude, Aptitudes, Conditions, Course, Era, Mood, Stats, Style};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::forgiving::{self, Keys};
 use crate::{
-    AptitudeFor, Card, CardAptitudes, Entry, Error, OpenedCard, Result, SkillBook, SkillRef, gunzip, limits,
+    AptitudeFor, Card, CardAptitudes, Entry, Error, OpenedCard, Result, SkillBook, SkillRef, codes, gunzip,
+    limits,
 };
 
 /// How gzip's first bytes come out in base64.
 const PACKED_START: &str = "H4sI";
+/// The most that Global's page allows of a stat.
+const GLOBAL_STAT_LIMIT: u16 = 2000;
+/// Parts of keys that change a race in these tools and their forks, and what each stands for.
+const UNUSED: [(&str, &str); 4] = [
+    ("debuf", "debuffs from outside the field"),
+    ("pacer", "a pacemaker from outside the field"),
+    ("pacemaker", "a pacemaker from outside the field"),
+    ("forced", "forced positions"),
+];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,16 +40,16 @@ struct Shared {
     runners: Vec<Runner>,
 }
 
-/// In the game's codes.
+/// In the game's codes, or its words for them.
 #[derive(Default, Deserialize)]
 struct Day {
-    ground: Option<u16>,
-    weather: Option<u16>,
-    season: Option<u16>,
-    time: Option<u16>,
-    grade: Option<u16>,
+    ground: Option<String>,
+    weather: Option<String>,
+    season: Option<String>,
+    time: Option<String>,
+    grade: Option<String>,
     /// Older links have one mood for both runners.
-    mood: Option<i32>,
+    mood: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -60,7 +69,7 @@ struct Runner {
     #[serde(default)]
     skills: Vec<SkillRef>,
     skill_levels: Option<BTreeMap<SkillRef, u8>>,
-    mood: Option<i32>,
+    mood: Option<String>,
     popularity: Option<u8>,
     unique_lv: Option<u8>,
     outfit_id: Option<String>,
@@ -97,11 +106,23 @@ pub(crate) fn read_link(text: &str) -> Result<OpenedCard> {
     let unpacked = unpack(packed_part(text).unwrap_or_default(), "the link")?;
     // A line and column of the unpacked text would mean nothing to the user.
     let inside = |error: Error| Error::Invalid(format!("inside the link: {}", error.cause()));
-    read_unpacked(&crate::files::decode_text(&unpacked).map_err(inside)?).map_err(inside)
+    let mut opened = read_unpacked(&crate::files::decode_text(&unpacked).map_err(inside)?).map_err(inside)?;
+    let address =
+        text.split(PACKED_START).next().and_then(|before| before.rsplit(char::is_whitespace).next());
+    if address.is_some_and(|address| address.split(['/', '#', '?']).skip(1).any(|part| part == "umalator")) {
+        opened.card.era = Era::Japan;
+    }
+    Ok(opened)
+}
+
+/// The JSON as it stands, to look for what the types here have no key for.
+fn whole(json: &str) -> Result<Value> {
+    crate::files::check_size(json.len() as u64, limits::HAND_WRITTEN_BYTES)?;
+    serde_json::from_str(json).map_err(|error| forgiving::json_error(json, error))
 }
 
 pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
-    let shared: Shared = forgiving::from_json(json, Keys::IgnoreUnknown)?;
+    let (shared, whole): (Shared, _) = (forgiving::from_json(json, Keys::IgnoreUnknown)?, whole(json)?);
     if let Some(version @ 2..) = shared.version {
         return Err(Error::Invalid(format!(
             "this is a race code of version {version}, and only version 1 is known"
@@ -112,23 +133,59 @@ pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
         .trim()
         .parse::<u32>()
         .map_err(|_| Error::invalid("`courseId` is not a course's number"))?;
-    let is_duel = shared.runners.is_empty();
-    let runners = shared.uma1.into_iter().chain(shared.uma2).chain(shared.runners);
-    let mut runners: Vec<Entry> =
-        runners.map(|runner| runner.entry(shared.racedef.mood)).collect::<Result<_>>()?;
-    if is_duel {
+    let (is_pair, mood) = (shared.runners.is_empty(), shared.racedef.mood.as_deref());
+    let pair = [(shared.uma1, &whole["uma1"]), (shared.uma2, &whole["uma2"])];
+    let field =
+        shared.runners.into_iter().enumerate().map(|(row, runner)| (Some(runner), &whole["runners"][row]));
+    let runners = pair.into_iter().chain(field).filter_map(|(runner, json)| Some(runner?.entry(json, mood)));
+    let mut runners: Vec<Entry> = runners.collect::<Result<_>>()?;
+    if is_pair {
         // The two are often builds of one character, so her name would not tell them apart.
         for (entry, number) in runners.iter_mut().zip(1..).filter(|(entry, _)| entry.name.is_empty()) {
             entry.name = format!("Umamusume {number}");
         }
     }
-    let mut card = Card::new(course.to_string(), runners);
+    let mut stats = runners.iter().filter_map(|entry| entry.stats).flat_map(Stats::into_array);
+    let era = if stats.any(|stat| stat > GLOBAL_STAT_LIMIT) { Era::Japan } else { Era::Global };
+    let mut card = Card { era, ..Card::new(course.to_string(), runners) };
     card.set_conditions(shared.racedef.conditions()?);
+    let hints = whole["hintLevels"].as_object().into_iter().flatten();
+    card.source.hints =
+        hints.filter_map(|(id, level)| Some((id.parse().ok()?, level.as_u64()?.try_into().ok()?))).collect();
+    card.source.hints.retain(|_, level| *level > 0);
+    card.source.is_pair = is_pair && card.runners.len() == 2;
+    card.source.notes = unused_parts(&whole);
     Ok(OpenedCard { seed: shared.seed.and_then(|seed| seed.parse().ok()), ..card.into() })
 }
 
+/// A sentence for each setting of the link, or of a runner in it, that our race goes without.
+fn unused_parts(link: &Value) -> Vec<String> {
+    let runners =
+        [&link["uma1"], &link["uma2"]].into_iter().chain(link["runners"].as_array().into_iter().flatten());
+    let settings = [link, &link["racedef"]].into_iter().chain(runners).filter_map(Value::as_object).flatten();
+    let unused = settings.filter_map(|(key, value)| {
+        let (part, what) = UNUSED.iter().find(|(part, _)| key.to_lowercase().contains(part))?;
+        // A debuffer is a whole runner, of whom only the skills count.
+        let content = value.get("skills").filter(|_| *part == "debuf").unwrap_or(value);
+        let key = forgiving::words::excerpt(key);
+        is_set(content).then(|| format!("The link has {what} (`{key}`), and this race is run without."))
+    });
+    unused.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+}
+
+fn is_set(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(is_set),
+        Value::Object(items) => items.values().any(is_set),
+        Value::String(text) => !text.is_empty(),
+        Value::Number(_) => true,
+        Value::Bool(flag) => *flag,
+        Value::Null => false,
+    }
+}
+
 pub(crate) fn read_runner(json: &str) -> Result<Entry> {
-    let mut entry = forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry(None)?;
+    let mut entry = forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry(&whole(json)?, None)?;
     // Alone she has no course, and a letter that merely repeats her sheet would follow her to every one.
     for (any, on_sheet) in
         [(AptitudeFor::Distance, AptitudeFor::DISTANCES), (AptitudeFor::Surface, AptitudeFor::SURFACES)]
@@ -140,26 +197,32 @@ pub(crate) fn read_runner(json: &str) -> Result<Entry> {
     Ok(entry)
 }
 
-/// One of the game's codes. 0 or none at all is the default.
-pub(crate) fn coded<T: Default>(key: &str, code: Option<u16>, from_code: fn(u16) -> Option<T>) -> Result<T> {
-    match code {
-        None | Some(0) => Ok(T::default()),
-        Some(code) => {
-            from_code(code).ok_or_else(|| Error::Invalid(format!("{code} is not a code for `{key}`")))
-        }
-    }
-}
-
 impl Day {
     fn conditions(&self) -> Result<Conditions> {
         Ok(Conditions {
-            ground: coded("ground", self.ground, Ground::from_repr)?,
-            weather: coded("weather", self.weather, Weather::from_repr)?,
-            season: coded("season", self.season, Season::from_repr)?,
-            time: coded("time", self.time, TimeOfDay::from_repr)?,
-            grade: coded("grade", self.grade, Grade::from_repr)?,
+            ground: codes::ground(self.ground.as_deref())?,
+            weather: codes::weather(self.weather.as_deref())?,
+            season: codes::season(self.season.as_deref())?,
+            time: codes::time(self.time.as_deref())?,
+            grade: codes::grade(self.grade.as_deref())?,
         })
     }
+}
+
+/// These tools count moods from -2 to 2.
+fn mood_of(text: &str) -> Result<Mood> {
+    match text.trim().parse::<i32>() {
+        Ok(mood @ -2..=2) => Ok(Mood::from_repr((mood + 3) as u16).unwrap_or_default()),
+        Ok(mood) => Err(Error::Invalid(format!("mood {mood} is out of range: make it -2 to 2"))),
+        Err(_) => forgiving::from_value(text.into()),
+    }
+}
+
+/// Torena writes a second copy of a debuff as `200851-1`.
+fn without_copy_number(skill: SkillRef) -> SkillRef {
+    let SkillRef::Name(name) = &skill else { return skill };
+    let numbered = name.split_once('-').filter(|(_, copy)| copy.parse::<u32>().is_ok());
+    numbered.and_then(|(id, _)| id.parse().ok()).map_or(skill.clone(), SkillRef::Id)
 }
 
 /// Whether an id is that of a character's own unique skill, and not of its inherited form.
@@ -168,12 +231,11 @@ fn is_own_unique(id: u32) -> bool {
 }
 
 impl Runner {
-    fn entry(self, shared_mood: Option<i32>) -> Result<Entry> {
+    /// `json` is the same runner as it stands in the link.
+    fn entry(mut self, json: &Value, shared_mood: Option<&str>) -> Result<Entry> {
         let Self { speed, stamina, power, guts, wisdom: wit, strategy, .. } = self;
-        let mood = match self.mood.or(shared_mood).unwrap_or(0) {
-            mood @ -2..=2 => Mood::from_repr((mood + 3) as u16).unwrap_or_default(),
-            mood => return Err(Error::Invalid(format!("mood {mood} is out of range: make it -2 to 2"))),
-        };
+        let mood = mood_of(self.mood.as_deref().or(shared_mood).unwrap_or("0"))?;
+        self.skills = self.skills.into_iter().map(without_copy_number).collect();
         let mut skill_levels = self.skill_levels.unwrap_or_default();
         let unique = self.skills.iter().find(|skill| matches!(skill, SkillRef::Id(id) if is_own_unique(*id)));
         if let (Some(unique), Some(level)) = (unique, self.unique_lv) {
@@ -182,17 +244,19 @@ impl Runner {
         // These tools keep the level of a skill that has since been taken away.
         skill_levels.retain(|skill, level| *level > 1 && self.skills.contains(skill));
 
-        // The three letters are what the tool ran with, so they stand over the sheet.
         let mut aptitudes = self.aptitudes.unwrap_or_default();
-        let on_sheet = aptitudes.get(AptitudeFor::of_style(strategy));
-        let three = [
-            self.distance_aptitude,
-            self.surface_aptitude,
-            self.strategy_aptitude.filter(|&own| Some(own) != on_sheet),
-        ];
-        aptitudes
-            .0
-            .extend(AptitudeFor::THREE.iter().zip(three).filter_map(|(&key, letter)| Some((key, letter?))));
+        let groups = [AptitudeFor::DISTANCES, AptitudeFor::SURFACES, &[AptitudeFor::of_style(strategy)]];
+        let three = [self.distance_aptitude, self.surface_aptitude, self.strategy_aptitude];
+        for ((&any, group), letter) in AptitudeFor::THREE.iter().zip(groups).zip(three) {
+            let Some(letter) = letter else { continue };
+            if json["aptitudes"].is_object() {
+                // Torena runs on her sheet, and her three letters are only her best grades.
+                group.iter().for_each(|&key| _ = aptitudes.0.entry(key).or_insert(letter));
+            } else if any != AptitudeFor::Style || aptitudes.get(group[0]) != Some(letter) {
+                // Umalator runs on the three letters.
+                aptitudes.0.insert(any, letter);
+            }
+        }
         Ok(Entry {
             gate: self.gate,
             aptitudes,

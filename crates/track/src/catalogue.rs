@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use furlong_engine::Surface;
+use furlong_engine::{Era, Surface};
 use include_dir::{Dir, include_dir};
 
-use crate::{Race, Track, TrackError, Venue};
+use crate::{Race, Track, TrackError, Venue, japan};
 
 static VENUE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../courses");
 
@@ -18,7 +18,13 @@ static BUILTIN: LazyLock<Catalogue> = LazyLock::new(|| {
     catalogue
 });
 
-/// The built-in course with this id or name.
+static IN_JAPAN: LazyLock<Catalogue> = LazyLock::new(|| {
+    let mut catalogue = BUILTIN.clone();
+    japan::other_venues(&BUILTIN).into_iter().for_each(|venue| catalogue.insert(venue, true));
+    catalogue
+});
+
+/// The built-in course with this id or name, with Global's marks.
 pub fn builtin(id_or_name: &str) -> Result<Track, TrackError> {
     Catalogue::builtin().find(id_or_name)?.track()
 }
@@ -59,9 +65,14 @@ impl Entry {
 }
 
 impl Catalogue {
-    /// The courses that are embedded in the library.
+    /// The courses that are embedded in the library, with Global's marks.
     pub fn builtin() -> &'static Self {
         &BUILTIN
+    }
+
+    /// The same courses with the marks of this era's server.
+    pub fn builtin_in(era: Era) -> &'static Self {
+        if era == Era::Japan { &IN_JAPAN } else { &BUILTIN }
     }
 
     /// Adds a venue's races. Each takes the place of any course with its id.
@@ -92,12 +103,23 @@ impl Catalogue {
         &self.entries
     }
 
-    /// Takes an id, or enough words of a name to tell it from the rest, in any case and order.
+    /// The course with exactly this id.
+    pub fn get(&self, id: &str) -> Option<&Entry> {
+        self.entries
+            .binary_search_by(|entry| entry.id.as_str().cmp(id))
+            .ok()
+            .map(|index| &self.entries[index])
+    }
+
+    /// Takes an id, or enough words of a name to tell it from the rest, in any case and order, in English
+    /// or Japanese. A name that the user's course shares with a built-in one means the built-in one.
     pub fn find(&self, id_or_name: &str) -> Result<&Entry, TrackError> {
         let query = id_or_name.trim();
         if let Some(entry) = self.entries.iter().find(|entry| entry.id.eq_ignore_ascii_case(query)) {
             return Ok(entry);
         }
+        let words =
+            |name: &str| words(&if name.is_ascii() { name.to_owned() } else { japan::in_english(name) });
         let wanted = words(query);
         let holds_all = |entry: &&Entry| {
             let name = words(&entry.name);
@@ -106,6 +128,10 @@ impl Catalogue {
         let mut matches: Vec<&Entry> = self.entries.iter().filter(holds_all).collect();
         if matches.iter().any(|entry| words(&entry.name) == wanted) {
             matches.retain(|entry| words(&entry.name) == wanted);
+        }
+        let is_ours = |entry: &&Entry| Self::builtin().get(&entry.id).is_some();
+        if let [ours] = matches.iter().copied().filter(is_ours).collect::<Vec<_>>()[..] {
+            matches = vec![ours];
         }
         let query: String = query.chars().take(100).collect();
         match matches[..] {

@@ -17,6 +17,7 @@ mod export;
 mod figures;
 mod findings;
 pub mod import;
+mod japan;
 mod line;
 mod marks;
 mod plan;

@@ -9,7 +9,7 @@ pub const VENUE_FORMAT_VERSION: u32 = 2;
 pub const MAX_VENUE_BYTES: usize = 1 << 20;
 const LINE_WIDTH: usize = 110;
 
-fn ron_options() -> ron::Options {
+pub(crate) fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 

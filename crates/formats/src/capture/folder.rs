@@ -1,20 +1,16 @@
 //! A folder of captures as a list of races, with who wins them.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use furlong_engine::{Conditions, Stats, Style};
-use rayon::prelude::*;
+use furlong_engine::{Conditions, Era, Stats, Style};
 use serde::Serialize;
 
-use super::Capture;
-use crate::home::files_with_extension;
-use crate::{Error, Opened, Result, SkillBook};
+use super::{FolderRace, Visit, visit_folder};
+use crate::{Courses, Error, Result, SkillBook};
 
-/// How many levels of folders are searched. Capture tools sort races by kind and by day.
-const LEVELS: usize = 4;
-
-/// What the JSON files of a folder hold. The frames are not kept: open a race's file to watch it.
+/// What the captures of a folder hold. The frames are not kept: open a race's file to watch it.
 #[derive(Debug, Default)]
 pub struct CaptureFolder {
     /// By file name.
@@ -22,6 +18,8 @@ pub struct CaptureFolder {
     /// Most starts first, which puts the user's own runners at the top.
     pub by_runner: Vec<Record>,
     pub by_style: Vec<Record>,
+    /// How many races were in the folder more than once, and are listed once.
+    pub repeats: usize,
     /// Why each of the other files is not listed.
     pub unread: Vec<Error>,
 }
@@ -64,92 +62,96 @@ pub struct Record {
 }
 
 impl CaptureFolder {
-    /// Reads every `.json` file in a folder and the folders inside it, on all cores.
+    /// Lists every race of a folder and the folders inside it.
     pub fn read(folder: &Path, book: &SkillBook) -> Result<Self> {
-        let catalogue = crate::card::catalogue(book.home())?;
-        let names: BTreeMap<&str, &str> =
-            catalogue.entries().iter().map(|entry| (entry.id.as_str(), entry.name.as_str())).collect();
-        let list = |file: PathBuf| match crate::open(&file)? {
-            Opened::Captures(captures) => {
-                let listed = captures.iter().zip(1..).map(|(capture, race)| {
-                    let course =
-                        capture.course(book).and_then(|id| names.get(id.to_string().as_str()).copied());
-                    ListedRace::of(capture, &file, race, course, book)
-                });
-                Ok(listed.collect::<Vec<_>>())
+        let (mut found, mut records) = (Self::default(), Records::default());
+        ListedRace::visit(folder, book, |visit| {
+            match visit {
+                Visit::Race(race) => {
+                    records.add(&race);
+                    found.races.push(race);
+                }
+                Visit::Repeat => found.repeats += 1,
+                Visit::Unread(error) => found.unread.push(error),
             }
-            other => {
-                Err(Error::Invalid(format!("this is {}, not a capture", other.description())).in_file(&file))
-            }
-        };
-        let mut found = Self::default();
-        let files = found.json_files(folder, LEVELS)?;
-        for listed in files.into_par_iter().map(list).collect::<Vec<Result<_>>>() {
-            match listed {
-                Ok(races) => found.races.extend(races),
-                Err(error) => found.unread.push(error),
+            ControlFlow::Continue(())
+        })?;
+        Ok(Self { by_runner: records.by_runner(), by_style: records.by_style(), ..found })
+    }
+}
+
+/// Results summed by runner and by style, as races come in.
+#[derive(Debug, Default)]
+pub struct Records {
+    by_runner: BTreeMap<(String, [u16; 5]), Tally>,
+    by_style: BTreeMap<Style, Tally>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    starts: u32,
+    wins: u32,
+    top_three: u32,
+    sum_of_places: u32,
+}
+
+impl Records {
+    pub fn add(&mut self, race: &ListedRace) {
+        for (runner, place) in race.finishers.iter().zip(1..) {
+            self.by_style.entry(runner.style).or_default().add(place);
+            if let Some(stats) = runner.stats {
+                self.by_runner.entry((runner.name.clone(), stats.into_array())).or_default().add(place);
             }
         }
-        found.by_runner = found.records(|runner| Some((runner.name.clone(), Some(runner.stats?))));
-        found.by_style = found.records(|runner| Some((runner.style.to_string(), None)));
-        Ok(found)
     }
 
-    fn json_files(&mut self, folder: &Path, levels: usize) -> Result<Vec<PathBuf>> {
-        let mut files = files_with_extension(folder, "json")?;
-        files.retain(|file| file.is_file());
-        let items = folder.read_dir().map_err(Error::io("read", folder))?.flatten();
-        let mut folders: Vec<PathBuf> = items
-            .filter(|item| item.file_type().is_ok_and(|kind| kind.is_dir()))
-            .map(|item| item.path())
-            .collect();
-        folders.sort();
-        for inner in folders {
-            let too_deep = || {
-                Err(Error::invalid("this folder lies too deep to be searched: open it itself")
-                    .in_file(&inner))
-            };
-            match if levels > 1 { self.json_files(&inner, levels - 1) } else { too_deep() } {
-                Ok(more) => files.extend(more),
-                Err(error) => self.unread.push(error),
-            }
-        }
-        Ok(files)
+    /// Most starts first, which puts the user's own runners at the top.
+    pub fn by_runner(&self) -> Vec<Record> {
+        ranked(self.by_runner.iter().map(|((name, stats), tally)| {
+            tally.record(name.clone(), Some(Stats::from_fn(|stat| stats[stat as usize - 1])))
+        }))
     }
 
-    fn records(&self, group: impl Fn(&Finisher) -> Option<(String, Option<Stats>)>) -> Vec<Record> {
-        let mut places = BTreeMap::<_, (Option<Stats>, Vec<u32>)>::new();
-        for (runner, place) in self.races.iter().flat_map(|race| race.finishers.iter().zip(1..)) {
-            if let Some((name, stats)) = group(runner) {
-                places
-                    .entry((name, stats.map(Stats::into_array)))
-                    .or_insert((stats, Vec::new()))
-                    .1
-                    .push(place);
-            }
-        }
-        let record = |((name, _), (stats, places)): (_, (_, Vec<u32>))| {
-            let within = |last| places.iter().filter(|&&place| place <= last).count() as u32;
-            let per_start = |total: u32| f64::from(total) / places.len() as f64;
-            let (starts, wins, top_three) = (places.len() as u32, within(1), within(3));
-            Record {
-                name,
-                stats,
-                starts,
-                wins,
-                top_three,
-                win_rate: per_start(wins),
-                mean_place: per_start(places.iter().sum()),
-            }
-        };
-        let mut records: Vec<Record> = places.into_iter().map(record).collect();
-        records.sort_by(|a, b| b.starts.cmp(&a.starts).then(a.mean_place.total_cmp(&b.mean_place)));
-        records
+    /// Most starts first.
+    pub fn by_style(&self) -> Vec<Record> {
+        ranked(self.by_style.iter().map(|(style, tally)| tally.record(style.to_string(), None)))
+    }
+}
+
+fn ranked(records: impl Iterator<Item = Record>) -> Vec<Record> {
+    let mut records: Vec<Record> = records.collect();
+    records.sort_by(|a, b| b.starts.cmp(&a.starts).then(a.mean_place.total_cmp(&b.mean_place)));
+    records
+}
+
+impl Tally {
+    fn add(&mut self, place: u32) {
+        self.starts += 1;
+        self.wins += u32::from(place == 1);
+        self.top_three += u32::from(place <= 3);
+        self.sum_of_places += place;
+    }
+
+    fn record(self, name: String, stats: Option<Stats>) -> Record {
+        let Self { starts, wins, top_three, sum_of_places } = self;
+        let [win_rate, mean_place] = [wins, sum_of_places].map(|total| f64::from(total) / f64::from(starts));
+        Record { name, stats, starts, wins, top_three, win_rate, mean_place }
     }
 }
 
 impl ListedRace {
-    fn of(capture: &Capture, file: &Path, race: usize, course: Option<&str>, book: &SkillBook) -> Self {
+    /// As [`visit_folder`], with each race as a list shows it.
+    pub fn visit(
+        folder: &Path,
+        book: &SkillBook,
+        take: impl FnMut(Visit<Self>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let courses = Courses::load(book.home(), Era::Global);
+        visit_folder(folder, |race| Self::of(race, &courses, book), take)
+    }
+
+    fn of(FolderRace { file, race, capture }: FolderRace, courses: &Courses, book: &SkillBook) -> Self {
+        let course = capture.course(book).and_then(|id| courses.catalogue.get(&id.to_string()));
         let (results, order) = (&capture.recording.results, capture.finishing_order());
         let finisher = |&runner: &usize| {
             let entry = capture.runners[runner].as_ref().map(|listed| &listed.entry);
@@ -163,9 +165,9 @@ impl ListedRace {
             Finisher { name, style: capture.style(runner), stats: entry.and_then(|entry| entry.stats) }
         };
         Self {
-            file: file.to_owned(),
+            file,
             race,
-            course: course.map(str::to_owned),
+            course: course.map(|course| course.name.clone()),
             distance: capture.distance_m(),
             conditions: capture.conditions,
             finishers: order.iter().map(finisher).collect(),

@@ -2,8 +2,10 @@
 
 mod folder;
 mod recording;
+mod runner;
 mod shapes;
 mod timeline;
+mod walk;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,11 +14,13 @@ use furlong_engine::{Conditions, Era, Grade, Style, TimeOfDay};
 use furlong_track::Track;
 use serde::{Deserialize, Serialize};
 
-pub use self::folder::{CaptureFolder, Finisher, ListedRace, Record};
+pub use self::folder::{CaptureFolder, Finisher, ListedRace, Record, Records};
 pub use self::recording::*;
-pub(crate) use self::shapes::{TELLING_KEYS, read, read_roster};
+pub(crate) use self::runner::{ROSTER_KEYS, read_roster};
+pub(crate) use self::shapes::{TELLING_KEYS, read};
 pub use self::timeline::Sample;
-use crate::{Card, Entry, Error, Origin, Race, Result, SkillBook, find_track};
+pub use self::walk::{FolderRace, Visit, visit_folder};
+use crate::{Card, Entry, Error, Origin, Race, Result, SkillBook, find_track_in};
 
 /// One race from the game. It holds no player's name or account id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +69,12 @@ impl Capture {
         2 * has_extra.filter(|&extra| extra).count() > self.runners.len()
     }
 
+    /// The server that ran it. Only Japan's has the contests of kinds 7 to 10.
+    pub fn era(&self) -> Era {
+        let in_japan = self.recording.events.iter().any(|event| (7..=10).contains(&event.kind));
+        if in_japan { Era::Japan } else { Era::Global }
+    }
+
     pub fn style(&self, runner: usize) -> Style {
         let listed = self.runners[runner].as_ref().and_then(|runner| runner.entry.style);
         listed.or(Style::from_repr(self.recording.results[runner].style.into())).unwrap_or_default()
@@ -87,7 +97,7 @@ impl Capture {
             };
             return Err(Error::CourseNeeded(format!("{about} names its course {lookup}")));
         };
-        (find_track(&id.to_string(), Path::new(""), book.home()).map(Arc::new))
+        (find_track_in(self.era(), &id.to_string(), Path::new(""), book.home()).map(Arc::new))
             .map_err(|_| Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks")))
     }
 
@@ -161,10 +171,8 @@ impl Capture {
                 "this capture has the stats of only {listed} of its {all} runners, so it can be shown but not run again"
             )));
         }
-        // Only the Japanese server has the contests of kinds 7 to 10.
-        let in_japan = self.recording.events.iter().any(|event| (7..=10).contains(&event.kind));
-        let era = if in_japan { Era::Japan } else { Era::Global };
-        let mut card = Card { era, career: self.is_career(), ..Card::new(&track.course.id, runners) };
+        let mut card =
+            Card { era: self.era(), career: self.is_career(), ..Card::new(&track.course.id, runners) };
         card.set_conditions(self.day(book));
         Ok(card.carrying(track, &[]))
     }

@@ -1,20 +1,27 @@
-//! The four shapes of JSON in which tools save a race, and the roster, whose runners are the same.
+//! The shapes of JSON in which tools save a race, and in which the game's server answers.
 //!
 //! No type here has a field for a player's name or account id, so neither is ever read.
 
-use furlong_engine::{Aptitude, Conditions, Grade, Ground, Mood, Season, Stats, Style, TimeOfDay, Weather};
+use furlong_engine::Conditions;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
+use super::runner::Runner;
 use super::{Capture, CapturedRunner, Recording};
-use crate::forgiving::{self, Keys, words};
-use crate::umalator::{coded, unpack};
-use crate::{CardAptitudes, Entry, Error, Result, limits};
+use crate::forgiving::{self, Keys, Lenient, words};
+use crate::umalator::unpack;
+use crate::{Entry, Error, Result, codes, limits};
+
+/// The team of the player whose Team Trials a file holds.
+const PLAYERS_TRIALS_TEAM: u8 = 1;
 
 /// A JSON object with any of these is a capture.
 pub(crate) const TELLING_KEYS: &[&str] = &[
     "race_start_params_array",
     "race_horse_data_array",
+    "race_horse_data",
+    "room_info",
+    "race_result_info",
+    "race_start_info",
     "race_scenario",
     "raceHorse",
     "simDataBase64",
@@ -26,10 +33,24 @@ pub(crate) const TELLING_KEYS: &[&str] = &[
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Shape {
+    // A raw response spreads one race over these.
+    data: Option<Box<Shape>>,
+    room_info: Option<Box<Shape>>,
+    race_result_info: Option<Box<Shape>>,
+    race_start_info: Option<Box<Shape>>,
     race_start_params_array: Vec<Shape>,
     race_result_array: Vec<TeamResult>,
     round: Option<u32>,
+    #[serde(alias = "race_horse_data")]
     race_horse_data_array: Vec<Runner>,
+    #[serde(
+        alias = "playerHorseIndex",
+        alias = "<PlayerHorseIndex>k__BackingField",
+        alias = "_playerHorseIndex"
+    )]
+    player_horse_index: Lenient<usize>,
+    #[serde(skip)]
+    player_team_id: Option<u8>,
     #[serde(alias = "raceHorse", alias = "<RaceHorse>k__BackingField")]
     race_horse: Vec<Option<ClientRunner>>,
     // The player's own runners again, which fill gaps in a field that was saved in part.
@@ -42,7 +63,7 @@ struct Shape {
     player_best: Option<ClientRunner>,
     #[serde(alias = "simDataBase64", alias = "<SimDataBase64>k__BackingField")]
     race_scenario: Option<String>,
-    race_instance_id: Option<u32>,
+    race_instance_id: Lenient<u32>,
     #[serde(alias = "raceCourseSet", alias = "<RaceCourseSet>k__BackingField")]
     race_course_set: Option<CourseSet>,
     #[serde(alias = "raceMaster", alias = "_raceMaster")]
@@ -84,60 +105,12 @@ struct ClientRunner {
     data: Option<Runner>,
 }
 
-#[derive(Deserialize)]
-struct Runner {
-    frame_order: Option<u8>,
-    speed: u16,
-    stamina: u16,
-    pow: Option<u16>,
-    power: Option<u16>,
-    guts: u16,
-    wiz: u16,
-    running_style: u16,
-    motivation: Option<u16>,
-    popularity: Option<u8>,
-    team_id: Option<u8>,
-    chara_id: Option<u32>,
-    card_id: Option<u32>,
-    mob_id: Option<u32>,
-    fans: Option<u32>,
-    fan_count: Option<u32>,
-    single_mode_win_count: Option<u32>,
-    wins: Option<u32>,
-    #[serde(default)]
-    skill_array: Vec<OwnedSkill>,
-    proper_distance_short: Option<u16>,
-    proper_distance_mile: Option<u16>,
-    proper_distance_middle: Option<u16>,
-    proper_distance_long: Option<u16>,
-    proper_running_style_nige: Option<u16>,
-    proper_running_style_senko: Option<u16>,
-    proper_running_style_sashi: Option<u16>,
-    proper_running_style_oikomi: Option<u16>,
-    proper_ground_turf: Option<u16>,
-    proper_ground_dirt: Option<u16>,
-}
-
-#[derive(Deserialize)]
-struct OwnedSkill {
-    skill_id: u32,
-    level: Option<u8>,
-}
-
-/// A list of them, or one alone.
-fn one_or_more<T: DeserializeOwned>(json: &str) -> Result<Vec<T>> {
-    if json.trim_start().starts_with('[') {
-        return forgiving::from_json(json, Keys::IgnoreUnknown);
-    }
-    Ok(vec![forgiving::from_json(json, Keys::IgnoreUnknown)?])
-}
-
-pub(crate) fn read_roster(json: &str) -> Result<crate::Roster> {
-    Ok(one_or_more::<Runner>(json)?.into_iter().map(Runner::entry).collect())
-}
-
 pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {
-    let races: Vec<Shape> = one_or_more::<Shape>(json)?.into_iter().flat_map(Shape::races).collect();
+    let shapes: Vec<Shape> = match json.trim_start().starts_with('[') {
+        true => forgiving::from_json(json, Keys::IgnoreUnknown)?,
+        false => vec![forgiving::from_json(json, Keys::IgnoreUnknown)?],
+    };
+    let races: Vec<Shape> = shapes.into_iter().flat_map(|shape| shape.gathered().races()).collect();
     if races.len() > limits::CAPTURED_RACES {
         return Err(Error::Invalid(format!(
             "this holds {} races, and the limit is {}",
@@ -153,18 +126,45 @@ pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {
     races.into_iter().zip(1..).map(capture).collect()
 }
 
-/// A code, or the code of one of the game's words, which are listed from code 1.
-fn code_of(key: &str, value: Option<&str>, internal_words: &[&[&str]]) -> Result<Option<u16>> {
-    let Some(value) = value.filter(|value| !words::same_word(value, "none")) else { return Ok(None) };
-    let by_word = || {
-        (1..).zip(internal_words).find(|(_, known)| words::pick(value, known).is_some()).map(|(code, _)| code)
-    };
-    let unknown =
-        || Error::Invalid(format!("`{}` is not a value of `{key}` that we know", words::excerpt(value)));
-    value.trim().parse().ok().or_else(by_word).map(Some).ok_or_else(unknown)
-}
-
 impl Shape {
+    /// With what its inner objects hold brought up beside its own keys, which win.
+    fn gathered(mut self) -> Self {
+        let parts = [
+            self.data.take(),
+            self.room_info.take(),
+            self.race_result_info.take(),
+            self.race_start_info.take(),
+        ];
+        parts.into_iter().flatten().map(|part| part.gathered()).fold(self, |own, part| {
+            fn either<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
+                if own.is_empty() { other } else { own }
+            }
+            Self {
+                race_start_params_array: either(own.race_start_params_array, part.race_start_params_array),
+                race_result_array: either(own.race_result_array, part.race_result_array),
+                race_horse_data_array: either(own.race_horse_data_array, part.race_horse_data_array),
+                race_horse: either(own.race_horse, part.race_horse),
+                player_team: either(own.player_team, part.player_team),
+                player_best: own.player_best.or(part.player_best),
+                player_horse_index: Lenient(own.player_horse_index.0.or(part.player_horse_index.0)),
+                race_scenario: own.race_scenario.filter(|packed| !packed.is_empty()).or(part.race_scenario),
+                race_instance_id: Lenient(own.race_instance_id.0.or(part.race_instance_id.0)),
+                race_course_set: own.race_course_set.or(part.race_course_set),
+                race_master: own.race_master.or(part.race_master),
+                ground_condition: own.ground_condition.or(part.ground_condition),
+                weather: own.weather.or(part.weather),
+                season: own.season.or(part.season),
+                time: own.time.or(part.time),
+                round: own.round.or(part.round),
+                player_team_id: None,
+                data: None,
+                room_info: None,
+                race_result_info: None,
+                race_start_info: None,
+            }
+        })
+    }
+
     fn races(mut self) -> Vec<Self> {
         if self.race_start_params_array.is_empty() {
             return vec![self];
@@ -175,36 +175,20 @@ impl Shape {
             let own = results
                 .find(|(row, result)| result.round.zip(race.round).map_or(*row == index, |(a, b)| a == b));
             race.race_scenario = own.and_then(|(_, result)| result.race_scenario.take());
+            race.player_team_id = Some(PLAYERS_TRIALS_TEAM);
         }
         self.race_start_params_array
     }
 
     fn conditions(&self) -> Result<Conditions> {
-        // The game calls firm ground Good, and good ground Soft.
-        let ground = code_of(
-            "ground",
-            self.ground_condition.as_deref(),
-            &[&["Good", "Firm"], &["Soft"], &["Hard"], &["Bad", "Heavy"]],
-        )?;
-        let weather =
-            code_of("weather", self.weather.as_deref(), &[&["sunny"], &["cloudy"], &["rainy"], &["snowy"]])?;
-        let season = code_of(
-            "season",
-            self.season.as_deref(),
-            &[&["spring"], &["summer"], &["autumn"], &["winter"], &["blossom"]],
-        )?;
-        let time = code_of("time", self.time.as_deref(), &[&["morning"], &["day"], &["evening"], &["night"]]);
+        let grade = self.race_master.as_ref().and_then(|race| race.grade.as_deref());
         Ok(Conditions {
-            ground: coded("ground", ground, Ground::from_repr)?,
-            weather: coded("weather", weather, Weather::from_repr)?,
-            season: coded("season", season, Season::from_repr)?,
+            ground: codes::ground(self.ground_condition.as_deref())?,
+            weather: codes::weather(self.weather.as_deref())?,
+            season: codes::season(self.season.as_deref())?,
             // Some tools use this key for when the file was saved.
-            time: time.ok().flatten().and_then(TimeOfDay::from_repr).unwrap_or_default(),
-            grade: self
-                .race_master
-                .as_ref()
-                .and_then(|race| Grade::from_repr(race.grade.as_ref()?.parse().ok()?))
-                .unwrap_or_default(),
+            time: codes::time(self.time.as_deref()).unwrap_or_default(),
+            grade: codes::grade(grade).unwrap_or_default(),
         })
     }
 
@@ -233,21 +217,35 @@ impl Shape {
             })?;
             *slot = Some(runner.in_gate(gate, name)?);
         }
+        let mut players_gates =
+            Vec::from_iter(self.player_horse_index.0.map(|index| index.saturating_add(1)));
         for (runner, name) in
             self.player_team.into_iter().chain([self.player_best]).flatten().filter_map(with_name)
         {
             let gate = runner.frame_order.map_or(0, usize::from);
+            players_gates.push(gate);
             if let Some(slot) = empty_gate(&mut runners, gate) {
                 *slot = Some(runner.in_gate(gate, name)?);
             }
         }
+        mark_players(&mut runners, &players_gates, self.player_team_id);
         Ok(Capture {
             course_id: self.race_course_set.and_then(|course| course.id).filter(|&id| id != 0),
-            race_instance: self.race_instance_id,
+            race_instance: self.race_instance_id.0,
             conditions,
             runners,
             recording,
         })
+    }
+}
+
+/// Marks the runners in these gates, their team-mates and those of `team` as the player's.
+fn mark_players(runners: &mut [Option<CapturedRunner>], gates: &[usize], team: Option<u8>) {
+    let is_named = |entry: &Entry| entry.gate.is_some_and(|gate| gates.contains(&gate.into()));
+    let mut entries = runners.iter().flatten().map(|runner| &runner.entry);
+    let team = team.or_else(|| entries.find(|entry| is_named(entry))?.team);
+    for CapturedRunner { entry, .. } in runners.iter_mut().flatten() {
+        entry.player = is_named(entry) || team.is_some() && entry.team == team;
     }
 }
 
@@ -257,47 +255,9 @@ fn empty_gate(runners: &mut [Option<CapturedRunner>], gate: usize) -> Option<&mu
 
 impl Runner {
     fn in_gate(self, gate: usize, name: Option<String>) -> Result<CapturedRunner> {
-        let mob = self.mob_id.filter(|&id| id != 0);
+        let mob = self.mob_id.0.filter(|&id| id != 0);
         let entry = self.entry().map_err(|problem| Error::Invalid(format!("gate {gate}: {problem}")))?;
         let name = words::excerpt(name.unwrap_or_default().trim());
         Ok(CapturedRunner { entry: Entry { name, gate: Some(gate as u8), ..entry }, mob })
-    }
-
-    fn entry(self) -> Result<Entry> {
-        let Self { speed, stamina, guts, wiz: wit, .. } = self;
-        let power =
-            self.pow.or(self.power).ok_or_else(|| Error::invalid("the key `pow` or `power` is missing"))?;
-        let sheet = [
-            self.proper_distance_short,
-            self.proper_distance_mile,
-            self.proper_distance_middle,
-            self.proper_distance_long,
-            self.proper_running_style_nige,
-            self.proper_running_style_senko,
-            self.proper_running_style_sashi,
-            self.proper_running_style_oikomi,
-            self.proper_ground_turf,
-            self.proper_ground_dirt,
-        ];
-        let sheet = sheet
-            .into_iter()
-            .map(|code| coded("aptitude", code, Aptitude::from_repr))
-            .collect::<Result<Vec<_>>>()?;
-        let style = coded("running_style", Some(self.running_style), Style::from_repr)?;
-        let mut entry = Entry {
-            aptitudes: CardAptitudes::of_sheet(sheet),
-            mood: coded("motivation", self.motivation, Mood::from_repr)?,
-            team: self.team_id.filter(|&team| team != 0),
-            popularity: self.popularity.filter(|&rank| rank != 0),
-            fans: self.fans.or(self.fan_count),
-            career_wins: self.single_mode_win_count.or(self.wins),
-            // Every extra has character 1.
-            character: self.chara_id.or(self.card_id.map(|outfit| outfit / 100)).filter(|&id| id > 1),
-            ..Entry::uma("", style, Stats { speed, stamina, power, guts, wit })
-        };
-        for skill in self.skill_array {
-            entry.add_skill(skill.skill_id, skill.level.unwrap_or(1).max(1));
-        }
-        Ok(entry)
     }
 }

@@ -7,6 +7,8 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{VariantArray, VariantNames};
 
+use crate::forgiving::LIST_OR_RECORD;
+
 /// What a letter is for: one of the ten on her sheet, or whichever applies in this race.
 #[derive(
     Clone,
@@ -107,7 +109,7 @@ impl Serialize for CardAptitudes {
 
 impl<'de> Deserialize<'de> for CardAptitudes {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_struct("CardAptitudes", <AptitudeFor as VariantNames>::VARIANTS, Letters)
+        input.deserialize_struct(LIST_OR_RECORD, <AptitudeFor as VariantNames>::VARIANTS, Letters)
     }
 }
 

@@ -5,11 +5,9 @@ use std::{fmt, str::FromStr};
 use furlong_engine::{Field, Rules};
 use serde_json::{Map, Value};
 
-use super::{AptitudeFor, Card, Entry, Setup, SkillRef};
+use super::{AptitudeFor, Card, Entry, STAT_KEYS, Setup, SkillRef};
 use crate::forgiving::{self, words};
 use crate::{Error, Result, SkillBook};
-
-const STATS: [&str; 5] = ["speed", "stamina", "power", "guts", "wit"];
 
 /// An edit such as `style=late`, `stamina=900`, `stamina=+100`, `distance=S`, `skill=+200331`,
 /// `skill=-Rail Hugger`, `level=100201:5` or `ride=all_out`.
@@ -100,7 +98,7 @@ impl Setup {
             "skill" | "skills" => return self.with_skill(entry, &change.value, book),
             "level" => return self.with_level(entry, &change.value, book),
             "style" if !is_letter => (None, key),
-            _ if STATS.contains(&key) => (Some("stats"), key),
+            _ if STAT_KEYS.contains(&key) => (Some("stats"), key),
             _ if <AptitudeFor as strum::VariantNames>::VARIANTS.contains(&key) => (Some("aptitudes"), key),
             _ => (None, key),
         };
@@ -162,7 +160,7 @@ fn keys(rules: Rules) -> Vec<&'static str> {
         Rules::Classic => super::lock::CLASSIC_KEYS.to_vec(),
         Rules::Uma => {
             let others = ["mood", "skill", "skills", "level", "team", "popularity", "fans", "career_wins"];
-            [&STATS[..], &others, <AptitudeFor as strum::VariantNames>::VARIANTS].concat()
+            [&STAT_KEYS[..], &others, <AptitudeFor as strum::VariantNames>::VARIANTS].concat()
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::look::Look;
 
 /// A runner on a card. She has the keys of the uma rules or those of the classic rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+// The `stats` module wraps these derives, and takes the keys of stats before they are seen here.
+#[serde(default, remote = "Self")]
 pub struct Entry {
     /// Without one she is `Runner N`, by her row.
     pub name: String,
@@ -23,7 +24,8 @@ pub struct Entry {
     // The uma rules, which need a style and stats.
     #[serde(skip_serializing_if = "is_default")]
     pub style: Option<Style>,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "super::stats::deserialize")]
+    #[serde(alias = "power", alias = "guts", alias = "wit")]
     pub stats: Option<Stats>,
     #[serde(skip_serializing_if = "is_default")]
     pub aptitudes: CardAptitudes,

@@ -32,7 +32,7 @@ pub struct Setup {
 }
 
 /// The keys that only a horse has.
-pub(super) const CLASSIC_KEYS: [&str; 16] = [
+pub(crate) const CLASSIC_KEYS: [&str; 16] = [
     "rating",
     "tactic",
     "speed",
@@ -136,7 +136,7 @@ impl Card {
             };
             if let Some(key) = entry.to_record().keys().find(is_foreign) {
                 let remedy = match (classic, key.as_str()) {
-                    (false, "speed" | "stamina") => "put her five stats inside `stats`",
+                    (false, "speed" | "stamina") => "give her all five stats",
                     (false, _) => "take it out, or set `rules` to classic",
                     (true, _) => "a horse has a `rating` and a `tactic`",
                 };
@@ -278,6 +278,10 @@ impl Card {
                 }
             }
         }
+        self.runners.iter().try_for_each(|entry| self.owned_skills(entry).map(drop))?;
+        self.keep_highest_forms(book);
+        definitions
+            .retain(|&id, _| self.runners.iter().any(|entry| entry.skills.contains(&SkillRef::Id(id))));
         Ok(definitions)
     }
 
@@ -305,10 +309,13 @@ impl Card {
 }
 
 impl Entry {
-    /// Refuses a runner of the uma rules who could run on no card, whatever skills were at hand.
+    /// Refuses a runner who could run on no card, whatever skills were at hand.
     pub(crate) fn check(&self) -> Result<()> {
         let mut card = Card::new("", vec![self.clone()]);
         card.name_runners()?;
+        if self.rules() == Rules::Classic {
+            return card.horse(self).map(drop);
+        }
         card.runner(self, &Course::default()).and(card.owned_skills(self)).map(drop)
     }
 }

@@ -1,10 +1,13 @@
 //! The race card: a race as a person writes it.
 
 mod aptitudes;
+mod carried;
+mod cautions;
 mod change;
 mod entry;
 mod lock;
 mod source;
+mod stats;
 
 use std::path::Path;
 
@@ -12,13 +15,15 @@ use furlong_engine::{Conditions, Era, Grade, Ground, Rules, Season, TimeOfDay, W
 use serde::{Deserialize, Serialize};
 
 pub use self::aptitudes::{AptitudeFor, CardAptitudes};
+pub use self::carried::Carried;
 pub use self::change::Change;
 pub use self::entry::{Entry, SkillRef};
+pub(crate) use self::lock::CLASSIC_KEYS;
 pub use self::lock::Setup;
-pub(crate) use self::source::catalogue;
-pub(crate) use self::source::parse_venue;
-pub use self::source::{CardSource, find_track, read_venue};
-use crate::{Result, forgiving, write_atomic};
+pub use self::source::{CardSource, find_track, find_track_in, read_venue};
+pub(crate) use self::source::{is_built_in, parse_venue};
+pub(crate) use self::stats::STAT_KEYS;
+use crate::{Result, forgiving, write_hand_written};
 
 pub const CARD_VERSION: u32 = 2;
 
@@ -53,6 +58,9 @@ pub struct Card {
     #[serde(default, skip_serializing_if = "is_default")]
     pub purse: Option<u64>,
     pub runners: Vec<Entry>,
+    /// Empty but in a card that [`Card::packed`] has made ready to be written.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub carries: Carried,
     #[serde(skip)]
     pub source: CardSource,
 }
@@ -83,6 +91,7 @@ impl Card {
             handicap: false,
             purse: None,
             runners,
+            carries: Carried::default(),
             source: CardSource::default(),
         }
     }
@@ -96,7 +105,7 @@ impl Card {
     pub fn parse(text: &str) -> Result<Self> {
         let card: Self = forgiving::from_text(text)?;
         forgiving::check_version(card.version, CARD_VERSION)?;
-        Ok(Self { source: CardSource::of_text(text), ..card })
+        Self { source: CardSource::of_text(text), ..card }.unpacked()
     }
 
     /// Takes out the runner in this row, and closes the gap that she leaves in the gates.
@@ -132,10 +141,10 @@ impl Card {
         serde_json::to_string_pretty(self).expect("plain data always encodes") + "\n"
     }
 
-    /// Writes JSON if the name ends in `.json`, or else RON.
+    /// Writes JSON if the name ends in `.json`, or else RON. Any comments of a card that was there are kept.
     pub fn save(&self, path: &Path) -> Result<()> {
         let json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         let card = Self { course: self.course_seen_from(path), ..self.clone() };
-        write_atomic(path, if json { card.to_json() } else { card.to_ron() })
+        write_hand_written(path, &if json { card.to_json() } else { card.to_ron() })
     }
 }

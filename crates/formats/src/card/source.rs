@@ -1,21 +1,33 @@
 //! Where a card came from: its errors point into that text, and its course path starts from that folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use furlong_engine::Era;
 use furlong_engine::skill::Skill;
 use furlong_track::{Catalogue, Track, VENUE_FORMAT_VERSION, Venue};
 
 use super::{Card, Setup};
-use crate::{Error, Home, Place, Result, SkillBook, forgiving, read_text};
+use crate::outputs::resolved;
+use crate::share::Sent;
+use crate::{Courses, Error, Home, Place, Result, SkillBook, forgiving, read_text};
 
 /// The file and text that a card was read from, if any. It plays no part in comparing cards.
 #[derive(Clone, Debug, Default)]
 pub struct CardSource {
     pub file: Option<PathBuf>,
     text: Option<Arc<str>>,
-    /// A track that travelled with it, and what the card called its course at the time.
-    track: Option<(String, Arc<Track>)>,
+    /// What its file held that the race does not use, or uses differently. See [`Setup::cautions`].
+    pub notes: Vec<String>,
+    /// A link's hint levels, by skill.
+    pub hints: BTreeMap<u32, u8>,
+    /// Whether it is Umalator's two builds, which are to be compared and not raced against each other.
+    pub is_pair: bool,
+    /// What a share code says of its sender's race.
+    pub(crate) sent: Option<Arc<Sent>>,
+    /// A track that travelled with it, and the card's course and era at the time.
+    track: Option<(String, Era, Arc<Track>)>,
     pub(super) skills: Arc<[Skill]>,
 }
 
@@ -60,18 +72,24 @@ impl Card {
     /// The card with a track and skill definitions that travel with it, as from a replay or a share code.
     /// The track serves until `course` is changed, and the skills win over those of any book.
     pub fn carrying(mut self, track: Arc<Track>, skills: &[Skill]) -> Self {
-        self.source.track = Some((self.course.clone(), track));
+        self.source.track = Some((self.course.clone(), self.era, track));
         self.source.skills = self.source.skills.iter().chain(skills).cloned().collect();
         self
     }
 
-    /// The course that the card names.
+    pub(super) fn carried_track(&self) -> Option<&Arc<Track>> {
+        let (course, era, track) = self.source.track.as_ref()?;
+        // A built-in course takes the marks of the card's new server.
+        (*course == self.course && (*era == self.era || !is_built_in(track, *era))).then_some(track)
+    }
+
+    /// The course that the card names, with its server's marks.
     pub fn track(&self, home: Option<&Home>) -> Result<Arc<Track>> {
-        if let Some((_, track)) = self.source.track.as_ref().filter(|(course, _)| *course == self.course) {
+        if let Some(track) = self.carried_track() {
             return Ok(track.clone());
         }
         let folder = self.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        find_track(&self.course, folder, home).map(Arc::new).map_err(|error| match error {
+        find_track_in(self.era, &self.course, folder, home).map(Arc::new).map_err(|error| match error {
             Error::At { .. } => error,
             _ => error.at(self.source.find("course", &self.course, 0)),
         })
@@ -84,13 +102,21 @@ impl Card {
 
     /// The course as a copy of the card at `new_file` must name it.
     pub(super) fn course_seen_from(&self, new_file: &Path) -> String {
-        let folder_of = |file: &Path| std::path::absolute(file).ok()?.parent().map(Path::to_owned);
-        let own_folder = folder_of(self.source.file.as_deref().unwrap_or(Path::new("card")));
-        match own_folder {
-            Some(folder) if is_path(&self.course) && Some(&folder) != folder_of(new_file).as_ref() => {
-                folder.join(&self.course).display().to_string()
+        let folder_of = |file: &Path| resolved(file).parent().map(Path::to_owned).unwrap_or_default();
+        let (own, new) =
+            (folder_of(self.source.file.as_deref().unwrap_or(Path::new("card"))), folder_of(new_file));
+        if !is_path(&self.course) || own == new && Path::new(&self.course).is_relative() {
+            return self.course.clone();
+        }
+        let course = resolved(&own.join(self.course.trim().replace('\\', "/")));
+        let mut ancestors = new.ancestors().enumerate();
+        match ancestors.find_map(|(up, common)| Some((up, course.strip_prefix(common).ok()?))) {
+            Some((up, down)) => {
+                let down = down.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
+                if up == 0 { format!("./{down}") } else { "../".repeat(up) + &down }
             }
-            _ => self.course.clone(),
+            // It is on another drive.
+            None => course.display().to_string(),
         }
     }
 }
@@ -112,15 +138,31 @@ impl Setup {
     }
 }
 
-fn is_path(course: &str) -> bool {
+pub(super) fn is_path(course: &str) -> bool {
     course.contains(['/', '\\']) || course.to_ascii_lowercase().contains(".ron")
+}
+
+/// Whether every reader has this very course, on this era's server.
+pub(crate) fn is_built_in(track: &Track, era: Era) -> bool {
+    let ours = Catalogue::builtin_in(era).get(&track.course.id).and_then(|entry| entry.track().ok());
+    ours.is_some_and(|ours| {
+        // A replay of the first release has no scenery, which is no reason to carry its venue.
+        let has_own_scenery =
+            track.venue().scenery.is_some() && track.venue().scenery != ours.venue().scenery;
+        ours.course == track.course && ours.venue().ways == track.venue().ways && !has_own_scenery
+    })
+}
+
+/// As [`find_track_in`], on the Global server.
+pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
+    find_track_in(Era::Global, course, folder, home)
 }
 
 /// A course by id or name, the user's own among them, or by the path of its file from `folder`.
 /// `FILE#RACE` picks one of a file's races, where the first is not the one.
-pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
+pub fn find_track_in(era: Era, course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
     if !is_path(course) {
-        return catalogue(home)?.find(course).and_then(|entry| entry.track()).map_err(Error::invalid);
+        return Courses::load(home, era).track(course);
     }
     // Windows takes either slash, so a card written there works everywhere.
     let course = course.trim().replace('\\', "/");
@@ -129,10 +171,6 @@ pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Tr
     read_venue(&path)?
         .pick(picked.map(|(_, race)| race))
         .map_err(|error| Error::invalid(error).in_file(&path))
-}
-
-pub(crate) fn catalogue(home: Option<&Home>) -> Result<Catalogue> {
-    home.map_or_else(|| Ok(Catalogue::builtin().clone()), Home::catalogue)
 }
 
 /// A course file.

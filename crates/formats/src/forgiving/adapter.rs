@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::fmt;
 
-use furlong_engine::RAW_STATS;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 
 use super::Keys;
+use super::markers::{LIST_OR_RECORD, VERBATIM};
 use super::scalar::{Converted, Scalar};
 use super::words;
 use crate::limits;
@@ -25,8 +25,7 @@ pub(super) struct Document {
 #[derive(Clone, Copy)]
 struct Context<'a> {
     document: &'a Document,
-    /// The name of the struct that holds it, and the key under which it does.
-    record: &'static str,
+    /// The key under which it stands.
     key: &'static str,
 }
 
@@ -38,7 +37,7 @@ pub(super) struct Forgiving<'a, T> {
 
 impl<'a, D> Forgiving<'a, D> {
     pub fn new(inner: D, document: &'a Document) -> Self {
-        Context { document, record: "", key: "the file" }.wrap(inner)
+        Context { document, key: "the file" }.wrap(inner)
     }
 }
 
@@ -73,10 +72,15 @@ impl<'de, D: Deserializer<'de>> Forgiving<'_, D> {
 macro_rules! whole_numbers {
     ($($deserialize:ident $visit:ident $number:ty,)*) => {$(
         fn $deserialize<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-            let Context { record, key, .. } = self.context;
-            let stated = (record == "Stats").then(|| (*RAW_STATS.start()).into()..=(*RAW_STATS.end()).into());
-            let held = <$number>::MIN.into()..=<$number>::MAX.into();
-            visitor.$visit(self.scalar(|scalar| scalar.whole(key, stated, held))? as $number)
+            let key = self.context.key;
+            // The type's own refusal is its remedy.
+            self.scalar(|scalar| {
+                let number = scalar.whole(key)?;
+                let visit = |number| visitor.$visit::<de::value::Error>(number).map_err(|remedy| remedy.to_string());
+                let misfit = if number < 0 && <$number>::MIN == 0 { "it cannot be negative" } else { "it is far too large" };
+                (<$number>::try_from(number).map_err(|_| misfit.to_owned()).and_then(visit))
+                    .map_err(|remedy| format!("{key} {number} is out of range: {remedy}"))
+            })
         }
     )*};
 }
@@ -128,8 +132,16 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Forgiving<'_, D> {
         self.inner.deserialize_option(self.context.wrap(visitor))
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, D::Error> {
-        visitor.visit_newtype_struct(self)
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &str,
+        visitor: V,
+    ) -> Result<V::Value, D::Error> {
+        if name == VERBATIM {
+            visitor.visit_newtype_struct(self.inner)
+        } else {
+            visitor.visit_newtype_struct(self)
+        }
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -150,7 +162,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Forgiving<'_, D> {
         keys: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.container(Shape::Record { name, keys }, visitor)
+        self.container(
+            if name == LIST_OR_RECORD { Shape::ListOrRecord(keys) } else { Shape::Record(keys) },
+            visitor,
+        )
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -187,7 +202,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Forgiving<'_, V> {
 enum Shape {
     List,
     Map,
-    Record { name: &'static str, keys: &'static [&'static str] },
+    Record(&'static [&'static str]),
+    ListOrRecord(&'static [&'static str]),
 }
 
 struct Container<'a, V> {
@@ -222,15 +238,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Container<'_, V> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        let context = match self.shape {
-            Shape::List => self.context,
-            // These two have an order that players know.
-            Shape::Record { name: record @ ("Stats" | "CardAptitudes"), .. } => {
-                Context { record, ..self.context }
-            }
-            _ => return Err(A::Error::invalid_type(de::Unexpected::Seq, &self)),
-        };
-        self.visitor.visit_seq(Items { items, shape: self.shape, context, count: 0 })
+        if matches!(self.shape, Shape::Map | Shape::Record(_)) {
+            return Err(A::Error::invalid_type(de::Unexpected::Seq, &self));
+        }
+        self.visitor.visit_seq(Items { items, shape: self.shape, context: self.context, count: 0 })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
@@ -261,16 +272,16 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Items<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        let Shape::Record { name, keys } = self.shape else {
+        let (Shape::Record(keys) | Shape::ListOrRecord(keys)) = self.shape else {
             self.context.count_item(&mut self.count)?;
             return self.items.next_key_seed(self.context.wrap(seed));
         };
         let Some(key) =
-            self.items.next_key_seed(Key { record: name, keys, others: self.context.document.keys })?
+            self.items.next_key_seed(Key { shape: self.shape, keys, others: self.context.document.keys })?
         else {
             return Ok(None);
         };
-        (self.context.record, self.context.key) = (name, key);
+        self.context.key = key;
         seed.deserialize(StrDeserializer::new(key)).map(Some)
     }
 
@@ -281,7 +292,7 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Items<'_, A> {
 
 /// Reads a key as the struct spells it. One to ignore becomes empty, which no struct has.
 struct Key {
-    record: &'static str,
+    shape: Shape,
     keys: &'static [&'static str],
     others: Keys,
 }
@@ -304,8 +315,8 @@ impl Visitor<'_> for Key {
     fn visit_str<E: de::Error>(self, typed: &str) -> Result<&'static str, E> {
         match self.others {
             Keys::Strict => words::choose(typed, self.keys, "a key here").map_err(E::custom),
-            // Each tool has its own words for aptitudes. Elsewhere synonyms would only cost time.
-            Keys::IgnoreUnknown if self.record == "CardAptitudes" => {
+            // Elsewhere synonyms would only cost time.
+            Keys::IgnoreUnknown if matches!(self.shape, Shape::ListOrRecord(_)) => {
                 Ok(words::pick(typed, self.keys).unwrap_or_default())
             }
             Keys::IgnoreUnknown => {

@@ -3,6 +3,7 @@
 //! nearest match. The types need nothing but a derived `Deserialize`.
 
 mod adapter;
+mod markers;
 mod scalar;
 pub(crate) mod words;
 
@@ -10,6 +11,7 @@ use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 
 use self::adapter::{Document, Forgiving};
+pub(crate) use self::markers::{LIST_OR_RECORD, Lenient, Verbatim};
 pub use self::words::nearest;
 use crate::files::check_size;
 use crate::{Error, Place, Result, limits};

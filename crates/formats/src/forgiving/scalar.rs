@@ -1,7 +1,6 @@
 //! A single value, whichever way it was written.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, de::Error as _};
@@ -34,30 +33,15 @@ impl Scalar {
         })
     }
 
-    /// `stated` is a range worth telling the user; `held` is merely what the field's type can hold.
-    pub fn whole(
-        self,
-        key: &str,
-        stated: Option<RangeInclusive<i128>>,
-        held: RangeInclusive<i128>,
-    ) -> Result<i128, String> {
-        let number = match self {
-            Self::Whole(number) => number,
-            Self::Text(ref text) if let Ok(number) = text.trim().parse() => number,
+    pub fn whole(self, key: &str) -> Result<i128, String> {
+        match self {
+            Self::Whole(number) => Ok(number),
+            Self::Text(ref text) if let Ok(number) = text.trim().parse() => Ok(number),
             other => match other.number(key)? {
-                number if number.fract() == 0.0 => number as i128,
-                number => return Err(format!("`{key}` takes a whole number, and {number} is not one")),
+                number if number.fract() == 0.0 => Ok(number as i128),
+                number => Err(format!("`{key}` takes a whole number, and {number} is not one")),
             },
-        };
-        let remedy = match stated {
-            Some(range) if !range.contains(&number) => {
-                format!("make it {} to {}", range.start(), range.end())
-            }
-            _ if held.contains(&number) => return Ok(number),
-            _ if number < 0 && *held.start() == 0 => "it cannot be negative".to_owned(),
-            _ => "it is far too large".to_owned(),
-        };
-        Err(format!("{key} {number} is out of range: {remedy}"))
+        }
     }
 
     pub fn flag(self, key: &str) -> Result<bool, String> {

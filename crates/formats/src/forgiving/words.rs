@@ -7,11 +7,12 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("late", &["sashi", "sasi", "late surger", "betweener", "差し"]),
     ("end", &["oikomi", "end closer", "closer", "chaser", "追込", "追い込み"]),
     ("runaway", &["oonige", "onige", "great escape", "大逃げ"]),
-    ("wit", &["wisdom", "wiz", "wits", "int", "intelligence"]),
-    ("speed", &["spd"]),
-    ("stamina", &["stam", "sta"]),
-    ("power", &["pow", "pwr"]),
-    ("style", &["strategy", "running style", "style aptitude", "strategy aptitude"]),
+    ("wit", &["wisdom", "wiz", "wits", "int", "intelligence", "賢さ"]),
+    ("speed", &["spd", "スピード"]),
+    ("stamina", &["stam", "sta", "スタミナ"]),
+    ("power", &["pow", "pwr", "パワー"]),
+    ("guts", &["gut", "根性"]),
+    ("style", &["strategy", "running style", "style aptitude", "strategy aptitude", "脚質", "作戦"]),
     ("distance", &["distance aptitude"]),
     ("surface", &["surface aptitude"]),
     ("sprint", &["short", "distance short"]),
@@ -97,4 +98,14 @@ pub(crate) fn excerpt(text: &str) -> String {
         start.push('…');
     }
     start
+}
+
+/// Names in a sentence: the first few, and a count of the rest.
+pub(crate) fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 8;
+    let shown = names.iter().take(SHOWN).map(|name| excerpt(name)).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }

@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use self::frames::Coding;
 pub use self::verify::{Check, Part, Published, Verdict, Verification, verify};
-use crate::{Error, Origin, Race, Result, forgiving, gunzip, write_atomic};
+use crate::files::{check_size, gunzip_within};
+use crate::{Error, Origin, Race, Result, forgiving, limits, write_atomic};
 
 pub const REPLAY_VERSION: u32 = 1;
 /// What replay files are named with. The reader goes by content.
@@ -43,9 +44,15 @@ pub fn is_replay(bytes: &[u8]) -> bool {
     bytes.starts_with(&SIGNATURE[..15])
 }
 
-/// Writes the replay whole or not at all.
+/// Writes the replay whole or not at all. A race that would not open again is refused.
 pub fn save(race: &Race, path: &Path) -> Result<()> {
-    write_atomic(path, to_bytes(race))
+    let bytes = to_bytes(race);
+    check_size(bytes.len() as u64, limits::FILE_BYTES).and_then(|()| from_bytes(&bytes)).map_err(
+        |problem| {
+            Error::Invalid(format!("this race is not saved, since its replay would not open: {problem}"))
+        },
+    )?;
+    write_atomic(path, bytes)
 }
 
 /// The replay file's content, which needs no game data or course file to play or verify.
@@ -77,7 +84,7 @@ pub fn from_bytes(bytes: &[u8]) -> Result<Race> {
     let (header, frames): (&[u8], &[u8]) =
         postcard::from_bytes(parts).map_err(|_| damaged("a part is missing"))?;
     let Header { origin, track, mut timeline, ticks, columns } =
-        serde_json::from_slice(&gunzip(header, "this replay")?)
+        serde_json::from_slice(&gunzip_within(limits::REPLAY_PART_BYTES, header, "this replay")?)
             .map_err(|error| damaged(&forgiving::words::excerpt(&error.to_string())))?;
     let runners = timeline.starters.len();
     if !(1..=MAX_RUNNERS).contains(&runners)
@@ -88,8 +95,13 @@ pub fn from_bytes(bytes: &[u8]) -> Result<Race> {
             "a replay holds 1 to {MAX_RUNNERS} runners and 1 to {MAX_TICKS} ticks"
         )));
     }
-    timeline.frames = frames::decode(&columns, &gunzip(frames, "this replay")?, ticks as usize, runners)
-        .ok_or_else(|| damaged("its frames do not fit their description"))?;
+    timeline.frames = frames::decode(
+        &columns,
+        &gunzip_within(limits::REPLAY_PART_BYTES, frames, "this replay")?,
+        ticks as usize,
+        runners,
+    )
+    .ok_or_else(|| damaged("its frames do not fit their description"))?;
     let race = Race { timeline, track, origin };
     soundness::check(&race).map_err(damaged)?;
     Ok(race)

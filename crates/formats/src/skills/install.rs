@@ -5,9 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use furlong_engine::Era;
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, gametora, master};
+use super::{Listing, gametora, locate, master};
 use crate::open::Kind;
 use crate::{Error, Home, Result, forgiving, read_text, write_atomic};
 
@@ -28,6 +29,8 @@ pub struct GameData {
     pub path: PathBuf,
     pub kind: GameDataKind,
     pub skill_count: usize,
+    /// The server whose skills it holds, unless it holds both servers'.
+    pub server: Option<Era>,
     stamp: Option<(SystemTime, u64)>,
     pub(crate) characters: BTreeMap<u32, String>,
     pub(crate) mobs: BTreeMap<u32, String>,
@@ -63,6 +66,7 @@ impl GameData {
             path: path.to_owned(),
             kind,
             skill_count: 0,
+            server: None,
             stamp: stamp(path),
             characters: BTreeMap::new(),
             mobs: BTreeMap::new(),
@@ -85,6 +89,7 @@ impl GameData {
                 gametora::read(&text)?
             }
         };
+        game.server = (kind == GameDataKind::Master).then(|| server_of(&listings));
         game.skill_count =
             listings.iter().map(|listing| listing.id).collect::<std::collections::BTreeSet<_>>().len();
         Ok((game, listings))
@@ -93,12 +98,6 @@ impl GameData {
     /// Whether the file has changed since it was read, as it does when the game updates.
     pub fn is_stale(&self) -> bool {
         stamp(&self.path).is_some_and(|now| Some(now) != self.stamp)
-    }
-
-    /// The file that the user chose, if it is still there, or else that of an installed game.
-    pub fn find(home: &Home) -> Result<Option<PathBuf>> {
-        let installed = || Self::installed(directories::BaseDirs::new()?.home_dir());
-        Ok(Self::chosen(home)?.filter(|path| path.is_file()).or_else(installed))
     }
 
     /// The file last given to [`GameData::choose`].
@@ -125,17 +124,16 @@ impl GameData {
         write_atomic(&home.join(CHOICE_FILE), forgiving::to_ron(&Choice { version: CHOICE_VERSION, path }, 1))
     }
 
-    /// The newest `master.mdb` under an account's home folder: on Windows, or in one of Steam's prefixes.
+    /// The newest `master.mdb` of the games that this account has installed, through Steam or DMM.
     pub fn installed(account: &Path) -> Option<PathBuf> {
-        let steam_folders =
-            [".local/share/Steam", ".steam/steam", ".var/app/com.valvesoftware.Steam/.local/share/Steam"];
-        let prefixes = (steam_folders.iter())
-            .filter_map(|steam| account.join(steam).join("steamapps/compatdata").read_dir().ok())
-            .flat_map(|games| games.flatten().map(|game| game.path().join("pfx/drive_c/users/steamuser")));
-        let databases = std::iter::once(account.to_owned()).chain(prefixes).flat_map(|profile| {
-            ["Umamusume", "umamusume"]
-                .map(|game| profile.join("AppData/LocalLow/Cygames").join(game).join("master/master.mdb"))
-        });
+        let databases = locate::databases(account).into_iter();
         databases.filter_map(|path| Some((stamp(&path)?, path))).max().map(|(_, path)| path)
     }
+}
+
+/// A database does not state its server, but Japan's names most of its skills in Japanese.
+fn server_of(listings: &[Listing]) -> Era {
+    let is_japanese = |letter| matches!(letter, 'ぁ'..='ヶ' | '一'..='龥');
+    let japanese = listings.iter().filter(|listing| listing.name.contains(is_japanese)).count();
+    if 2 * japanese > listings.len() { Era::Japan } else { Era::Global }
 }

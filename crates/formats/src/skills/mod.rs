@@ -3,13 +3,14 @@
 mod forms;
 mod gametora;
 mod install;
+mod locate;
 mod master;
 mod missing;
 mod raw;
 mod written;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use furlong_engine::Era;
@@ -93,6 +94,7 @@ pub struct SkillBook {
     game: Option<Arc<GameData>>,
     home: Option<Home>,
     looks: Arc<CharacterLooks>,
+    unread: Vec<Arc<Error>>,
 }
 
 /// Ids by other keys. Each table is made when first needed.
@@ -113,6 +115,7 @@ impl SkillBook {
                 game: None,
                 home: None,
                 looks: Arc::default(),
+                unread: Vec::new(),
             };
             book.add(written::builtin());
             book
@@ -121,40 +124,62 @@ impl SkillBook {
     }
 
     /// Our skills, the user's, and the game data: `game_data` if given, or else the file that was
-    /// chosen before, or else that of an installed game.
+    /// chosen before, or else that of an installed game. Only a `game_data` that cannot be read is an
+    /// error: any other file is passed over, and [`SkillBook::unread`] names it.
     pub fn load(home: &Home, game_data: Option<&Path>) -> Result<Self> {
-        let book = Self::builtin().with_user_skills(home)?.with_character_looks(home)?;
+        let book =
+            Self::builtin().with_user_skills(home).passing_over(|book| book.with_character_looks(home));
         match game_data {
             Some(path) => book.with_game_data(path),
-            None => book.with_usual_game_data(home),
+            None => Ok(book.with_usual_game_data(home)),
         }
     }
 
-    /// As [`SkillBook::load`] with no file given, but what cannot be read is left out and reported.
-    pub fn load_what_can_be(home: &Home) -> (Self, Vec<Error>) {
-        let (mut book, mut problems) = (Self { home: Some(home.clone()), ..Self::builtin() }, Vec::new());
-        for step in [Self::with_user_skills, Self::with_character_looks, Self::with_usual_game_data] {
-            match step(book.clone(), home) {
-                Ok(fuller) => book = fuller,
-                Err(problem) => problems.push(problem),
+    /// Why some of the user's files are passed over.
+    pub fn unread(&self) -> impl Iterator<Item = &Error> {
+        self.unread.iter().map(Arc::as_ref)
+    }
+
+    fn passing_over(mut self, step: impl FnOnce(Self) -> Result<Self>) -> Self {
+        step(self.clone()).unwrap_or_else(|problem| {
+            self.unread.push(problem.into());
+            self
+        })
+    }
+
+    fn with_usual_game_data(self, home: &Home) -> Self {
+        let read = |book: Self, path: Option<PathBuf>| match path {
+            Some(path) => book.with_game_data(&path),
+            None => Ok(book),
+        };
+        let book = self.passing_over(|book| read(book, GameData::chosen(home)?));
+        let installed = || GameData::installed(directories::BaseDirs::new()?.home_dir());
+        if book.game.is_some() { book } else { book.passing_over(|book| read(book, installed())) }
+    }
+
+    /// Adds every RON file in the `skills` folder of the user's folder that can be read.
+    /// An id that is given twice stands for neither skill.
+    pub fn with_user_skills(mut self, home: &Home) -> Self {
+        let mut unread = Vec::new();
+        for (listings, path) in
+            home.read_each("skills", |text| written::parse(text, SkillSource::User), &mut unread)
+        {
+            for mut listing in listings {
+                if let Err(clash) = self.check_id_is_free(&listing) {
+                    listing.definition = Err(clash.to_string());
+                    unread.push(clash.in_file(&path));
+                }
+                self.add([listing]);
             }
         }
-        (book, problems)
+        self.unread.extend(unread.into_iter().map(Arc::new));
+        Self { home: Some(home.clone()), ..self }
     }
 
-    fn with_usual_game_data(self, home: &Home) -> Result<Self> {
-        match GameData::find(home)? {
-            Some(path) => self.with_game_data(&path),
-            None => Ok(self),
-        }
-    }
-
-    /// Adds every RON file in the `skills` folder of the user's folder.
-    pub fn with_user_skills(mut self, home: &Home) -> Result<Self> {
-        for path in home.ron_files("skills")? {
-            self = self.with_written(&crate::read_text(&path)?).map_err(|error| error.in_file(&path))?;
-        }
-        Ok(Self { home: Some(home.clone()), ..self })
+    fn check_id_is_free(&self, listing: &Listing) -> Result<()> {
+        let Some(other) = self.get(listing.id) else { return Ok(()) };
+        let (id, first, second) = (listing.id, &other.name, &listing.name);
+        Err(Error::Invalid(format!("{first} and {second} both have id {id}: change one")))
     }
 
     /// Reads the looks that the user has chosen for characters, in place of any that it had.
@@ -169,10 +194,7 @@ impl SkillBook {
     /// Adds the skills of one of the user's files.
     pub fn with_written(mut self, text: &str) -> Result<Self> {
         for listing in written::parse(text, SkillSource::User)? {
-            if let Some(other) = self.get(listing.id) {
-                let (id, first, second) = (listing.id, &other.name, &listing.name);
-                return Err(Error::Invalid(format!("{first} and {second} both have id {id}: change one")));
-            }
+            self.check_id_is_free(&listing)?;
             self.add([listing]);
         }
         Ok(self)
@@ -263,9 +285,9 @@ impl SkillBook {
             SkillRef::Id(id) => return Ok(self.get(*id)),
             SkillRef::Name(name) => name,
         };
-        let ids = [false, true]
-            .into_iter()
-            .find_map(|is_other| self.by_name().get(&(folded(name).collect(), is_other)));
+        let spellings = std::iter::once(folded(name).collect()).chain(with_typed_sign(name));
+        let mut keys = spellings.flat_map(|spelling: String| [(spelling.clone(), false), (spelling, true)]);
+        let ids = keys.find_map(|key| self.by_name().get(&key));
         let mut named: Vec<&Listing> = ids.into_iter().flatten().filter_map(|&id| self.get(id)).collect();
         if named.len() <= 1 {
             return Ok(named.pop());
@@ -324,4 +346,12 @@ impl SkillBook {
         missing.skills.push((skill.clone(), lack));
         Ok(None)
     }
+}
+
+/// The folded name with the sign that its last letters may have been typed for.
+fn with_typed_sign(name: &str) -> Option<String> {
+    const TYPED: [(&str, char); 7] =
+        [("oo", '◎'), ("00", '◎'), ("@", '◎'), ("o", '○'), ("0", '○'), ("x", '×'), ("✕", '×')];
+    let name: String = folded(name).collect();
+    TYPED.iter().find_map(|(typed, sign)| Some(format!("{}{sign}", name.strip_suffix(typed)?)))
 }

@@ -2,13 +2,15 @@
 
 mod rivals;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use furlong_engine::{Digest, Rules};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::rivals::{add_rivals, usable_skills};
-use crate::{Entry, Error, Home, Result, forgiving, read_text, write_atomic};
+use crate::{Entry, Error, Home, Result, Roster, forgiving, write_atomic};
 
 pub const STABLE_VERSION: u32 = 2;
 const FOLDER: &str = "stable";
@@ -29,20 +31,29 @@ struct Stored {
     runner: Entry,
 }
 
+/// The runner of one of the stable's files.
+pub(crate) fn read_stored(text: &str) -> Result<Entry> {
+    let stored: Stored = forgiving::from_text(text)?;
+    forgiving::check_version(stored.version, STABLE_VERSION).map(|()| stored.runner)
+}
+
+/// The runners of another stable's folder.
+pub fn read_folder(folder: &Path) -> Result<Roster> {
+    let mut unread = Vec::new();
+    let runners = Home::at(folder).read_each("", read_stored, &mut unread);
+    if runners.is_empty() {
+        let problem = "this folder holds no runners of a stable: name a file in it, or list captures with `furlong show`";
+        return Err(Error::invalid(problem).in_file(folder));
+    }
+    Ok(runners.into_iter().map(|(runner, _)| Ok(runner)).chain(unread.into_iter().map(Err)).collect())
+}
+
 impl Stable {
     /// Reads the saved runners. A file that cannot be read is listed with its error, and left as it is.
     pub fn load(home: &Home) -> Result<Self> {
-        let mut stable = Self { folder: home.join(FOLDER), runners: Vec::new(), unread: Vec::new() };
-        for path in home.ron_files(FOLDER)? {
-            let read = || {
-                let stored: Stored = forgiving::from_text(&read_text(&path)?)?;
-                forgiving::check_version(stored.version, STABLE_VERSION).map(|()| stored.runner)
-            };
-            match read() {
-                Ok(runner) => stable.runners.push((runner, path)),
-                Err(error) => stable.unread.push(error.in_file(&path)),
-            }
-        }
+        let mut unread = Vec::new();
+        let runners = home.read_each(FOLDER, read_stored, &mut unread);
+        let mut stable = Self { folder: home.join(FOLDER), runners, unread };
         stable.sort();
         Ok(stable)
     }
@@ -59,19 +70,29 @@ impl Stable {
 
     /// Saves her at once, without her gate, team and popularity. Returns false if she was there already.
     pub fn add(&mut self, runner: &Entry) -> Result<bool> {
-        if self.holds(runner) {
-            return Ok(false);
+        Ok(!self.holds(runner) && self.add_all(std::slice::from_ref(runner))? == 1)
+    }
+
+    /// As [`Stable::add`] for each of many, in time that grows with their number. Returns how many were new.
+    pub fn add_all(&mut self, runners: &[Entry]) -> Result<usize> {
+        let mut held: BTreeSet<Digest> = self.runners().map(content).collect();
+        let new: Vec<Entry> =
+            runners.iter().map(at_home).filter(|runner| held.insert(content(runner))).collect();
+        let (count, folder) = (new.len(), &self.folder);
+        let write = |runner: Entry| {
+            let stored = Stored { version: STABLE_VERSION, runner };
+            let text = forgiving::to_ron(&stored, 2);
+            // A file that the user has edited still has its old name, which must not be taken.
+            let name = |copy: u32| folder.join(format!("{:.16}.ron", Digest::of(&(&text, copy))));
+            let path = (0..).map(name).find(|path| !path.exists()).expect("some name is free");
+            write_atomic(&path, text).map(|()| (stored.runner, path))
+        };
+        let mut failure = None;
+        for written in new.into_par_iter().map(write).collect::<Vec<_>>() {
+            self.runners.extend(written.map_err(|error| failure = Some(error)));
         }
-        let stored = Stored { version: STABLE_VERSION, runner: at_home(runner) };
-        let text = forgiving::to_ron(&stored, 2);
-        // A file that the user has edited still has its old name, which must not be taken.
-        let name = |copy: u32| format!("{:.16}.ron", Digest::of(&(&text, copy)));
-        let mut names = (0..).map(|copy| self.folder.join(name(copy)));
-        let path = names.find(|path| !path.exists()).expect("some name is free");
-        write_atomic(&path, text)?;
-        self.runners.push((stored.runner, path));
         self.sort();
-        Ok(true)
+        failure.map_or(Ok(count), Err)
     }
 
     /// Deletes the runner at this position of [`Stable::runners`], and hands her back.
@@ -86,6 +107,10 @@ impl Stable {
     fn sort(&mut self) {
         self.runners.sort_by_cached_key(|(runner, _)| runner.name.to_lowercase());
     }
+}
+
+fn content(runner: &Entry) -> Digest {
+    Digest::of_bytes(&serde_json::to_vec(runner).expect("plain data always encodes"))
 }
 
 /// The runner without what belongs to one race.

@@ -180,6 +180,7 @@ fn a_folder_lists_its_races_and_accounts_for_every_other_file() {
         |name: &str, text: String| furlong_formats::write_atomic(&folder.path().join(name), text).unwrap();
     write("a.json", samples::team_trials(&races[..2]).to_string());
     write("Room/b.JSON", samples::client_object(&races[2]).to_string());
+    write("Room/copy.json", samples::single_race(&races[0]).to_string());
     write("broken.json", "{".to_owned());
     write("card.json", Card::demo().to_json());
     let found = CaptureFolder::read(folder.path(), &SkillBook::builtin()).unwrap();
@@ -187,7 +188,7 @@ fn a_folder_lists_its_races_and_accounts_for_every_other_file() {
         found.races.iter().map(|race| race.course_label()).collect::<Vec<_>>(),
         ["2400 m", "2400 m", "Tokyo turf 2400"]
     );
-    assert_eq!((found.unread.len(), found.by_runner.len()), (2, 9));
+    assert_eq!((found.unread.len(), found.repeats, found.by_runner.len()), (2, 1, 9));
     for gate in 1..=9 {
         let record = found
             .by_runner
@@ -245,4 +246,71 @@ fn the_real_room_match_and_roster_open() {
     assert_eq!(captures[0].runners.iter().flatten().count(), 3);
     assert_eq!(watched(&captures[0], &SkillBook::builtin()).timeline.conditions.ground, Ground::Good);
     assert!(matches!(open(&roster), Ok(Opened::Runners(roster)) if roster.runners.len() == 12));
+}
+
+#[test]
+fn the_games_raw_responses_open_as_json_and_as_message_pack() {
+    let race = samples::short_race();
+    let (single, file) = (samples::single_race(&race), tempfile::NamedTempFile::new().unwrap());
+    let read = |bytes: Vec<u8>| {
+        std::fs::write(&file, bytes).unwrap();
+        open(file.path())
+    };
+    let Ok(Opened::Captures(plain)) = read(single.to_string().into()) else { panic!("no capture") };
+    let (field, scenario) = (&single["race_horse_data_array"], &single["race_scenario"]);
+    let course = &single["race_course_set"];
+    let answers = [
+        single.clone(),
+        json!({"room_info": {"race_scenario": scenario, "race_course_set": course}, "race_horse_data_array": field}),
+        json!({"race_start_info": {"race_horse_data": field, "race_course_set": course}, "race_scenario": scenario}),
+        json!({"race_result_info": single}),
+    ];
+    for answer in answers.map(|data| json!({"data_headers": {"viewer_id": samples::PLAYER_ID}, "data": data}))
+    {
+        let packed = rmp_serde::to_vec(&answer).unwrap();
+        assert_says(&read(packed[..200].into()).unwrap_err().to_string(), &["whole MessagePack"]);
+        for bytes in [answer.to_string().into(), packed] {
+            assert!(matches!(read(bytes), Ok(Opened::Captures(captures)) if captures == plain));
+        }
+    }
+    let roster = rmp_serde::to_vec(&json!({"data": {"trained_chara_array": field}})).unwrap();
+    assert!(matches!(read(roster), Ok(Opened::Runners(roster)) if roster.runners.len() == 3));
+}
+
+#[test]
+fn one_odd_field_costs_a_roster_one_runner_at_most() {
+    let mut field = samples::field(&samples::race(1));
+    (field[0]["wins"], field[0]["single_mode_win_count"], field[0]["fans"]) =
+        (json!(-1), json!([]), json!(1e30));
+    field[1]["speed"] = "fast".into();
+    field[2] = json!(null);
+    field[3]["skill_array"] = json!([{"skill_id": 100_011, "skill_level": 4}]);
+    (field[3]["running_style"], field[3]["proper_running_style_oikomi"]) = (json!(null), json!(8));
+    field[4]["proper_ground_turf"] = 9.into();
+    let roster = crate::sheets::roster(&serde_json::to_string_pretty(&field).unwrap());
+    assert_eq!(roster.rows, [1, 4, 6, 7, 8, 9]);
+    assert_says(&roster.left_out.concat(), &["Runner 2", "`fast`", "Runner 3", "Runner 5", "aptitude"]);
+    let [first, torenas] = [&roster.runners[0], &roster.runners[1]];
+    assert_eq!((first.career_wins, first.fans), (None, None));
+    assert_eq!(
+        (torenas.style, torenas.skill_levels.values().next()),
+        (Some(furlong_engine::Style::End), Some(&4))
+    );
+}
+
+#[test]
+fn the_players_runner_and_her_team_are_marked() {
+    let race = samples::short_race();
+    let players = |file: &serde_json::Value| {
+        let Ok(Opened::Captures(captures)) = open_text(&file.to_string()) else { panic!("no capture") };
+        captures[0].runners.iter().flatten().map(|runner| runner.entry.player).collect::<Vec<_>>()
+    };
+    let mut object = samples::client_object(&race);
+    object["playerHorseIndex"] = 2.into();
+    assert_eq!(players(&object), [false, false, true]);
+    [0, 2].into_iter().for_each(|row| object["raceHorse"][row]["responseHorseData"]["team_id"] = 3.into());
+    assert_eq!(players(&object), [true, false, true]);
+    let mut trials = samples::team_trials(&[race]);
+    trials["race_start_params_array"][0]["race_horse_data_array"][1]["team_id"] = 1.into();
+    assert_eq!(players(&trials), [false, true, false]);
 }

@@ -71,6 +71,10 @@ fn every_way_of_typing_a_card_locks_to_the_same_race() {
         ("(distance: S, surface: A, style: B)", "[G, G, S, G, G, G, B, G, A, G]"),
         ("(distance: S, surface: A, style: B)", "(middle: S, long: G, sashi: B, dirt: G)"),
         ("gate: 1,", "gate: 1, team: None,"),
+        (
+            "stats: (speed: 800, stamina: 800, power: 800, guts: 400, wit: 400)",
+            "spd: 800, stamina: 800, power: 800, guts: 400, Wit: 400",
+        ),
         ("(speed: 1200, stamina: 900, power: 1000, guts: 500, wit: 700)", "(1200, 900, 1000, 500, 700)"),
     ];
     let json_edits = [
@@ -85,6 +89,10 @@ fn every_way_of_typing_a_card_locks_to_the_same_race() {
         format!("```ron\n{RON}\n```\n"),
         format!("```{JSON}```"),
         format!("// Mine\n{JSON}"),
+        format!("// Mine\n{RON}").replace('\n', "\r"),
+        format!("here is my card:\n```json\n{JSON}\n```\nthanks"),
+        format!("Try this (my best): {RON} and tell me"),
+        format!("see below\n{JSON}\nthanks"),
         edited(JSON, "late", "Ｌａｔｅ"),
     ]);
     variants.extend(ron_edits.map(|(from, to)| edited(RON, from, to)));
@@ -126,6 +134,7 @@ fn a_slip_is_refused_with_its_line_and_the_nearest_match() {
         (RON, "speed: 1200", "speed: \"1,200\"", &["line 9,", "plain digits"]),
         (RON, "speed: 1200", "speed: 1.2", &["line 9,", "whole number"]),
         (RON, "speed: 1200, ", "", &["line 9,", "`speed` is missing"]),
+        (RON, "gate: 1,", "gate: 1, guts: 5,", &["both inside `stats` and beside it"]),
         (RON, "gate: 1,", "gate: 1", &["line 8,", "a comma is missing"]),
         (RON, "gate: 1,", "gate: 1, Gate: 2,", &["line 7,", "given twice"]),
         (RON, "[201, 402]", "Mudlark", &["line 11,", "a list"]),
@@ -274,6 +283,9 @@ fn a_course_path_starts_from_the_card_even_once_it_is_saved_elsewhere() {
         assert_eq!(opened.card.lock(&SkillBook::builtin()).unwrap().locked.course.distance_m, 1600);
         opened.card.save(&path(to)).unwrap();
     }
+    assert!(
+        std::fs::read_to_string(path("copies/card.json")).unwrap().contains("\"../my courses/own.ron#1600\"")
+    );
 }
 
 #[test]

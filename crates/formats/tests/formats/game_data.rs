@@ -115,6 +115,29 @@ fn an_installed_game_is_found_and_a_chosen_file_remembered() {
 }
 
 #[test]
+fn japanese_installs_and_second_libraries_are_found() {
+    let places = [
+        "steamapps/compatdata/1/pfx/drive_c/users/steamuser/AppData/LocalLow/Cygames/Umamusume",
+        "steamapps/common/UmamusumePrettyDerby_Jpn/UmamusumePrettyDerby_Jpn_Data/Persistent",
+        "umamusume_Data/Persistent",
+    ];
+    for place in places {
+        let [account, drive] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let (database, quoted) =
+            (drive.path().join(place).join("master/master.mdb"), serde_json::json!(drive.path()));
+        write_atomic(&database, "").unwrap();
+        assert_eq!(GameData::installed(account.path()), None);
+        let libraries =
+            format!("\"libraryfolders\"\n{{\n\t\"1\"\n\t{{\n\t\t\"path\"\t\t{quoted}\n\t}}\n}}\n");
+        write_atomic(&account.path().join(".steam/steam/steamapps/libraryfolders.vdf"), libraries).unwrap();
+        let games = serde_json::json!({"contents": [{"productId": "umamusume", "detail": {"path": quoted}}]});
+        write_atomic(&account.path().join("AppData/Roaming/dmmgameplayer5/dmmgame.cnf"), games.to_string())
+            .unwrap();
+        assert_eq!(GameData::installed(account.path()), Some(database));
+    }
+}
+
+#[test]
 fn every_real_skill_loads_and_is_accepted_by_the_engine() {
     let files = [
         ("master.mdb", 532),

@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use furlong_engine::{Aptitude, Field, Ground, Mood, Style};
+use furlong_engine::{Aptitude, Era, Field, Ground, Mood, Style};
 use furlong_formats::{AptitudeFor, Card, Opened, Roster, SkillBook, SkillRef, open, open_text, umalator};
 use serde_json::{Value, json};
 
@@ -49,13 +49,52 @@ fn a_link_survives_being_passed_around() {
 }
 
 #[test]
+fn a_link_runs_on_the_server_of_its_page() {
+    let era = |content: &Value, page: &str| card(&link(content).replace("umalator-global/", page)).era;
+    let pages = ["umalator-global/", "umalator/", "umalator/index.html", "tools/"];
+    assert_eq!(pages.map(|page| era(&duel(), page)), [Era::Global, Era::Japan, Era::Japan, Era::Global]);
+    let mut content = duel();
+    content["uma1"]["speed"] = 2200.into();
+    assert_eq!(era(&content, "tools/"), Era::Japan);
+}
+
+#[test]
+fn the_games_words_for_a_day_stand_for_its_codes() {
+    let day = |racedef: Value| {
+        card(&link(&json!({"courseId": 10606, "racedef": racedef, "uma1": umalator_runner()})))
+    };
+    assert_eq!(
+        day(
+            json!({"ground": "Soft", "weather": "Snow", "season": "Fall", "time": "Night", "grade": "G2", "mood": "Great"})
+        ),
+        day(json!({"ground": 2, "weather": 4, "season": 3, "time": 4, "grade": 200, "mood": 2}))
+    );
+    assert_eq!(day(json!({"ground": "Good"})).ground, Ground::Firm);
+}
+
+#[test]
+fn what_a_link_sets_and_the_race_goes_without_is_named() {
+    let mut content = duel();
+    (content["debufUma"], content["hintLevels"]) = (umalator_runner(), json!({"200331": 3, "200332": 0}));
+    content["uma1"]["forcedSkillPositions"] = json!({});
+    let source = card(&link(&content)).source;
+    assert_eq!((source.notes.len(), source.is_pair, source.hints), (0, true, [(200331, 3)].into()));
+
+    (content["debufUma"]["skills"], content["pacer"]) = (json!(["200851"]), umalator_runner());
+    content["uma1"]["forcedSkillPositions"] = json!({"200331": 800});
+    let cautions = locked(&link(&content)).cautions(&SkillBook::builtin()).concat();
+    assert_says(&cautions, &["`debufUma`", "`pacer`", "`forcedSkillPositions`"]);
+}
+
+#[test]
 fn a_torena_code_has_a_whole_field() {
     let runner = |strategy: &str, gate: Value| {
         json!({
             "outfitId": "", "speed": 1000, "stamina": 900, "power": 800, "guts": 700, "wisdom": 600, "strategy": strategy, "mood": 1,
+            "distanceAptitude": "A", "surfaceAptitude": "S", "strategyAptitude": "S",
             "aptitudes": {"distanceShort": "G", "distanceMile": "F", "distanceMiddle": "S", "distanceLong": "E", "turf": "B", "dirt": "G",
                 "nige": "C", "senko": "A", "sashi": "A", "oikomi": "D"},
-            "skills": ["201"], "skillLevels": {"201": 4, "202": 2}, "gate": gate, "team": null,
+            "skills": ["201", "201-1"], "skillLevels": {"201": 4, "202": 2}, "gate": gate, "team": null,
         })
     };
     let mut content = json!({"version": 1, "courseId": 10606, "racedef": {"ground": 4}, "seed": null,
@@ -67,7 +106,7 @@ fn a_torena_code_has_a_whole_field() {
     let read = field
         .runners
         .iter()
-        .map(|runner| (runner.style, runner.gate, runner.aptitudes.style, runner.skills[0].level));
+        .map(|runner| (runner.style, runner.gate, runner.aptitudes.style, runner.skills[1].level));
     assert_eq!(
         read.collect::<Vec<_>>(),
         [(Style::Runaway, Some(2), Aptitude::C, 4), (Style::End, None, Aptitude::D, 4)]

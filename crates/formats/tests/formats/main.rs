@@ -8,11 +8,14 @@ mod files;
 mod forms;
 mod fuzz;
 mod game_data;
+mod home;
 mod limits;
 mod links;
 mod looks;
 mod outputs;
 mod replays;
+mod same_race;
+mod sheets;
 mod skills;
 mod stable;
 

@@ -192,7 +192,7 @@ pub fn umalator_runner() -> Value {
 pub fn link(content: &Value) -> String {
     let escaped =
         packed(content.to_string().as_bytes()).replace('+', "%2B").replace('/', "%2F").replace('=', "%3D");
-    format!("https://example.org/umalator/#{escaped}")
+    format!("https://example.org/umalator-global/#{escaped}")
 }
 
 /// A database with the columns of an early version of the game, and one skill of our own making.

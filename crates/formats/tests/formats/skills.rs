@@ -65,7 +65,7 @@ fn a_users_own_skills_are_imported_once_and_then_load() {
         &["both have id 1001"],
     );
 
-    let book = SkillBook::builtin().with_user_skills(&home).unwrap();
+    let book = SkillBook::builtin().with_user_skills(&home);
     let skill = book.definition(&SkillRef::Name("home made".into()), Era::Global).unwrap();
     let first = &skill.alternatives[0];
     assert_eq!(

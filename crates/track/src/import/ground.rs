@@ -7,7 +7,7 @@ use crate::{Decimal, Form, TrackError, Venue};
 const MAX_UNMARKED: f64 = 0.0095;
 
 /// Gives new heights to each way of the venue's one race where that brings the ground nearer its marks.
-pub(super) fn fit_heights(venue: &mut Venue) -> Result<(), TrackError> {
+pub(crate) fn fit_heights(venue: &mut Venue) -> Result<(), TrackError> {
     let race = venue.races[0].clone();
     let route = venue.route(&race)?;
     let mut done = Vec::new();

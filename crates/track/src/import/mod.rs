@@ -6,6 +6,7 @@ mod shape;
 mod survey;
 mod table;
 
+pub(crate) use ground::fit_heights;
 pub use survey::{Survey, SurveyTable, fit_surveys};
 pub use table::{CourseTable, TableCorner, TableCourse, TableSlope, TableStraight, fit_courses};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use furlong_engine::{Course, GateSpacing, Stat, StraightKind, Surface};
+use furlong_engine::{Course, Era, GateSpacing, Stat, StraightKind, Surface};
 use serde::Deserialize;
 
 use super::{Imported, ground, shape};
@@ -10,8 +10,6 @@ use crate::{Catalogue, Decimal, Form, Hand, Race, TrackError, Venue, Way};
 
 /// The most courses in one table.
 const MAX_COURSES: usize = 1000;
-/// Venues that only the Japanese table has. Both count as tight.
-const FURTHER_VENUES: [(u32, &str); 2] = [(10202, "Santa Anita"), (10203, "Del Mar")];
 
 /// `course_data.json`, by course id.
 pub type CourseTable = BTreeMap<String, TableCourse>;
@@ -77,9 +75,19 @@ pub fn fit_courses(table: &CourseTable, known: &Catalogue) -> Imported {
         let track = fit(id, course, &mut fitted, &mut notes).and_then(|venue| venue.pick(None));
         let before =
             known.entries().iter().find(|entry| entry.id == *id).and_then(|entry| entry.track().ok());
+        // Japan's own marks are built in beside Global's, and must not take their place.
+        let in_japan =
+            known.get(id).filter(|entry| entry.builtin).and(Catalogue::builtin_in(Era::Japan).get(id));
+        let is_japans = |course: &Course| {
+            in_japan.and_then(|entry| entry.track().ok()).is_some_and(|own| same_marks(&own.course, course))
+        };
         match (track, before) {
             (Err(error), _) => imported.refuse(id, error),
-            (Ok(track), Some(before)) if same_marks(&before.course, &track.course) => imported.unchanged += 1,
+            (Ok(track), Some(before))
+                if same_marks(&before.course, &track.course) || is_japans(&track.course) =>
+            {
+                imported.unchanged += 1
+            }
             (Ok(track), before) => {
                 notes.extend(before.map(|before| format!("takes the place of {}", before.course.name)));
                 notes.extend(track.disagreements().iter().map(|stretch| {
@@ -126,8 +134,9 @@ fn fit(
         let Race { id, stats, times, corners, straights, slopes, .. } = race;
         race = Race { id, stats, times, corners, straights, slopes, ..known };
     }
-    let home = builtin
-        .iter()
+    let home = same_race
+        .into_iter()
+        .chain(builtin)
         .map(|entry| &*entry.venue)
         .find(|venue| venue.number == model.number && model.number != 0);
     if let Some(home) = home {
@@ -221,11 +230,8 @@ impl TableCourse {
             3 => way.name = "outer".into(),
             _ => {}
         }
-        let further = FURTHER_VENUES.iter().find(|venue| venue.0 == self.race_track_id);
-        way.tight = further.is_some();
-        let name =
-            further.map_or_else(|| format!("Track {}", self.race_track_id), |venue| venue.1.to_owned());
-        let venue = Venue::of_one_way(&name, hand, way, self.distance.into());
+        let venue =
+            Venue::of_one_way(&format!("Track {}", self.race_track_id), hand, way, self.distance.into());
         Ok(Venue { number: self.race_track_id, gates: GateSpacing::AfterNinth, ..venue })
     }
 }

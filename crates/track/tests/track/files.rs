@@ -113,8 +113,9 @@ fn exports_hold_every_keyframe_and_keep_names_as_text() {
 #[test]
 fn every_venue_has_scenery_of_its_own_and_a_first_version_file_borrows_it() {
     let venues = Catalogue::builtin().entries().iter().filter(|entry| entry.race_index == 0);
-    let sceneries: Vec<_> = venues.map(|entry| entry.venue.scenery.expect(&entry.name)).collect();
-    assert_eq!(sceneries.iter().collect::<std::collections::HashSet<_>>().len(), sceneries.len());
+    let sceneries: std::collections::BTreeMap<_, _> =
+        venues.map(|entry| (&entry.venue.name, entry.venue.scenery.expect(&entry.name))).collect();
+    assert_eq!(sceneries.values().collect::<std::collections::HashSet<_>>().len(), sceneries.len());
 
     let kyoto = builtin("Kyoto turf 2200").unwrap().venue().scenery();
     assert_eq!(Venue::from_ron(&OVAL.replace("Home", "Kyoto")).unwrap().scenery(), kyoto);

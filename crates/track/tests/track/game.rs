@@ -1,6 +1,6 @@
 //! The built-in courses against the game and the real racecourses.
 
-use furlong_engine::{GateSpacing, Span, Surface};
+use furlong_engine::{Era, GateSpacing, Span, Surface};
 use furlong_track::{Catalogue, Track, builtin};
 use glam::{DVec2, Vec3Swizzles};
 
@@ -16,6 +16,35 @@ fn the_rules_read_all_119_courses_of_the_table_exactly() {
         assert_reads(&track, row);
         let side = ["", "", " inner", " outer", " outer-inner"][row["course"].as_u64().unwrap() as usize];
         assert!(track.course.name.ends_with(side), "{}", track.course.name);
+    }
+}
+
+#[test]
+fn japan_has_all_138_courses_of_its_own_table() {
+    let Some(text) = shared("game/course_data-jp.json") else { return };
+    let table: serde_json::Map<_, _> = serde_json::from_str(&text).unwrap();
+    assert_eq!(table.len(), 138);
+    for (id, mut row) in table {
+        if row["laneMax"] == 135_000 {
+            row["laneMax"] = 13_500.into();
+        }
+        assert_reads(&Catalogue::builtin_in(Era::Japan).find(&id).unwrap().track().unwrap(), &row);
+    }
+}
+
+#[test]
+fn every_course_of_the_game_goes_by_its_japanese_name() {
+    let all = Catalogue::builtin();
+    let named = all.entries().iter().filter_map(|entry| Some((entry, entry.japanese_name()?)));
+    assert_eq!(named.inspect(|(entry, name)| assert_eq!(all.find(name).unwrap().id, entry.id)).count(), 138);
+    let typed = [
+        ("東京 芝 2400", "10606"),
+        ("東京競馬場　芝２４００ｍ（左）", "10606"),
+        ("大井ダ2000", "11103"),
+        ("新潟 芝2000m 外回り", "10307"),
+    ];
+    for (name, id) in typed {
+        assert_eq!(all.find(name).unwrap().id, id, "{name}");
     }
 }
 
@@ -55,7 +84,7 @@ fn extra_events_are_on_the_courses_that_have_them() {
     );
     for course in tracks.iter().map(|track| &track.course).filter(|course| course.track_id != 0) {
         let inside = course.surface == Surface::Dirt || course.name.ends_with("inner");
-        let tight = [10001, 10002, 10004, 10010, 10103, 10104].contains(&course.track_id)
+        let tight = [10001, 10002, 10004, 10010, 10103, 10104, 10202, 10203].contains(&course.track_id)
             || [10003, 10005].contains(&course.track_id) && inside;
         let gates = match course.track_id {
             10101 => GateSpacing::Even,

@@ -13,30 +13,30 @@ fn with(imported: &Imported) -> Catalogue {
 }
 
 #[test]
-fn all_138_japanese_courses_get_a_shape_and_keep_their_marks() {
-    let Some(text) = shared("game/course_data-jp.json") else { return };
-    let imported = fit_courses(&serde_json::from_str(&text).unwrap(), Catalogue::builtin());
+fn the_tables_that_are_built_in_change_nothing() {
+    for (name, count) in [("game/course_data.json", 119), ("game/course_data-jp.json", 138)] {
+        let Some(text) = shared(name) else { return };
+        let imported = fit_courses(&serde_json::from_str(&text).unwrap(), Catalogue::builtin());
+        assert_eq!((imported.unchanged, imported.notes), (count, Vec::new()));
+    }
+}
 
-    assert_eq!((imported.venues.len(), imported.unchanged, imported.refused), (29, 109, 0));
+#[test]
+fn the_japanese_courses_can_be_fitted_and_keep_their_marks() {
+    let Some(text) = shared("game/course_data-jp.json") else { return };
+    let mut table: serde_json::Map<_, _> = serde_json::from_str(&text).unwrap();
+    table.retain(|id, _| id.as_str() >= "11612");
+    let imported = fit_courses(&serde_json::from_value(table.clone().into()).unwrap(), &Catalogue::default());
     let catalogue = with(&imported);
-    for (id, mut row) in serde_json::from_str::<serde_json::Map<_, _>>(&text).unwrap() {
-        let entry = catalogue.find(&id).unwrap();
-        let track = entry.track().unwrap();
+    assert_eq!(imported.venues.len(), 19);
+    for (id, mut row) in table {
+        let track = catalogue.find(&id).unwrap().track().unwrap();
         if row["laneMax"] == 135_000 {
             row["laneMax"] = 13_500.into();
         }
         assert_reads(&track, &row);
-        assert!(track.finishing_way().lap().is_some(), "{id} has no loop");
-        assert!(entry.builtin || strays(&track).is_empty(), "{id}: {:?}", strays(&track));
+        assert!(track.finishing_way().lap().is_some() && strays(&track).is_empty(), "{id}");
     }
-    assert_eq!(catalogue.find("Del Mar dirt 1800").unwrap().id, "11708");
-}
-
-#[test]
-fn the_table_that_is_built_in_changes_nothing() {
-    let Some(text) = shared("game/course_data.json") else { return };
-    let imported = fit_courses(&serde_json::from_str(&text).unwrap(), Catalogue::builtin());
-    assert_eq!((imported.unchanged, imported.notes), (119, Vec::new()));
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn our_own_courses_differ_in_character_and_need_no_warning() {
 #[test]
 fn every_course_is_found_by_its_id_and_by_its_name() {
     let catalogue = Catalogue::builtin();
-    assert_eq!(catalogue.entries().iter().filter(|entry| entry.venue.number != 0).count(), 119);
+    assert_eq!(catalogue.entries().iter().filter(|entry| entry.venue.number != 0).count(), 138);
     for entry in catalogue.entries() {
         assert_eq!(catalogue.find(&entry.id).unwrap().name, entry.name);
         assert_eq!(catalogue.find(&entry.name).unwrap().id, entry.id);
