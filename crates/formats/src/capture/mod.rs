@@ -29,6 +29,9 @@ pub struct Capture {
     pub course_id: Option<u32>,
     /// Where it does not, the game's database leads from this to the course.
     pub race_instance: Option<u32>,
+    /// The game's seed, where the file states it.
+    #[serde(default)]
+    pub seed: Option<i32>,
     pub conditions: Conditions,
     /// By gate, one for each runner of the recording. `None` where the file leaves her out.
     pub runners: Vec<Option<CapturedRunner>>,

@@ -64,6 +64,8 @@ struct Shape {
     #[serde(alias = "simDataBase64", alias = "<SimDataBase64>k__BackingField")]
     race_scenario: Option<String>,
     race_instance_id: Lenient<u32>,
+    #[serde(alias = "randomSeed", alias = "<RandomSeed>k__BackingField")]
+    random_seed: Option<String>,
     #[serde(alias = "raceCourseSet", alias = "<RaceCourseSet>k__BackingField")]
     race_course_set: Option<CourseSet>,
     #[serde(alias = "raceMaster", alias = "_raceMaster")]
@@ -150,6 +152,7 @@ impl Shape {
                 race_scenario: own.race_scenario.filter(|packed| !packed.is_empty()).or(part.race_scenario),
                 race_instance_id: Lenient(own.race_instance_id.0.or(part.race_instance_id.0)),
                 race_course_set: own.race_course_set.or(part.race_course_set),
+                random_seed: own.random_seed.or(part.random_seed),
                 race_master: own.race_master.or(part.race_master),
                 ground_condition: own.ground_condition.or(part.ground_condition),
                 weather: own.weather.or(part.weather),
@@ -232,6 +235,8 @@ impl Shape {
         Ok(Capture {
             course_id: self.race_course_set.and_then(|course| course.id).filter(|&id| id != 0),
             race_instance: self.race_instance_id.0,
+            // Tools write its 32 bits with or without a sign.
+            seed: self.random_seed.and_then(|seed| seed.trim().parse::<i64>().ok()).map(|seed| seed as i32),
             conditions,
             runners,
             recording,
