@@ -238,6 +238,18 @@ fn a_saved_course_works_in_a_card_and_replaces_no_other() {
 }
 
 #[test]
+fn saving_over_comments_keeps_the_original() {
+    let mut app = Harness::new();
+    let (file, text) =
+        (app.home().join("mine.ron"), format!("// Paced out\n{}", Template::Oval.venue().to_ron()));
+    furlong_formats::write_atomic(&file, &text).unwrap();
+    app.get_mut::<BatchSize>().0 = 4;
+    app.drop_file(&file);
+    app.press_with(Modifiers::COMMAND, Key::S);
+    assert_eq!(std::fs::read_to_string(app.home().join("mine.ron.orig")).unwrap(), text);
+}
+
+#[test]
 fn a_file_changed_on_disk_reloads_and_asks_over_unsaved_work() {
     let mut app = designing("Oval");
     let file = saved_oval(&mut app);

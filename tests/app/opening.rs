@@ -157,3 +157,47 @@ fn a_dropped_folder_is_listed_and_its_races_play() {
     app.click("Tokyo turf 2400, firm");
     assert!(shows_a_capture(&app) && app.workspace() == Workspace::Watch);
 }
+
+#[test]
+fn a_code_of_other_rules_asks_before_it_runs() {
+    let mut app = Harness::new();
+    let seed = |app: &Harness| app.get::<Stage>().race().unwrap().seed();
+    let before = seed(&app);
+    paste(&mut app, include_str!("../../crates/formats/tests/samples/v1-code.txt"));
+    assert!(app.sees("0.1.0 (commit 4db8e4a)") && seed(&app) == before);
+    app.click("Run it anyway");
+    assert!(seed(&app) == Some(7.into()) && before != seed(&app));
+}
+
+#[test]
+fn pasted_cells_race_or_go_to_the_stable() {
+    let mut app = Harness::new();
+    let cells = "name\tstyle\tspeed\tstamina\tpower\tguts\twit\nA\tfront\t900\t900\t900\t500\t700\nB\tlate\t900\t900\t900\t500\t700";
+    paste(&mut app, cells);
+    app.click("Add to the stable");
+    assert!(app.sees("Added 2 runners"));
+    paste(&mut app, cells);
+    app.click("Race them");
+    assert_eq!(app.get::<Stage>().runner_count(), 2);
+}
+
+#[test]
+fn a_replays_field_is_resumed_another_day_on_the_replays_own_course() {
+    let mut venue = furlong_track::builtin("10606").unwrap().venue().clone();
+    venue.ways.iter_mut().for_each(|way| way.width.0 = 6000);
+    let book = furlong_formats::SkillBook::builtin();
+    let setup = Card::demo().lock_on(venue.pick(None).unwrap().into(), &book).unwrap();
+    let mut app = Harness::new();
+    let path = app.home().join("narrow.furlong");
+    furlong_formats::replay::save(&furlong_formats::Race::run(setup, 1.into()).unwrap(), &path).unwrap();
+    drop_file(&mut app, &path);
+    app.open(Workspace::Setup);
+    app.click("Heavy");
+    app.wait(3.0);
+
+    let mut app = app.another_copy();
+    app.open(Workspace::Setup);
+    app.click("Resume your last field");
+    app.click("Run the race");
+    assert_eq!(app.get::<Stage>().timeline().course.lane_max, 6000);
+}

@@ -26,7 +26,7 @@ fn a_folder_of_version_1_opens_whole() {
     copy_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/app/home-v1"), first.home());
     let home = Home::at(first.home());
     assert_eq!(GameData::chosen(&home).unwrap(), Some("game/master.mdb".into()));
-    assert_eq!(home.catalogue().unwrap().find("My Kingsmead 2000").unwrap().race().distance, 2000);
+    assert_eq!(home.catalogue(Default::default()).find("My Kingsmead 2000").unwrap().race().distance, 2000);
     assert!(SkillBook::builtin().with_user_skills(&home).get(1001).is_some());
 
     let mut app = first.another_copy();

@@ -39,9 +39,9 @@ impl Home {
         if folder.is_dir() { files_with_extension(&folder, "ron") } else { Ok(Vec::new()) }
     }
 
-    /// The built-in courses with Global's marks, and over them those of the user's that can be read.
-    pub fn catalogue(&self) -> Result<Catalogue> {
-        Ok(Courses::load(Some(self), Era::Global).catalogue)
+    /// The built-in courses with this era's marks, and over them those of the user's that can be read.
+    pub fn catalogue(&self, era: Era) -> Catalogue {
+        Courses::load(Some(self), era).catalogue
     }
 
     /// Reads each RON file of one of its folders. One that cannot be read is passed over, and added to `unread`.

@@ -87,6 +87,16 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
 }
 
 impl OutputKind {
+    /// The kind that Furlong saves under this extension. A course shares the card's.
+    pub fn of_extension(extension: &str) -> Self {
+        match extension {
+            crate::replay::EXTENSION => Self::Replay,
+            "ron" => Self::Card,
+            "csv" | "json" => Self::Table,
+            _ => Self::Other,
+        }
+    }
+
     /// What the file at `path` is, if that keeps this kind of output from replacing it.
     fn obstacle(self, path: &Path) -> Option<String> {
         if path.metadata().ok()?.len() == 0 || self == Self::Table && is_our_table(path) {

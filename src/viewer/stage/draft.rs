@@ -66,12 +66,13 @@ impl Drafting<'_> {
     pub fn locked(&mut self) -> Arc<LockedDraft> {
         let card = &self.draft.0;
         let library = &self.library.skills;
-        let last = self.last.0.take();
+        let last = self.last.0.take().filter(|last| last.card.source.leads_to_same(&card.source));
         let locked = match last {
             Some(last) if last.card == *card && Arc::ptr_eq(&last.library, library) => last,
             _ => {
-                let known =
-                    last.filter(|last| last.card.course == card.course).and_then(|last| last.track.clone());
+                let same_course =
+                    last.filter(|last| (&last.card.course, last.card.era) == (&card.course, card.era));
+                let known = same_course.and_then(|last| last.track.clone());
                 let track = known.map_or_else(|| card.track(Some(&self.library.home)), Ok);
                 let book = Arc::new(card.book(library));
                 Arc::new(LockedDraft {

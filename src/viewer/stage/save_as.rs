@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use furlong_formats::{Race, replay};
+use furlong_formats::{OutputKind, Race, Replace, check_outputs, replay};
 
 use super::{Job, Jobs, Notices, Step, choose_in_dialog};
 
@@ -31,19 +31,42 @@ impl SaveAs {
     }
 
     /// Asks where to save, offering `name`, and calls `write` on another thread. A toast tells how it went.
+    /// What may be replaced follows from the extension of `name`.
     pub fn ask(&mut self, name: &str, write: impl FnOnce(&Path) -> anyhow::Result<()> + Send + 'static) {
+        self.ask_for(OutputKind::of_extension(extension_of(name)), name, write);
+    }
+
+    /// As [`Self::ask`], for a kind that its extension does not tell.
+    pub fn ask_for(
+        &mut self,
+        kind: OutputKind,
+        name: &str,
+        write: impl FnOnce(&Path) -> anyhow::Result<()> + Send + 'static,
+    ) {
         if self.saving.as_ref().is_some_and(Job::is_running) {
             return;
         }
         let name = name.replace(|sign: char| !sign.is_alphanumeric() && !" .-".contains(sign), "_");
         self.saving = Some(self.jobs.spawn(move || {
-            let extension = name.rsplit('.').next().unwrap_or_default();
+            let extension = extension_of(&name);
             let chosen = choose_in_dialog(|dialog| {
                 dialog.add_filter(extension.to_uppercase(), &[extension]).set_file_name(&name).save_file()
             })?;
-            chosen.map(|path| write(&path).map(|()| path)).transpose()
+            let Some(path) = chosen else { return Ok(None) };
+            check_choice(&path, kind, extension)?;
+            write(&path).map(|()| Some(path))
         }));
     }
+}
+
+fn extension_of(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or_default()
+}
+
+/// The system's dialog has asked before replacing a file. That is enough only for one picture over another.
+fn check_choice(path: &Path, kind: OutputKind, offered: &str) -> furlong_formats::Result<()> {
+    let is_picture = ["png", "svg"].contains(&offered) && path.extension().is_some_and(|own| own == offered);
+    check_outputs(&[], &[(path, kind)], if is_picture { Replace::Anything } else { Replace::OwnKind })
 }
 
 fn announce(save_as: Res<SaveAs>, mut notices: ResMut<Notices>) {

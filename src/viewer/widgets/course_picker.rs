@@ -41,7 +41,8 @@ impl CoursePicker {
     fn matches(&self) -> Vec<&Entry> {
         let query = self.query.to_lowercase();
         let is_wanted = |entry: &&Entry| {
-            let text = format!("{} {}", entry.name, entry.id).to_lowercase();
+            let text = format!("{} {} {}", entry.name, entry.id, entry.japanese_name().unwrap_or_default())
+                .to_lowercase();
             query.split_whitespace().all(|word| text.contains(word))
         };
         let mut entries: Vec<&Entry> = self.catalogue.entries().iter().filter(is_wanted).collect();

@@ -141,10 +141,17 @@ impl Card {
         serde_json::to_string_pretty(self).expect("plain data always encodes") + "\n"
     }
 
+    /// The card as a file at `path` would hold it: a course file goes by its path from there.
+    pub fn moved_to(&self, path: &Path) -> Self {
+        let mut card = Self { course: self.course_seen_from(path), ..self.clone() };
+        card.source.file = Some(path.to_owned());
+        card
+    }
+
     /// Writes JSON if the name ends in `.json`, or else RON. Any comments of a card that was there are kept.
     pub fn save(&self, path: &Path) -> Result<()> {
         let json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let card = Self { course: self.course_seen_from(path), ..self.clone() };
+        let card = self.moved_to(path);
         write_hand_written(path, &if json { card.to_json() } else { card.to_ron() })
     }
 }

@@ -42,6 +42,18 @@ impl CardSource {
         Self { text: Some(text.into()), ..Self::default() }
     }
 
+    /// Keeps only what leads to the course, for other runners to race on it.
+    pub fn for_another_field(self, notes: Vec<String>) -> Self {
+        Self { file: self.file, track: self.track, notes, ..Self::default() }
+    }
+
+    /// Whether two cards that read alike would also find the same course and skills.
+    pub fn leads_to_same(&self, other: &Self) -> bool {
+        let track = |source: &Self| source.track.as_ref().map(|(.., track)| Arc::as_ptr(track));
+        let skills = |source: &Self| (!source.skills.is_empty()).then(|| source.skills.as_ptr());
+        (&self.file, track(self), skills(self)) == (&other.file, track(other), skills(other))
+    }
+
     pub(super) fn whole(&self) -> Place {
         Place { file: self.file.clone(), ..Place::default() }
     }

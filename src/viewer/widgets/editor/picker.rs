@@ -106,7 +106,9 @@ impl SkillPicker {
         let can_fire = |skill| scope.race.is_none_or(|(race, row)| !race.skill_reach(row, skill).is_empty());
         let mut found = scope.book.search(&self.query);
         found.retain(|listing| match listing.skill(scope.era) {
-            Ok(skill) => self.kind.covers(skill) && (self.everything || can_fire(skill)),
+            Ok(skill) => {
+                self.kind.covers(skill) && (self.everything || listing.is_on(scope.era) && can_fire(skill))
+            }
             Err(_) => self.everything && self.kind == Kind::All,
         });
         if self.query.trim().is_empty() {

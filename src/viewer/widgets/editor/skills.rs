@@ -71,7 +71,7 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
         Reply::Waiting => {}
         Reply::Given(id) => match as_written(id) {
             Some(skill) => entry.remove_skill(&skill),
-            None => entry.add_skill(id, 1),
+            None => scope.book.give(entry, id),
         },
     }
 }

@@ -40,8 +40,7 @@ pub(super) fn show(
 
     left.menu_button(format!("{} New", icon::ADD), |ui| {
         if ui.button("Copy a course…").clicked() {
-            let catalogue = notices.report(library.home.catalogue());
-            *picker = catalogue.map(|catalogue| CoursePicker::new(catalogue, Some(session.track())));
+            *picker = Some(CoursePicker::new(library.home.catalogue(draft.era), Some(session.track())));
         }
         for template in Template::ALL {
             if ui.button(template.name()).clicked() {
@@ -102,7 +101,7 @@ pub(super) fn show(
     }
 
     if let Some(id) = dialog::until_reply(&mut picker, |picker| picker.show(ui, "")) {
-        let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue()?.find(&id)?.track()?)?);
+        let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue(draft.era).find(&id)?.track()?)?);
         files.leaving = notices.report(copy()).map(|design| Leaving::For(Box::new(Session::new(design))));
     }
 }

@@ -10,9 +10,11 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use furlong_engine::Seed;
+use furlong_engine::{MAX_RUNNERS, Seed};
 use furlong_formats::import::{self, Imported};
-use furlong_formats::{Capture, Card, Error, GameData, Opened, Origin, Race, SkillBook, random_seed};
+use furlong_formats::{
+    Capture, Card, Error, GameData, Opened, Origin, Race, Roster, Setup, SkillBook, random_seed,
+};
 use furlong_track::Track;
 
 use self::intake::Recent;
@@ -36,6 +38,8 @@ enum Found {
     Replay(Box<Race>),
     Captures(Vec<Arc<Capture>>),
     Folder(PathBuf),
+    /// Runners who may be meant for the stable or for a race.
+    Field(Roster),
     /// A course file, for the designer.
     Course(PathBuf),
     /// The skills at hand have changed.
@@ -124,6 +128,11 @@ impl Reader<'_> {
             Opened::Card(opened) => return Ok(Found::Card(Box::new(opened.card), opened.seed)),
             Opened::Replay(race) => return Ok(Found::Replay(race)),
             Opened::Captures(captures) => return Ok(Found::Captures(captures)),
+            Opened::Runners(roster)
+                if (2..=MAX_RUNNERS).contains(&roster.runners.len()) && roster.left_out.is_empty() =>
+            {
+                return Ok(Found::Field(roster));
+            }
             Opened::Runners(runners) => return import::runners(runners, home, skills).map(Found::Imported),
             Opened::Course(venue) => return import::venue(&venue, home).map(Found::Imported),
             Opened::CourseTable(json) => return import::course_table(&json, home).map(Found::Imported),
@@ -144,7 +153,6 @@ impl Reader<'_> {
 }
 
 fn take_in(
-    mut reading: ResMut<Reading>,
     mut opener: Opener,
     mut recent: ResMut<Recent>,
     mut folders: MessageWriter<OpenFolder>,
@@ -155,7 +163,7 @@ fn take_in(
     egui: Res<Egui>,
 ) {
     let mut all_found = Vec::new();
-    reading.0.retain(|job| {
+    opener.reading.0.retain(|job| {
         let is_running = job.is_running();
         all_found.extend(std::iter::from_fn(|| job.poll()));
         is_running
@@ -176,6 +184,7 @@ fn take_in(
                 [only] => opener.capture(only.clone(), None),
                 _ => opener.asking.0 = Some(Question::WhichRace(captures)),
             },
+            Ok(Found::Field(roster)) => opener.asking.0 = Some(Question::RaceOrKeep(roster)),
             Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
             Ok(Found::Folder(folder)) => {
                 recent.add(folder.clone());
@@ -223,6 +232,7 @@ struct Opener<'w> {
     draft: ResMut<'w, Draft>,
     notices: ResMut<'w, Notices>,
     asking: ResMut<'w, Asking>,
+    reading: ResMut<'w, Reading>,
     luck: ResMut<'w, Luck>,
     races: MessageWriter<'w, ShowRace>,
     jobs: Res<'w, Jobs>,
@@ -250,6 +260,15 @@ impl Opener<'_> {
                 return;
             }
         };
+        let cautions = setup.cautions(&self.library.skills);
+        if let (Purpose::Watch(seed), false) = (&purpose, cautions.is_empty()) {
+            self.asking.0 = Some(Question::NotTheSame { card: Box::new(card), seed: *seed, cautions });
+            return;
+        }
+        self.go_on(setup, purpose);
+    }
+
+    fn go_on(&mut self, setup: Setup, purpose: Purpose) {
         self.draft.0 = setup.card.clone();
         match purpose {
             Purpose::Watch(seed) => self.show(ShowRace::run(setup, seed.unwrap_or_else(random_seed))),
@@ -266,7 +285,7 @@ impl Opener<'_> {
         match track.map_or_else(|| capture.track(book), Ok).and_then(|track| capture.race(track, book)) {
             Ok(race) => self.show(ShowRace::recorded(race)),
             Err(Error::CourseNeeded(reason)) => {
-                let Some(all) = self.notices.report(self.library.home.catalogue()) else { return };
+                let all = self.library.home.catalogue(capture.era());
                 let fitting =
                     all.entries().iter().filter(|course| capture.fits(course.distance_m)).cloned().collect();
                 self.asking.0 = Some(Question::WhichCourse { capture, reason, fitting });
@@ -291,9 +310,31 @@ impl Opener<'_> {
                 }
             }
             Some(Question::WithoutSkills { card, purpose, .. }) => self.card(*card, purpose),
+            Some(Question::NotTheSame { card, seed, .. }) => self.card(*card, Purpose::Watch(seed)),
             Some(Question::WhichCourse { capture, .. }) => self.capture(capture, None),
             other => self.asking.0 = other,
         }
+    }
+
+    /// Runs them on the course and the day of the current field.
+    fn race(&mut self, roster: Roster) {
+        let Some(field) = self.notices.report(roster.into_card(&self.draft.course)) else { return };
+        let mut card = Card {
+            rules: field.rules,
+            runners: field.runners,
+            career: false,
+            handicap: false,
+            ..self.draft.0.clone()
+        };
+        card.source = card.source.for_another_field(field.source.notes);
+        self.card(card, Purpose::Watch(None));
+    }
+
+    fn keep(&mut self, roster: Roster) {
+        let Library { home, skills } = self.library.clone();
+        self.reading
+            .0
+            .push(self.jobs.spawn(move || import::runners(roster, &home, &skills).map(Found::Imported)));
     }
 
     fn tell(&mut self, imported: &Imported) {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use egui::{Ui, vec2};
 use furlong_analysis::margins::clock;
+use furlong_engine::Seed;
 use furlong_formats::import::Imported;
-use furlong_formats::{Capture, Card, MissingSkills, SkillBook};
+use furlong_formats::{Capture, Card, MissingSkills, Roster, SkillBook};
 use furlong_track::Entry;
 
 use super::{Opener, Purpose};
@@ -36,6 +37,13 @@ pub(super) enum Question {
         missing: MissingSkills,
         purpose: Purpose,
     },
+    /// The card would not give the race that it stands for.
+    NotTheSame {
+        card: Box<Card>,
+        seed: Option<Seed>,
+        cautions: Vec<String>,
+    },
+    RaceOrKeep(Roster),
     /// An import has more to say than a toast can hold.
     Read(Imported),
 }
@@ -63,6 +71,15 @@ fn ask(
                 opener.card(card, purpose.clone().without(missing.skills.len()));
             })
         }
+        Question::NotTheSame { card, seed, cautions } => not_the_same(ui, cautions, &mut browse).then(|()| {
+            if let Some(setup) = opener.notices.report(card.lock(&opener.library.skills)) {
+                opener.go_on(setup, Purpose::Watch(*seed));
+            }
+        }),
+        Question::RaceOrKeep(roster) => race_or_keep(ui, roster).then(|choice| match choice {
+            UseOfRunners::Race => opener.race(roster.clone()),
+            UseOfRunners::Keep => opener.keep(roster.clone()),
+        }),
         Question::Read(imported) => notes(ui, imported).is_waiting(),
     };
     if is_waiting {
@@ -149,6 +166,30 @@ fn without_skills(
         let warning = "The result will not be what this field would really do";
         left.button("Run without these skills").on_hover_text(warning).clicked().then_some(())
     })
+}
+
+/// The one answer is to run it all the same.
+fn not_the_same(ui: &Ui, cautions: &[String], browse: &mut Browse) -> Reply<()> {
+    dialog::show(ui, "This race will differ from its source", vec2(600.0, 220.0), |ui| {
+        lines(ui, cautions.iter().cloned(), 44.0);
+        let [mut left, mut right] = footer(ui);
+        if left.button(format!("{} Choose game data…", icon::OPEN)).clicked() {
+            browse.game_data();
+        }
+        right.add(widgets::primary_button(format!("{} Run it anyway", icon::PLAY))).clicked().then_some(())
+    })
+}
+
+#[derive(Clone, Copy)]
+enum UseOfRunners {
+    Race,
+    Keep,
+}
+
+fn race_or_keep(ui: &Ui, roster: &Roster) -> Reply<UseOfRunners> {
+    let question = "They can race now on the course of your current field, or wait in your stable.";
+    let answers = [(UseOfRunners::Keep, "Add to the stable"), (UseOfRunners::Race, "Race them")];
+    dialog::ask(ui, &format!("{} runners", roster.runners.len()), question, &answers)
 }
 
 fn notes(ui: &Ui, imported: &Imported) -> Reply<()> {

@@ -4,15 +4,17 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use egui::util::undoer::{Settings, Undoer};
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
-use furlong_formats::Card;
+use furlong_formats::{Card, SkillBook};
 use serde::{Deserialize, Serialize};
 
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Draft, Egui, Remember, Step, Workspace};
+use crate::viewer::stage::{Draft, Egui, Library, Remember, Step, Workspace};
 use crate::viewer::widgets::{self, icon};
 
 /// A card that came in a replay or a code holds its whole course, so each step may be a tenth of a megabyte.
 const MOST_UNDOS: usize = 100;
+/// Where in the user's folder the last field counts as lying, for the path of its course file.
+const KEPT_AS: &str = "draft";
 const UNDO: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Z);
 const REDO: [KeyboardShortcut; 2] = [
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
@@ -23,6 +25,10 @@ pub(super) fn plugin(app: &mut App) {
     app.remember::<LastEdited>("draft");
     let undoer = Undoer::with_settings(Settings { max_undos: MOST_UNDOS, ..default() });
     let earlier = app.world().resource::<LastEdited>().0.as_deref().and_then(|text| Card::parse(text).ok());
+    let earlier = earlier.map(|mut card| {
+        card.source.file = Some(app.world().resource::<Library>().home.join(KEPT_AS));
+        card
+    });
     app.insert_resource(Steps { undoer, earlier, is_edited: false })
         .add_systems(Update, record.after(Step::Load).before(Step::Ui))
         .add_ui(Slot::Resume, resume_row);
@@ -41,12 +47,20 @@ pub struct Steps {
 }
 
 /// A drag, or the typing of a name, is one step.
-fn record(mut steps: ResMut<Steps>, mut last: ResMut<LastEdited>, draft: Res<Draft>, egui: Res<Egui>) {
-    if std::mem::take(&mut steps.is_edited) {
-        last.0 = Some(draft.to_ron());
+fn record(
+    mut steps: ResMut<Steps>,
+    mut last: ResMut<LastEdited>,
+    draft: Res<Draft>,
+    library: Res<Library>,
+    egui: Res<Egui>,
+) {
+    let is_dragging = egui.input(|input| input.pointer.any_down());
+    if !is_dragging && std::mem::take(&mut steps.is_edited) {
+        // Only what came with the card is packed. The user's own files are read afresh, as she may edit them.
+        last.0 = Some(draft.packed(&SkillBook::builtin()).moved_to(&library.home.join(KEPT_AS)).to_ron());
     }
     let is_typing = egui.text_edit_focused() && egui.memory(|memory| memory.top_modal_layer().is_none());
-    if !is_typing && !egui.input(|input| input.pointer.any_down()) {
+    if !is_typing && !is_dragging {
         steps.undoer.feed_state(0.0, &draft);
         steps.undoer.add_undo(&draft);
     }

@@ -88,8 +88,8 @@ fn show(
         workspace.set(Workspace::Lab);
     }
     if right.button(format!("{} Save card…", icon::SAVE)).clicked() {
-        let (card, home) = (card.clone(), home.clone());
-        save_as.ask("race.ron", move |path| saving::save_card(card, &home, path));
+        let card = card.packed(&drafting.library.skills);
+        save_as.ask("race.ron", move |path| Ok(card.save(path)?));
     }
 
     let [mut day, mut field, mut runner] = page::panes(ui, [1.12, 0.95, 1.6]);
@@ -99,8 +99,7 @@ fn show(
 
     match request {
         Some(Request::ChooseCourse) => {
-            state.courses =
-                notices.report(home.catalogue()).map(|all| CoursePicker::new(all, locked.track.as_deref()));
+            state.courses = Some(CoursePicker::new(home.catalogue(card.era), locked.track.as_deref()));
         }
         Some(Request::Rules(rules)) => {
             let mut other =

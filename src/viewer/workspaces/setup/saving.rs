@@ -1,10 +1,8 @@
-//! Keeping and sharing the draft card, and the race on show.
-
-use std::path::Path;
+//! Keeping and sharing the race on show.
 
 use bevy::prelude::*;
 use egui::{Button, Key, KeyboardShortcut, Modifiers};
-use furlong_formats::{Card, Home, Origin, find_track, share, write_atomic};
+use furlong_formats::{Origin, other_rules, share};
 
 use crate::viewer::shell::{AddUi, Menu, Slot};
 use crate::viewer::stage::{Notices, SaveAs, Stage, Workspace};
@@ -13,20 +11,6 @@ const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S)
 
 pub(super) fn plugin(app: &mut App) {
     app.add_ui(Slot::Menu(Menu::File), items).add_ui(Slot::Floating, shortcut);
-}
-
-/// A course that came inside a replay or a code has no file, so it gets one beside the card.
-pub fn save_card(mut card: Card, home: &Home, path: &Path) -> anyhow::Result<()> {
-    let own_folder = card.source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let on_disk = find_track(&card.course, own_folder, Some(home)).ok();
-    if let Some(track) = card.track(Some(home)).ok().filter(|track| on_disk.as_ref() != Some(track)) {
-        let mut names = (1..).map(|copy| path.with_extension(format!("course-{copy}.ron")));
-        let beside = names.find(|name| !name.exists()).expect("some name is free");
-        write_atomic(&beside, track.venue().to_ron())?;
-        card.course = beside.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        card.source.file = Some(path.to_owned());
-    }
-    Ok(card.save(path)?)
 }
 
 /// A sealed broadcast has no race to give until it is over, so both items are off until then.
@@ -43,13 +27,18 @@ fn items(
         save_as.replay(race);
     }
     let simulation = match stage.origin() {
-        Some(Origin::Simulation { setup, seed, .. }) => Some((setup, *seed)),
+        Some(Origin::Simulation { setup, seed, rules_version, .. }) => Some((setup, *seed, *rules_version)),
         _ => None,
     };
     let copy = ui.add_enabled(simulation.is_some(), Button::new("Copy share code"));
-    if let (true, Some((setup, seed))) = (copy.clicked(), simulation) {
+    if let (true, Some((setup, seed, rules_version))) = (copy.clicked(), simulation) {
         ui.ctx().copy_text(share::encode(setup, seed));
-        notices.info("Copied. Pasting the code into Furlong runs this very race.");
+        match other_rules(rules_version) {
+            None => notices.info("Copied. Pasting the code into Furlong runs this very race."),
+            Some(rules) => notices.error(format!(
+                "Copied, but the code gives this field and not this race, which was run {rules}. Send the replay."
+            )),
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 use egui::Ui;
-use furlong_formats::{Home, PendingFile, read_venue, write_atomic};
+use furlong_engine::Era;
+use furlong_formats::{Home, OutputKind, PendingFile, read_venue, write_atomic, write_hand_written};
 use furlong_track::{Design, Venue};
 
 use self::watcher::Watcher;
@@ -45,7 +46,7 @@ impl Files {
     /// Saves to the design's file, or else to a new one among the user's courses. Returns whether it did.
     pub fn save(&mut self, session: &mut Session, home: &Home, notices: &mut Notices) -> bool {
         let written = match session.file.clone() {
-            Some(file) => write_atomic(&file, session.venue().to_ron()).map(|()| file),
+            Some(file) => write_hand_written(&file, &session.venue().to_ron()).map(|()| file),
             None => save_among_courses(session, home),
         };
         let Some(file) = notices.report(written) else { return false };
@@ -58,8 +59,8 @@ impl Files {
     pub fn save_as(&self, session: &Session, dialog: &mut SaveAs) {
         let (venue, generation, saved_as) =
             (session.venue().clone(), session.generation, self.saved_as.clone());
-        dialog.ask(&format!("{}.ron", venue.slug()), move |path| {
-            write_atomic(path, venue.to_ron())?;
+        dialog.ask_for(OutputKind::Course, &format!("{}.ron", venue.slug()), move |path| {
+            write_hand_written(path, &venue.to_ron())?;
             *saved_as.lock().expect("nothing panics while holding it") =
                 Some((generation, path.to_owned(), venue));
             Ok(())
@@ -69,7 +70,7 @@ impl Files {
 
 /// Numbers the venue's name if need be, so that it takes the place of no other course or file.
 fn save_among_courses(session: &mut Session, home: &Home) -> furlong_formats::Result<PathBuf> {
-    let (catalogue, mut venue) = (home.catalogue()?, session.venue().clone());
+    let (catalogue, mut venue) = (home.catalogue(Era::Global), session.venue().clone());
     let file = |venue: &Venue| home.join("courses").join(format!("{}.ron", venue.slug()));
     let is_taken = |venue: &Venue| {
         file(venue).exists() || catalogue.entries().iter().any(|entry| entry.venue.slug() == venue.slug())
