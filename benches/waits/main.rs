@@ -1,5 +1,6 @@
 //! How long a user waits for each command and each action in the app, on a usual job and a large one.
-//! `cargo bench` prints the tables of `docs/performance.md`.
+//! `cargo bench` prints the tables of `docs/performance.md`; `cargo bench --bench waits -- commands`, `actions`
+//! or `memory` prints one.
 
 // The tests' drivers hold more than is needed here.
 #[allow(dead_code)]
@@ -15,6 +16,7 @@ mod sandbox;
 mod actions;
 mod commands;
 mod job;
+mod memory;
 
 use std::time::Duration;
 
@@ -27,10 +29,19 @@ const RUNS: usize = 3;
 type Timings<const N: usize> = Vec<(&'static str, [Duration; N])>;
 
 fn main() {
+    let named = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let is_wanted = |table| named.as_deref().is_none_or(|name| name == table);
     let jobs = [Job::usual(), Job::large()];
-    print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, commands::time);
-    let heading = "| Action | Usual | Longest frame | Large | Longest frame |\n|---|--:|--:|--:|--:|";
-    print_table(heading, &jobs, actions::time);
+    if is_wanted("commands") {
+        print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, commands::time);
+    }
+    if is_wanted("actions") {
+        let heading = "| Action | Usual | Longest frame | Large | Longest frame |\n|---|--:|--:|--:|--:|";
+        print_table(heading, &jobs, actions::time);
+    }
+    if is_wanted("memory") {
+        memory::print_table();
+    }
 }
 
 fn print_table<const N: usize>(heading: &str, jobs: &[Job; 2], time: fn(&Job) -> Timings<N>) {

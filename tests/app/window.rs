@@ -88,7 +88,7 @@ fn the_window_takes_keys_survives_shrinking_and_quits() {
     assert_eq!(app.repeat_until("windowfocus key space v", || remembers(&studio, "view.ron")), None);
     let size =
         || std::fs::read_to_string(studio.0.path().join("home/settings/window.ron")).unwrap_or_default();
-    assert!(size().contains("1264.0, 608.0"), "it should have shrunk to fit the display: {}", size());
+    assert!(size().contains("1264.0, 624.0"), "it should have shrunk to fit the display: {}", size());
     let shrink_and_grow = "windowsize 1 1 sleep 0.5 windowsize 1000 600";
     assert_eq!(app.repeat_until(shrink_and_grow, || size().contains("1000.0, 600.0")), None);
     assert!(

@@ -12,7 +12,7 @@ use crate::viewer::stage::{Egui, Remember};
 
 const FULL_SCREEN_KEY: egui::Key = egui::Key::F11;
 /// In points: the window's frame, and a task bar. No system says how much of a monitor they leave.
-const DESKTOP_MARGIN: Vec2 = vec2(16.0, 112.0);
+const DESKTOP_MARGIN: Vec2 = vec2(16.0, 96.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.remember::<WindowSize>("window")
@@ -56,17 +56,24 @@ fn fit_monitor(
 ) {
     let Some(created) = created.read().last() else { return };
     let monitor = WINIT_WINDOWS.with_borrow(|windows| windows.get_window(created.window)?.current_monitor());
-    let monitor = monitor.map(|monitor| vec2(monitor.size().width as f32, monitor.size().height as f32));
+    let scale = window.scale_factor();
     // A display that names no monitor, or one of no size, sets no limit.
-    let monitor = monitor
-        .filter(|size| size.min_element() > 1.0)
-        .map_or(Vec2::splat(8192.0), |size| size / window.scale_factor());
-    let (size, most_zoom) = fitted(wanted.0.into(), monitor);
+    let monitor = monitor.filter(|monitor| monitor.size().width > 1).map(|monitor| {
+        (
+            IVec2::from(<[i32; 2]>::from(monitor.position())),
+            Vec2::from(<[f32; 2]>::from(monitor.size())) / scale,
+        )
+    });
+    let (size, most_zoom) = fitted(wanted.0.into(), monitor.map_or(Vec2::splat(8192.0), |(_, size)| size));
     let least = SMALLEST_LAYOUT.min(size);
     window.resize_constraints =
         WindowResizeConstraints { min_width: least.x, min_height: least.y, ..default() };
     window.resolution.set(size.x, size.y);
-    window.position = WindowPosition::Centered(MonitorSelection::Current);
+    if let Some((corner_px, monitor)) = monitor {
+        // Centred in what the margin leaves, since the position is that of the frame's corner.
+        let inset = ((monitor - DESKTOP_MARGIN - size) / 2.0).max(Vec2::ZERO);
+        window.position = WindowPosition::At(corner_px + (inset * scale).as_ivec2());
+    }
     egui.set_zoom_factor(egui.zoom_factor().min(most_zoom));
 }
 

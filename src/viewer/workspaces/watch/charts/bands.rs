@@ -119,13 +119,13 @@ pub fn bands(ui: &mut Ui, charted: &mut Charted) {
 
 /// What a band says when its word does not fit.
 fn mark(word: &'static str) -> &'static str {
-    match word {
-        "Pace up" => "↑",
-        "Pace up Ex" => "↑↑",
-        "Pace down" => "↓",
-        "Speed up" => "»",
-        _ => &word[..2],
-    }
+    let marks = [
+        (KeepMode::PaceUp, "↑"),
+        (KeepMode::PaceUpEx, "↑↑"),
+        (KeepMode::PaceDown, "↓"),
+        (KeepMode::SpeedUp, "»"),
+    ];
+    marks.into_iter().find(|(mode, _)| words::keep_mode(*mode) == word).map_or(&word[..2], |(_, mark)| mark)
 }
 
 /// Each kind of band in this race, with its mark.
