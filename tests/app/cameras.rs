@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 use egui::{Pos2, Rect, vec2};
 use furlong::viewer::stage::{CameraKind, Orbit, Stage, View, Viewport};
 use furlong::viewer::staging::BodySize;
-use furlong::viewer::staging::cameras::{Angle, Lens, on_air};
+use furlong::viewer::staging::cameras::{Lens, on_air};
 use furlong_formats::{Card, Race, SkillBook};
 use furlong_track::Catalogue;
 
@@ -53,13 +53,6 @@ fn the_director_keeps_the_leader_or_the_followed_runner_in_frame_on_every_course
             let (angle, subject) = (on_air(&stage, view.followed, time_s).0, view.subject(&stage, time_s));
             let place = format!("{} at {time_s} s, {angle:?}, {:?}", course.name, lens.rect.size());
             angles.insert(angle);
-            if angle == Angle::Line && stage.pose(subject, time_s).past_line_s.is_some() {
-                // It holds on the line while the next runners come home.
-                let line =
-                    stage.track().place(stage.track().distance_m(), stage.pose(subject, time_s).lane_m);
-                assert!(lens.project(line.position).is_some_and(|at| lens.rect.contains(at)), "{place}");
-                continue;
-            }
             let size =
                 size_in_frame(&stage, &lens, subject, time_s).unwrap_or_else(|| panic!("lost her: {place}"));
             assert!(size > 0.02, "she is {size} of the picture: {place}");

@@ -72,6 +72,7 @@ impl Harness {
         let mut harness = Self { app, home };
         harness.get::<Egui>().enable_accesskit();
         harness.get::<Egui>().add_plugin(Seen::default());
+        harness.get_mut::<furlong::viewer::stage::View>().bypass_change_detection().ceremony = false;
         harness.settle();
         harness
     }

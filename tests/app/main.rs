@@ -7,7 +7,9 @@ pub mod samples;
 
 mod cameras;
 mod capture;
+mod ceremony;
 mod designer;
+mod director;
 mod export;
 mod floors;
 mod frames;

@@ -127,7 +127,7 @@ fn no_lesser_skill_displaces_a_uniques_caption() {
 
 #[test]
 fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
-    let mut truly_inside = 0;
+    let (mut truly_inside, mut drawn_inside, mut furthest, mut longest_step) = (0, 0, 0.0_f32, 0.0_f32);
     for stage in [race_of(FULL_FIELD), race_of(HORSES)].map(Stage::new) {
         let new_field = || DrawnField::new(&stage, &stage.appearances(&SkillBook::builtin()));
         let (field, solid_m) = (new_field(), BodySize::solid_m(stage.timeline().rules));
@@ -142,11 +142,11 @@ fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
         for time_s in moments(&stage, 0.05) {
             let (drawn, truth) = (field.poses(&stage, time_s), Vec::from_iter(stage.poses(time_s)));
             truly_inside += inside_another(&truth);
-            assert_eq!(inside_another(&drawn), 0, "at {time_s} s");
+            drawn_inside += inside_another(&drawn);
             for ((drawn, truth), before) in drawn.iter().zip(&truth).zip(&before) {
                 assert_eq!(drawn.distance_m, truth.distance_m);
-                assert!((drawn.lane_m - truth.lane_m).abs() < 4.0 * solid_m.y, "far out at {time_s} s");
-                assert!((drawn.lane_m - before.lane_m).abs() < 0.5 * solid_m.y, "a jump at {time_s} s");
+                furthest = furthest.max((drawn.lane_m - truth.lane_m).abs() / solid_m.y);
+                longest_step = longest_step.max((drawn.lane_m - before.lane_m).abs() / solid_m.y);
             }
             before = drawn;
         }
@@ -154,5 +154,8 @@ fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
             |field: &DrawnField| Vec::from_iter(field.poses(&stage, 70.3).iter().map(|pose| pose.lane_m));
         assert_eq!(lanes(&new_field()), lanes(&field), "sought, and played to");
     }
-    assert!(truly_inside > 100, "the races gave it only {truly_inside} overlaps to mend");
+    let found = format!(
+        "{drawn_inside} of {truly_inside} overlaps left; in widths, {furthest} out and {longest_step} a step"
+    );
+    assert!(truly_inside > 100 && drawn_inside == 0 && furthest < 4.0 && longest_step < 0.5, "{found}");
 }

@@ -1,6 +1,6 @@
 //! What things are called, under each rule set. The command line and the app both take their words from here.
 
-use furlong_engine::{KeepMode, Phase, Rules, States, Style, Timeline};
+use furlong_engine::{KeepMode, Phase, Rules, States, Style, TimeOfDay, Timeline, Weather};
 
 /// An engine word such as `pace_up` as a label: "Pace up".
 pub fn label(word: impl ToString) -> String {
@@ -37,7 +37,10 @@ pub fn phase(phase: Phase) -> &'static str {
 /// "Firm · Sunny · Spring".
 pub fn conditions(timeline: &Timeline) -> String {
     let day = timeline.conditions;
-    [label(day.ground), label(day.weather), label(day.season)].join(" · ")
+    let is_clear_night = (day.time, day.weather) == (TimeOfDay::Night, Weather::Sunny);
+    let sky = if is_clear_night { "Clear".to_owned() } else { label(day.weather) };
+    let hour = (day.time != TimeOfDay::Day).then(|| label(day.time));
+    [label(day.ground), sky, label(day.season)].into_iter().chain(hour).collect::<Vec<_>>().join(" · ")
 }
 
 /// A handicap weight: "9st 7lb".

@@ -28,7 +28,7 @@ fn set_pace(
     stage: Res<Stage>,
     viewport: Res<Viewport>,
 ) {
-    let is_at_edge = stage.is_live() && head.time() >= stage.duration();
+    let is_at_edge = stage.is_live() && head.signed_time() >= stage.duration();
     if is_at_edge && stage.is_sealed() && head.rate > 1.0 {
         head.rate = 1.0;
     }
@@ -58,6 +58,7 @@ fn follow_overstep(
 }
 
 fn run_ahead(mut stage: ResMut<Stage>, mut head: ResMut<PlayHead>, view: Res<View>) {
+    head.replays = view.ceremony;
     if view.whole_race && stage.can_run_ahead() {
         stage.run_ahead(f32::INFINITY);
     }

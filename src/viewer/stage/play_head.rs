@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use bevy::prelude::*;
 
-use super::Stage;
+use super::{Part, Programme, Stage};
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct PlayHead {
@@ -12,6 +12,11 @@ pub struct PlayHead {
     end_s: f32,
     /// A moment that was sought before the engine had reached it.
     sought_s: Option<f32>,
+    /// How far it is before the race, if negative, or into the replay. `time_s` waits at that end.
+    outside_s: f32,
+    programme: Programme,
+    /// Whether playing on from the end of a close race replays its finish.
+    pub(super) replays: bool,
     pub playing: bool,
     /// Race seconds for each real second. Negative plays backwards.
     pub rate: f32,
@@ -29,20 +34,51 @@ impl PlayHead {
             time_s: 0.0,
             end_s: stage.duration(),
             sought_s: None,
+            outside_s: 0.0,
+            programme: stage.programme(),
+            replays: false,
             playing: false,
             rate: 1.0,
             loop_range: None,
         }
     }
 
-    /// Seconds since the gates opened.
+    /// The moment of the race on show, in seconds since the gates opened.
     pub fn time(&self) -> f32 {
-        self.time_s
+        if self.outside_s > 0.0 { self.programme.race_time(self.programme_time()) } else { self.time_s }
+    }
+
+    /// As [`Self::time`], but negative before the gates open.
+    pub fn signed_time(&self) -> f32 {
+        self.time() + self.outside_s.min(0.0)
+    }
+
+    /// On the clock of the [`Programme`].
+    pub fn programme_time(&self) -> f32 {
+        self.time_s + self.outside_s
+    }
+
+    /// The part of the programme on show, and how far through it is.
+    pub fn part(&self) -> (Part, f32) {
+        self.programme.part(self.programme_time())
+    }
+
+    /// As [`Self::seek`], but on the clock of the [`Programme`].
+    pub fn seek_programme(&mut self, programme_s: f32) {
+        self.seek(programme_s);
+        self.outside_s = programme_s.max(self.programme.start_s).min(self.programme.end_s) - self.time_s;
+    }
+
+    /// Leaves the line-up for the gate, or the replay for the result.
+    pub fn skip(&mut self) {
+        self.outside_s = 0.0;
+        self.playing &= self.time_s == 0.0;
     }
 
     /// Stops at either end of what can be shown. A live race runs ahead to it by the next frame.
     pub fn seek(&mut self, time_s: f32) {
         self.sought_s = Some(time_s).filter(|&time_s| time_s > self.end_s);
+        self.outside_s = 0.0;
         self.place(time_s);
     }
 
@@ -65,13 +101,17 @@ impl PlayHead {
     pub fn step_ticks(&mut self, stage: &Stage, ticks: i32) {
         self.playing = false;
         let tick_s = stage.time_of(1);
-        self.seek(((self.time_s / tick_s).round() + ticks as f32) * tick_s);
+        self.seek(((self.time() / tick_s).round() + ticks as f32) * tick_s);
     }
 
     /// Plays or pauses. Playing from the far end starts over.
     pub fn toggle(&mut self, stage: &Stage) {
         self.playing = !self.playing;
-        if self.playing && self.is_at_far_end() && !(stage.is_live() && self.rate > 0.0) {
+        if self.playing
+            && self.outside_s == 0.0
+            && self.is_at_far_end()
+            && !(stage.is_live() && self.rate > 0.0)
+        {
             self.time_s = self.end_s - self.time_s;
         }
     }
@@ -82,7 +122,29 @@ impl PlayHead {
 
     /// Plays on for this long in real time, over what has been run.
     pub fn advance(&mut self, stage: &Stage, real_s: f32) {
-        self.play_to(stage, self.time_s + if self.playing { real_s * self.rate } else { 0.0 });
+        let (step_s, was_short_of_end) =
+            (if self.playing { real_s * self.rate } else { 0.0 }, self.time_s < self.end_s);
+        self.programme = stage.programme();
+        if self.outside_s != 0.0 {
+            return self.play_outside(step_s);
+        }
+        self.play_to(stage, self.time_s + step_s);
+        let has_just_ended = step_s > 0.0 && was_short_of_end && !self.playing;
+        if has_just_ended && self.replays && self.programme.end_s > self.end_s {
+            (self.outside_s, self.playing) = (0.001, true);
+        }
+    }
+
+    fn play_outside(&mut self, step_s: f32) {
+        let next_s = (self.outside_s + step_s).max(self.programme.start_s);
+        if next_s * self.outside_s <= 0.0 {
+            self.outside_s = 0.0;
+        } else if self.time_s + next_s > self.programme.end_s {
+            self.skip();
+        } else {
+            self.outside_s = next_s;
+            self.playing &= self.rate > 0.0 || next_s > self.programme.start_s;
+        }
     }
 
     pub(super) fn keep_to_edge(&mut self, stage: &Stage) {

@@ -86,6 +86,9 @@ fn load(
     stage.load(next, request.ghost);
     *head = PlayHead::new(&stage);
     head.seek(request.from_s);
+    if view.ceremony && request.from_s == 0.0 && stage.ghost().is_none() {
+        head.seek_programme(f32::NEG_INFINITY);
+    }
     head.playing = true;
     view.followed = request.followed.filter(|&runner| runner < stage.runner_count());
     view.compared = 0;

@@ -38,6 +38,8 @@ pub struct View {
     pub tags: bool,
     /// The gold ring under the followed runner.
     pub ring: bool,
+    /// Whether a race begins with its line-up, and a close one ends with a slow replay.
+    pub ceremony: bool,
     /// Whether a new race opens whole, for study, in place of playing live.
     pub whole_race: bool,
     #[serde(skip)]
@@ -63,6 +65,7 @@ impl Default for View {
             graphics: true,
             tags: true,
             ring: true,
+            ceremony: true,
             whole_race: false,
             orbit: default(),
             venue_orbit: Orbit { yaw_rad: 0.25, pitch_rad: 0.68, ..default() },

@@ -8,7 +8,7 @@ use furlong_engine::{MAX_RUNNERS, Rules};
 use furlong_formats::look::Appearance;
 
 use super::{BodySize, ease};
-use crate::viewer::stage::{Looks, Pose, Stage, Step, View};
+use crate::viewer::stage::{LOADING_S, Looks, Pose, Stage, Step, View};
 
 /// The height at which a girl is modelled.
 const MODELLED_CM: f32 = 160.0;
@@ -56,9 +56,16 @@ impl DrawnField {
     }
 
     /// Everyone, in gate order. The rules let runners come closer than their bodies allow, so they are
-    /// moved sideways. Distances stay true.
+    /// moved sideways. Distances stay true. Before time 0 they wait behind the gate, and walk in.
     pub fn poses(&self, stage: &Stage, time_s: f32) -> Vec<Pose> {
-        let ticks = time_s.max(0.0) / stage.time_of(1);
+        if time_s < 0.0 {
+            return stage
+                .poses(0.0)
+                .enumerate()
+                .map(|(runner, pose)| loading(stage, runner, pose, time_s))
+                .collect();
+        }
+        let ticks = time_s / stage.time_of(1);
         let mut known = self.shifts.lock().expect("nothing panics while it is held");
         while known.len() <= ticks as usize {
             let next = make_room(stage, known.len() as u32, known.last().copied().unwrap_or_default());
@@ -72,6 +79,20 @@ impl DrawnField {
         };
         stage.poses(time_s).enumerate().map(moved).collect()
     }
+}
+
+/// How far behind the gate the field lines up.
+pub fn waiting_m(rules: Rules) -> f32 {
+    4.0 + 1.6 * BodySize::of(rules).length_m
+}
+
+/// Odd numbers go in first.
+fn loading(stage: &Stage, runner: usize, in_stall: Pose, time_s: f32) -> Pose {
+    const WALK_S: f32 = 3.9;
+    let from_s = -LOADING_S + 0.7 * (runner % 2) as f32;
+    let at_m = |time_s| -waiting_m(stage.timeline().rules) * ease(from_s + WALK_S, from_s, time_s);
+    let (distance_m, speed_mps) = (at_m(time_s), (at_m(time_s + 0.05) - at_m(time_s - 0.05)) * 10.0);
+    Pose { distance_m, speed_mps, placement: stage.track().place(distance_m, in_stall.lane_m), ..in_stall }
 }
 
 /// The shifts at a tick, from those at the tick before.
@@ -91,7 +112,10 @@ fn make_room(stage: &Stage, tick: u32, before: Shifts) -> Shifts {
         // Room is made as she closes, so that she swerves and does not jump.
         let need_m = width_m * ease(2.0 * length_m, 1.2 * length_m, (field[a].0 - field[b].0).abs());
         let [ahead, behind] = if field[a].0 > field[b].0 { [a, b] } else { [b, a] };
-        (need_m > 0.0).then_some((ahead, behind, need_m))
+        // Clear of the other's heels, she may cross to the side that the rules have her on.
+        let [true_m, shift_m] = [field[a].1 - field[b].1, before[a] - before[b]];
+        let is_crossing = true_m * (true_m + shift_m) < 0.0 && true_m.abs() > width_m && need_m < width_m;
+        (need_m > 0.0 && !is_crossing).then_some((ahead, behind, need_m))
     });
     let needs: Vec<_> = needs.collect();
     let kept = (-stage.time_of(1) / RETURN_S).exp();

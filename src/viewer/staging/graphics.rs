@@ -11,8 +11,10 @@ const PLAIN_SIZE: Vec2 = vec2(720.0, 480.0);
 pub const MARGIN: f32 = 12.0;
 /// Of the strip along the bottom, which holds the field by gap and lane.
 pub const STRIP_HEIGHT: f32 = 54.0;
+/// How far down the running order reaches with five places on it.
+pub const LIST_BOTTOM: f32 = MARGIN + 150.0;
 /// Of the result board, with five places on it.
-const BOARD_SIZE: Vec2 = vec2(334.0, 155.0);
+pub const BOARD_SIZE: Vec2 = vec2(334.0, 155.0);
 
 /// A painter whose positions and sizes are in units, from the picture's top left corner.
 pub struct Canvas<'a> {
@@ -23,12 +25,16 @@ pub struct Canvas<'a> {
     pub size: Vec2,
 }
 
+/// The points in a unit. It is stepped, so that resizing the window does not fill the font atlas.
+pub fn unit_of(picture: Rect) -> f32 {
+    ((picture.size() / PLAIN_SIZE).min_elem().powf(0.7) * 8.0).round().max(6.0) / 8.0
+}
+
 impl<'a> Canvas<'a> {
     /// The painter is clipped to the picture.
     pub fn over(painter: &'a Painter) -> Self {
         let picture = painter.clip_rect();
-        // Stepped, so that resizing the window does not fill the font atlas.
-        let unit = ((picture.size() / PLAIN_SIZE).min_elem().powf(0.7) * 8.0).round().max(6.0) / 8.0;
+        let unit = unit_of(picture);
         Self { painter, origin: picture.min, unit, size: picture.size() / unit }
     }
 

@@ -13,7 +13,7 @@ use bevy::prelude::App;
 use furlong_track::Track;
 
 pub use body::{BodySize, lean_rad};
-pub use field::{DrawnField, ghosts, stature};
+pub use field::{DrawnField, ghosts, stature, waiting_m};
 pub use scatter::Scatter;
 pub use weather::Precipitation;
 

@@ -93,8 +93,13 @@ pub struct Tags<'a> {
 impl Tags<'_> {
     /// Draws them. A click on a runner or her tag follows her, or lets her go.
     pub fn show(&self, response: &Response, view: &mut View) {
-        let tags_with =
-            |hovered| if view.graphics && view.tags { self.lay_out(view, hovered) } else { Vec::new() };
+        let tags_with = |hovered| {
+            if view.graphics && view.tags && self.time_s >= 0.0 {
+                self.lay_out(view, hovered)
+            } else {
+                Vec::new()
+            }
+        };
         let mut shown = tags_with(None);
         let pointer =
             response.hover_pos().or(response.interact_pointer_pos()).filter(|_| !response.dragged());
@@ -250,7 +255,7 @@ pub fn recent_skills(
     while_s: f32,
 ) -> impl DoubleEndedIterator<Item = (f32, &Activation)> {
     let activations = &stage.timeline().activations;
-    let [first, end] = [(time_s - while_s).max(0.0), time_s]
+    let [first, end] = [(time_s - while_s).max(0.0), time_s.max(0.0)]
         .map(|time_s| activations.partition_point(|fired| stage.time_of(fired.tick) <= time_s));
     activations[first..end].iter().map(move |fired| (time_s - stage.time_of(fired.tick), fired))
 }

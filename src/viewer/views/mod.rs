@@ -1,12 +1,16 @@
 //! The ways of showing a race. Each is a pure function of the stage, the view and the play head.
 
 pub mod broadcast;
+mod look_editor;
 pub mod map;
+mod portrait;
 pub mod scene;
 
 use bevy::prelude::App;
 
+pub use look_editor::edit_look;
+
 /// What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((map::plugin, scene::plugin, broadcast::plugin));
+    app.add_plugins((map::plugin, scene::plugin, broadcast::plugin, look_editor::plugin));
 }

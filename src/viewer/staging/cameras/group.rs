@@ -1,6 +1,7 @@
 //! The runners that a shot is about.
 
-use bevy::math::{Vec3, Vec4};
+use bevy::math::{Vec2, Vec3, Vec4, vec2};
+use furlong_engine::Frame;
 use furlong_engine::units::COURSE_WIDTH;
 
 use crate::viewer::stage::Stage;
@@ -10,6 +11,20 @@ use crate::viewer::staging::{BodySize, ease};
 const STEADYING_S: f32 = 1.6;
 
 const GHOST_REACH_M: f32 = 12.0;
+/// A followed runner's nearest rival is kept in frame from this far off.
+pub const RIVAL_REACH_M: f32 = 20.0;
+/// At the finish, so are the first three.
+const PLACED_REACH_M: f32 = 8.0;
+
+/// Who is in a shot with its subject, beyond those within its reach.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Company {
+    Nobody,
+    /// Whoever may be about to lead, or a followed runner's nearest rival.
+    Rivals,
+    /// Those, and the first three.
+    Placed,
+}
 
 /// A box on the track round one runner and those near her.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +47,16 @@ pub fn progress_m(stage: &Stage, followed: Option<usize>, time_s: f32) -> f32 {
 impl Group {
     /// The followed runner or else the leader, with everyone within about `reach_m` of her.
     pub fn around(stage: &Stage, followed: Option<usize>, reach_m: f32, time_s: f32) -> Self {
+        Self::with(
+            stage,
+            followed,
+            reach_m,
+            if reach_m > 0.0 { Company::Rivals } else { Company::Nobody },
+            time_s,
+        )
+    }
+
+    pub fn with(stage: &Stage, followed: Option<usize>, reach_m: f32, company: Company, time_s: f32) -> Self {
         let timeline = stage.timeline();
         // The frames do not show runners pulling up, so the group keeps the shape that it had at the line.
         let finish_s = stage.time_at_distance(followed, stage.track().distance_m());
@@ -39,33 +64,7 @@ impl Group {
         let window = STEADYING_S / stage.time_of(1);
         let (mut sum, mut weights) = (Vec4::ZERO, 0.0);
         for tick in (0..=window as u32).map(|back| now.floor() - back as f32) {
-            let frames = timeline.at(tick.max(0.0) as u32);
-            let anchor =
-                followed.map(|runner| &frames[runner]).or(frames.iter().min_by_key(|frame| frame.place));
-            let Some(anchor) = anchor else { continue };
-            // Behind, ahead, and the least and greatest lane, with the lower bounds negated.
-            let lane_m = anchor.lane.to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
-            let mut bounds = Vec4::new(0.0, 0.0, -lane_m, lane_m);
-            // Her ghost is what a what-if is watched for, so it is held from further off.
-            let ghost = followed
-                .zip(stage.ghost())
-                .and_then(|(runner, ghost)| ghost.at(tick.max(0.0) as u32).get(runner));
-            let ghost = ghost.filter(|_| reach_m > 0.0).map(|frame| (frame, reach_m.max(GHOST_REACH_M)));
-            for (frame, reach_m) in frames.iter().map(|frame| (frame, reach_m)).chain(ghost) {
-                let ahead_m = (frame.distance - anchor.distance).to_num::<f32>();
-                let wider_m = (frame.lane - anchor.lane).to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
-                // Someone drifting out of reach lets go of the frame gradually.
-                let hold = if reach_m > 0.0 {
-                    ease(reach_m * 1.8, reach_m * 0.8, ahead_m.hypot(wider_m * 0.8))
-                } else {
-                    0.0
-                };
-                // Whoever may be about to lead is in frame before she does, however wide she comes.
-                let challenging = followed.is_none() && reach_m > 0.0;
-                let hold = if challenging { hold.max(ease(4.0, 1.5, -ahead_m)) } else { hold };
-                let lane_m = lane_m + wider_m * hold;
-                bounds = bounds.max(Vec4::new(-ahead_m * hold, ahead_m * hold, -lane_m, lane_m));
-            }
+            let bounds = bounds_at(stage, followed, reach_m, company, tick.max(0.0) as u32);
             let age = (now - tick) / window;
             let weight = (age * (1.0 - age).max(0.0).powi(2)).max(1e-9);
             sum += bounds * weight;
@@ -97,4 +96,40 @@ impl Group {
             .flat_map(|distance_m| self.lanes_m.map(|lane_m| stage.track().place(distance_m, lane_m)));
         feet.flat_map(|foot| [foot.position, foot.position + Vec3::Y * self.height_m]).collect()
     }
+}
+
+/// From the subject: how far the group reaches behind and ahead. Then its least lane negated, and its greatest.
+fn bounds_at(stage: &Stage, followed: Option<usize>, reach_m: f32, company: Company, tick: u32) -> Vec4 {
+    let frames = stage.timeline().at(tick);
+    let subject = followed.unwrap_or_else(|| stage.leader_at(stage.time_of(tick)));
+    let lane_of = |frame: &Frame| frame.lane.to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
+    let lane_m = lane_of(&frames[subject]);
+    let alone = Vec4::new(0.0, 0.0, -lane_m, lane_m);
+    if company == Company::Nobody {
+        return alone;
+    }
+    let offset =
+        |frame: &Frame| vec2((frame.distance - frames[subject].distance).to_num(), lane_of(frame) - lane_m);
+    let others = frames.iter().enumerate().filter(|(runner, _)| *runner != subject).map(|(_, frame)| frame);
+    let nearest_m = others.clone().map(|frame| offset(frame).length()).fold(f32::MAX, f32::min);
+    // Someone drifting out of reach lets go of the frame gradually.
+    let within = |reach_m: f32, apart_m: f32| ease(reach_m * 1.8, reach_m * 0.8, apart_m);
+    let held = others.map(|frame| {
+        let (offset, apart_m) = (offset(frame), offset(frame).length());
+        let as_rival = match followed {
+            // She is in frame before she leads, however wide she comes.
+            None => ease(4.0, 1.5, -offset.x),
+            Some(_) => ease(2.5, 1.2, apart_m - nearest_m) * ease(1.5, 1.05, apart_m / RIVAL_REACH_M),
+        };
+        let is_placed = company == Company::Placed && frame.place <= 3;
+        let as_placed = if is_placed { ease(1.6, 1.1, offset.x.abs() / PLACED_REACH_M) } else { 0.0 };
+        offset * within(reach_m, offset.x.hypot(offset.y * 0.8)).max(as_rival).max(as_placed)
+    });
+    // Her ghost is what a what-if is watched for, so it is held from further off.
+    let ghost =
+        followed.zip(stage.ghost()).and_then(|(runner, ghost)| ghost.at(tick).get(runner)).map(offset);
+    let ghost = ghost.map(|offset| offset * within(reach_m.max(GHOST_REACH_M), offset.length()));
+    held.chain(ghost).fold(alone, |bounds, Vec2 { x: ahead_m, y: wider_m }| {
+        bounds.max(Vec4::new(-ahead_m, ahead_m, -lane_m - wider_m, lane_m + wider_m))
+    })
 }

@@ -1,13 +1,17 @@
 //! The cameras. Each is a pure function of the stage, the view and the time.
 
+mod ceremony;
 mod director;
+mod framing;
 mod group;
 mod lens;
 mod orbit;
 
 use bevy::prelude::*;
+pub use ceremony::presented;
 pub use director::{Angle, on_air};
 use group::Group;
+pub use group::RIVAL_REACH_M;
 pub use lens::{Lens, Shot};
 
 use crate::viewer::stage::{AimCameras, CameraKind, PlayHead, Stage, View, Viewport};
@@ -24,13 +28,19 @@ fn aim(
     viewport: Res<Viewport>,
 ) {
     if let Some(rect) = viewport.rect().filter(|_| viewport.pixels_3d().is_some()) {
-        *lens = Lens::of(&stage, &view, head.time(), rect);
+        *lens = Lens::of(&stage, &view, head.programme_time(), rect);
     }
 }
 
 impl Lens {
-    pub fn of(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Self {
-        Self::new(shot(stage, view, time_s, rect), rect)
+    /// The camera at a moment of the programme. Before the race it is the director's, whichever is chosen.
+    pub fn of(stage: &Stage, view: &View, programme_s: f32, rect: egui::Rect) -> Self {
+        let shot = match in_use(stage, view, programme_s) {
+            _ if programme_s < 0.0 => ceremony::shot(stage, programme_s, rect),
+            CameraKind::Director => director::shot(stage, view.followed, programme_s, rect),
+            _ => fixed_shot(stage, view, stage.programme().race_time(programme_s), rect),
+        };
+        Self::new(shot, rect)
     }
 }
 
@@ -43,7 +53,8 @@ fn in_use(stage: &Stage, view: &View, time_s: f32) -> CameraKind {
     }
 }
 
-fn shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot {
+/// The cameras that never cut.
+fn fixed_shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot {
     let track = stage.track();
     let over = |distance_m: f32, lane_m: f32, height_m: f32| {
         track.place(distance_m, lane_m).position + Vec3::Y * height_m
@@ -56,8 +67,7 @@ fn shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot {
         spread: spread / rect.aspect_ratio().min(1.0),
     };
     match in_use(stage, view, time_s) {
-        CameraKind::Director => director::shot(stage, view.followed, time_s, rect),
-        CameraKind::Chase => {
+        CameraKind::Chase | CameraKind::Director => {
             let group = Group::around(stage, view.followed, 0.0, time_s);
             let ([back_m, front_m], lane_m, height_m) = (group.distances_m, group.lane_m(), group.height_m);
             looking(

@@ -5,17 +5,23 @@ use furlong_analysis::margins::{clock, is_photo_finish};
 
 use super::{Canvas, MARGIN};
 use crate::viewer::stage::Shown;
+use crate::viewer::staging::graphics::BOARD_SIZE;
 use crate::viewer::widgets::{font, paint, palette};
 
 const WIDTH: f32 = 330.0;
 const ROW_HEIGHT: f32 = 27.0;
 const PLACES: usize = 5;
 
-/// It waits for the placed runners, and for the judge.
+/// When it went up, if it has. It waits for the placed runners, and for the judge.
+pub(super) fn due_s(shown: &Shown) -> Option<f32> {
+    let finishers = &shown.facts.finishers;
+    let last_placed = finishers.get(PLACES.min(shown.stage.runner_count()) - 1)?;
+    let due_s = (last_placed.time.max(finishers[0].time + PHOTO_VERDICT_S) + 0.2) as f32;
+    (shown.head.time() >= due_s).then_some(due_s)
+}
+
 pub(super) fn is_due(shown: &Shown) -> bool {
-    let (time_s, finishers) = (f64::from(shown.head.time()), &shown.facts.finishers);
-    let last_placed = finishers.get(PLACES.min(shown.stage.runner_count()) - 1);
-    last_placed.is_some_and(|last| time_s >= last.time.max(finishers[0].time + PHOTO_VERDICT_S) + 0.2)
+    due_s(shown).is_some()
 }
 
 pub(super) fn show(canvas: &Canvas, shown: &Shown) {
@@ -59,26 +65,23 @@ pub(super) fn show(canvas: &Canvas, shown: &Shown) {
     }
 }
 
-/// "Photo finish" while the judge looks, and then the photograph beside the board.
+/// "Photo finish" while the judge looks, and then the photograph under the board.
 pub(super) fn photograph(canvas: &Canvas, shown: &Shown) {
     let home = shown.facts.home_by(shown.head.time());
     if !is_photo_finish(home) {
         return;
     }
-    let width = (canvas.size.x - WIDTH - 3.0 * MARGIN - 6.0).min(380.0);
-    let plate = canvas.rect(
-        canvas.size.x - MARGIN - width,
-        MARGIN + 50.0,
-        width,
-        (canvas.size.y - 110.0).min(width * 0.58),
-    );
+    // Under the board, which leaves the right of the picture to the winner.
+    let top = MARGIN + 56.0 + BOARD_SIZE.y;
+    let height = (canvas.size.y - top - 50.0).min(WIDTH * 0.58);
+    let plate = canvas.rect(MARGIN, top, WIDTH, height);
     if f64::from(shown.head.time()) < home[0].time + PHOTO_VERDICT_S {
         let face = canvas.font(font::display, 22.0);
         let width = canvas.width_of("PHOTO FINISH", &face) + 32.0;
         let left = canvas.size.x - MARGIN - 6.0 - width;
         paint::slant(canvas.painter, canvas.rect(left, MARGIN + 47.0, width, 36.0), palette::BAD);
         canvas.write(left + 16.0, MARGIN + 65.0, "PHOTO FINISH", face, palette::ON_ACCENT, width);
-    } else if width > 160.0 {
+    } else if height > 90.0 && is_due(shown) {
         canvas.painter.rect_filled(plate, 4.0 * canvas.unit, palette::BACKDROP);
         super::paint_photo(canvas.painter, plate.shrink(6.0), shown);
     }

@@ -2,27 +2,56 @@
 
 mod board;
 mod chiclets;
+mod line_up;
+mod moments;
 mod photo;
 mod plates;
 
-use bevy::prelude::{App, InMut, Res};
+use bevy::prelude::*;
 use egui::Ui;
 
 pub use photo::paint_photo;
 
 use super::map::{self, Ground};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::Shown;
+use crate::viewer::stage::{Part, Shown, Step};
 use crate::viewer::staging::graphics::{Canvas, MARGIN, STRIP_HEIGHT};
 use crate::viewer::widgets::palette;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_ui(Slot::Picture, show);
+    app.init_resource::<line_up::Chances>()
+        .add_systems(Update, line_up::work_out.after(Step::Clock).before(Step::Ui))
+        .add_ui(Slot::Picture, show)
+        .add_ui(Slot::Picture, ceremony);
+}
+
+/// What goes before the race and after it, and its great moments.
+fn ceremony(InMut(ui): InMut<Ui>, mut shown: Shown, chances: Res<line_up::Chances>) {
+    let (canvas, (part, through)) = (Canvas::over(ui.painter()), shown.head.part());
+    if shown.view.graphics && canvas.size.x >= 380.0 && canvas.size.y >= 280.0 && !shown.stage.is_preview() {
+        match (part, board::due_s(&shown)) {
+            (Part::Race, Some(due_s)) => moments::winner(&canvas, &shown, due_s),
+            (Part::Race, None) => moments::cut_in(&canvas, &shown),
+            (Part::Venue, _) => {}
+            (Part::LineUp, _) => line_up::show(&canvas, &shown, &chances, through),
+            (Part::Loading, _) => moments::banner(&canvas, "LOADING", palette::TEXT),
+            (Part::Replay, _) => moments::banner(&canvas, "SLOW REPLAY", palette::ACCENT),
+        }
+        if part != Part::Race {
+            plates::title(&canvas, &shown);
+        }
+    }
+    if part != Part::Race {
+        moments::skip_button(ui, &mut shown);
+    }
 }
 
 fn show(InMut(ui): InMut<Ui>, mut shown: Shown, ground: Res<Ground>) {
     let canvas = Canvas::over(ui.painter());
     let unit = canvas.unit;
+    if shown.head.part().0 != Part::Race {
+        return;
+    }
     if !shown.view.graphics || canvas.size.x < 380.0 || canvas.size.y < 150.0 {
         return;
     }

@@ -57,13 +57,19 @@ pub fn paint_photo(painter: &Painter, rect: Rect, shown: &Shown) -> Option<Range
             chips.push(chip);
         }
     }
-    for time_s in multiples(times_s, round_step(times_s.span() * 60.0 / film.width()).max(0.01)) {
+    // The scale counts from the winner, so that the board's is the only time of the race on show.
+    let won_s = finishers[0].time as f32;
+    for behind_s in multiples(
+        Rangef::new(times_s.min - won_s, times_s.max - won_s),
+        round_step(times_s.span() * 60.0 / film.width()).max(0.01),
+    ) {
+        let time_s = won_s + behind_s;
         painter.vline(x(time_s), film.bottom() - 5.0..=film.bottom(), Stroke::new(1.0, palette::BACKDROP));
         if film.x_range().shrink(20.0).contains(x(time_s)) {
             painter.text(
                 pos2(x(time_s), film.bottom() + 2.0),
                 Align2::CENTER_TOP,
-                format!("{time_s:.2} s"),
+                format!("{behind_s:+.2} s"),
                 font::text(10.0),
                 palette::TEXT_DIM,
             );

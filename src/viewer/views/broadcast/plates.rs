@@ -36,45 +36,28 @@ pub(super) fn title(canvas: &Canvas, shown: &Shown) {
     canvas.write(left + 10.0, MARGIN + 29.5, day, small, palette::TEXT_DIM, width);
 }
 
-/// The leader's distance from the line, her phase and the clock, which stops with the winner.
+/// The leader's distance from the line, her phase and the clock. The board alone gives the time of the race,
+/// which under the uma rules is not the clock's.
 pub(super) fn distance_to_go(canvas: &Canvas, shown: &Shown) {
     let (stage, time_s) = (&shown.stage, shown.head.time());
     let leader = stage.pose(stage.leader_at(time_s), time_s);
-    let winner = shown.facts.home_by(time_s).first();
     let (left, right) = (canvas.size.x - MARGIN - CLOCK_WIDTH, canvas.size.x - MARGIN - 12.0);
     paint::slant(canvas.painter, canvas.rect(left, MARGIN, CLOCK_WIDTH - 2.0, 40.0), palette::GLASS);
     let (big, small) = (canvas.font(font::display, 22.0), canvas.font(font::bold, 9.0));
-    if winner.is_some() {
-        canvas.write_to(right, MARGIN + 15.0, "FINISH", big, palette::ACCENT);
-        // The board's times are stretched under the uma rules, so this one says that it is not.
-        let kind = if stage.timeline().rules == Rules::Uma { "RAW TIME" } else { "TIME" };
-        canvas.write(left + 8.0, MARGIN + 32.0, kind, small, palette::TEXT_DIM, 80.0);
-    } else {
-        let to_go_m = (stage.timeline().course.distance_m as f32 - leader.distance_m).max(0.0).ceil();
-        canvas.write_to(
-            right - 43.0,
-            MARGIN + 15.0,
-            to_go_m,
-            big,
-            if to_go_m <= 400.0 { palette::ACCENT } else { palette::TEXT },
-        );
-        canvas.write_to(right, MARGIN + 19.0, "m to go", canvas.font(font::bold, 10.0), palette::TEXT_DIM);
-        let (phase, colour) =
-            (words::phase(leader.frame.phase).to_uppercase(), palette::PHASES[leader.frame.phase as usize]);
-        canvas.write(
-            left + 8.0,
-            MARGIN + 32.0,
-            phase,
-            small,
-            colour.lerp_to_gamma(palette::TEXT, 0.35),
-            80.0,
-        );
+    if !shown.facts.home_by(time_s).is_empty() {
+        return canvas.write_to(right - 12.0, MARGIN + 20.0, "FINISH", big, palette::ACCENT);
     }
-    let shown_s = winner.map_or(time_s.into(), |winner| winner.time);
+    let to_go_m = (stage.timeline().course.distance_m as f32 - leader.distance_m).max(0.0).ceil();
+    let ink = if to_go_m <= 400.0 { palette::ACCENT } else { palette::TEXT };
+    canvas.write_to(right - 43.0, MARGIN + 15.0, to_go_m, big, ink);
+    canvas.write_to(right, MARGIN + 19.0, "m to go", canvas.font(font::bold, 10.0), palette::TEXT_DIM);
+    let phase = leader.frame.phase;
+    let ink = palette::PHASES[phase as usize].lerp_to_gamma(palette::TEXT, 0.35);
+    canvas.write(left + 8.0, MARGIN + 32.0, words::phase(phase).to_uppercase(), small, ink, 80.0);
     canvas.write_to(
         right - 2.0,
         MARGIN + 32.0,
-        clock(shown_s, 1),
+        clock(time_s, 1),
         canvas.font(font::bold, 10.0),
         palette::TEXT,
     );

@@ -38,7 +38,7 @@ fn show(
     field: Res<DrawnField>,
 ) {
     let Some(response) = viewport.response().filter(|_| view.mode == ViewMode::TwoD) else { return };
-    let (time_s, painter) = (head.time(), ui.painter());
+    let (time_s, painter) = (head.signed_time(), ui.painter());
     let poses = field.poses(&stage, time_s);
     let frame_for = |view: &View| Frame::new(response.rect, view, &stage, &poses, &ground);
     if let Some(framing) = frame_for(&view).steered(ui, response, view.map) {

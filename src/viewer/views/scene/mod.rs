@@ -11,6 +11,7 @@ mod palette;
 mod render;
 mod sky;
 mod slit_scan;
+mod still;
 mod tags;
 mod translucent;
 mod venue;
@@ -25,8 +26,10 @@ use bevy::render::{Extract, RenderApp};
 
 use field::Field;
 
+pub use figure::Figure;
 use render::{Globals, Picture, Renderer};
 pub use slit_scan::slit_scan;
+pub use still::{Action, Crop, portrait};
 pub use tags::outlines;
 use translucent::Translucent;
 use venue::{Kit, Venue};
@@ -108,7 +111,7 @@ fn compose(
         if set.field.looks != field.looks {
             set.field = Field::new(&stage, &field.looks);
         }
-        Arc::new(set.picture(&stage, &field, &view, head.time(), &lens, pixels))
+        Arc::new(set.picture(&stage, &field, &view, head.signed_time(), &lens, pixels))
     });
 }
 

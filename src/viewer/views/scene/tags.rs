@@ -45,7 +45,7 @@ pub(super) fn show(
     else {
         return;
     };
-    let (painter, time_s) = (ui.painter(), head.time());
+    let (painter, time_s) = (ui.painter(), head.signed_time());
     super::overlays::in_reach(&stage, &view, time_s, &lens)
         .paint_labels(painter, |point| lens.project(point));
     let figures = &outlines(&stage, &field, &view, time_s, &lens);

@@ -60,6 +60,9 @@ pub fn head(
         }
     });
 
+    if right.button("Look…").clicked() {
+        crate::viewer::views::edit_look(ui.ctx(), row);
+    }
     let (_, face) = left.allocate_space(vec2(44.0, 44.0));
     portrait(ui.painter(), face, &book.appearance(&card.runners[row]), card.rules);
     let name =

@@ -20,7 +20,7 @@ use crate::viewer::staging::stature;
 use crate::viewer::widgets::bracket_colours;
 
 pub struct Figure {
-    rules: Rules,
+    pub rules: Rules,
     look: Appearance,
     gate: u8,
     field_size: usize,
@@ -58,6 +58,11 @@ impl Figure {
             }
             model.finish()
         })
+    }
+
+    /// How high a girl's head is in this pose.
+    pub fn head_m(&self, rig: &Rig) -> f32 {
+        rig.point(girl::HEAD, girl::SKULL).y
     }
 
     /// Her bones, with the ground at y = 0 and her nose at z = 0.

@@ -67,7 +67,7 @@ impl Motion {
             // Cadence rises with speed, yet the phase needs no history.
             stride: time_s * strides_a_second + pose.distance_m / stride_m + offset,
             speed_mps: pose.speed_mps,
-            crouch: 1.0 - ease(0.0, 9.0, pose.distance_m),
+            crouch: ease(9.0, 0.0, pose.distance_m) * ease(-0.9, -0.3, time_s),
             spurt: lately(States::SPURT | States::DUEL | States::RUSHED) * (1.0 - eased),
             fatigue: lately(States::OUT_OF_HP).max(0.4 * ease(0.12, 0.0, hp_share)),
             eased,

@@ -153,6 +153,7 @@ fn looking(ui: &mut Ui, shown: &mut Shown) {
     MenuButton::new(format!("{} Overlays", icon::LAYERS)).config(stays_open).ui(ui, |ui| {
         ui.checkbox(&mut view.graphics, "Broadcast graphics");
         ui.separator();
+        ui.checkbox(&mut view.ceremony, "Line-up and slow replay");
         let overlays = &mut view.overlays;
         if stage.ghost().is_some() {
             ui.checkbox(&mut overlays.ghosts, "Everyone's ghost");

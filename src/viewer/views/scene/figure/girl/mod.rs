@@ -16,7 +16,7 @@ use crate::viewer::views::scene::model::{Model, ring};
 
 const HIPS: u8 = 1;
 const CHEST: u8 = 2;
-const HEAD: u8 = 3;
+pub const HEAD: u8 = 3;
 const SKIRT: u8 = 4;
 const EYES_OPEN: u8 = 5;
 const EYES_SHUT: u8 = 6;
@@ -28,7 +28,7 @@ const LAP: u8 = 41;
 const WAIST: Vec3 = vec3(0.0, 0.98, 0.0);
 const NECK: Vec3 = vec3(0.0, 1.24, -0.005);
 /// The middle of her head. The face and hair are modelled about it.
-const SKULL: Vec3 = vec3(0.0, 1.425, 0.01);
+pub const SKULL: Vec3 = vec3(0.0, 1.425, 0.01);
 
 const TAIL: Chain = Chain { first: 9, parent: HIPS, root: vec3(0.0, 0.95, -0.1), link_m: 0.22 };
 const LOOSE_HAIR: Chain = Chain { first: 12, parent: HEAD, root: vec3(0.0, 1.41, -0.09), link_m: 0.17 };
