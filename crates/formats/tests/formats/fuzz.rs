@@ -254,8 +254,7 @@ fn course_tables() {
         let is_added = import::course_table(&String::from_utf8_lossy(bytes), &home)
             .is_ok_and(|imported| imported.added > 0);
         // Whatever was stored must open again.
-        home.catalogue()
-            .unwrap()
+        home.catalogue(Default::default())
             .entries()
             .iter()
             .filter(|course| !course.builtin)
