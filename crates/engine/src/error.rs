@@ -11,4 +11,6 @@ pub enum RaceError {
     Skill { id: u32, problem: String },
     #[error("course: {0}")]
     Course(String),
+    #[error("the recording is not of this field, or its frames are out of order")]
+    Recording,
 }

@@ -7,17 +7,15 @@ use crate::{Course, Digest, Outcome, RULES_VERSION, RunnerOutcome, Seed};
 /// The uma scoreboard stretches time, to look like a horse race's.
 const SHOWN_TIME_FACTOR: Fixed = fx!(1.18);
 
-/// Sets shown times: the winner's within the course's bounds, and the rest by their gap to her.
+/// Sets shown times: the winner's within a second of the course's bounds, and the rest by their gap to her.
 pub fn post_shown_times(runners: &mut [RunnerOutcome], course: &Course, seed: &Seed) {
     let winning_time = runners.iter().map(|runner| runner.time).min().unwrap_or_default();
     let mut shown = winning_time * SHOWN_TIME_FACTOR;
     if let Some(bounds) = course.shown_time {
-        let slack: Seconds = Dice::new(seed, 0, Purpose::Scoreboard).roll(0);
+        let slack: Seconds = Dice::new(seed, 0, Purpose::Scoreboard).between(0, fx!(-1), fx!(1));
         let (min, max) = (from_ten_thousandths(bounds.min), from_ten_thousandths(bounds.max));
-        if shown < min {
-            shown = min + slack;
-        } else if shown > max {
-            shown = max - slack;
+        if !(min..=max).contains(&shown) {
+            shown = shown.max(min).min(max) + slack;
         }
     }
     for runner in runners {

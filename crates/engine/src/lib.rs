@@ -3,6 +3,7 @@
 //!
 //! [`Prepared`] does the work that all seeds share. From it, [`Prepared::run`] gives the
 //! [`Outcome`] alone and [`Prepared::record`] gives the whole [`Timeline`], through the same code.
+//! [`Rebuilt`] runs that code along a race that the game recorded.
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
 #[macro_use]
@@ -31,6 +32,7 @@ pub use race::{LiveRace, Prepared};
 pub use seed::{Digest, Seed};
 pub use timeline::*;
 pub use traffic::Zones;
+pub use uma::{Observed, ObservedFrame, ObservedResult, Rebuilt, Rerun, Sighting};
 
 /// Grows whenever a change to the rules alters any result. A replay re-runs only on its own version.
 pub const RULES_VERSION: u32 = 2;

@@ -69,7 +69,7 @@ impl Prepared {
 
     /// Runs the race for its result alone.
     pub fn run(&self, seed: &Seed) -> Outcome {
-        let mut race = self.load(seed, false);
+        let mut race = self.load(seed, uma::Detail::Result);
         while race.tick() {}
         race.outcome()
     }
@@ -83,7 +83,7 @@ impl Prepared {
 
     /// Loads the gates: the race to step, and its timeline, which holds tick 0.
     pub fn start(&self, seed: &Seed) -> (LiveRace, Timeline) {
-        let race = self.load(seed, true);
+        let race = self.load(seed, uma::Detail::Everything);
         let timeline = match &race.state {
             State::Uma(race, plan) => race.open_timeline(plan),
             State::Classic(race, plan) => race.open_timeline(plan),
@@ -99,14 +99,25 @@ impl Prepared {
         }
     }
 
-    fn load(&self, seed: &Seed, recording: bool) -> LiveRace {
+    pub(crate) fn uma_plan(&self) -> Option<Arc<uma::Plan>> {
+        match &self.0.plan {
+            Plan::Uma(plan) => Some(plan.clone()),
+            Plan::Classic(_) => None,
+        }
+    }
+
+    /// In gate order.
+    pub(crate) fn stalls(&self, seed: &Seed) -> Vec<Stall> {
         let mut stalls: Vec<_> =
             self.gates(seed).into_iter().enumerate().map(|(entry, gate)| Stall { entry, gate }).collect();
         stalls.sort_by_key(|stall| stall.gate);
+        stalls
+    }
+
+    fn load(&self, seed: &Seed, detail: uma::Detail) -> LiveRace {
+        let stalls = self.stalls(seed);
         let state = match &self.0.plan {
-            Plan::Uma(plan) => {
-                State::Uma(uma::Race::new(plan, seed, &stalls, recording).into(), plan.clone())
-            }
+            Plan::Uma(plan) => State::Uma(uma::Race::new(plan, seed, &stalls, detail).into(), plan.clone()),
             Plan::Classic(plan) => {
                 State::Classic(classic::Race::new(plan, seed, &stalls).into(), plan.clone())
             }
@@ -165,6 +176,14 @@ impl LiveRace {
         match &mut self.state {
             State::Uma(race, _) => race.set_start_delay(runner, delay),
             State::Classic(race, _) => race.set_start_delay(runner, delay),
+        }
+    }
+
+    /// Has the next tick work out afresh all that is usually skipped because it cannot have changed.
+    /// The race must come out the same, and tests hold it to that.
+    pub fn forget_shortcuts(&mut self) {
+        if let State::Uma(race, _) = &mut self.state {
+            race.forget_shortcuts();
         }
     }
 

@@ -9,6 +9,7 @@ use crate::{Course, Phase, Span};
 pub const SECTIONS: usize = 24;
 /// Runners settle, and stop overtaking, this far before the move-lane point.
 const SETTLING: Metres = fx!(200);
+const FINAL_CORNER_REACH: Metres = fx!(1000);
 
 #[derive(Clone, Copy, Default)]
 pub struct Stretch {
@@ -40,8 +41,24 @@ impl Course {
         self.straights.last().map(|straight| straight.span.metres().start)
     }
 
+    /// The last corner, if it ends near enough the line.
     pub(crate) fn final_corner(&self) -> Option<Range<Metres>> {
-        self.corners.last().map(|corner| corner.metres())
+        let last = self.corners.last().map(|corner| corner.metres());
+        last.filter(|corner| corner.end >= self.distance() - FINAL_CORNER_REACH)
+    }
+
+    /// On a course with no corner, a move-lane point keeps everyone in her lane.
+    pub(crate) fn has_fixed_lanes(&self) -> bool {
+        self.corners.is_empty() && self.move_lane_point.is_some()
+    }
+
+    /// The share of the widest lane that is open.
+    fn width_share_at(&self, distance: Metres) -> Fixed {
+        let share = self.narrowing.and_then(|narrowing| match narrowing.span.metres() {
+            span if distance >= span.end => narrowing.share_after,
+            span => (distance >= span.start).then_some(narrowing.share),
+        });
+        share.map_or(Fixed::ONE, from_ten_thousandths)
     }
 
     pub(crate) fn phase_at(&self, distance: Metres) -> Phase {
@@ -86,7 +103,6 @@ pub fn stretches(course: &Course, widest_lane: Widths) -> Vec<Stretch> {
     let ends = starts.iter().skip(1).copied().chain([Metres::MAX]);
     let stretch = |(&start, end)| {
         let phase = course.phase_at(start);
-        let narrowing = course.narrowing.filter(|narrowing| narrowing.span.metres().contains(&start));
         let before_lane_point = start < lane_point && phase <= Phase::Mid;
         Stretch {
             end,
@@ -95,7 +111,7 @@ pub fn stretches(course: &Course, widest_lane: Widths) -> Vec<Stretch> {
             phase,
             gradient: course.gradient_at(start),
             widening: course.curvature_at(start) * COURSE_WIDTH,
-            widest_lane: widest_lane * narrowing.map_or(Fixed::ONE, |it| from_ten_thousandths(it.share)),
+            widest_lane: widest_lane * course.width_share_at(start),
             before_lane_point,
             settling: before_lane_point && start >= lane_point - SETTLING,
             final_corner: start >= final_corner,

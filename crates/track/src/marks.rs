@@ -148,9 +148,11 @@ impl Venue {
                 .map(|&(start, end, gradient)| Slope { span: span(start, end), gradient: gradient.0 })
                 .collect(),
             bends,
-            narrowing: race
-                .narrows
-                .map(|(start, end, share)| Narrowing { span: span(start, end), share: share.0 }),
+            narrowing: race.narrows.map(|(start, end, share)| Narrowing {
+                span: span(start, end),
+                share: share.0,
+                share_after: None,
+            }),
             move_lane_point: race.move_lane_point.map(|metres| metres * 100),
             dirt_from: race.turf_start.map(|metres| metres * 100),
             gate_spacing: self.gates,

@@ -123,6 +123,7 @@ fn skills_say_when_they_fired_who_received_them_and_why_not() {
         assert!(app.sees(&format!("{} never fired", name(miss.skill))));
         assert!(app.sees(match &miss.reason {
             MissReason::WitCheck { .. } => "failed the wit check",
+            MissReason::Unexplained => "unexplained",
             MissReason::Impossible { term }
             | MissReason::Precondition { term, .. }
             | MissReason::Condition { term, .. } => term,

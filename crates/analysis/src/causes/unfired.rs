@@ -43,6 +43,9 @@ pub fn unfired(race: &Timeline, runner: usize) -> Vec<Unfired> {
                 let percent = 100.0 * chance.to_num::<f64>();
                 (Reason::Wit, format!("failed the wit check, which she passes {percent:.0} % of the time"))
             }
+            MissReason::Unexplained => {
+                (Reason::Condition, "unexplained: its condition seems to have held".into())
+            }
             MissReason::Impossible { term } => {
                 (Reason::Impossible, format!("never true in this race: {}", written_term(term)))
             }

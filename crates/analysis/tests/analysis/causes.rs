@@ -22,7 +22,15 @@ fn skill(condition: &str, ability: Ability, value: i32, duration: i32, target: T
         effects: vec![Effect { ability, value, scaling: ValueScaling::Direct, target, repeat: None }],
     };
     let (name, alternatives) = ("Trial".to_owned(), vec![alternative]);
-    Skill { id: 1, name, rarity: Rarity::White, wit_check: false, green: false, alternatives }
+    Skill {
+        id: 1,
+        name,
+        rarity: Rarity::White,
+        wit_check: false,
+        green: false,
+        priority: false,
+        alternatives,
+    }
 }
 
 /// Twins far apart on a straight 2000 m. The first, Ann, is changed and owns the skill.

@@ -36,11 +36,11 @@ impl Race {
     }
 
     pub(super) fn battle(&mut self, plan: &Plan, runner: usize) {
-        let (horse, body) = (&mut self.horses[runner], &self.traffic[runner]);
-        if !horse.is(States::SPURT) && plan.course.distance() - body.distance > BATTLE_FROM {
+        let horse = &mut self.horses[runner];
+        if !horse.is(States::SPURT) && plan.course.distance() - self.traffic.distance(runner) > BATTLE_FROM {
             return;
         }
-        let battling = !body.has_finished()
+        let battling = !self.traffic.finished.contains(runner)
             && self.traffic.around(runner).any(|(_, ahead, _)| (-HOLDS_OFF..=RUNS_DOWN).contains(&ahead));
         let [anyone, composure, fight] = plan.closeness.battle;
         let temperament = Fixed::from(plan.field.horses[horse.stall.entry].temperament) / 100;

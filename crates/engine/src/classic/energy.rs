@@ -4,7 +4,7 @@ use super::Plan;
 use super::ability::AVERAGE;
 use super::pace::Galloper;
 use crate::maths::{pow, product, sqrt};
-use crate::traffic::Body;
+use crate::terrain::Stretch;
 use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, StatPoints};
 use crate::{Horse, Ride, SpeedTerm, States, Tactic};
 
@@ -70,15 +70,15 @@ impl Galloper {
     }
 
     /// Spreads the energy that is left over the ground that is left.
-    pub fn judge_finishing_run(&mut self, plan: &Plan, body: &Body) {
+    pub fn judge_finishing_run(&mut self, plan: &Plan, distance: Metres, stretch: &Stretch) {
         let ability = &plan.abilities[self.stall.entry];
-        let to_go = plan.course.distance() - body.distance;
-        if !self.is(States::SPURT | States::OUT_OF_HP) && !body.stretch.last_straight {
+        let to_go = plan.course.distance() - distance;
+        if !self.is(States::SPURT | States::OUT_OF_HP) && !stretch.last_straight {
             return;
         }
         let kick_cost = if self.is(States::SPURT) { plan.character.kick_cost() } else { Fixed::ONE };
         let straight_cost = plan.character.slope_cost(ability.stamina) * kick_cost;
-        self.ground_cost = if body.stretch.last_straight { straight_cost } else { Fixed::ONE };
+        self.ground_cost = if stretch.last_straight { straight_cost } else { Fixed::ONE };
 
         if self.is(States::OUT_OF_HP) {
             self.target.set(SpeedTerm::Spurt, Fixed::ZERO);

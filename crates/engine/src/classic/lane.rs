@@ -1,8 +1,11 @@
 //! Saving ground on the rail, and finding a way round.
 
+use fearless_simd::Simd;
+
 use super::character::tries_kept;
 use super::{Plan, Race, THINK_EVERY, Thoroughbred};
 use crate::States;
+use crate::traffic::columns::{across, for_blocks};
 use crate::traffic::{Route, Size};
 use crate::units::{Fixed, Metres, MetresPerSecond};
 
@@ -16,29 +19,31 @@ const PATIENCE: MetresPerSecond = fx!(0.15);
 const STRAIGHT_START: Metres = fx!(40);
 
 impl Race {
-    pub(super) fn choose_lane(&mut self, plan: &Plan, runner: usize) {
-        let (horse, body) = (&mut self.horses[runner], &self.traffic[runner]);
-        if body.distance < STRAIGHT_START || !self.traffic.needs_new_lane(runner) {
-            return;
-        }
-        let running = horse.is(States::SPURT);
-        let targets = self.traffic.overtake_targets(runner);
-        let lane = if !targets.is_empty()
-            && (running || body.target_speed > body.speed + PATIENCE && body.front.is_some())
-        {
-            if !horse.lane_dice.passes(self.tick / THINK_EVERY, TRY_CHANCE * tries_kept(&body.stretch)) {
-                return;
+    #[inline(always)]
+    pub(super) fn choose_lanes<V: Simd>(&mut self, simd: V, plan: &Plan) {
+        let traffic = &mut self.traffic;
+        traffic.update_targets(simd, [&{ traffic.paces }, &{ traffic.target_paces }]);
+        for runner in for_blocks!(simd, traffic.field, |block| traffic.needs_new_lane(block)) {
+            let (horse, distance) = (&mut self.horses[runner], traffic.distance(runner));
+            if distance < STRAIGHT_START {
+                continue;
             }
-            self.traffic.overtaking_lane(
-                runner,
-                targets,
-                Route { inward_weight: Fixed::ONE, seeks_rail: false },
-            )
-        } else {
-            let inside = (body.lane - Thoroughbred::LANE).max(Fixed::ZERO);
-            let saves_ground = plan.course.distance() - body.distance > plan.character.home_straight;
-            if saves_ground && body.inner.is_none() { inside } else { body.target_lane }
-        };
-        self.traffic[runner].aim_for(lane);
+            let is_held_up =
+                traffic.front_blocker(runner).is_some() && horse.target.total() > horse.speed + PATIENCE;
+            if traffic.targets.chasers.contains(runner) && (horse.is(States::SPURT) || is_held_up) {
+                let chance = TRY_CHANCE * tries_kept(&traffic[runner].stretch);
+                if !horse.lane_dice.passes(self.tick / THINK_EVERY, chance) {
+                    continue;
+                }
+                let route = Route { inward_percent: 100, seeks_rail: false };
+                traffic.sideways.targets[runner] = traffic.overtaking_lane(simd, runner, route);
+            } else if plan.course.distance() - distance > plan.character.home_straight
+                && !traffic.scan.blocked_inside.contains(runner)
+            {
+                traffic.sideways.targets[runner] =
+                    (traffic.lanes[runner] - across(Thoroughbred::LANE)).max(0);
+            }
+            traffic.sideways.must_choose.remove(runner);
+        }
     }
 }

@@ -10,15 +10,18 @@ mod record;
 #[cfg(test)]
 mod tests;
 
+use fearless_simd::dispatch;
+
 use self::ability::Ability;
 use self::character::Character;
 use self::close_finish::Closeness;
 use self::pace::Galloper;
 use crate::race::Stall;
 use crate::terrain::{Stretch, stretches};
+use crate::traffic::columns::{Column, pace};
 use crate::traffic::{Size, Traffic};
 use crate::units::{COURSE_WIDTH, Fixed, MetresPerSecond, Seconds, Tick, Widths};
-use crate::{ClassicField, Conditions, Course, MAX_RUNNERS, RaceError, Rules, Seed};
+use crate::{ClassicField, Conditions, Course, RaceError, Rules, Seed};
 
 const TICK: Seconds = fx!(0.05);
 /// Jockeys look about them, and think again, twice a second.
@@ -33,7 +36,6 @@ impl Size for Thoroughbred {
     const SIDE_REACH: Widths = Self::LANE;
     const LENGTH: Fixed = fx!(2);
     const LANE_ACCELERATION: Fixed = fx!(0.12);
-    const WIDE_CHARGE: Fixed = Fixed::ONE;
 }
 
 /// The work that all seeds of one race share.
@@ -95,6 +97,7 @@ impl Race {
         for runner in 0..stalls.len() {
             race.set_start_delay(runner, race.horses[runner].start_delay);
         }
+        race.traffic.sideways.top_paces = Column::filled(pace::<Thoroughbred>(lane::SPEED));
         race.think(plan);
         race
     }
@@ -102,28 +105,31 @@ impl Race {
     /// Returns whether any horse is still racing.
     pub fn tick(&mut self, plan: &Plan) -> bool {
         self.tick += 1;
-        self.traffic.find_blockers();
+        dispatch!(self.traffic.level, simd => self.traffic.scan_field(simd));
         if self.tick.is_multiple_of(THINK_EVERY) {
             self.think(plan);
         }
-        for runner in 0..self.horses.len().min(MAX_RUNNERS) {
+        dispatch!(self.traffic.level, simd => self.traffic.change_lanes(simd));
+        for runner in 0..self.horses.len() {
             self.gallop(plan, runner);
         }
-        self.traffic.settle();
+        self.traffic.part_all();
+        self.traffic.update_places();
         !self.traffic.all_home()
     }
 
     /// Every jockey decides from the same picture of the race.
     fn think(&mut self, plan: &Plan) {
         for (runner, horse) in self.horses.iter_mut().enumerate() {
-            horse.choose_pace(plan, &self.traffic[runner]);
+            horse.choose_pace(plan, self.traffic.distance(runner), &self.traffic[runner].stretch);
         }
         self.race_in_a_pack(plan);
         for runner in 0..self.horses.len() {
             self.battle(plan, runner);
-            self.horses[runner].judge_finishing_run(plan, &self.traffic[runner]);
-            self.traffic[runner].target_speed = self.horses[runner].target.total();
-            self.choose_lane(plan, runner);
+            let horse = &mut self.horses[runner];
+            horse.judge_finishing_run(plan, self.traffic.distance(runner), &self.traffic[runner].stretch);
+            self.traffic.target_paces[runner] = pace::<Thoroughbred>(horse.target.total());
         }
+        dispatch!(self.traffic.level, simd => self.choose_lanes(simd, plan));
     }
 }

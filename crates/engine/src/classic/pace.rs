@@ -1,13 +1,15 @@
 //! A horse's own pace, its break from the stalls, and one tick of galloping.
 
 use super::ability::AVERAGE;
-use super::{Plan, Race, TICK, energy, lane};
+use super::{Plan, Race, TICK, Thoroughbred, energy};
 use crate::luck::{Dice, Purpose};
-use crate::maths::pow;
+use crate::maths::{pow, product, quotient};
 use crate::race::Stall;
 use crate::target_speed::TargetSum;
-use crate::traffic::Body;
-use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
+use crate::terrain::Stretch;
+use crate::traffic::FURTHEST;
+use crate::traffic::columns::{along, pace, speed_of};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, Widths};
 use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
 
 /// The share of the base speed that one point of speed is worth.
@@ -67,6 +69,7 @@ pub struct Galloper {
     /// The pace that it would choose with no others about.
     pub own_pace: MetresPerSecond,
     pub target: TargetSum,
+    pub speed: MetresPerSecond,
     /// The part of its speed that costs nothing.
     pub free_speed: MetresPerSecond,
     speed_gain: MetresPerSecond,
@@ -117,6 +120,7 @@ impl Galloper {
             slowest: cruise * BREAK_END,
             own_pace: cruise,
             target,
+            speed: Fixed::ZERO,
             free_speed: Fixed::ZERO,
             speed_gain: (fx!(0.5) + ability.burst.max(Fixed::ZERO) / 200) * TICK,
             speed_cap: None,
@@ -135,12 +139,12 @@ impl Galloper {
     }
 
     /// Sets the terms that hold until the finishing run, and begins that run when it is due.
-    pub fn choose_pace(&mut self, plan: &Plan, body: &Body) {
-        if self.run_started_at.is_none() && body.distance >= self.run_from {
-            self.run_started_at = Some(body.distance);
+    pub fn choose_pace(&mut self, plan: &Plan, distance: Metres, stretch: &Stretch) {
+        if self.run_started_at.is_none() && distance >= self.run_from {
+            self.run_started_at = Some(distance);
             self.states |= States::SPURT;
         }
-        let jostling = body.distance < JOSTLE.min(plan.course.distance() / 3);
+        let jostling = distance < JOSTLE.min(plan.course.distance() / 3);
         let tactic = match (self.tactic, jostling) {
             (Tactic::Front, true) => fx!(0.04),
             (Tactic::Closer, true) => fx!(-0.04),
@@ -151,7 +155,7 @@ impl Galloper {
             Ride::Normal => Fixed::ZERO,
             Ride::AllOut => fx!(0.006),
         };
-        let wander = self.wander_dice.between(body.stretch.section.into(), -WANDER, WANDER);
+        let wander = self.wander_dice.between(stretch.section.into(), -WANDER, WANDER);
         self.own_pace = self.cruise + plan.base_speed * (tactic + ride + wander);
         for (term, share) in [(SpeedTerm::Style, tactic), (SpeedTerm::Ride, ride), (SpeedTerm::Noise, wander)]
         {
@@ -169,29 +173,45 @@ impl Race {
 
     #[inline(always)]
     pub(super) fn gallop(&mut self, plan: &Plan, runner: usize) {
-        let cap = self.traffic.speed_cap(runner);
-        let (horse, body) = (&mut self.horses[runner], &mut self.traffic[runner]);
-        let mut moving_for = TICK;
+        let traffic = &mut self.traffic;
+        let cap = traffic
+            .front_blocker(runner)
+            .map(|blocker| traffic.pace_cap(runner, blocker, traffic.paces[blocker]));
+        let horse = &mut self.horses[runner];
+        let (mut moving_for, target) = (TICK, horse.target.total());
         if horse.is(States::START_DASH) {
             moving_for = (TICK * i64::from(self.tick) - horse.start_delay).clamp(Seconds::ZERO, TICK);
-            body.speed += BREAK_GAIN * (moving_for * 20);
-            if body.speed >= body.target_speed * BREAK_END {
+            horse.speed += BREAK_GAIN * (moving_for * 20);
+            if horse.speed >= target * BREAK_END {
                 horse.states.remove(States::START_DASH | States::LATE_START);
             }
         } else {
-            let mut speed = body.target_speed;
-            if speed != body.speed {
-                speed = speed.min(body.speed + horse.speed_gain).max(body.speed - SPEED_LOSS);
-            }
+            let speed = target.min(horse.speed + horse.speed_gain).max(horse.speed - SPEED_LOSS);
+            horse.speed_cap = cap.map(|cap| speed_of::<Thoroughbred>(cap).max(horse.slowest));
+            horse.speed = horse.speed_cap.map_or(speed, |cap| speed.min(cap));
+        }
+        traffic.follow(runner, &plan.stretches);
 
-            horse.speed_cap = cap.map(|cap| cap.max(horse.slowest));
-            body.speed = horse.speed_cap.map_or(speed, |cap| speed.min(cap));
+        let run = product(horse.speed, moving_for);
+        let lost = ground_lost(run, traffic.lane(runner), &traffic[runner].stretch);
+        traffic.paces[runner] = pace::<Thoroughbred>(horse.speed);
+        traffic.gains[runner] = along(run - lost);
+        traffic.ground_lost[runner] += along(lost);
+        traffic.distances[runner] = (traffic.distances[runner] + traffic.gains[runner]).min(FURTHEST);
+        if !traffic.finished.contains(runner) {
+            horse.spend(horse.speed, moving_for);
+            if traffic.distances[runner] >= traffic.finish_line() {
+                traffic.finish(runner, self.tick, moving_for);
+            }
         }
-        body.follow(&plan.stretches);
-        if !body.has_finished() {
-            horse.spend(body.speed, moving_for);
-        }
-        self.traffic.change_lane(runner, |_| lane::SPEED, Fixed::ZERO);
-        self.traffic.advance(runner, self.tick, moving_for);
     }
+}
+
+/// Course distance is measured along the rail, so running wide round a bend gains less than it covers.
+fn ground_lost(run: Metres, lane: Widths, stretch: &Stretch) -> Metres {
+    if stretch.widening <= 0 || lane.is_zero() {
+        return Metres::ZERO;
+    }
+    let extra = product(stretch.widening, lane);
+    quotient(product(run, extra), Fixed::ONE + extra)
 }

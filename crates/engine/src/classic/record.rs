@@ -50,14 +50,18 @@ impl Race {
     }
 
     pub fn record(&self, timeline: &mut Timeline) {
-        timeline.push_tick(self.horses.iter().zip(self.traffic.bodies()).map(|(horse, body)| Frame {
-            hp: reading(horse.energy),
-            target: horse.target.record(body.target_speed, SpeedTerm::Bounds),
-            speed_cap: horse.speed_cap.map(reading),
-            phase: body.stretch.phase,
-            lane_mode: if body.target_lane > body.lane { LaneMode::Overtake } else { LaneMode::Normal },
-            ..body.frame(horse.states, self.tick)
-        }));
+        let frame = |(runner, horse): (usize, &Galloper)| {
+            let frame = self.traffic.frame(runner, horse.states, self.tick);
+            Frame {
+                hp: reading(horse.energy),
+                target: horse.target.record(horse.target.total(), SpeedTerm::Bounds),
+                speed_cap: horse.speed_cap.map(reading),
+                phase: self.traffic[runner].stretch.phase,
+                lane_mode: if frame.target_lane > frame.lane { LaneMode::Overtake } else { LaneMode::Normal },
+                ..frame
+            }
+        };
+        timeline.push_tick(self.horses.iter().enumerate().map(frame));
         timeline.derive_acceleration();
     }
 
@@ -69,7 +73,7 @@ impl Race {
             spurt_start: horse.run_started_at,
             full_spurt: !horse.is(States::OUT_OF_HP),
             ran_out_of_hp: horse.is(States::OUT_OF_HP),
-            ..self.traffic[runner].result(horse.stall)
+            ..self.traffic.result(runner, horse.stall)
         };
         self.horses.iter().enumerate().map(result).collect()
     }

@@ -25,7 +25,7 @@ word_enum! {
 }
 word_enum! {
     /// Where the starting stalls have a gap.
-    GateSpacing { #[default] AfterNinth = 1, Even, AfterThirteenth }
+    GateSpacing { #[default] AfterNinth = 1, Even, AfterThirteenth, AfterFourteenth, AfterEighth }
 }
 word_enum! {
     /// The four parts of a race, which change at 1/6, 2/3 and 5/6 of its distance.
@@ -67,6 +67,9 @@ pub struct Bend {
 pub struct Narrowing {
     pub span: Span,
     pub share: TenThousandths,
+    /// The share that is left from its end to the line, where the track does not widen fully again.
+    #[serde(default)]
+    pub share_after: Option<TenThousandths>,
 }
 
 /// The range, in seconds, that the winner's shown time is held to.
@@ -169,7 +172,8 @@ impl Course {
         if self.bends.iter().any(too_tight) {
             return fail("give every bend a radius of 5 m or more");
         }
-        if self.narrowing.is_some_and(|narrowing| !(1_000..=10_000).contains(&narrowing.share)) {
+        let mut shares = self.narrowing.iter().flat_map(|it| [Some(it.share), it.share_after]).flatten();
+        if shares.any(|share| !(1_000..=10_000).contains(&share)) {
             return fail("a narrowing must keep 10 to 100 % of the width");
         }
         Ok(())

@@ -13,8 +13,9 @@ word_enum! {
     Rules { #[default] Uma = 1, Classic }
 }
 word_enum! {
-    /// Which server's mechanics run: `Japan` adds four late-race contests.
-    Era { #[default] Global = 1, Japan }
+    /// Which server's mechanics run. `Japan` adds four late-race contests. `EarlyGlobal` is Global before
+    /// July 2026, with no conserved power and simpler position keeping.
+    Era { #[default] Global = 1, Japan, EarlyGlobal }
 }
 
 impl Rules {

@@ -3,7 +3,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 /// What a stat may be on a card, before mood, ground and skills.
-pub const RAW_STATS: RangeInclusive<u16> = 1..=2000;
+pub const RAW_STATS: RangeInclusive<u16> = 1..=3000;
 pub const SKILL_LEVELS: RangeInclusive<u8> = 1..=10;
 pub const MAX_SKILLS_PER_RUNNER: usize = 200;
 
@@ -125,6 +125,9 @@ pub struct Runner {
     pub career_wins: u32,
     pub character: Option<u32>,
     pub player: bool,
+    /// Her team's rank in a career's team race, which adds to every stat. 1 is the best.
+    #[serde(default)]
+    pub team_rank: Option<u8>,
 }
 
 impl Runner {
@@ -144,6 +147,7 @@ impl Runner {
             career_wins: 25,
             character: None,
             player: false,
+            team_rank: None,
         }
     }
 }

@@ -33,7 +33,7 @@ word_enum! {
         /// A share of maximum HP, at once; negative drains.
         Recovery = 9,
         StartDelayFactor = 10,
-        /// Seconds added to a current rush.
+        /// The seconds that a current rush has left, whatever its rolls.
         ExtendRush = 13,
         SetStartDelay = 14,
         /// m/s added to the speed over the ground, with no need to accelerate.
@@ -127,7 +127,7 @@ pub struct Repeat {
     pub limit: u8,
 }
 
-/// Whom an effect reaches. A count takes the nearest first.
+/// Whom an effect reaches. A count is the most that it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {

@@ -25,6 +25,9 @@ pub struct Skill {
     pub wit_check: bool,
     /// Whether [`ValueScaling::GreenSkills`] counts it.
     pub green: bool,
+    /// Whether it is tried for the whole field before any other skill is.
+    #[serde(default)]
+    pub priority: bool,
     /// One or two, tried in order.
     pub alternatives: Vec<Alternative>,
 }

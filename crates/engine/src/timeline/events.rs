@@ -105,4 +105,6 @@ pub enum MissReason {
     Precondition { term: String, tick: Tick },
     /// This term failed when the condition came closest, at `tick`.
     Condition { term: String, tick: Tick },
+    /// In a rebuilt race: its condition held, and yet the game did not fire it.
+    Unexplained,
 }

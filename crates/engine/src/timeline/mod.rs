@@ -1,5 +1,6 @@
 //! A race as it was run. Everything on screen is a pure function of one of these and a play head.
 
+mod agreement;
 mod events;
 mod frame;
 
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use agreement::*;
 pub use events::*;
 pub use frame::*;
 
@@ -38,6 +40,9 @@ pub struct Timeline {
     pub misses: Vec<Miss>,
     /// `None` until the last runner is home.
     pub outcome: Option<Outcome>,
+    /// Only a race rebuilt from a recording has one.
+    #[serde(default)]
+    pub agreement: Option<Agreement>,
 }
 
 bitflags::bitflags! {
@@ -137,6 +142,7 @@ impl Timeline {
             skill_labels: BTreeMap::new(),
             misses: Vec::new(),
             outcome: None,
+            agreement: None,
         }
     }
 

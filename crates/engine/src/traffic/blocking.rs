@@ -1,65 +1,108 @@
-//! Front blocking, side blocking and overlapping.
+//! Front blocking, side blocking, the room beside a runner, and overlapping.
 
-use super::{Blocker, Pair, Size, Traffic, lanes, reach};
+use fearless_simd::prelude::*;
+
+use super::columns::{Across, Along, Pace, across, along, for_blocks, metres, widths, within};
+use super::{RunnerSet, Size, Traffic, lanes, reach};
 use crate::maths::product;
-use crate::units::{Fixed, Metres, MetresPerSecond, Widths};
+use crate::units::Widths;
 
-fn keep_nearer(slot: &mut Option<Blocker>, runner: usize, gap: Fixed) {
-    if slot.is_none_or(|held| gap < held.gap) {
-        *slot = Some(Blocker { runner: runner as u8, gap });
-    }
-}
+/// Nearer the rail than this, she is on it.
+pub const ON_THE_RAIL: Across = across(fx!(0.0001));
 
 impl<S: Size> Traffic<S> {
-    pub fn find_blockers(&mut self) {
-        for runner in std::mem::take(&mut self.blocked) {
-            let body = &mut self.bodies[runner];
-            (body.front, body.inner, body.outer) = (None, None, None);
-        }
-        let bodies = &mut self.bodies;
-        for &Pair { ahead, behind, gap, outside } in &self.neighbours {
-            let apart = outside.abs();
-            self.blocked.insert(ahead);
-            self.blocked.insert(behind);
-            let taper = const { S::ZONES.front_narrowing.strict_div(S::ZONES.front_length) };
-            if gap.is_positive() && apart <= S::ZONES.front_width - taper * gap {
-                keep_nearer(&mut bodies[behind].front, ahead, gap);
-            }
-            if gap < S::ZONES.side_length && apart.is_positive() {
-                let (inner, outer) = if outside.is_positive() { (behind, ahead) } else { (ahead, behind) };
-                keep_nearer(&mut bodies[inner].outer, outer, apart);
-                keep_nearer(&mut bodies[outer].inner, inner, apart);
+    /// Of those close ahead of each follower, the nearest who is inside her tapering box.
+    #[inline(always)]
+    pub(super) fn find_front_blockers(&mut self, followers: RunnerSet) {
+        let taper = const { S::ZONES.front_narrowing.strict_div(S::ZONES.front_length) };
+        let mut blocked = RunnerSet::default();
+        for runner in followers {
+            let mut nearest = Along::MAX;
+            for other in self.scan.close_ahead.set_of(runner) {
+                let gap = self.distances[other] - self.distances[runner];
+                let apart = widths((self.lanes[other] - self.lanes[runner]).abs());
+                if gap < nearest && apart <= S::ZONES.front_width - product(taper, metres(gap)) {
+                    (nearest, self.scan.front_blockers[runner]) = (gap, other as i32);
+                    blocked.insert(runner);
+                }
             }
         }
+        self.scan.blocked_in_front = blocked;
     }
 
-    /// The speed that the runner in front holds her to.
-    pub fn speed_cap(&self, runner: usize) -> Option<MetresPerSecond> {
-        let blocker = self[runner].front?;
-        let easing = const { fx!(0.012).strict_div(S::ZONES.front_length) };
-        Some(product(fx!(0.988) + product(easing, blocker.gap), self[blocker.runner.into()].speed))
+    pub fn front_blocker(&self, runner: usize) -> Option<usize> {
+        self.scan.blocked_in_front.contains(runner).then(|| self.scan.front_blockers[runner] as usize)
     }
 
-    /// Whether the runner beside her, if any, leaves her room to reach a lane.
-    pub fn has_room(&self, runner: usize, lane: Widths) -> bool {
-        let body = &self[runner];
-        let beside = if lane < body.lane { body.inner } else { body.outer };
-        beside.is_none_or(|blocker| lane.dist(body.lane) <= (blocker.gap - S::LANE).max(Widths::ZERO))
+    /// The pace that a blocker who runs at `blocker_pace` holds her to.
+    pub fn pace_cap(&self, runner: usize, blocker: usize, blocker_pace: Pace) -> Pace {
+        let gap = metres(self.scan.distances[blocker] - self.scan.distances[runner]);
+        let share = fx!(0.988) + product(const { fx!(0.012).strict_div(S::ZONES.front_length) }, gap);
+        ((share.to_bits() * i64::from(blocker_pace)) >> 32) as Pace
     }
 
-    pub(super) fn overlap(gap: Metres, outside: Widths) -> bool {
-        gap < reach!(S, 0.4) && outside.abs() < lanes!(S, 0.4)
+    /// Who blocks her inside and outside.
+    pub(super) fn side_blockers(&self, runner: usize) -> [Option<u8>; 2] {
+        let scan = &self.scan;
+        let sides = [
+            (scan.blocked_inside, -scan.inner_gaps[runner]),
+            (scan.blocked_outside, scan.outer_gaps[runner]),
+        ];
+        sides.map(|(blocked, offset)| {
+            let is_there = |&other: &usize| {
+                scan.lanes[other] - scan.lanes[runner] == offset
+                    && (scan.distances[other] - scan.distances[runner]).abs() < along(S::ZONES.side_length)
+            };
+            blocked.contains(runner).then(|| self.field.into_iter().find(is_there))?.map(|other| other as u8)
+        })
     }
 
-    #[inline(never)]
-    pub(super) fn resolve_overlaps(&mut self) {
-        for &Pair { ahead, behind, gap, .. } in &self.neighbours {
-            // An earlier bump may have moved either of them.
-            let outside = self.bodies[ahead].lane - self.bodies[behind].lane;
-            if Self::overlap(gap, outside) {
-                let outer = &mut self.bodies[if outside.is_positive() { ahead } else { behind }];
-                outer.lane = (outer.lane + lanes!(S, 0.4)).min(outer.stretch.widest_lane);
-                outer.bumped = true;
+    /// The innermost and outermost lanes that she can reach.
+    #[inline(always)]
+    pub fn room(&self, runner: usize) -> [Across; 2] {
+        let (scan, lane) = (&self.scan, self.lanes[runner]);
+        let stuck_inside = scan.blocked_inside.contains(runner) || lane <= ON_THE_RAIL;
+        let innermost = if stuck_inside { lane } else { (lane - scan.inner_gaps[runner]).max(0) };
+        let edge = self.sideways.widest[runner].max(lane);
+        let stuck_outside = scan.blocked_outside.contains(runner);
+        [innermost, if stuck_outside { lane } else { (lane + scan.outer_gaps[runner]).min(edge) }]
+    }
+
+    /// Sets a runner who overlaps the one from the gate before hers just outside her.
+    #[inline(always)]
+    pub fn part_neighbours<V: Simd>(&mut self, simd: V) {
+        let (length, width) = (along(reach!(S, 0.4)) - 1, across(lanes!(S, 0.4)) - 1);
+        let overlapping = for_blocks!(simd, self.field, |block| {
+            within(block.get_next(&self.distances) - block.get(&self.distances), -length, length)
+                & within(block.get_next(&self.lanes) - block.get(&self.lanes), -width, width)
+        });
+        // Parting one pair may make the next overlap.
+        for runner in overlapping.into_iter().next().map_or(0..0, |first| first + 1..self.order.len()) {
+            if (self.distances[runner] - self.distances[runner - 1]).abs() <= length
+                && (self.lanes[runner] - self.lanes[runner - 1]).abs() <= width
+            {
+                self.push_out(runner, self.lane(runner - 1) + lanes!(S, 0.4));
+            }
+        }
+    }
+
+    fn push_out(&mut self, runner: usize, lane: Widths) {
+        self.lanes[runner] = across(lane).min(self.sideways.widest[runner]);
+        self.sideways.must_choose.insert(runner);
+    }
+
+    /// Pushes out the outer runner of every pair that overlaps.
+    #[inline(always)]
+    pub fn part_all(&mut self) {
+        for behind in self.field {
+            for ahead in self.scan.close_ahead.set_of(behind) {
+                let further_out = self.lanes[ahead] - self.lanes[behind];
+                if (self.distances[ahead] - self.distances[behind]).abs() < along(reach!(S, 0.4))
+                    && further_out.abs() < across(lanes!(S, 0.4))
+                {
+                    let outer = if further_out > 0 { ahead } else { behind };
+                    self.push_out(outer, self.lane(outer) + lanes!(S, 0.4));
+                }
             }
         }
     }

@@ -2,10 +2,11 @@
 //! [`Size`] of its own runners.
 
 mod blocking;
+pub mod columns;
 mod motion;
 mod order;
-mod outlook;
 mod overtake;
+mod scan;
 mod set;
 mod vision;
 mod zones;
@@ -13,12 +14,15 @@ mod zones;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-pub use order::Pair;
+use fearless_simd::Level;
 pub use overtake::Route;
 pub use set::RunnerSet;
 pub use zones::Zones;
 
-use self::outlook::Outlook;
+use self::columns::{Column, across, along, along_from, metres, pace, speed_of, widths};
+use self::motion::Sideways;
+use self::overtake::Targets;
+use self::scan::Scan;
 use crate::maths::reading;
 use crate::race::Stall;
 use crate::terrain::Stretch;
@@ -35,8 +39,6 @@ pub trait Size: Clone {
     const LENGTH: Fixed;
     /// Widths a second, each second.
     const LANE_ACCELERATION: Fixed;
-    /// The share of the extra ground of running wide that is charged.
-    const WIDE_CHARGE: Fixed;
     const ZONES: Zones = Zones::of::<Self>();
 }
 
@@ -57,34 +59,12 @@ macro_rules! reach {
 use reach;
 
 pub const VISION: Metres = fx!(20);
+/// However long the last runner takes, finishers go no further.
+pub const FURTHEST: columns::Along = along(fx!(8000));
 
-/// Another runner who is in the way, and how far off: ahead in metres, or sideways in widths.
-#[derive(Clone, Copy)]
-pub struct Blocker {
-    pub runner: u8,
-    pub gap: Fixed,
-}
-
-/// What the others can see of a runner.
+/// What is kept for each runner and seldom changes.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
-    pub distance: Metres,
-    pub lane: Widths,
-    /// Over the ground.
-    pub speed: MetresPerSecond,
-    pub target_speed: MetresPerSecond,
-    pub target_lane: Widths,
-    /// Widths a second, in either direction.
-    lane_speed: Fixed,
-    /// The last tick's move; outward is positive.
-    pub lane_step: Widths,
-    pub vision: Metres,
-    pub ground_lost: Metres,
-    pub front: Option<Blocker>,
-    pub inner: Option<Blocker>,
-    pub outer: Option<Blocker>,
-    /// Pushed aside since she last chose a lane.
-    bumped: bool,
     pub place: u8,
     pub previous_place: u8,
     pub finish_time: Option<Seconds>,
@@ -93,113 +73,134 @@ pub struct Body {
     stretch_index: usize,
 }
 
-impl Body {
-    pub fn has_finished(&self) -> bool {
-        self.finish_time.is_some()
-    }
-
-    /// The part of a result that traffic knows.
-    pub fn result(&self, stall: Stall) -> RunnerOutcome {
-        let time = self.finish_time.unwrap_or_default();
-        let Stall { entry, gate } = stall;
-        RunnerOutcome {
-            entry,
-            gate,
-            place: self.place,
-            time,
-            shown_time: time,
-            finish_speed: self.finish_speed,
-            ..RunnerOutcome::default()
-        }
-    }
-
-    /// The part of a frame that traffic knows.
-    pub fn frame(&self, mut states: States, tick: Tick) -> Frame {
-        states.set(States::FINISHED, self.has_finished());
-        // A late start shows once the gates are open.
-        if tick == 0 {
-            states.remove(States::LATE_START);
-        }
-        let who = |blocker: Option<Blocker>| blocker.map(|blocker| blocker.runner);
-        Frame {
-            distance: reading(self.distance),
-            lane: reading(self.lane),
-            speed: reading(self.speed),
-            target_lane: reading(self.target_lane),
-            vision: reading(self.vision),
-            ground_lost: reading(self.ground_lost),
-            place: self.place,
-            states,
-            front_blocker: who(self.front),
-            inner_blocker: who(self.inner),
-            outer_blocker: who(self.outer),
-            ..Frame::default()
-        }
-    }
-}
-
 /// The field, indexed in gate order.
 #[derive(Clone)]
 pub struct Traffic<S> {
+    /// The vector instructions that this processor has.
+    pub level: Level,
+    pub field: RunnerSet,
+    pub finished: RunnerSet,
+    pub distances: Column,
+    pub lanes: Column,
+    /// Over the ground.
+    pub paces: Column,
+    pub target_paces: Column,
+    /// How far her last move took her along the course.
+    pub gains: Column,
+    pub ground_lost: Column,
+    pub places: Column,
+    pub stretch_ends: Column,
+    pub sideways: Sideways,
+    pub scan: Scan,
+    pub targets: Targets,
+    vision: Column,
+    /// Widths for each metre ahead that her cone of vision widens by, in 2^-16.
+    sight_widening: Column,
     bodies: [Body; MAX_RUNNERS],
     /// Furthest along first, as of the last tick's end.
     order: Vec<usize>,
-    /// The ranks in that order whose runner is close behind the one before.
-    close_behind: RunnerSet,
-    /// The pairs who are near enough to block each other.
-    neighbours: Vec<Pair>,
-    /// Those who may have a blocker.
-    blocked: RunnerSet,
-    outlook: Outlook,
     finish_line: Metres,
-    finishers: usize,
-    placed_finishers: usize,
-    /// Whether anyone's place differs from her previous one.
-    pub places_changed: bool,
+    placed_finishers: RunnerSet,
+    /// Those whose place differs from their previous one.
+    pub changed_places: RunnerSet,
     size: PhantomData<S>,
 }
 
 impl<S: Size> Traffic<S> {
     pub fn new(lanes: &[Widths], speed: MetresPerSecond, stretch: Stretch, finish_line: Metres) -> Self {
-        let mut bodies = [Body::default(); MAX_RUNNERS];
-        for ((body, &lane), place) in bodies.iter_mut().zip(lanes).zip(1..) {
-            let lane = lane.min(stretch.widest_lane);
-            let (target_lane, previous_place) = (lane, place);
-            *body =
-                Body { lane, target_lane, speed, vision: VISION, place, previous_place, stretch, ..*body };
-        }
+        let blank = Column::default();
         let mut traffic = Self {
-            bodies,
+            level: Level::new(),
+            field: RunnerSet::before(lanes.len()),
+            finished: RunnerSet::default(),
+            distances: blank,
+            lanes: blank,
+            paces: Column::filled(pace::<S>(speed)),
+            target_paces: blank,
+            gains: blank,
+            ground_lost: blank,
+            places: blank,
+            stretch_ends: Column::filled(along_from(stretch.end)),
+            sideways: Sideways::within(stretch.widest_lane),
+            scan: Scan::default(),
+            targets: Targets::default(),
+            vision: blank,
+            sight_widening: blank,
+            bodies: [Body { stretch, ..Body::default() }; MAX_RUNNERS],
             order: (0..lanes.len()).collect(),
-            close_behind: RunnerSet::default(),
-            neighbours: Vec::new(),
-            blocked: RunnerSet::default(),
-            outlook: Outlook::new(lanes.len()),
             finish_line,
-            finishers: 0,
-            placed_finishers: 0,
-            places_changed: false,
+            placed_finishers: RunnerSet::default(),
+            changed_places: RunnerSet::default(),
             size: PhantomData,
         };
-        (0..lanes.len()).for_each(|runner| traffic.outlook.place(runner, Metres::ZERO, speed));
-        traffic.measure_gaps();
-        traffic.find_neighbours();
+        for (runner, &lane) in lanes.iter().enumerate() {
+            traffic.lanes[runner] = across(lane.min(stretch.widest_lane));
+            traffic.places[runner] = runner as i32 + 1;
+            traffic[runner].place = runner as u8 + 1;
+            traffic[runner].previous_place = runner as u8 + 1;
+            traffic.set_vision(runner, VISION);
+        }
+        traffic.sideways.targets = traffic.lanes;
         traffic
     }
 
-    pub fn bodies(&self) -> &[Body] {
-        &self.bodies[..self.order.len()]
+    pub fn distance(&self, runner: usize) -> Metres {
+        metres(self.distances[runner])
+    }
+
+    pub fn lane(&self, runner: usize) -> Widths {
+        widths(self.lanes[runner])
+    }
+
+    /// Over the ground.
+    pub fn speed(&self, runner: usize) -> MetresPerSecond {
+        speed_of::<S>(self.paces[runner])
     }
 
     /// Everyone else, with how far ahead of `runner` and how far outside her each is.
     pub fn around(&self, runner: usize) -> impl Iterator<Item = (usize, Metres, Widths)> + Clone {
-        let Body { distance, lane, .. } = self[runner];
-        let others = self.bodies().iter().enumerate().filter(move |&(other, _)| other != runner);
-        others.map(move |(other, body)| (other, body.distance - distance, body.lane - lane))
+        let (distance, lane) = (self.distance(runner), self.lane(runner));
+        let others = self.field - RunnerSet::of(runner);
+        others.map(move |other| (other, self.distance(other) - distance, self.lane(other) - lane))
     }
 
     pub fn all_home(&self) -> bool {
-        self.finishers == self.order.len()
+        self.finished == self.field
+    }
+
+    /// The part of a result that traffic knows.
+    pub fn result(&self, runner: usize, Stall { entry, gate }: Stall) -> RunnerOutcome {
+        let Body { place, finish_time, finish_speed, .. } = self[runner];
+        let time = finish_time.unwrap_or_default();
+        RunnerOutcome { entry, gate, place, time, shown_time: time, finish_speed, ..Default::default() }
+    }
+
+    /// The part of a frame that traffic knows.
+    pub fn frame(&self, runner: usize, mut states: States, tick: Tick) -> Frame {
+        states.set(States::FINISHED, self.finished.contains(runner));
+        // A late start shows once the gates are open.
+        if tick == 0 {
+            states.remove(States::LATE_START);
+        }
+        let [inner_blocker, outer_blocker] = self.side_blockers(runner);
+        Frame {
+            distance: reading(self.distance(runner)),
+            lane: reading(self.lane(runner)),
+            speed: reading(self.speed(runner)),
+            target_lane: reading(widths(self.sideways.targets[runner])),
+            vision: reading(metres(self.vision[runner])),
+            ground_lost: reading(metres(self.ground_lost[runner])),
+            place: self[runner].place,
+            states,
+            front_blocker: self.front_blocker(runner).map(|blocker| blocker as u8),
+            inner_blocker,
+            outer_blocker,
+            ..Frame::default()
+        }
+    }
+
+    pub fn finish_line(&self) -> columns::Along {
+        along(self.finish_line)
     }
 }
 

@@ -1,98 +1,120 @@
-//! Moving across the track and along it.
+//! Moving across the track, following its stretches, and crossing the line.
 
-use super::{Body, Size, Traffic, lanes};
-use crate::maths::{product, quotient};
+use fearless_simd::prelude::*;
+
+use super::blocking::ON_THE_RAIL;
+use super::columns::{Block, Column, Flags, across, along_from, for_blocks, metres, pace};
+use super::{RunnerSet, Size, Traffic, lanes};
 use crate::terrain::Stretch;
-use crate::units::{Fixed, Metres, Seconds, Tick, Widths};
+use crate::units::{Fixed, Seconds, Tick, Widths};
 
 /// Widths a second.
 const MAX_LANE_SPEED: Fixed = fx!(0.6);
 
-impl Body {
-    /// Moves her on to the stretch that she has reached. Returns whether it is a new one.
-    pub fn follow(&mut self, stretches: &[Stretch]) -> bool {
-        let moved_on = self.distance >= self.stretch.end;
-        while self.distance >= self.stretch.end {
-            self.stretch_index += 1;
-            self.stretch = stretches[self.stretch_index];
-            self.target_lane = self.target_lane.min(self.stretch.widest_lane);
-        }
-        moved_on
-    }
+/// How each runner is moving across the track.
+#[derive(Clone, Default)]
+pub struct Sideways {
+    pub targets: Column,
+    pub widest: Column,
+    /// In 2^-24 widths a tick: what her speed tends towards, and what skills add to it.
+    pub top_paces: Column,
+    pub bonuses: Column,
+    /// In either direction.
+    paces: Column,
+    /// The last tick's move; outward is positive.
+    pub steps: Column,
+    /// The last move that was not nothing.
+    pub headings: Column,
+    /// For how many ticks she has moved that way.
+    pub moving_ticks: Column,
+    /// Those who choose a lane on their next turn, wherever they are.
+    pub must_choose: RunnerSet,
+}
 
-    pub fn is_blocked_towards(&self, lane: Widths) -> bool {
-        if lane < self.lane { self.inner.is_some() } else { lane > self.lane && self.outer.is_some() }
-    }
-
-    /// A tick in which she is where she wants to be.
-    pub fn hold_lane(&mut self) {
-        (self.lane_speed, self.lane_step, self.bumped) = (Fixed::ZERO, Widths::ZERO, false);
-    }
-
-    pub fn aim_for(&mut self, lane: Widths) {
-        self.target_lane = lane.max(Widths::ZERO).min(self.stretch.widest_lane);
-        self.bumped = false;
+impl Sideways {
+    pub(super) fn within(widest_lane: Widths) -> Self {
+        Self { widest: Column::filled(across(widest_lane)), ..Self::default() }
     }
 }
 
 impl<S: Size> Traffic<S> {
-    /// She picks a lane again when she is nearly in the last one, is kept from it, or was bumped.
-    pub fn needs_new_lane(&self, runner: usize) -> bool {
-        let body = &self[runner];
-        body.target_lane == body.lane
-            || body.target_lane.dist(body.lane) < lanes!(S, 0.5)
-            || body.is_blocked_towards(body.target_lane)
-            || body.bumped
+    /// Moves her on to the stretch that she has reached. If it is a new one, gives the one that she left.
+    pub fn follow(&mut self, runner: usize, stretches: &[Stretch]) -> Option<Stretch> {
+        if self.distances[runner] < self.stretch_ends[runner] {
+            return None;
+        }
+        let (distance, body) = (self.distance(runner), &mut self.bodies[runner]);
+        let left = body.stretch;
+        while distance >= body.stretch.end {
+            body.stretch_index += 1;
+            body.stretch = stretches[body.stretch_index];
+        }
+        self.stretch_ends[runner] = along_from(body.stretch.end);
+        if body.stretch.widest_lane != left.widest_lane {
+            self.sideways.widest[runner] = across(body.stretch.widest_lane);
+            self.sideways.targets[runner] = self.sideways.targets[runner].min(self.sideways.widest[runner]);
+        }
+        Some(left)
     }
 
-    /// One tick's move towards her target lane. `top_speed` and `bonus` are in widths a second.
+    /// Who can move in, and who can move out.
     #[inline(always)]
-    pub fn change_lane(&mut self, runner: usize, top_speed: impl FnOnce(&Body) -> Fixed, bonus: Fixed) {
-        let body = &mut self[runner];
-        let to_go = body.target_lane - body.lane;
-        if to_go.is_zero() {
-            (body.lane_speed, body.lane_step) = (Fixed::ZERO, Widths::ZERO);
-            return;
-        }
-        // Lane speed builds up even while the way is blocked.
-        body.lane_speed =
-            (body.lane_speed + const { S::LANE_ACCELERATION.strict_mul(S::TICK) }).min(top_speed(body));
-        if body.is_blocked_towards(body.target_lane) {
-            body.lane_step = Widths::ZERO;
-            return;
-        }
-        let stride = product((body.lane_speed + bonus).clamp(Fixed::ZERO, MAX_LANE_SPEED), S::TICK);
-        body.lane_step = if to_go.is_positive() {
-            to_go.min(stride)
-        } else {
-            to_go.max(-stride * (Fixed::ONE + body.lane))
-        };
-        body.lane += body.lane_step;
+    pub fn free_sides<V: Simd>(&self, block: Block<V>) -> [Flags<V>; 2] {
+        let lane = block.get(&self.lanes);
+        [
+            lane.simd_gt(ON_THE_RAIL) & !block.flags(self.scan.blocked_inside),
+            lane.simd_lt(block.get(&self.sideways.widest)) & !block.flags(self.scan.blocked_outside),
+        ]
     }
 
-    /// Runs on for the last `seconds` of a tick, and times her if she crosses the line.
+    /// She picks a lane again when she is nearly in the last one, is kept from it, or was told to.
     #[inline(always)]
-    pub fn advance(&mut self, runner: usize, tick: Tick, seconds: Seconds) {
-        let body = &mut self.bodies[runner];
-        let run = product(body.speed, seconds);
-        let mut gained = run;
-        if body.stretch.widening.is_positive() && body.lane.is_positive() {
-            let lost = ground_lost::<S>(run, body);
-            (gained, body.ground_lost) = (run - lost, body.ground_lost + lost);
-        }
-        body.distance += gained;
-        self.outlook.place(runner, body.distance, body.speed);
-        if body.distance >= self.finish_line && !body.has_finished() {
-            let overshoot = (body.distance - self.finish_line) / gained;
-            body.finish_time = Some(S::TICK * i64::from(tick) - seconds * overshoot);
-            body.finish_speed = body.speed;
-            self.finishers += 1;
-        }
+    pub fn needs_new_lane<V: Simd>(&self, block: Block<V>) -> Flags<V> {
+        let to_go = block.get(&self.sideways.targets) - block.get(&self.lanes);
+        let [free_inside, free_outside] = self.free_sides(block);
+        to_go.abs().simd_lt(across(lanes!(S, 0.5)))
+            | to_go.simd_lt(0) & !free_inside
+            | to_go.simd_gt(0) & !free_outside
+            | block.flags(self.sideways.must_choose)
     }
-}
 
-/// Course distance is measured along the rail, so running wide round a bend gains less than it covers.
-fn ground_lost<S: Size>(run: Metres, body: &Body) -> Metres {
-    let extra = product(body.stretch.widening, body.lane);
-    product(quotient(product(run, extra), Fixed::ONE + extra), S::WIDE_CHARGE)
+    /// One tick's move towards each target lane.
+    #[inline(always)]
+    pub fn change_lanes<V: Simd>(&mut self, simd: V) {
+        let change = const { pace::<S>(S::LANE_ACCELERATION.strict_mul(S::TICK)) };
+        for_blocks!(simd, self.field, |block| {
+            let [free_inside, free_outside] = self.free_sides(block);
+            let (sideways, lane) = (&mut self.sideways, block.get(&self.lanes));
+            let to_go = block.get(&sideways.targets) - lane;
+            let (inward, outward, there) = (to_go.simd_lt(0), to_go.simd_gt(0), to_go.simd_eq(0));
+            let moves = inward & free_inside | outward & free_outside;
+
+            // Lane speed builds up even while the way is blocked.
+            let old_pace = block.get(&sideways.paces);
+            let new_pace = block.get(&sideways.top_paces).min(old_pace + change).max(old_pace - change);
+            let most = const { pace::<S>(MAX_LANE_SPEED) };
+            let stride = ((new_pace + block.get(&sideways.bonuses)).max(0).min(most) + 8) >> 4;
+            let inward_stride = stride + ((stride * (lane >> 8)) >> 12);
+            let step = block.only(moves, to_go.min(stride).max(block.all(0) - inward_stride));
+            let lands = step.simd_eq(to_go);
+            block.put(&mut sideways.paces, there.select(old_pace, block.only(!lands, new_pace)));
+            block.put(&mut sideways.steps, step);
+            block.put(&mut self.lanes, lane + step);
+
+            let (heading, ticks) = (block.get(&sideways.headings), block.get(&sideways.moving_ticks));
+            let keeps_on = moves & (heading ^ step).simd_ge(0);
+            block.put(&mut sideways.moving_ticks, block.only(!there, keeps_on.select(ticks + 1, ticks)));
+            block.put(&mut sideways.headings, moves.select(step, heading));
+            moves
+        });
+    }
+
+    /// Times a runner whose last move, over the last `seconds` of this tick, took her past the line.
+    pub fn finish(&mut self, runner: usize, tick: Tick, seconds: Seconds) {
+        let past = self.distance(runner) - self.finish_line;
+        let overshoot = past.checked_div(metres(self.gains[runner])).unwrap_or_default().min(Fixed::ONE);
+        self.bodies[runner].finish_time = Some(S::TICK * i64::from(tick) - seconds * overshoot);
+        self.bodies[runner].finish_speed = self.speed(runner);
+        self.finished.insert(runner);
+    }
 }

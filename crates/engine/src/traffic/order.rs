@@ -1,25 +1,11 @@
-//! The running order, places, and who is near whom.
+//! The running order, and places.
 
 use std::cmp::Reverse;
 
-use super::{Body, RunnerSet, Size, Traffic};
-use crate::units::{Fixed, Metres, Widths};
-
-/// Two runners near each other along the course.
-#[derive(Clone, Copy)]
-pub struct Pair {
-    pub ahead: usize,
-    pub behind: usize,
-    pub gap: Metres,
-    /// How much further from the rail the one ahead is.
-    pub outside: Widths,
-}
+use super::{RunnerSet, Size, Traffic};
+use crate::units::Metres;
 
 impl<S: Size> Traffic<S> {
-    /// The furthest apart that any rule looks for a pair: blocking, or the 3 m of a duel.
-    const CLOSE: Metres =
-        if S::ZONES.front_length.to_bits() > fx!(3).to_bits() { S::ZONES.front_length } else { fx!(3) };
-
     /// Runners from the front of the field to the back.
     pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone {
         self.order.iter().copied()
@@ -35,91 +21,42 @@ impl<S: Size> Traffic<S> {
     }
 
     pub fn behind_leader(&self, runner: usize) -> Metres {
-        self[self.leader()].distance - self[runner].distance
+        self.distance(self.leader()) - self.distance(runner)
     }
 
-    /// Ends a tick: sorts the field, updates places and parts runners who overlap.
-    pub fn settle(&mut self) {
-        let reordered = !self.measure_gaps();
-        if reordered {
-            self.order.sort_by_key(|&runner| Reverse(self.bodies[runner].distance));
-            self.measure_gaps();
-        }
-        if reordered || self.places_changed || self.finishers != self.placed_finishers {
-            self.update_places();
-        }
-        if self.find_neighbours() {
-            self.resolve_overlaps();
-            self.find_neighbours();
-        }
-    }
-
-    /// Notes who is close behind the runner before her. Returns whether the order still holds.
-    pub(super) fn measure_gaps(&mut self) -> bool {
-        let (mut close_behind, mut before) = (RunnerSet::default(), Metres::MAX);
-        for (rank, &runner) in self.order.iter().enumerate() {
-            let distance = self.bodies[runner].distance;
-            let gap = std::mem::replace(&mut before, distance) - distance;
-            if gap <= Self::CLOSE {
-                if gap.is_negative() {
-                    return false;
-                }
-                close_behind.insert(rank);
-            }
-        }
-        self.close_behind = close_behind;
-        true
-    }
-
-    /// Visits each pair at most `along` and `across` apart, from the front of the field.
+    /// Sorts the field by distance and then by gate, and gives each her place.
     #[inline(always)]
-    pub fn for_pairs_within(&self, along: Metres, across: Widths, mut visit: impl FnMut(Pair)) {
-        debug_assert!(along <= Self::CLOSE);
-        for rank in self.close_behind {
-            let [ahead, followers @ ..] = &self.order[rank - 1..] else { continue };
-            let Body { distance, lane, .. } = self[*ahead];
-            for &behind in followers {
-                let gap = distance - self[behind].distance;
-                if gap > along {
-                    break;
-                }
-                let outside = lane - self[behind].lane;
-                if outside.abs() <= across {
-                    visit(Pair { ahead: *ahead, behind, gap, outside });
-                }
-            }
+    pub fn update_places(&mut self) {
+        let (mut before, mut unsure) = (i32::MAX, false);
+        for &runner in &self.order {
+            unsure |= self.distances[runner] >= before;
+            before = self.distances[runner];
+        }
+        for runner in std::mem::take(&mut self.changed_places) {
+            self.bodies[runner].previous_place = self.bodies[runner].place;
+        }
+        if unsure || self.finished != self.placed_finishers {
+            self.sort();
         }
     }
 
-    /// Returns whether any two overlap.
-    #[inline(always)]
-    pub(super) fn find_neighbours(&mut self) -> bool {
-        let (mut neighbours, mut overlap) = (std::mem::take(&mut self.neighbours), false);
-        neighbours.clear();
-        let (length, width) = (S::ZONES.front_length, S::ZONES.side_width);
-        self.for_pairs_within(length - Fixed::DELTA, width - Fixed::DELTA, |pair| {
-            if Self::overlap(pair.gap, pair.outside) {
-                overlap = true;
-            }
-            neighbours.push(pair);
-        });
-        self.neighbours = neighbours;
-        overlap
-    }
-
-    fn update_places(&mut self) {
-        (self.places_changed, self.placed_finishers) = (false, self.finishers);
+    #[inline(never)]
+    fn sort(&mut self) {
+        self.order.sort_by_key(|&runner| (Reverse(self.distances[runner]), runner));
+        let newly_home = self.finished - std::mem::replace(&mut self.placed_finishers, self.finished);
         for (rank, &runner) in self.order.iter().enumerate() {
-            let earlier = |time| {
-                let beat_her = |&(other, body): &(usize, &Body)| {
-                    body.finish_time.is_some_and(|other_time| (other_time, other) < (time, runner))
-                };
-                self.bodies[..self.order.len()].iter().enumerate().filter(beat_her).count()
+            let result = |runner: usize| (self.bodies[runner].finish_time, runner);
+            let place = if newly_home.contains(runner) {
+                self.finished.filter(|&other| result(other) <= result(runner)).count() as u8
+            } else if self.finished.contains(runner) {
+                continue;
+            } else {
+                rank as u8 + 1
             };
-            let place = self.bodies[runner].finish_time.map_or(rank, earlier) as u8 + 1;
-            let body = &mut self.bodies[runner];
-            body.previous_place = std::mem::replace(&mut body.place, place);
-            self.places_changed |= body.previous_place != place;
+            if place != self.bodies[runner].place {
+                (self.bodies[runner].place, self.places[runner]) = (place, place.into());
+                self.changed_places |= RunnerSet::of(runner);
+            }
         }
     }
 }

@@ -1,109 +1,149 @@
 //! Whom a runner wants to pass, and the lane in which to do it.
 
-use super::outlook::CATCH_UP_SECONDS;
-use super::vision::sees;
-use super::{Body, RunnerSet, Size, Traffic, lanes, reach};
-use crate::units::{Fixed, Metres, Widths};
+use fearless_simd::prelude::*;
 
-const NEAREST_TARGET: Metres = fx!(1);
-const FURTHEST_TARGET: Metres = fx!(20);
+use super::columns::{Across, Along, Column, across, along, for_blocks, within};
+use super::{RunnerSet, Size, Traffic, lanes, reach};
+use crate::MAX_RUNNERS;
+
+/// Each runner's list of those whom she wants to pass.
+#[derive(Clone, Default)]
+pub struct Targets {
+    /// For each runner, the set of them.
+    pub lists: Column,
+    /// Those whose list has anyone.
+    pub chasers: RunnerSet,
+    /// By runner and target: its rank in her list, among all that were ever added.
+    added: [[u32; MAX_RUNNERS]; MAX_RUNNERS],
+    additions: u32,
+}
 
 /// How a runner weighs her ways past.
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// What a move towards the rail costs, where the same move outward costs 1.
-    pub inward_weight: Fixed,
+    /// What a move towards the rail costs, in percent of the same move outward.
+    pub inward_percent: i64,
     /// Whether she also tries one lane further in, rather than straight on.
     pub seeks_rail: bool,
 }
 
 impl<S: Size> Traffic<S> {
-    fn wants_to_pass(body: &Body, other: &Body) -> bool {
-        let ahead = other.distance - body.distance;
-        (other.target_speed < body.target_speed || other.front.is_some() && other.speed < body.target_speed)
-            && (NEAREST_TARGET..=FURTHEST_TARGET).contains(&ahead)
-            && sees::<S>(body, other)
-            && ahead < (body.speed - other.speed) * CATCH_UP_SECONDS
-    }
-
+    /// Brings the lists up to date. Of a runner in an earlier gate, who has moved already, she reads the
+    /// `moved` pace and target pace.
     #[inline(always)]
-    pub fn overtake_targets(&self, runner: usize) -> RunnerSet {
-        let body = &self[runner];
-        let mut targets =
-            body.front.map_or(RunnerSet::default(), |blocker| RunnerSet::of(blocker.runner.into()));
-        for other in self.outlook.catching(runner, NEAREST_TARGET, FURTHEST_TARGET) {
-            if Self::wants_to_pass(body, &self[other]) {
-                targets.insert(other);
+    pub fn update_targets<V: Simd>(&mut self, simd: V, moved: [&Column; 2]) {
+        let (scan, targets) = (&self.scan, &mut self.targets);
+        // She wants to pass those who aim lower than she does, or are held below that.
+        let [mut hindrance_before, mut hindrance_after] = [Column::default(); 2];
+        for_blocks!(simd, self.field, |block| {
+            let blocked = block.flags(scan.blocked_in_front);
+            let (pace, target) = (block.get(&self.paces), block.get(&self.target_paces));
+            block.put(&mut hindrance_before, blocked.select(pace.min(target), target));
+            let (pace, target) = (block.get(moved[0]), block.get(moved[1]));
+            block.put(&mut hindrance_after, blocked.select(pace.min(target), target));
+            blocked
+        });
+        let (mut joining, mut chasers) = (Column::default(), RunnerSet::default());
+        let with_newcomers = for_blocks!(simd, self.field, |block| {
+            let (aim, mut slower, mut bit) = (block.get(&self.target_paces), block.all(0), block.all(1));
+            for other in 0..self.order.len() {
+                let has_not_moved = block.flags(RunnerSet::before(other));
+                let hindrance = has_not_moved
+                    .select(block.all(hindrance_before[other]), block.all(hindrance_after[other]));
+                slower = hindrance.simd_lt(aim).select(slower | bit, slower);
+                bit += bit;
             }
+            let (qualified, listed) = (slower & block.get(&scan.catching), block.get(&targets.lists));
+            block.put(&mut joining, qualified);
+            chasers |= block.members((qualified & listed).simd_ne(0));
+            let newcomers = (qualified & !listed).simd_ne(0) | block.flags(scan.blocked_in_front);
+            block.put(&mut targets.lists, newcomers.select(listed, qualified & listed));
+            newcomers
+        });
+        for runner in with_newcomers {
+            let (listed, qualified) = (self.targets.lists.set_of(runner), joining.set_of(runner));
+            let blocker = self.front_blocker(runner).map_or(RunnerSet::default(), RunnerSet::of);
+            let kept = qualified & (listed | self.visible(simd, runner));
+            // A blocker who does not qualify is dropped, and added again at the end.
+            for target in (kept - listed).chain(blocker - kept) {
+                self.targets.additions += 1;
+                self.targets.added[runner][target] = self.targets.additions;
+            }
+            self.targets.lists[runner] = (kept | blocker).0.cast_signed();
+            chasers.set(runner, !(kept | blocker).is_empty());
         }
-        targets
+        self.targets.chasers = chasers & self.field;
     }
 
-    pub fn is_overtake_target(&self, runner: usize) -> bool {
-        self.outlook.ahead(runner, -FURTHEST_TARGET, Metres::ZERO).map(|chaser| &self[chaser]).any(|chaser| {
-            chaser.front.is_some_and(|blocker| usize::from(blocker.runner) == runner)
-                || Self::wants_to_pass(chaser, &self[runner])
-        })
-    }
-
-    /// The cheapest open lane past `targets`, of whom there is one at least, or her own if none is open.
-    #[inline(never)]
-    pub fn overtaking_lane(&self, runner: usize, targets: RunnerSet, route: Route) -> Widths {
-        let body = &self[runner];
-        let (nearest, furthest) = (targets.map(|target| self[target].distance))
-            .fold((Metres::MAX, Metres::ZERO), |(nearest, furthest), at| (nearest.min(at), furthest.max(at)));
-
-        let mut ahead = self.outlook.ahead(runner, Metres::ZERO, furthest + reach!(S, 3.5) - body.distance);
-        ahead.remove(runner);
-
-        let is_open = |lane: Widths, until: Metres| {
-            let in_the_way = |other: &Body| {
-                other.lane.dist(lane) <= lanes!(S, 0.8) && other.distance <= until && sees::<S>(body, other)
-            };
-            (Widths::ZERO..=body.stretch.widest_lane).contains(&lane)
-                && self.has_room(runner, lane)
-                && !ahead.into_iter().any(|other| in_the_way(&self[other]))
-        };
-        let cost = |lane: Widths| {
-            if lane < body.lane { (body.lane - lane) * route.inward_weight } else { lane - body.lane }
+    /// The cheapest open lane past her targets, or her own if none is open.
+    #[inline(always)]
+    pub fn overtaking_lane<V: Simd>(&self, simd: V, runner: usize, route: Route) -> Across {
+        let (own, targets) = (self.lanes[runner], self.targets.lists.set_of(runner));
+        let ([innermost, outermost], one_lane) = (self.room(runner), across(S::LANE));
+        let visible = self.visible(simd, runner);
+        let distances = &self.distances;
+        let cost = |lane: Across| {
+            let gap = i64::from(lane - own);
+            if gap < 0 { -gap * route.inward_percent } else { gap * 100 }
         };
 
-        let usual = if route.seeks_rail && body.lane >= S::LANE { body.lane - S::LANE } else { body.lane };
-        let mut best = if is_open(usual, nearest + reach!(S, 3)) {
-            (cost(usual), usual)
-        } else {
-            (Fixed::MAX, body.lane)
-        };
-        if best.0.is_zero() {
-            return best.1;
+        // Of equal costs, the earliest in her list wins, and her usual lane comes last.
+        let mut best = ((i64::MAX, u32::MAX), own);
+        let usual = if route.seeks_rail && innermost < own && own > one_lane { own - one_lane } else { own };
+        let nearest = targets.map(|target| distances[target] + along(reach!(S, 3))).min();
+        if self.is_open(simd, visible, usual, nearest.unwrap_or(Along::MAX)) {
+            if usual == own {
+                return own;
+            }
+            best = ((cost(usual), u32::MAX), usual);
         }
         for target in targets {
-            let target = &self[target];
-            let abreast = |&other: &usize| {
-                (Metres::ZERO..=reach!(S, 3)).contains(&(self[other].distance - target.distance))
-                    && sees::<S>(body, &self[other])
-            };
-            let crowd = ahead.filter(abreast).collect();
             for side in [-1, 1] {
-                let edge = self.edge_of_crowd(target, side, crowd);
-                let lane = edge.lane + S::LANE * side;
-                if cost(lane) < best.0 && is_open(lane, edge.distance + reach!(S, 0.5)) {
-                    best = (cost(lane), lane);
+                // The crowd can only take the lane further from her target.
+                let closest = self.lanes[target] + one_lane * side;
+                let out_of_reach = if side < 0 { closest < innermost } else { closest > outermost };
+                if out_of_reach || (closest - own) * side > 0 && cost(closest) > best.0.0 {
+                    continue;
+                }
+                let edge = self.edge_of_crowd(simd, target, side);
+                let lane = self.lanes[edge] + one_lane * side;
+                let rank = (cost(lane), self.targets.added[runner][target]);
+                if rank < best.0
+                    && (innermost..=outermost).contains(&lane)
+                    && self.is_open(simd, visible, lane, distances[edge] + along(reach!(S, 0.5)))
+                {
+                    best = (rank, lane);
                 }
             }
         }
         best.1
     }
 
+    /// Whether none of those whom she sees is in a lane, up to `until`.
+    #[inline(always)]
+    fn is_open<V: Simd>(&self, simd: V, visible: RunnerSet, lane: Across, until: Along) -> bool {
+        let width = across(lanes!(S, 0.8));
+        let in_the_way = for_blocks!(simd, self.field, |block| {
+            let distance = block.get(&self.distances);
+            (block.get(&self.lanes) - lane).abs().simd_le(width) & distance.simd_le(until)
+        });
+        (in_the_way & visible).is_empty()
+    }
+
     /// Steps from runner to runner of a crowd, inward (`side` -1) or outward (1), until there is a gap.
     #[inline(always)]
-    fn edge_of_crowd<'a>(&'a self, mut edge: &'a Body, side: i64, crowd: RunnerSet) -> &'a Body {
-        let next_to = |edge: &Body, other: &Body| {
-            (Widths::DELTA..lanes!(S, 2)).contains(&((other.lane - edge.lane) * side))
-        };
-        while let Some(next) = crowd.map(|other| &self[other]).find(|other| next_to(edge, other)) {
-            edge = next;
+    fn edge_of_crowd<V: Simd>(&self, simd: V, mut edge: usize, side: i32) -> usize {
+        let reach = across(lanes!(S, 2)) - 1;
+        let (low, high) = if side < 0 { (-reach, -1) } else { (1, reach) };
+        loop {
+            let next_to_it = for_blocks!(simd, self.field, |block| {
+                within(block.get(&self.distances) - self.distances[edge], 0, along(reach!(S, 3)))
+                    & within(block.get(&self.lanes) - self.lanes[edge], low, high)
+            });
+            match next_to_it.min_by_key(|&other| -self.lanes[other] * side) {
+                Some(further) => edge = further,
+                None => return edge,
+            }
         }
-        edge
     }
 }

@@ -1,18 +1,27 @@
-use super::{Body, RunnerSet, Size, Traffic, Zones};
-use crate::maths::product;
+//! Whom a runner can see.
 
-pub(super) fn sees<S: Size>(body: &Body, other: &Body) -> bool {
-    let (ahead, aside) = (other.distance - body.distance, other.lane.dist(body.lane));
-    let Zones { sight_width, sight_widening, .. } = S::ZONES;
-    !ahead.is_negative()
-        && ahead <= body.vision
-        && (aside <= sight_width
-            || product(aside - sight_width, body.vision) <= product(ahead, sight_widening))
-}
+use fearless_simd::prelude::*;
+
+use super::columns::{across, along, for_blocks, narrow, within};
+use super::{RunnerSet, Size, Traffic};
+use crate::units::Metres;
 
 impl<S: Size> Traffic<S> {
-    pub fn visible(&self, runner: usize) -> RunnerSet {
-        let others = self.around(runner).map(|(other, ..)| other);
-        others.filter(|&other| sees::<S>(&self[runner], &self[other])).collect()
+    /// The cone is as wide at its far end however far that is.
+    pub fn set_vision(&mut self, runner: usize, vision: Metres) {
+        self.vision[runner] = along(vision);
+        self.sight_widening[runner] = narrow(S::ZONES.sight_widening / vision.max(Metres::ONE), 16);
+    }
+
+    /// As of the scan.
+    #[inline(always)]
+    pub fn visible<V: Simd>(&self, simd: V, runner: usize) -> RunnerSet {
+        let scan = &self.scan;
+        for_blocks!(simd, self.field - RunnerSet::of(runner), |block| {
+            let ahead = block.get(&scan.distances) - scan.distances[runner];
+            let apart = (block.get(&scan.lanes) - scan.lanes[runner]).abs();
+            let cone = (((ahead >> 4) * self.sight_widening[runner]) >> 8) + across(S::ZONES.sight_width);
+            within(ahead, 0, self.vision[runner]) & apart.simd_le(cone)
+        })
     }
 }

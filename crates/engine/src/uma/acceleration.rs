@@ -3,7 +3,7 @@ use super::start;
 use super::stats::by_aptitude;
 use crate::maths::sqrt;
 use crate::units::{Fixed, MetresPerSecondSquared, StatPoints};
-use crate::{Aptitudes, KeepMode, Phase, States};
+use crate::{Aptitudes, Era, KeepMode, Phase, States};
 
 pub fn from_power(power: StatPoints, aptitudes: Aptitudes) -> Fixed {
     sqrt(power * 500)
@@ -12,8 +12,8 @@ pub fn from_power(power: StatPoints, aptitudes: Aptitudes) -> Fixed {
 }
 
 impl Racer {
-    pub fn acceleration(&self, uphill: bool) -> MetresPerSecondSquared {
-        let base = if uphill { fx!(0.0004) } else { fx!(0.0006) };
+    pub fn acceleration(&self) -> MetresPerSecondSquared {
+        let base = if self.downhill.gradient > 0 { fx!(0.0004) } else { fx!(0.0006) };
         let style = self.by_style(match self.phase {
             Phase::Early => table![1, 0.985, 0.975, 0.945, 1.17],
             Phase::Mid => table![1, 1, 1, 1, 0.94],
@@ -33,10 +33,10 @@ impl Racer {
         total.max(Fixed::ZERO)
     }
 
-    pub fn deceleration(&self) -> MetresPerSecondSquared {
+    pub fn deceleration(&self, era: Era) -> MetresPerSecondSquared {
         match self.phase {
             _ if self.is(States::OUT_OF_HP) => fx!(1.2),
-            _ if self.keep.mode == KeepMode::PaceDown => fx!(0.5),
+            _ if self.keep.mode == KeepMode::PaceDown && era != Era::EarlyGlobal => fx!(0.5),
             Phase::Early => fx!(1.2),
             Phase::Mid => fx!(0.8),
             Phase::Late | Phase::Last => fx!(1),

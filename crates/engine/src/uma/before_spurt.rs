@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::racer::Racer;
 use super::{Plan, Race, Uma, ticks};
-use crate::luck::Dice;
+use crate::luck::{Luck, Purpose};
 use crate::maths::{pow, sqrt, tier};
 use crate::traffic::lanes;
 use crate::units::{Fixed, Hp, Metres, MetresPerSecond, StatPoints, Tick};
@@ -29,12 +29,11 @@ pub struct Burst {
     next_check: Tick,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct BeforeSpurt {
     pub compete: Burst,
     pub secure_lead: Burst,
     next_stamina_check: Tick,
-    dice: Dice,
 }
 
 /// The rolls of one check. Roll 0 of the stream is her stamina margin.
@@ -43,16 +42,6 @@ enum Roll {
     Compete = 1,
     SecureLead,
     StaminaKeep,
-}
-
-impl BeforeSpurt {
-    pub fn new(dice: Dice) -> Self {
-        Self { compete: Burst::default(), secure_lead: Burst::default(), next_stamina_check: 0, dice }
-    }
-
-    fn passes(&mut self, roll: Roll, tick: Tick, chance: Fixed) -> bool {
-        self.dice.passes(tick / CHECK_EVERY * 4 + roll as u32, chance)
-    }
 }
 
 /// Whether a check falls due, and if so when the next does.
@@ -88,27 +77,35 @@ fn desirable_lead(ahead: Style, behind: Style) -> Option<i32> {
 }
 
 impl Racer {
-    pub fn may_burst(&self) -> bool {
-        SECTIONS.contains(&self.section) || self.is(States::COMPETE_BEFORE_SPURT | States::SECURE_LEAD)
+    pub fn before_spurt_due(&self) -> Tick {
+        let BeforeSpurt { compete, secure_lead, next_stamina_check } = &self.before_spurt;
+        let ends = |state, burst: &Burst| if self.is(state) { burst.until } else { Tick::MAX };
+        let next_check = compete.next_check.min(secure_lead.next_check).min(*next_stamina_check);
+        (if SECTIONS.contains(&self.section) { next_check } else { Tick::MAX })
+            .min(ends(States::COMPETE_BEFORE_SPURT, compete))
+            .min(ends(States::SECURE_LEAD, secure_lead))
     }
 
-    fn begin_burst(&mut self, state: States, speed: MetresPerSecond, cost: Hp, tick: Tick) {
+    fn passes(&self, luck: &mut Luck, roll: Roll, tick: Tick, chance: Fixed) -> bool {
+        luck.passes(self.occasion(Purpose::BeforeSpurt, tick / CHECK_EVERY * 4 + roll as u32), chance)
+    }
+
+    fn begin_burst(&mut self, state: States, speed: MetresPerSecond, tick: Tick) {
         let BeforeSpurt { compete, secure_lead, .. } = &mut self.before_spurt;
         let burst = if state == States::SECURE_LEAD { secure_lead } else { compete };
         *burst = Burst { speed, until: tick + BURST, next_check: tick + BURST + REST };
         self.set(state, true);
-        self.lose_hp(cost);
     }
 
-    fn keep_stamina(&mut self, plan: &Plan, distance: Metres, tick: Tick) {
+    fn keep_stamina(&mut self, plan: &Plan, luck: &mut Luck, distance: Metres, hp: Hp, tick: Tick) {
         let late_start = plan.course.phase_start(Phase::Late);
         let needed = self.hp_per_metre(plan, Phase::Mid, self.style_speed(plan, Phase::Mid))
             * (late_start - distance)
             + self.hp_per_metre(plan, Phase::Late, self.top_spurt_speed(plan))
                 * (plan.course.distance() - late_start);
-        let margin = self.before_spurt.dice.between(0, fx!(1.035), fx!(1.04));
+        let margin = luck.roll(self.occasion(Purpose::BeforeSpurt, 0)).lerp(fx!(1.035), fx!(1.04));
         let chance = stamina_keep_chance(self.stats.wit);
-        if self.hp < needed * margin && self.before_spurt.passes(Roll::StaminaKeep, tick, chance) {
+        if hp < needed * margin && self.passes(luck, Roll::StaminaKeep, tick, chance) {
             self.set(States::STAMINA_KEEP, true);
         }
     }
@@ -128,7 +125,13 @@ impl Race {
             return;
         }
         if due(&mut racer.before_spurt.next_stamina_check, tick) {
-            racer.keep_stamina(plan, self.traffic[runner].distance, tick);
+            racer.keep_stamina(
+                plan,
+                &mut self.luck,
+                self.traffic.distance(runner),
+                self.strides.hp(runner),
+                tick,
+            );
         }
         if due(&mut racer.before_spurt.compete.next_check, tick) && !racer.is(States::STAMINA_KEEP) {
             self.compete(plan, runner);
@@ -155,12 +158,13 @@ impl Race {
             .any(|(_, ahead, outside)| ahead.abs() < 3 && outside.abs() < lanes!(Uma, 3));
         let alone = self.when_alone(runner, table![1.1, 1, 1, 1, 2]);
         let racer = &mut self.racers[runner];
-        if (far || crowded) && racer.before_spurt.passes(Roll::Compete, self.tick, COMPETE_CHANCE) {
+        if (far || crowded) && racer.passes(&mut self.luck, Roll::Compete, self.tick, COMPETE_CHANCE) {
             let strength = sqrt(racer.stats.power / 1500) * 2 + pow(racer.stats.guts / 3000, fx!(0.2));
             let speed = strength / 10 * racer.by_style(table![0.8, 1, 1, 1, 0.2]) * alone;
             let crowd_cost = if far { Fixed::ZERO } else { fx!(0.5) };
             let cost = (racer.by_style(table![1.2, 1, 1, 1, 1.5]) * cost_by_distance(plan) + crowd_cost) * 20;
-            racer.begin_burst(States::COMPETE_BEFORE_SPURT, speed, cost, self.tick);
+            racer.begin_burst(States::COMPETE_BEFORE_SPURT, speed, self.tick);
+            self.lose_hp(runner, cost);
         }
     }
 
@@ -172,11 +176,12 @@ impl Race {
         });
         let alone = self.when_alone(runner, table![2, 1, 1, 1, 7]);
         let racer = &mut self.racers[runner];
-        if pressed && racer.before_spurt.passes(Roll::SecureLead, self.tick, SECURE_LEAD_CHANCE) {
+        if pressed && racer.passes(&mut self.luck, Roll::SecureLead, self.tick, SECURE_LEAD_CHANCE) {
             let speed =
                 sqrt(racer.stats.guts / 2000) * fx!(0.3) * racer.by_style(table![1, 1, 0.8, 0, 0.2]) * alone;
             let cost = racer.by_style(table![1, 0.8, 0.8, 0, 1.2]) * cost_by_distance(plan) * 20;
-            racer.begin_burst(States::SECURE_LEAD, speed, cost, self.tick);
+            racer.begin_burst(States::SECURE_LEAD, speed, self.tick);
+            self.lose_hp(runner, cost);
         }
     }
 }

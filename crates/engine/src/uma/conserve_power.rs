@@ -3,65 +3,72 @@
 use super::racer::Racer;
 use super::{Plan, stats, ticks};
 use crate::maths::sqrt;
-use crate::traffic::Body;
-use crate::units::{Fixed, Seconds, Tick};
-use crate::{DistanceType, KeepMode, States};
+use crate::units::{Fixed, Metres, Seconds, StatPoints, Tick};
+use crate::{DistanceType, Era, KeepMode, States};
 
 const SECOND: Tick = ticks(fx!(1));
-/// How long after a hindrance the gauge charges again.
-const RECOVERY: Tick = ticks(fx!(2.5));
+/// How long after a stop the gauge begins to count again.
+const RECOVERY: Tick = ticks(fx!(1.5));
 const SHORTEST_RELEASE: Seconds = fx!(0.2);
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct ConservedPower {
+    /// Her power above 1200, as it was at the gate.
+    excess: StatPoints,
     gauge: Fixed,
-    last_charge: Tick,
-    hindered_until: Tick,
-    rushed: bool,
-    struggled: bool,
+    /// `Tick::MAX` while the gauge is stopped.
+    pub next_charge: Tick,
+    /// What a rush and a spot struggle have left of the release.
+    activity: Fixed,
     pub release_until: Tick,
 }
 
+impl Default for ConservedPower {
+    fn default() -> Self {
+        let (excess, gauge) = (Fixed::ZERO, Fixed::ZERO);
+        Self { excess, gauge, next_charge: Tick::MAX, activity: Fixed::ONE, release_until: 0 }
+    }
+}
+
 impl ConservedPower {
-    pub fn hinder(&mut self, tick: Tick) {
-        self.hindered_until = tick + RECOVERY;
-    }
-
-    pub fn next_charge(&self, plan: &Plan, body: &Body) -> Tick {
-        if body.distance < plan.keep_until { self.last_charge + SECOND } else { Tick::MAX }
-    }
-
     pub fn spill_in_rush(&mut self) {
         self.gauge *= fx!(0.8);
-        self.rushed = true;
+        self.activity *= fx!(0.8);
     }
 
     pub fn spill_in_struggle(&mut self) {
         self.gauge *= fx!(0.95);
-        self.struggled = true;
+        self.activity *= fx!(0.98);
     }
 }
 
 impl Racer {
-    pub fn conserve_power(&mut self, plan: &Plan, body: &Body, tick: Tick) {
-        if body.distance >= plan.keep_until {
+    pub fn fix_conserved_power(&mut self, plan: &Plan) {
+        let excess =
+            plan.builds[self.stall.entry].unhalved.power + self.modifiers.stats.power - stats::OVERCAP;
+        if excess > 0 && plan.field.era != Era::EarlyGlobal {
+            (self.power.excess, self.power.next_charge) = (excess, SECOND);
+        }
+    }
+
+    pub fn conserve_power(&mut self, plan: &Plan, distance: Metres, tick: Tick) {
+        if self.power.excess.is_zero() {
             return;
         }
-        if body.front.is_some() || self.is(States::RUSHED | States::SPOT_STRUGGLE) {
-            self.power.hinder(tick);
-        }
-        if tick >= self.power.last_charge + SECOND {
-            self.power.last_charge = tick;
-            if tick >= self.power.hindered_until {
-                let gain = if self.keep.mode == KeepMode::PaceDown { fx!(6.7) } else { fx!(4.2) };
-                self.power.gauge += gain * self.by_style(table![1, 0.75, 1, 0.7, 1]);
-            }
+        let at_ease = matches!(self.keep.mode, KeepMode::Normal | KeepMode::PaceDown)
+            && !self.is(States::RUSHED | States::SPOT_STRUGGLE);
+        if !at_ease || distance >= plan.keep_until {
+            self.power.next_charge = Tick::MAX;
+        } else if self.power.next_charge == Tick::MAX {
+            self.power.next_charge = tick + RECOVERY + SECOND - 1;
+        } else if tick >= self.power.next_charge {
+            self.power.next_charge = tick + SECOND;
+            let gain = if self.keep.mode == KeepMode::PaceDown { fx!(6.7) } else { fx!(4.2) };
+            self.power.gauge += gain * self.by_style(table![1, 0.75, 1, 0.7, 1]);
         }
     }
 
     pub fn release_power(&mut self, plan: &Plan, tick: Tick) {
-        let excess =
-            plan.builds[self.stall.entry].unhalved.power + self.modifiers.stats.power - stats::OVERCAP;
         let (by_style, by_distance) = match plan.course.distance_type() {
             DistanceType::Sprint => (table![1, 0.7, 0.75, 0.7, 1], fx!(0.45)),
             DistanceType::Mile => (table![1, 0.8, 0.7, 0.75, 1], fx!(1)),
@@ -69,16 +76,12 @@ impl Racer {
             DistanceType::Long => (table![1, 0.9, 1, 0.9, 1], fx!(0.8)),
         };
         let duration = self.power.gauge * sqrt(plan.course.distance()) * by_distance / 1450;
-        if excess <= 0 || duration <= SHORTEST_RELEASE {
+        if duration <= SHORTEST_RELEASE {
             return;
         }
-        let activity = match self.power {
-            ConservedPower { rushed: true, .. } => fx!(0.8),
-            ConservedPower { struggled: true, .. } => fx!(0.98),
-            _ => Fixed::ONE,
-        };
-        self.release_acceleration = sqrt(excess * 130) / 1000 * self.by_style(by_style) * activity;
-        self.power.release_until = tick + ticks(duration);
+        self.release_acceleration =
+            sqrt(self.power.excess * 130) / 1000 * self.by_style(by_style) * self.power.activity;
+        self.power.release_until = tick + ticks(duration) + 1;
         self.set(States::POWER_RELEASE, true);
     }
 

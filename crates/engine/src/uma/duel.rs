@@ -1,14 +1,16 @@
 //! Duels: runners who stay side by side on the last straight spur each other on.
 
-use super::Race;
+use super::{Race, Uma, ticks};
 use crate::maths::pow;
-use crate::traffic::{Pair, RunnerSet};
+use crate::traffic::RunnerSet;
+use crate::traffic::columns::{Column, pace};
 use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints, Tick, Widths};
 use crate::{MAX_RUNNERS, States};
 
-const CLOSE_ALONG: Metres = fx!(3);
-const CLOSE_ACROSS: Widths = fx!(0.25);
-const CLOSE_FOR: Tick = 31;
+pub const CLOSE_ALONG: Metres = fx!(3);
+pub const CLOSE_ACROSS: Widths = fx!(0.25);
+/// Counted from the scan after the first.
+const CLOSE_FOR: Tick = ticks(fx!(2));
 const SPEED_GAP: MetresPerSecond = fx!(0.6);
 const HP_TO_ENTER: Fixed = fx!(0.15);
 const HP_TO_STAY: Fixed = fx!(0.05);
@@ -22,74 +24,89 @@ pub fn acceleration(guts: StatPoints) -> MetresPerSecondSquared {
     pow(guts * 160, fx!(0.59)) / 10_000
 }
 
-/// The first and latest tick of a pair's unbroken closeness.
-#[derive(Clone, Copy, Default)]
-struct Closeness {
-    since: Tick,
-    latest: Tick,
-}
-
 #[derive(Clone, Default)]
 pub struct Duels {
-    /// By the lower index of the pair, then the higher.
-    closeness: [[Closeness; MAX_RUNNERS]; MAX_RUNNERS],
-    /// Present and former. A runner who has some and is not duelling never duels again.
+    /// For each runner, those who were close to her at the last scan.
+    close: [RunnerSet; MAX_RUNNERS],
+    /// By runner and partner: the first scan of their unbroken closeness.
+    close_since: [[Tick; MAX_RUNNERS]; MAX_RUNNERS],
+    /// For each runner, those who have been close for long enough and are at like speeds; and who has any.
     partners: [RunnerSet; MAX_RUNNERS],
+    with_partners: RunnerSet,
+    /// For each runner, everyone who has been in her duel. One who has left a duel never duels again.
+    groups: [RunnerSet; MAX_RUNNERS],
+    entered: RunnerSet,
     duelling: RunnerSet,
 }
 
 impl Duels {
     pub fn entered_by(&self, runner: usize) -> bool {
-        !self.partners[runner].is_empty()
+        self.entered.contains(runner)
     }
 }
 
 impl Race {
+    /// `close` holds each runner's neighbours at this tick's scan.
+    pub(super) fn time_closeness(&mut self, close: &Column, on_straight: RunnerSet) {
+        let (duels, traffic) = (&mut self.duels, &self.traffic);
+        duels.with_partners = RunnerSet::default();
+        for runner in traffic.field - duels.entered - traffic.finished {
+            let counted = if on_straight.contains(runner) { traffic.field } else { on_straight };
+            let now = close.set_of(runner) & counted;
+            for partner in now - std::mem::replace(&mut duels.close[runner], now) {
+                duels.close_since[runner][partner] = self.tick;
+            }
+            let will_duel = |&partner: &usize| {
+                self.tick >= duels.close_since[runner][partner] + CLOSE_FOR
+                    && (traffic.paces[runner] - traffic.paces[partner]).abs()
+                        <= const { pace::<Uma>(SPEED_GAP) }
+            };
+            duels.partners[runner] = now.filter(will_duel).collect();
+            duels.with_partners.set(runner, !duels.partners[runner].is_empty());
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn update_duels(&mut self) {
-        if !self.traffic[self.traffic.leader()].stretch.last_straight {
+        for runner in self.duels.with_partners {
+            self.enter_duel(runner);
+        }
+        for runner in self.duels.duelling - self.traffic.finished {
+            let is_near = |other: usize| {
+                self.traffic.distance(other).dist(self.traffic.distance(runner)) <= OUT_OF_TOUCH
+            };
+            let in_touch = (self.duels.groups[runner] - RunnerSet::of(runner)).any(is_near);
+            if !in_touch || !self.has_hp_share(runner, HP_TO_STAY) {
+                self.duels.duelling.remove(runner);
+                self.racer_mut(runner).set(States::DUEL, false);
+            }
+        }
+    }
+
+    fn enter_duel(&mut self, runner: usize) {
+        let top_half = self.racers.len().div_ceil(2) as u8;
+        if self.duels.entered_by(runner) || !self.has_hp_share(runner, HP_TO_ENTER) {
             return;
         }
-        for runner in self.duels.duelling {
-            let distance = self.traffic[runner].distance;
-            let in_touch = self.duels.partners[runner]
-                .into_iter()
-                .any(|other| self.traffic[other].distance.dist(distance) <= OUT_OF_TOUCH);
-            if !in_touch || !self.racers[runner].has_hp_share(HP_TO_STAY) {
-                self.duels.duelling.remove(runner);
-                self.racers[runner].set(States::DUEL, false);
-            }
-        }
+        let is_able = |&partner: &usize| {
+            self.traffic[runner].place.min(self.traffic[partner].place) <= top_half
+                && self.has_hp_share(partner, HP_TO_ENTER)
+        };
+        let longest = self.duels.partners[runner]
+            .filter(is_able)
+            .min_by_key(|&other| self.duels.close_since[runner][other]);
+        let has_left = self.duels.entered - self.duels.duelling;
+        let Some(partner) = longest.filter(|&partner| !has_left.contains(partner)) else { return };
 
-        let (tick, duels, racers) = (self.tick, &mut self.duels, &mut self.racers);
-        let top_half = racers.len().div_ceil(2) as u8;
-        self.traffic.for_pairs_within(CLOSE_ALONG, CLOSE_ACROSS, |Pair { ahead, behind, .. }| {
-            let (first, second) = (&self.traffic[ahead], &self.traffic[behind]);
-            if !second.stretch.last_straight || first.has_finished() {
-                return;
-            }
-            let closeness = &mut duels.closeness[ahead.min(behind)][ahead.max(behind)];
-            if closeness.latest + 1 != tick {
-                closeness.since = tick;
-            }
-            closeness.latest = tick;
-            if tick + 1 < closeness.since + CLOSE_FOR || duels.partners[ahead].contains(behind) {
-                return;
-            }
-            let able = |runner: usize| {
-                (duels.duelling.contains(runner) || !duels.entered_by(runner))
-                    && racers[runner].has_hp_share(HP_TO_ENTER)
-            };
-            if first.place <= top_half
-                && first.speed.dist(second.speed) <= SPEED_GAP
-                && able(ahead)
-                && able(behind)
-            {
-                for (runner, partner) in [(ahead, behind), (behind, ahead)] {
-                    duels.partners[runner].insert(partner);
-                    duels.duelling.insert(runner);
-                    racers[runner].set(States::DUEL, true);
-                }
-            }
-        });
+        let pair = RunnerSet::of(runner) | RunnerSet::of(partner);
+        let group = self.duels.groups[partner] | pair;
+        for member in group {
+            self.duels.groups[member] = group;
+        }
+        self.duels.entered |= pair;
+        self.duels.duelling |= pair;
+        for member in pair {
+            self.racer_mut(member).set(States::DUEL, true);
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Stamina as HP: how much she has, and what running costs.
 
 use super::racer::Racer;
-use super::{Plan, TICK, start};
+use super::{Plan, Race};
 use crate::maths::sqrt;
-use crate::units::{Fixed, Hp, MetresPerSecond, StatPoints};
+use crate::units::{Fixed, Hp, MetresPerSecond, Reading, StatPoints};
 use crate::{Ground, KeepMode, Phase, States, Style, Sum, Surface};
 
 /// HP a second, for each unit of squared effort: 20 at the base speed, where the effort is 12.
 const DRAIN: Fixed = fx!(20).strict_div_int(144);
+/// Effort is her speed above the base speed, plus this.
+pub const BASE_EFFORT: MetresPerSecond = fx!(12);
 const DOWNHILL_FACTOR: Fixed = fx!(0.4);
 
 fn from_stamina(racer: &Racer) -> [Hp; 2] {
@@ -16,7 +18,7 @@ fn from_stamina(racer: &Racer) -> [Hp; 2] {
 }
 
 pub fn max_hp(racer: &Racer, plan: &Plan) -> Hp {
-    from_stamina(racer)[1] + plan.course.distance()
+    Reading::from_num(from_stamina(racer)[1] + plan.course.distance()).into()
 }
 
 pub fn max_hp_sum(racer: &Racer, plan: &Plan) -> Sum {
@@ -40,7 +42,7 @@ pub fn guts_factor(guts: StatPoints) -> Fixed {
 }
 
 fn squared_effort(plan: &Plan, speed: MetresPerSecond) -> Fixed {
-    let effort = speed - plan.base_speed + fx!(12);
+    let effort = speed - plan.base_speed + BASE_EFFORT;
     effort * effort
 }
 
@@ -54,6 +56,7 @@ impl Racer {
         squared_effort(plan, speed) * self.phase_drain(plan, phase) / speed
     }
 
+    /// HP a second, for each unit of squared effort.
     pub fn drain_factor(&self, plan: &Plan) -> Fixed {
         let runaway = self.style == Style::Runaway;
         let state = match (self.is(States::SPOT_STRUGGLE), self.is(States::RUSHED)) {
@@ -66,44 +69,39 @@ impl Racer {
             (false, false) => Fixed::ONE,
         };
         let downhill = if self.is(States::DOWNHILL) { DOWNHILL_FACTOR } else { Fixed::ONE };
-        self.phase_drain(plan, self.phase) * state * downhill * TICK
+        self.phase_drain(plan, self.phase) * state * downhill
     }
+}
 
-    /// Pays for this tick's running. The start dash costs what the base speed would.
-    #[inline(always)]
-    pub fn spend_hp(&mut self, plan: &Plan) {
-        let mut speed = self.speed;
-        if self.is(States::START_DASH) {
-            if speed >= plan.base_speed * start::DASH_END {
-                self.set(States::START_DASH | States::LATE_START, false);
-            }
-            speed = plan.base_speed;
+impl Race {
+    pub(super) fn lose_hp(&mut self, runner: usize, amount: Hp) {
+        self.strides.set_hp(runner, (self.strides.hp(runner) - amount).max(Hp::ZERO));
+        if self.strides.hp(runner).is_zero() {
+            self.run_out_of_hp(runner);
         }
-        self.lose_hp(squared_effort(plan, speed) * self.drain);
     }
 
-    pub fn lose_hp(&mut self, amount: Hp) {
-        self.hp -= amount;
-        if !self.hp.is_positive() {
-            self.hp = Hp::ZERO;
-            self.ran_out_of_hp = true;
-            if !self.is(States::OUT_OF_HP) {
-                self.set(States::OUT_OF_HP, true);
-            }
+    pub(super) fn run_out_of_hp(&mut self, runner: usize) {
+        let (tick, racer) = (self.tick, self.racer_mut(runner));
+        if !racer.is(States::OUT_OF_HP) {
+            racer.emptied_at = Some(tick);
+            racer.set(States::OUT_OF_HP, true);
         }
     }
 
     /// Recovers a share of her maximum, or loses it if negative. Only a recovery changes her plans.
-    pub fn recover(&mut self, share: Fixed) {
+    pub(super) fn recover(&mut self, runner: usize, share: Fixed) {
+        let max_hp = self.racers[runner].max_hp;
         if share <= 0 {
-            return self.lose_hp(-share * self.max_hp);
+            return self.lose_hp(runner, -share * max_hp);
         }
-        self.hp = (self.hp + share * self.max_hp).min(self.max_hp);
-        self.set(States::OUT_OF_HP | States::STAMINA_KEEP, false);
-        self.spurt.reconsider();
+        self.strides.set_hp(runner, (self.strides.hp(runner) + share * max_hp).min(max_hp));
+        let racer = self.racer_mut(runner);
+        racer.set(States::OUT_OF_HP | States::STAMINA_KEEP, false);
+        racer.spurt.reconsider();
     }
 
-    pub fn has_hp_share(&self, share: Fixed) -> bool {
-        self.hp >= self.max_hp * share
+    pub(super) fn has_hp_share(&self, runner: usize, share: Fixed) -> bool {
+        self.strides.hp(runner) >= self.racers[runner].max_hp * share
     }
 }

@@ -1,103 +1,195 @@
 //! Choosing a target lane, in normal, overtake or fixed mode, and the speed of moving to it.
 
-use super::racer::{Racer, StartRoll};
-use super::{Plan, Uma, ticks};
-use crate::traffic::{Body, Route, Traffic, lanes};
-use crate::units::{Fixed, Tick, Widths};
-use crate::{KeepMode, LaneMode, Phase, States};
+use fearless_simd::prelude::*;
+
+use super::{Plan, Race, Uma, ticks};
+use crate::luck::Purpose;
+use crate::traffic::columns::{Across, Block, Column, Values, across, for_blocks, pace};
+use crate::traffic::{Route, RunnerSet, lanes};
+use crate::units::{Tick, Widths};
+use crate::{KeepMode, LaneMode, MAX_RUNNERS, Phase, States};
 
 /// How long overtake mode outlasts its targets.
 const LINGER: Tick = ticks(fx!(1.5));
-const PACE_DOWN_LANE: Widths = fx!(0.18);
-const STEP_IN: Widths = fx!(0.05);
+const PACE_DOWN_LANE: Across = across(fx!(0.18));
+/// The furthest that she aims at once, in normal and fixed mode.
+const STEP: Across = across(fx!(0.05));
+/// Mid-race she moves away from a runner this near inside her, until they are `ELBOW_ROOM` apart.
+const TOO_NEAR: Across = across(lanes!(Uma, 1.75));
+const ELBOW_ROOM: Across = across(lanes!(Uma, 2));
+/// In a column of lanes.
+const NO_LANE: Across = -1;
 
 #[derive(Clone, Default)]
-pub struct LanePlan {
-    pub mode: LaneMode,
-    overtaking_until: Tick,
-    /// Where she fans out to from the final corner.
-    extra: Option<Widths>,
-    pub moved_last_tick: bool,
+pub struct Steering {
+    /// Those who have left the gate, on a course where lanes are chosen.
+    pub under_way: RunnerSet,
+    /// Those who are too near the move-lane point to overtake.
+    settling: RunnerSet,
+    /// Those whose lane a skill fixes.
+    fixed: RunnerSet,
+    /// Those on the final corner who have not drawn an extra lane yet.
+    need_extra_lane: RunnerSet,
+    /// Those whose targets are gone, and when each then leaves overtake mode.
+    lingering: RunnerSet,
+    lingers_until: [Tick; MAX_RUNNERS],
+    /// The mode of each runner's last choice, if it was not the normal one.
+    chose_to_overtake: RunnerSet,
+    chose_fixed_lane: RunnerSet,
+
+    // What normal mode asks of each runner as things stand.
+    set_lanes: Column,
+    extra_lanes: Column,
+    steps_in: Column,
+    too_near: Column,
+    /// Her top lane pace, and what it gains for each width from the rail and each 256 places back.
+    lane_paces: Column,
+    paces_by_lane: Column,
+    paces_by_place: Column,
 }
 
-impl Racer {
-    pub fn set_extra_lane(&mut self, body: &Body) {
-        if body.stretch.final_corner && self.lane.extra.is_none() {
-            let fan = (body.lane * 10).min(Widths::ONE) / 2;
-            self.lane.extra = Some(fan + self.roll(StartRoll::ExtraLane) / 10);
+impl Steering {
+    pub fn mode(&self, runner: usize) -> LaneMode {
+        match (self.chose_to_overtake.contains(runner), self.chose_fixed_lane.contains(runner)) {
+            (true, _) => LaneMode::Overtake,
+            (_, true) => LaneMode::Fixed,
+            _ => LaneMode::Normal,
         }
     }
+}
 
-    /// Widths a second.
-    fn top_lane_speed(&self, plan: &Plan, body: &Body) -> Fixed {
-        let speed = fx!(0.006) + fx!(0.00002) * self.stats.power;
-        if self.phase >= Phase::Late {
-            speed * (Fixed::ONE + fx!(0.01) * i64::from(body.place - 1))
-        } else if body.stretch.before_lane_point {
-            speed * (Fixed::ONE + body.lane * plan.per_widest_lane * fx!(0.05))
+impl Race {
+    pub(super) fn refresh_steering(&mut self, plan: &Plan, runner: usize) {
+        let (racer, steering, stretch) =
+            (&self.racers[runner], &mut self.steering, &self.traffic[runner].stretch);
+        steering.settling.set(runner, stretch.settling);
+        steering.fixed.set(runner, racer.modifiers.fixed_lane.is_some());
+        steering.need_extra_lane.set(runner, stretch.final_corner && racer.extra_lane.is_none());
+        let Steering { set_lanes, extra_lanes, steps_in, too_near, .. } = steering;
+        [set_lanes[runner], extra_lanes[runner], steps_in[runner], too_near[runner]] =
+            match (racer.extra_lane, racer.phase) {
+                _ if racer.is(States::OUT_OF_HP) => [NO_LANE, NO_LANE, 0, 0],
+                _ if racer.keep.mode == KeepMode::PaceDown => [PACE_DOWN_LANE, NO_LANE, 0, 0],
+                (Some(extra), _) => [NO_LANE, across(extra), 0, 0],
+                (None, Phase::Early) => [NO_LANE, NO_LANE, STEP, 0],
+                (None, Phase::Mid) => [NO_LANE, NO_LANE, STEP, TOO_NEAR],
+                (None, Phase::Late | Phase::Last) => [NO_LANE, NO_LANE, 0, 0],
+            };
+
+        let speed = fx!(0.006) + fx!(0.00002) * racer.stats.power;
+        steering.lane_paces[runner] = pace::<Uma>(speed);
+        (steering.paces_by_lane[runner], steering.paces_by_place[runner]) = if racer.phase >= Phase::Late {
+            (0, pace::<Uma>(speed * fx!(2.56)))
+        } else if stretch.before_lane_point {
+            (pace::<Uma>(speed * plan.per_widest_lane * fx!(0.05)), 0)
         } else {
-            speed
-        }
+            (0, 0)
+        };
+        self.traffic.sideways.bonuses[runner] = pace::<Uma>(racer.modifiers.lane_speed);
     }
 
     #[inline(always)]
-    pub fn steer(&mut self, plan: &Plan, traffic: &mut Traffic<Uma>, runner: usize, tick: Tick) {
-        self.lane.moved_last_tick = traffic[runner].lane_step != Widths::ZERO;
-        if let Some(lane) = self.modifiers.fixed_lane {
-            self.lane.mode = LaneMode::Fixed;
-            let body = &mut traffic[runner];
-            body.aim_for(if body.is_blocked_towards(lane) { body.lane } else { lane });
-        } else if traffic.needs_new_lane(runner) {
-            let lane = self.choose_lane(traffic, runner, tick);
-            let body = &mut traffic[runner];
-            if lane == body.lane && lane == body.target_lane {
-                return body.hold_lane();
-            }
-            body.aim_for(lane);
+    pub(super) fn steer<V: Simd>(&mut self, simd: V, plan: &Plan) {
+        let were_chasing = self.traffic.targets.chasers;
+        self.traffic.update_targets(simd, [&self.strides.next.paces, &self.strides.next.targets]);
+        let chasers = self.traffic.targets.chasers;
+        self.linger(were_chasing - chasers);
+
+        let traffic = &self.traffic;
+        let choosers = for_blocks!(simd, traffic.field, |block| traffic.needs_new_lane(block));
+        let choosers = (choosers | chasers) & self.steering.under_way;
+        self.traffic.sideways.must_choose = RunnerSet::default();
+        for runner in choosers & self.steering.need_extra_lane {
+            self.draw_extra_lane(plan, runner);
         }
-        traffic.change_lane(runner, |body| self.top_lane_speed(plan, body), self.modifiers.lane_speed);
+        for_blocks!(simd, self.traffic.field, |block| {
+            let target = block
+                .flags(choosers)
+                .select(self.normal_lanes(block), block.get(&self.traffic.sideways.targets));
+            block.put(&mut self.traffic.sideways.targets, target);
+            let top_pace = self.top_lane_paces(block);
+            block.put(&mut self.traffic.sideways.top_paces, top_pace);
+            block.flags(choosers)
+        });
+
+        let steering = &mut self.steering;
+        let overtaking = choosers & ((chasers | steering.lingering) - steering.settling);
+        let fixed = (choosers & steering.fixed) - overtaking;
+        steering.chose_to_overtake = (steering.chose_to_overtake - choosers) | overtaking;
+        steering.chose_fixed_lane = (steering.chose_fixed_lane - choosers) | fixed;
+        for runner in overtaking {
+            self.traffic.sideways.targets[runner] = self.overtaking_lane(simd, runner);
+        }
+        for runner in fixed {
+            self.traffic.sideways.targets[runner] = self.fixed_lane(runner);
+        }
+        self.traffic.change_lanes(simd);
+    }
+
+    /// Starts the timer of those who have `just_lost` their targets, and runs the others'.
+    #[inline(always)]
+    fn linger(&mut self, just_lost: RunnerSet) {
+        let steering = &mut self.steering;
+        for runner in just_lost {
+            steering.lingers_until[runner] = self.tick + LINGER - 1;
+        }
+        steering.lingering = (steering.lingering | just_lost) - self.traffic.targets.chasers;
+        let run_out: RunnerSet =
+            steering.lingering.filter(|&runner| self.tick >= steering.lingers_until[runner]).collect();
+        steering.lingering = steering.lingering - run_out;
+        self.traffic.sideways.must_choose |= run_out;
+    }
+
+    #[inline(never)]
+    fn draw_extra_lane(&mut self, plan: &Plan, runner: usize) {
+        let racer = &mut self.racers[runner];
+        let fan = (self.traffic.lane(runner) * 10).min(Widths::ONE) / 2;
+        let lane = fan + self.luck.roll(racer.occasion(Purpose::ExtraLane, 0)) * fx!(0.1);
+        racer.extra_lane = Some(lane.min(self.traffic[runner].stretch.widest_lane));
+        self.refresh_steering(plan, runner);
     }
 
     #[inline(always)]
-    fn choose_lane(&mut self, traffic: &Traffic<Uma>, runner: usize, tick: Tick) -> Widths {
-        if !traffic[runner].stretch.settling {
-            let targets = traffic.overtake_targets(runner);
-            if !targets.is_empty() {
-                self.lane.overtaking_until = tick + LINGER;
-            }
-            if tick < self.lane.overtaking_until {
-                self.lane.mode = LaneMode::Overtake;
-                let inward_weight = table![100, 1, 1.15, 1.15][self.phase as usize];
-                let route = Route { inward_weight, seeks_rail: self.phase <= Phase::Mid };
-                let lane = if targets.is_empty() {
-                    traffic[runner].lane
-                } else {
-                    traffic.overtaking_lane(runner, targets, route)
-                };
-                return self
-                    .lane
-                    .extra
-                    .filter(|&extra| lane < extra && traffic.has_room(runner, extra))
-                    .unwrap_or(lane);
-            }
-        }
-        self.lane.mode = LaneMode::Normal;
-        self.normal_lane(&traffic[runner])
+    fn top_lane_paces<V: Simd>(&self, block: Block<V>) -> Values<V> {
+        let (steering, traffic) = (&self.steering, &self.traffic);
+        block.get(&steering.lane_paces)
+            + (((block.get(&traffic.lanes) >> 8) * block.get(&steering.paces_by_lane)) >> 12)
+            + (((block.get(&traffic.places) - 1) * block.get(&steering.paces_by_place)) >> 8)
     }
 
     #[inline(always)]
-    fn normal_lane(&self, body: &Body) -> Widths {
-        if self.is(States::OUT_OF_HP) {
-            return body.lane;
-        }
-        match (self.lane.extra, body.inner) {
-            _ if self.keep.mode == KeepMode::PaceDown => PACE_DOWN_LANE,
-            (Some(extra), _) if body.outer.is_none() => extra.max(body.lane),
-            (None, None) if self.phase <= Phase::Mid => (body.lane - STEP_IN).max(Widths::ZERO),
-            (None, Some(inside)) if self.phase == Phase::Mid && inside.gap < lanes!(Uma, 1.75) => {
-                body.lane - inside.gap + lanes!(Uma, 2)
+    fn normal_lanes<V: Simd>(&self, block: Block<V>) -> Values<V> {
+        let (steering, traffic) = (&self.steering, &self.traffic);
+        let (lane, [free_inside, free_outside]) = (block.get(&traffic.lanes), traffic.free_sides(block));
+        let (set_lane, inner_gap) =
+            (block.get(&steering.set_lanes), block.get(&traffic.scan.last_inner_gaps));
+        let fanning_out = block.only(free_outside, (block.get(&steering.extra_lanes) - lane).max(0));
+        let moving_in = block.only(free_inside, block.get(&steering.steps_in));
+        let giving_way =
+            block.only(inner_gap.simd_lt(block.get(&steering.too_near)), block.all(ELBOW_ROOM) - inner_gap);
+        let target = lane + (fanning_out + giving_way).min(STEP) - moving_in;
+        set_lane.simd_eq(NO_LANE).select(target, set_lane).max(0).min(block.get(&traffic.sideways.widest))
+    }
+
+    #[inline(always)]
+    fn overtaking_lane<V: Simd>(&self, simd: V, runner: usize) -> Across {
+        let (racer, traffic) = (&self.racers[runner], &self.traffic);
+        let inward_percent = [10_000, 100, 115, 115][racer.phase as usize];
+        let route = Route { inward_percent, seeks_rail: racer.phase <= Phase::Mid };
+        let lane = traffic.overtaking_lane(simd, runner, route);
+        match racer.extra_lane.or(racer.modifiers.fixed_lane).map(across) {
+            Some(wider)
+                if lane >= traffic.lanes[runner] && wider > lane && wider <= traffic.room(runner)[1] =>
+            {
+                wider
             }
-            _ => body.lane,
+            _ => lane,
         }
+    }
+
+    fn fixed_lane(&self, runner: usize) -> Across {
+        let (lane, [innermost, outermost]) = (self.traffic.lanes[runner], self.traffic.room(runner));
+        let wanted = self.racers[runner].modifiers.fixed_lane.map_or(lane, across);
+        wanted.clamp(lane - STEP, lane + STEP).clamp(innermost, outermost)
     }
 }

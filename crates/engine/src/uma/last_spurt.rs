@@ -1,57 +1,49 @@
 //! Planning the last spurt, and planning it again after a recovery.
 
-use super::Plan;
 use super::racer::Racer;
-use crate::luck::Dice;
+use super::speed::HIGHEST_SPEED;
+use super::{Plan, Race, TICK};
+use crate::luck::{Luck, Purpose};
 use crate::maths::pow;
-use crate::units::{Fixed, Metres, MetresPerSecond, Seconds, StatPoints, Tick};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, StatPoints, Tick};
 use crate::{Phase, States, Sum};
 
-/// She budgets HP only up to this far before the line.
+/// She plans only up to this far before the line.
 const UNPLANNED: Metres = fx!(60);
 const SPEED_STEP: MetresPerSecond = fx!(0.1);
 const START_STEP: Metres = fx!(30);
 /// A spurt starts more than this far before the line.
 const SHORTEST: Metres = fx!(100);
-/// Occasions set aside for each plan's wit checks.
-const ROLLS_PER_PLAN: u32 = 64;
 
 pub fn guts_speed(guts: StatPoints) -> MetresPerSecond {
     pow(guts * 450, fx!(0.597)) / 10_000
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Spurt {
     pub speed: MetresPerSecond,
-    /// `Metres::MAX` when she cannot afford one.
-    start: Metres,
+    /// `None` when she cannot afford one.
+    start: Option<Metres>,
     pub started_at: Option<Metres>,
     plans_made: u32,
-    needs_plan: bool,
+    is_planned: bool,
+    /// What `lastspurt` tests: 2 if she could afford top speed from where she planned, 1 for any other
+    /// plan, and 0 for none.
+    code: u8,
     /// Top speed, from where the late race began.
     pub full: bool,
     pub reached_top_speed: bool,
     pub full_throttle_from: Option<Metres>,
-    dice: Dice,
 }
 
 impl Spurt {
-    pub fn new(dice: Dice) -> Self {
-        Self {
-            speed: Fixed::ZERO,
-            start: Metres::MAX,
-            started_at: None,
-            plans_made: 0,
-            needs_plan: true,
-            full: false,
-            reached_top_speed: false,
-            full_throttle_from: None,
-            dice,
-        }
+    pub fn reconsider(&mut self) {
+        self.is_planned = false;
     }
 
-    pub fn reconsider(&mut self) {
-        self.needs_plan = true;
+    /// `None` before she first plans.
+    pub fn code(&self) -> Option<u8> {
+        (self.plans_made > 0).then_some(self.code)
     }
 }
 
@@ -59,6 +51,22 @@ struct Candidate {
     time: Seconds,
     speed: MetresPerSecond,
     start: Metres,
+}
+
+impl Race {
+    pub(super) fn update_last_spurt(&mut self, plan: &Plan, runner: usize) {
+        let (racer, distance) = (&mut self.racers[runner], self.traffic.distance(runner));
+        if !racer.spurt.is_planned {
+            racer.plan_spurt(plan, &mut self.luck, distance, self.strides.hp(runner));
+        }
+        if racer.is(States::SPURT) {
+            racer.end_power_release(self.tick);
+        } else if racer.spurt.start.is_some_and(|start| distance >= start) {
+            racer.spurt.started_at = Some(distance);
+            racer.set(States::SPURT, true);
+            racer.release_power(plan, self.tick);
+        }
+    }
 }
 
 impl Racer {
@@ -82,78 +90,58 @@ impl Racer {
         [Sum::of(Sum::TOP_SPURT_SPEED, steps), Sum::of(Sum::FULL_SPURT_HP, [("To 60 m from the line", cost)])]
     }
 
-    /// What `lastspurt` tests: 2 for a plan at top speed, 1 for a reduced one, 0 for none.
-    pub fn spurt_code(&self, plan: &Plan) -> u8 {
-        u8::from(self.spurt.start != Metres::MAX) + u8::from(self.spurt.speed >= self.top_spurt_speed(plan))
-    }
-
-    pub fn update_last_spurt(&mut self, plan: &Plan, distance: Metres, tick: Tick) {
-        if self.spurt.needs_plan {
-            self.plan_spurt(plan, distance);
-        }
-        if self.is(States::SPURT) {
-            self.end_power_release(tick);
-        } else if distance >= self.spurt.start {
-            self.spurt.started_at = Some(distance);
-            self.set(States::SPURT, true);
-            self.release_power(plan, tick);
+    pub fn spurt_due(&self, distance: Metres, tick: Tick) -> Tick {
+        match self.spurt.start {
+            _ if self.is(States::POWER_RELEASE) => self.power.release_until,
+            Some(start) if !self.is(States::SPURT) => {
+                let ticks_a_metre = const { Fixed::ONE.strict_div(HIGHEST_SPEED.strict_mul(TICK)) };
+                tick + ((start - distance) * ticks_a_metre).to_num::<Tick>().max(1)
+            }
+            _ => Tick::MAX,
         }
     }
 
-    pub fn spurt_due(&self, tick: Tick) -> Tick {
-        if self.is(States::POWER_RELEASE) {
-            self.power.release_until
-        } else if self.is(States::SPURT) || self.spurt.start == Metres::MAX {
-            Tick::MAX
-        } else {
-            tick + 1
-        }
-    }
-
-    fn plan_spurt(&mut self, plan: &Plan, distance: Metres) {
-        let first_roll = self.spurt.plans_made * ROLLS_PER_PLAN;
+    fn plan_spurt(&mut self, plan: &Plan, luck: &mut Luck, distance: Metres, hp: Hp) {
+        let roll = self.occasion(Purpose::LastSpurt, self.spurt.plans_made);
         self.spurt.plans_made += 1;
-        self.spurt.needs_plan = false;
-        self.mark_stale();
+        (self.spurt.is_planned, self.stale) = (true, true);
         // No position keeping or rush outlasts the mid-race, however short the course.
-        self.end_keep_mode(0);
         self.end_rush();
 
         let top = self.top_spurt_speed(plan);
         let budgeted = plan.course.distance() - UNPLANNED - distance;
-        let chosen = if self.hp >= self.hp_per_metre(plan, Phase::Late, top) * budgeted {
+        let affords_top = hp >= self.hp_per_metre(plan, Phase::Late, top) * budgeted;
+        let chosen = if affords_top {
             Some((top, distance))
         } else {
-            let candidates = self.spurt_candidates(plan, distance);
-            let chance = fx!(0.15) + self.stats.wit / 2000;
-            let accepted =
-                (first_roll..).zip(&candidates).find(|&(roll, _)| self.spurt.dice.passes(roll, chance));
-            let chosen = accepted.map(|(_, candidate)| candidate).or(candidates.last());
-            chosen.map(|candidate| (candidate.speed, candidate.start))
+            // She takes each candidate with the same chance, in whole percent, and the last if none before it.
+            let candidates = self.spurt_candidates(plan, distance, hp);
+            let refusal = (Fixed::ONE - (fx!(15) + self.stats.wit / 20).ceil() / 100).max(Fixed::ZERO);
+            let refused = std::iter::successors(Some(refusal), |so_far| Some(so_far * refusal));
+            let taken_by = refused.map(|so_far| Fixed::ONE - so_far).take(candidates.len().saturating_sub(1));
+            candidates.get(luck.tier(roll, taken_by)).map(|candidate| (candidate.speed, candidate.start))
         };
 
         // A new plan changes the speed and keeps the start; with no new plan, the old one stands.
         let Some((speed, start)) = chosen else { return };
         self.spurt.speed = speed;
-        if self.spurt.start == Metres::MAX {
-            self.spurt.start = start;
-        }
-        self.spurt.full |= first_roll == 0 && speed == top && start == distance;
+        self.spurt.start.get_or_insert(start);
+        self.spurt.code = 1 + u8::from(affords_top);
+        self.spurt.full |= self.spurt.plans_made == 1 && affords_top;
     }
 
     /// For each speed, the earliest start that she can afford; the quickest of them first.
-    fn spurt_candidates(&self, plan: &Plan, distance: Metres) -> Vec<Candidate> {
+    fn spurt_candidates(&self, plan: &Plan, distance: Metres, hp: Hp) -> Vec<Candidate> {
         let (line, cruise) = (plan.course.distance(), self.late_speed(plan));
-        let cruise_cost = self.hp_per_metre(plan, Phase::Late, cruise);
+        let (end, cruise_cost) = (line - UNPLANNED, self.hp_per_metre(plan, Phase::Late, cruise));
         let steps = |from: Fixed, by: Fixed| (0..).map(move |step| from + by * step);
         let candidate = |speed| {
             let cost = self.hp_per_metre(plan, Phase::Late, speed);
-            let start = (steps(distance, START_STEP).take_while(|&start| start < line - SHORTEST)).find(
-                |&start| cruise_cost * (start - distance) + cost * (line - UNPLANNED - start) <= self.hp,
-            )?;
-            Some(Candidate { time: (start - distance) / cruise + (line - start) / speed, speed, start })
+            let start = (steps(distance, START_STEP).take_while(|&start| start < line - SHORTEST))
+                .find(|&start| cruise_cost * (start - distance) + cost * (end - start) <= hp)?;
+            Some(Candidate { time: (start - distance) / cruise + (end - start) / speed, speed, start })
         };
-        let speeds = steps(self.top_spurt_speed(plan), -SPEED_STEP).take_while(|&speed| speed >= cruise);
+        let speeds = steps(self.top_spurt_speed(plan), -SPEED_STEP).take_while(|&speed| speed > cruise);
         let mut candidates: Vec<_> = speeds.filter_map(candidate).collect();
         candidates.sort_by_key(|candidate| candidate.time);
         candidates

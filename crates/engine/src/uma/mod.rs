@@ -12,6 +12,7 @@ mod pacemaker;
 mod plan;
 mod position_keep;
 mod racer;
+mod rebuild;
 mod record;
 mod rushed;
 mod skills;
@@ -20,16 +21,24 @@ mod speed;
 mod spot_struggle;
 mod start;
 mod stats;
+mod stride;
 #[cfg(test)]
 mod worked_examples;
 
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 pub use plan::Plan;
+pub use rebuild::{Observed, ObservedFrame, ObservedResult, Rebuilt, Rerun, Sighting};
 
 use self::racer::Racer;
+use self::skills::Script;
+use crate::luck::Luck;
 use crate::race::Stall;
-use crate::traffic::{Body, Size, Traffic};
-use crate::units::{Fixed, Seconds, Tick, Widths};
-use crate::{Era, KeepMode, MAX_RUNNERS, Phase, Seed, States};
+use crate::terrain::Stretch;
+use crate::traffic::columns::{Column, for_blocks, widths};
+use crate::traffic::{RunnerSet, Size, Traffic};
+use crate::units::{Fixed, Metres, Seconds, Tick, Widths};
+use crate::{Era, KeepMode, Phase, Seed, States};
 
 /// A little under a fifteenth of a second.
 const TICK: Seconds = fx!(0.0666);
@@ -39,18 +48,29 @@ const fn ticks(time: Seconds) -> Tick {
     (time.to_bits() as u64).div_ceil(TICK.to_bits() as u64) as Tick
 }
 
+/// A tick as a column holds it.
+fn in_column(tick: Tick) -> i32 {
+    i32::try_from(tick).unwrap_or(i32::MAX)
+}
+
 #[derive(Clone)]
 pub(crate) struct Uma;
 
 impl Size for Uma {
     const TICK: Seconds = TICK;
-    const LANE: Widths = Widths::ONE.strict_div_int(18);
+    /// An eighteenth, to the precision of a column, so that whole lanes add up exactly.
+    const LANE: Widths = widths((1 << 20) / 18);
     const SIDE_REACH: Widths = Self::LANE.strict_mul_int(2);
     const LENGTH: Fixed = Fixed::ONE;
     const LANE_ACCELERATION: Fixed = fx!(0.03);
-    /// The game shortens a step by the ratio of ground covered to distance run on the step before.
-    /// A shortened step has a ratio of 1, so only every other step pays. This is the mean of the two.
-    const WIDE_CHARGE: Fixed = fx!(0.5);
+}
+
+/// What a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Result,
+    /// It also keeps what is needed to say why a skill never fired.
+    Everything,
 }
 
 /// A race in progress. Runners are indexed in gate order.
@@ -58,142 +78,216 @@ impl Size for Uma {
 pub struct Race {
     seed: Seed,
     tick: Tick,
+    luck: Luck,
     traffic: Traffic<Uma>,
     racers: Vec<Racer>,
+    strides: stride::Strides,
+    steering: lane::Steering,
     skills: skills::Skills,
     pacemaker: pacemaker::Pacemaker,
     struggles: spot_struggle::Struggles,
     duels: duel::Duels,
+    /// The next tick on which any of her states can change by itself.
+    next_due: Column,
+    /// Those whose states must be looked at on their next turn, whatever `next_due` says.
+    due: RunnerSet,
+    /// Those in a position-keep mode.
+    keeping: RunnerSet,
+    /// Those who began this tick in a new phase.
+    entering_phase: RunnerSet,
 }
 
 impl Race {
-    /// `explain` keeps what is needed to say why a skill never fired.
-    pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall], explain: bool) -> Self {
-        let lanes: Vec<_> =
-            stalls.iter().map(|stall| start::lane(stall.gate, plan.course.gate_spacing)).collect();
+    pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall], detail: Detail) -> Self {
+        let luck = Luck::new(seed, stalls.last().map_or(0, |stall| stall.gate));
+        Self::with_luck(plan, seed, stalls, detail, luck, Script::default())
+    }
+
+    /// The skills that `script` names fire when it says, and not by their conditions.
+    fn with_luck(
+        plan: &Plan,
+        seed: &Seed,
+        stalls: &[Stall],
+        detail: Detail,
+        mut luck: Luck,
+        script: Script,
+    ) -> Self {
+        let lanes: Vec<_> = stalls
+            .iter()
+            .map(|stall| start::lane(stall.gate, stalls.len(), plan.course.gate_spacing))
+            .collect();
+        let traffic = Traffic::new(&lanes, start::SPEED, plan.stretches[0], plan.course.distance());
         let mut race = Self {
             seed: *seed,
             tick: 0,
-            traffic: Traffic::new(&lanes, start::SPEED, plan.stretches[0], plan.course.distance()),
-            racers: stalls.iter().map(|&stall| Racer::new(plan, seed, stall)).collect(),
-            skills: skills::Skills::new(plan, seed, stalls, explain),
+            racers: stalls.iter().map(|&stall| Racer::new(plan, stall)).collect(),
+            strides: stride::Strides::new(),
+            steering: Default::default(),
+            skills: skills::Skills::new(plan, &mut luck, stalls, detail, script),
             pacemaker: Default::default(),
             struggles: Default::default(),
             duels: Default::default(),
+            next_due: Column::default(),
+            due: traffic.field,
+            keeping: RunnerSet::default(),
+            entering_phase: RunnerSet::default(),
+            traffic,
+            luck,
         };
+        race.scan(plan);
         race.fire_skills(plan);
-        for runner in 0..stalls.len() {
-            race.leave_gate(plan, runner);
-        }
-        race.pick_pacemaker();
+        race.leave_gates(plan);
+        race.pick_first_pacemaker();
         race.struggles = spot_struggle::Struggles::among(&race.racers);
         race
     }
 
     /// Returns whether anyone is still racing.
     pub fn tick(&mut self, plan: &Plan) -> bool {
+        self.move_field(plan);
+        self.end_tick(plan)
+    }
+
+    /// The tick up to where everyone has moved.
+    fn move_field(&mut self, plan: &Plan) {
         self.tick += 1;
+        self.scan(plan);
         self.expire_skills(plan);
         self.fire_skills(plan);
-        self.traffic.find_blockers();
-        for runner in 0..self.racers.len().min(MAX_RUNNERS) {
-            self.run(plan, runner);
+        self.strides.unplanned = self.traffic.field;
+        let held_back = self.traffic.scan.blocked_in_front | self.strides.capped;
+        for runner in self.due | self.keeping | held_back {
+            if self.due.contains(runner) || self.keeping.contains(runner) && self.mode_is_over(plan, runner) {
+                self.update_states(plan, runner);
+            }
+            if held_back.contains(runner) {
+                self.hold_behind_blocker(plan, runner);
+            }
         }
-        self.traffic.settle();
-        self.update_pacemaker();
+        self.plan_strides(plan);
+        dispatch!(self.traffic.level, simd => {
+            self.steer(simd, plan);
+            self.take_strides(simd);
+            self.traffic.part_neighbours(simd);
+        });
+    }
+
+    /// The rest of the tick. Returns whether anyone is still racing.
+    fn end_tick(&mut self, plan: &Plan) -> bool {
+        self.note_stops();
+        // The phase follows where she stood before this tick's move, so it changes a tick late.
+        for runner in std::mem::take(&mut self.entering_phase) {
+            let phase = self.traffic[runner].stretch.phase;
+            self.racer_mut(runner).enter_phase(phase);
+            self.skills.enter_phase(runner, phase);
+        }
         self.update_spot_struggles(plan);
         self.update_duels();
+        self.traffic.update_places();
+        self.update_pacemaker(plan);
         self.update_histories(plan);
         !self.traffic.all_home()
     }
 
-    /// One runner's tick. Those after her in the gates see where it leaves her.
-    #[inline(always)]
-    fn run(&mut self, plan: &Plan, runner: usize) {
-        let (tick, racer, body) = (self.tick, &self.racers[runner], &self.traffic[runner]);
-        let mut moving_for = TICK;
-        if tick >= racer.due
-            || body.distance >= body.stretch.end
-            || racer.keep.mode != KeepMode::Normal && self.mode_is_over(runner)
-        {
-            moving_for = self.racers[runner].moving_time(tick);
-            if moving_for.is_zero() {
-                return;
+    /// Looks around each runner, and finds whose states and skills fall due.
+    fn scan(&mut self, plan: &Plan) {
+        dispatch!(self.traffic.level, simd => {
+            self.traffic.scan_field(simd);
+            let (traffic, tick) = (&self.traffic, in_column(self.tick));
+            self.due |= for_blocks!(simd, traffic.field, |block| {
+                block.get(&self.next_due).simd_le(tick)
+                    | block.get(&traffic.distances).simd_ge(block.get(&traffic.stretch_ends))
+            });
+            self.skills.find_due(simd, traffic, tick);
+            let on_straight = for_blocks!(simd, traffic.field, |block| {
+                block.get(&traffic.distances).simd_ge(plan.duels_from)
+            });
+            if !on_straight.is_empty() {
+                let close = traffic.neighbours(simd, duel::CLOSE_ALONG, duel::CLOSE_ACROSS);
+                self.time_closeness(&close, on_straight);
             }
-            self.update_states(plan, runner);
-        }
-        self.racers[runner].stride(plan, &mut self.traffic, runner, tick, moving_for);
+        });
     }
 
+    /// For changing her from outside her own turn.
+    fn racer_mut(&mut self, runner: usize) -> &mut Racer {
+        self.due.insert(runner);
+        &mut self.racers[runner]
+    }
+
+    /// The part of her turn that seldom has anything to do. Those after her in the gates see where it leaves her.
     #[inline(never)]
     fn update_states(&mut self, plan: &Plan, runner: usize) {
-        let (tick, racer, body) = (self.tick, &mut self.racers[runner], &mut self.traffic[runner]);
-        if body.follow(&plan.stretches) {
-            let was_rushed = racer.is(States::RUSHED);
-            racer.enter_section(plan, body.stretch.section, tick);
-            racer.enter_slope(body.stretch.gradient, tick);
-            racer.set_extra_lane(body);
-            if racer.is(States::RUSHED) && !was_rushed {
-                self.skills.nudge_all();
-            }
+        if !self.update_start(plan, runner) {
+            return;
         }
-        racer.update_downhill(tick);
-        if racer.phase >= Phase::Late {
-            racer.update_last_spurt(plan, body.distance, tick);
+        if let Some(left) = self.traffic.follow(runner, &plan.stretches) {
+            self.enter_stretch(runner, &left);
+        }
+        if self.racers[runner].phase >= Phase::Late {
+            self.update_last_spurt(plan, runner);
         } else {
-            racer.update_rush(tick);
-            racer.conserve_power(plan, body, tick);
             self.keep_position(plan, runner);
+            self.update_rush(runner);
+            self.racers[runner].conserve_power(plan, self.traffic.distance(runner), self.tick);
         }
+        self.racers[runner].update_downhill(&mut self.luck, self.tick);
         if plan.field.era == Era::Japan {
             self.update_before_spurt(plan, runner);
-            self.racers[runner].reach_top_speed(plan, self.traffic[runner].distance);
+            self.reach_top_speed(plan, runner);
         }
+        if self.racers[runner].stale {
+            self.refresh(plan, runner);
+        }
+        let racer = &self.racers[runner];
+        self.keeping.set(runner, racer.keep.mode != KeepMode::Normal);
+        self.next_due[runner] = in_column(racer.next_due(plan, self.traffic.distance(runner), self.tick));
+        self.due.remove(runner);
+    }
 
-        let (racer, body) = (&mut self.racers[runner], &self.traffic[runner]);
-        if racer.stale {
-            racer.refresh(plan, body);
+    fn enter_stretch(&mut self, runner: usize, left: &Stretch) {
+        let (racer, stretch) = (&mut self.racers[runner], &self.traffic[runner].stretch);
+        racer.enter_section(&mut self.luck, stretch.section);
+        racer.enter_slope(stretch.gradient, self.tick);
+        self.strides.set_widening(runner, stretch.widening);
+        self.entering_phase.set(runner, stretch.phase != racer.phase);
+        let lane_rules = |it: &Stretch| (it.before_lane_point, it.settling, it.final_corner);
+        racer.stale |= lane_rules(stretch) != lane_rules(left);
+    }
+
+    /// Works out again all that holds from one change of her states to the next.
+    fn refresh(&mut self, plan: &Plan, runner: usize) {
+        self.refresh_stride(plan, runner);
+        self.refresh_steering(plan, runner);
+        self.racers[runner].stale = false;
+    }
+
+    /// Has the next tick work everything out afresh, which must change nothing.
+    pub fn forget_shortcuts(&mut self) {
+        for runner in self.traffic.field {
+            self.racer_mut(runner).stale = true;
+            self.skills.relist(runner);
         }
-        racer.due = racer.next_due(plan, body, tick);
     }
 }
 
 impl Racer {
-    #[inline(always)]
-    fn stride(
-        &mut self,
-        plan: &Plan,
-        traffic: &mut Traffic<Uma>,
-        runner: usize,
-        tick: Tick,
-        moving_for: Seconds,
-    ) {
-        self.steer(plan, traffic, runner, tick);
-        let cap = traffic.speed_cap(runner);
-        let body = &mut traffic[runner];
-        self.update_speed(plan, body, cap, tick);
-        // The phase follows where she stood before this tick's move, so it changes a tick late.
-        if self.phase != body.stretch.phase {
-            self.phase = body.stretch.phase;
-            self.mark_stale();
-        }
-        if !body.has_finished() {
-            self.spend_hp(plan);
-        }
-        traffic.advance(runner, tick, moving_for);
-    }
-
     /// The next tick on which [`Race::update_states`] has work to do, unless she enters a new stretch,
-    /// ends a position-keep mode or is marked stale first.
-    fn next_due(&self, plan: &Plan, body: &Body, tick: Tick) -> Tick {
-        let watched = self.is(States::START_DASH | States::RUSHED | States::SPOT_STRUGGLE)
-            || plan.field.era == Era::Japan && (self.may_burst() || self.may_reach_top_speed());
-        if watched {
-            tick + 1
-        } else if self.phase >= Phase::Late {
-            self.downhill.next_roll.min(self.spurt_due(tick))
-        } else {
-            self.downhill.next_roll.min(self.keep.next_check()).min(self.power.next_charge(plan, body))
+    /// ends a position-keep mode or is changed first.
+    fn next_due(&self, plan: &Plan, distance: Metres, tick: Tick) -> Tick {
+        if self.is(States::START_DASH) {
+            return tick + 1;
         }
+        let by_phase = if self.phase >= Phase::Late {
+            self.spurt_due(distance, tick)
+        } else {
+            self.keep.next_check().min(self.rush.next_change()).min(self.power.next_charge)
+        };
+        let in_japan = if plan.field.era == Era::Japan {
+            self.before_spurt_due().min(if self.may_reach_top_speed(plan) { tick + 1 } else { Tick::MAX })
+        } else {
+            Tick::MAX
+        };
+        by_phase.min(in_japan).min(self.downhill.next_roll)
     }
 }

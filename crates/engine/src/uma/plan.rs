@@ -4,6 +4,7 @@ use super::skills::{SkillPlan, check_skill};
 use super::stats::Build;
 use super::{hp, speed};
 use crate::terrain::{Stretch, stretches};
+use crate::traffic::columns::{Along, along_from};
 use crate::units::{Fixed, Metres, MetresPerSecond, Seconds};
 use crate::{
     Conditions, Course, MAX_SKILLS_PER_RUNNER, RAW_STATS, RaceError, Runner, SKILL_LEVELS, Stat, UmaField,
@@ -22,6 +23,11 @@ pub struct Plan {
     pub(super) keep_until: Metres,
     /// 1 over the widest lane.
     pub(super) per_widest_lane: Fixed,
+    /// The start of the straight after the final corner. Without those there are no duels.
+    pub(super) duels_from: Along,
+    pub(super) has_fixed_lanes: bool,
+    /// Whether any skill is tried before the rest.
+    pub(super) has_priority: bool,
     /// By row of the card.
     pub(super) builds: Vec<Build>,
     pub(super) skills: Vec<Vec<SkillPlan>>,
@@ -42,10 +48,16 @@ impl Plan {
             whole_section,
             keep_until: whole_section * 10,
             per_widest_lane: course.widest_lane().recip(),
+            duels_from: course
+                .final_corner()
+                .and(course.last_straight_start())
+                .map_or(Along::MAX, along_from),
+            has_fixed_lanes: course.has_fixed_lanes(),
+            has_priority: field.skills.iter().any(|skill| skill.priority),
             builds: field
                 .runners
                 .iter()
-                .map(|runner| Build::new(runner, course, conditions, field.career))
+                .map(|runner| Build::new(runner, course, conditions, field))
                 .collect(),
             skills: Vec::new(),
         };
@@ -63,7 +75,7 @@ impl Plan {
 fn check_runner(runner: &Runner) -> Result<(), RaceError> {
     let fail = |problem| Err(RaceError::Runner { runner: runner.name.clone(), problem });
     if let Some(&stat) = Stat::VARIANTS.iter().find(|&&stat| !RAW_STATS.contains(&runner.stats[stat])) {
-        return fail(format!("{stat} {} is out of range: use 1 to 2000", runner.stats[stat]));
+        return fail(format!("{stat} {} is out of range: use 1 to 3000", runner.stats[stat]));
     }
     if runner.skills.len() > MAX_SKILLS_PER_RUNNER {
         return fail(format!("{} skills is past the limit of {MAX_SKILLS_PER_RUNNER}", runner.skills.len()));

@@ -2,45 +2,44 @@
 
 use super::racer::Racer;
 use super::{Plan, Race, ticks};
-use crate::luck::Dice;
+use crate::luck::Purpose;
 use crate::units::{Fixed, Metres, Tick};
-use crate::{KeepMode, Phase, States, Style};
+use crate::{Era, KeepMode, Phase, States, Style};
 
 const CHECK_EVERY: Tick = ticks(fx!(2));
 /// A second's rest after a mode, and then the usual wait.
 const AFTER_A_MODE: Tick = ticks(fx!(3));
 
-#[derive(Clone)]
+/// Checks are two seconds apart, so each has an occasion of its own, unless a rush brings one on.
+pub fn check_number(tick: Tick) -> u32 {
+    tick / CHECK_EVERY
+}
+
+#[derive(Clone, Default)]
 pub struct Keep {
     pub mode: KeepMode,
-    /// What the mode multiplies her pace by.
-    pub factor: Fixed,
+    /// The share of her pace that the mode adds.
+    pub extra_share: Fixed,
     /// The style that she keeps position as, which rushing changes.
     pub style: Style,
     next_check: Tick,
+    /// The number of the check that began the mode, which is the occasion of its rolls.
+    check: u32,
     ends_at: Metres,
-    /// The gap that ends the mode.
+    /// The lead, or the gap to the pacemaker, that ends the mode.
     exit_gap: Metres,
-    dice: Dice,
+    /// What that gap was drawn between: first the one that ends the mode soonest.
+    exit_range: [Metres; 2],
 }
 
 impl Keep {
-    pub fn new(dice: Dice) -> Self {
-        let (mode, factor, style) = (KeepMode::Normal, Fixed::ONE, Style::Front);
-        Self { mode, factor, style, next_check: 0, ends_at: Metres::ZERO, exit_gap: Metres::ZERO, dice }
-    }
-
-    pub fn check_now(&mut self) {
-        self.next_check = 0;
-    }
-
     pub fn next_check(&self) -> Tick {
         if self.mode == KeepMode::Normal { self.next_check } else { Tick::MAX }
     }
 
     /// The nearest and furthest that she wants to be behind the pacemaker. Front runners have none.
     pub fn band(&self, plan: &Plan) -> Option<[Metres; 2]> {
-        let by_course = fx!(0.0008) * (plan.course.distance() - fx!(1000)) + Fixed::ONE;
+        let by_course = fx!(0.0008) * (plan.course.distance() - fx!(1000)).max(Metres::ZERO) + Fixed::ONE;
         match self.style {
             Style::Front | Style::Runaway => None,
             Style::Pace => Some([fx!(3), by_course * 5]),
@@ -51,13 +50,9 @@ impl Keep {
 }
 
 impl Racer {
-    pub fn end_keep_mode(&mut self, tick: Tick) {
-        if self.keep.mode != KeepMode::Normal {
-            self.keep.next_check = tick + AFTER_A_MODE;
-        }
-        self.keep.mode = KeepMode::Normal;
-        self.keep.factor = Fixed::ONE;
-        self.mark_stale();
+    /// Clears her mode and its timers, so that she checks at once.
+    pub fn keep_position_as(&mut self, style: Style) {
+        (self.keep, self.stale) = (Keep { style, ..Keep::default() }, true);
     }
 }
 
@@ -65,8 +60,10 @@ impl Race {
     pub(super) fn keep_position(&mut self, plan: &Plan, runner: usize) {
         let keep = &self.racers[runner].keep;
         if keep.mode != KeepMode::Normal {
-            if self.mode_is_over(runner) {
-                self.racers[runner].end_keep_mode(self.tick);
+            if self.mode_is_over(plan, runner) {
+                let racer = &mut self.racers[runner];
+                racer.keep_position_as(racer.keep.style);
+                racer.keep.next_check = self.tick + AFTER_A_MODE;
             }
         } else if self.tick >= keep.next_check {
             self.check_position(plan, runner);
@@ -74,118 +71,158 @@ impl Race {
     }
 
     fn check_position(&mut self, plan: &Plan, runner: usize) {
-        let distance = self.traffic[runner].distance;
+        let (distance, keep) = (self.traffic.distance(runner), &mut self.racers[runner].keep);
         if distance >= plan.keep_until {
-            self.racers[runner].keep.next_check = Tick::MAX;
+            keep.next_check = Tick::MAX;
             return;
         }
-        // Checks are two seconds apart, so each has an occasion of its own, unless a rush brings one on.
-        let occasion = self.tick / CHECK_EVERY * 2;
-        let keep = &mut self.racers[runner].keep;
-        keep.next_check = self.tick + CHECK_EVERY;
-        let rolls = [keep.dice.roll(occasion), keep.dice.roll(occasion + 1)];
-        let Some((mode, exit_gap)) = self.wanted_mode(plan, runner, rolls) else { return };
-
-        let racer = &mut self.racers[runner];
-        racer.keep.mode = mode;
-        racer.keep.exit_gap = exit_gap;
-        racer.keep.ends_at = distance + plan.whole_section * racer.by_style([1, 1, 1, 1, 3]);
-        racer.keep.factor = match mode {
-            KeepMode::Normal => Fixed::ONE,
-            KeepMode::SpeedUp | KeepMode::PaceUp => fx!(1.04),
-            KeepMode::Overtake => fx!(1.05),
-            KeepMode::PaceDown if racer.phase == Phase::Mid => fx!(0.945),
-            KeepMode::PaceDown => fx!(0.915),
-            KeepMode::PaceUpEx => fx!(2),
+        (keep.check, keep.next_check) = (check_number(self.tick), self.tick + CHECK_EVERY);
+        let wanted = match keep.band(plan) {
+            None => self.front_mode(plan, runner),
+            Some(band) => self.following_mode(plan, runner, band),
         };
-        racer.mark_stale();
+        let Some((mode, exit_range @ [soonest, latest])) = wanted else { return };
+
+        let is_gentle = self.paces_down_gently(plan, runner);
+        let racer = &mut self.racers[runner];
+        racer.keep.exit_gap = match mode {
+            KeepMode::PaceUp | KeepMode::PaceDown => {
+                soonest
+                    + (latest - soonest) * self.luck.roll(racer.occasion(Purpose::KeepGap, racer.keep.check))
+            }
+            _ => soonest,
+        };
+        (racer.keep.mode, racer.keep.exit_range, racer.stale) = (mode, exit_range, true);
+        racer.keep.ends_at = distance + plan.whole_section * racer.by_style([1, 1, 1, 1, 3]);
+        racer.keep.extra_share = match mode {
+            KeepMode::Normal => Fixed::ZERO,
+            KeepMode::SpeedUp | KeepMode::PaceUp => fx!(0.04),
+            KeepMode::Overtake => fx!(0.05),
+            KeepMode::PaceDown if is_gentle => fx!(-0.055),
+            KeepMode::PaceDown => fx!(-0.085),
+            KeepMode::PaceUpEx => Fixed::ONE,
+        };
     }
 
-    /// The mode that she enters now, if any, with the gap at which she will leave it.
-    fn wanted_mode(
-        &self,
+    /// The mode that one who keeps position in front enters now, if any, with the lead that ends it.
+    fn front_mode(&mut self, plan: &Plan, runner: usize) -> Option<(KeepMode, [Metres; 2])> {
+        let racer = &self.racers[runner];
+        let (is_rushed, is_runaway) = (racer.is(States::RUSHED), racer.style == Style::Runaway);
+        if !is_rushed && plan.field.era != Era::EarlyGlobal && self.later_style_is_ahead(runner) {
+            return Some((KeepMode::PaceUpEx, [Metres::ZERO; 2]));
+        }
+        let best_placed =
+            self.traffic.order().find(|&other| self.racers[other].style.group() == Style::Front);
+        if !is_rushed && best_placed != Some(runner) {
+            let lead = if is_runaway { fx!(27.5) } else { fx!(10) };
+            return self.notices(runner, fx!(0.2)).then_some((KeepMode::Overtake, [lead; 2]));
+        }
+        let lead = self.speed_up_lead(plan, runner);
+        (self.lead(plan, runner) < lead && self.notices(runner, fx!(0.2)))
+            .then_some((KeepMode::SpeedUp, [lead; 2]))
+    }
+
+    fn speed_up_lead(&self, plan: &Plan, runner: usize) -> Metres {
+        let style = self.racers[runner].style;
+        let has_lone_front_runner =
+            self.racers.iter().filter(|racer| racer.style == Style::Front).count() == 1;
+        let sets_pace_for_her = runner == self.pacemaker.runner && style != Style::Front;
+        match style {
+            _ if has_lone_front_runner && !sets_pace_for_her && plan.field.era != Era::EarlyGlobal => {
+                fx!(12.5)
+            }
+            Style::Runaway => fx!(17.5),
+            _ => fx!(4.5),
+        }
+    }
+
+    /// The mode that any other enters now, if any, with the range of gaps that may end it.
+    fn following_mode(
+        &mut self,
         plan: &Plan,
         runner: usize,
-        [wit_roll, gap_roll]: [Fixed; 2],
-    ) -> Option<(KeepMode, Metres)> {
-        let racer = &self.racers[runner];
-        let notices = |rate: Fixed| racer.is(States::RUSHED) || wit_roll < rate * racer.speeds.wit_log;
-        let Some([nearest, furthest]) = racer.keep.band(plan) else {
-            // Recorded races show a rushed runner speeding up, wherever she is in the field.
-            let rushed = racer.is(States::RUSHED);
-            if !rushed && self.later_style_is_ahead(runner) {
-                return Some((KeepMode::PaceUpEx, Metres::ZERO));
-            }
-            let runaway = racer.style == Style::Runaway;
-            let (mode, lead) = match self.traffic[runner].place {
-                1 if runaway => (KeepMode::SpeedUp, fx!(17.5)),
-                1 if self.fellow_front_runners(runner).next().is_none() => (KeepMode::SpeedUp, fx!(12.5)),
-                1 => (KeepMode::SpeedUp, fx!(4.5)),
-                _ if rushed => (KeepMode::SpeedUp, if runaway { fx!(17.5) } else { fx!(4.5) }),
-                _ => (KeepMode::Overtake, if runaway { fx!(27.5) } else { fx!(10) }),
-            };
-            return (self.lead_in(mode, runner) < lead && notices(fx!(0.2))).then_some((mode, lead));
-        };
-
-        let gap = self.behind_pacemaker(runner);
-        if self.racers[self.pacemaker.runner].style.group() > racer.keep.style
+        band: [Metres; 2],
+    ) -> Option<(KeepMode, [Metres; 2])> {
+        let ([nearest, furthest], gap) = (band, self.behind_pacemaker(plan, runner));
+        if plan.field.era != Era::EarlyGlobal
+            && self.racers[self.pacemaker.runner].style.group() > self.racers[runner].keep.style
             && self.later_style_is_ahead(runner)
         {
-            Some((KeepMode::PaceUpEx, Metres::ZERO))
+            Some((KeepMode::PaceUpEx, band))
         } else if gap > furthest {
-            notices(fx!(0.15)).then(|| (KeepMode::PaceUp, gap_roll.lerp(nearest, furthest)))
-        } else if gap < nearest && self.may_pace_down(runner) {
-            let furthest = if racer.phase == Phase::Mid { nearest.mean(furthest) } else { furthest };
-            Some((KeepMode::PaceDown, gap_roll.lerp(nearest, furthest)))
+            self.notices(runner, fx!(0.15)).then_some((KeepMode::PaceUp, [furthest, nearest]))
+        } else if gap < nearest
+            && runner != self.pacemaker.runner
+            && !self.racers[runner].modifiers.speeds_her_up()
+        {
+            let latest = if self.paces_down_gently(plan, runner) { nearest.mean(furthest) } else { furthest };
+            Some((KeepMode::PaceDown, [nearest, latest]))
         } else {
             None
         }
     }
 
+    fn paces_down_gently(&self, plan: &Plan, runner: usize) -> bool {
+        self.racers[runner].phase == Phase::Mid && plan.field.era != Era::EarlyGlobal
+    }
+
+    /// The wit check for entering a mode. A rushed runner always passes.
+    fn notices(&mut self, runner: usize, rate: Fixed) -> bool {
+        let racer = &self.racers[runner];
+        racer.is(States::RUSHED)
+            || self
+                .luck
+                .passes(racer.occasion(Purpose::PositionKeep, racer.keep.check), rate * racer.speeds.wit_log)
+    }
+
     #[inline(always)]
-    pub(super) fn mode_is_over(&self, runner: usize) -> bool {
-        let keep = &self.racers[runner].keep;
-        self.traffic[runner].distance >= keep.ends_at
-            || match keep.mode {
+    pub(super) fn mode_is_over(&mut self, plan: &Plan, runner: usize) -> bool {
+        let Keep { mode, ends_at, exit_gap, .. } = self.racers[runner].keep;
+        self.traffic.distance(runner) >= ends_at
+            || match mode {
                 KeepMode::Normal => false,
-                KeepMode::SpeedUp | KeepMode::Overtake => self.lead_in(keep.mode, runner) > keep.exit_gap,
-                KeepMode::PaceUp => self.behind_pacemaker(runner) < keep.exit_gap,
+                KeepMode::SpeedUp => self.lead(plan, runner) >= exit_gap,
+                KeepMode::Overtake => runner == self.traffic.leader() && self.lead(plan, runner) >= exit_gap,
+                KeepMode::PaceUp => self.gap_in_mode(plan, runner) < exit_gap,
                 KeepMode::PaceDown => {
-                    self.behind_pacemaker(runner) > keep.exit_gap || !self.may_pace_down(runner)
+                    self.racers[runner].modifiers.speeds_her_up()
+                        || runner == self.pacemaker.runner && plan.field.era != Era::EarlyGlobal
+                        || self.gap_in_mode(plan, runner) > exit_gap
                 }
                 KeepMode::PaceUpEx => !self.later_style_is_ahead(runner),
             }
     }
 
-    fn behind_pacemaker(&self, runner: usize) -> Metres {
-        self.traffic[self.pacemaker.runner].distance - self.traffic[runner].distance
+    /// Her gap to the pacemaker, which her exit roll is held against.
+    #[inline(always)]
+    fn gap_in_mode(&mut self, plan: &Plan, runner: usize) -> Metres {
+        let (gap, racer) = (self.behind_pacemaker(plan, runner), &self.racers[runner]);
+        let [soonest, latest] = racer.keep.exit_range;
+        self.luck.note(racer.occasion(Purpose::KeepGap, racer.keep.check), || {
+            (gap - soonest) / (latest - soonest)
+        });
+        gap
     }
 
-    fn may_pace_down(&self, runner: usize) -> bool {
-        runner != self.pacemaker.runner && self.racers[runner].modifiers.speed_boosts == 0
+    #[inline(always)]
+    fn behind_pacemaker(&mut self, plan: &Plan, runner: usize) -> Metres {
+        self.distance_seen_by(plan, runner, self.pacemaker.runner) - self.traffic.distance(runner)
     }
 
-    /// The others who keep position at the front, furthest along first.
-    fn fellow_front_runners(&self, runner: usize) -> impl Iterator<Item = usize> {
-        self.traffic
-            .order()
-            .filter(move |&other| other != runner && self.racers[other].keep.style == Style::Front)
+    /// Over the runner one place behind her. With nobody there she has none.
+    fn lead(&mut self, plan: &Plan, runner: usize) -> Metres {
+        let behind = self.traffic.in_place(self.traffic[runner].place + 1);
+        behind.map_or(Metres::ZERO, |other| {
+            self.traffic.distance(runner) - self.distance_seen_by(plan, runner, other)
+        })
     }
 
-    /// Her lead over the best of the field when speeding up, or of her own style when overtaking.
-    fn lead_in(&self, mode: KeepMode, runner: usize) -> Metres {
-        let rival = match mode {
-            KeepMode::SpeedUp => self.traffic.order().find(|&other| other != runner),
-            _ => self.fellow_front_runners(runner).next(),
-        };
-        rival.map_or(Metres::MAX, |rival| self.traffic[runner].distance - self.traffic[rival].distance)
-    }
-
+    /// Others count by their real style, whatever a rush lends them.
     fn later_style_is_ahead(&self, runner: usize) -> bool {
         let style = self.racers[runner].keep.style;
         self.traffic
             .order()
             .take_while(|&other| other != runner)
-            .any(|other| self.racers[other].keep.style > style)
+            .any(|other| self.racers[other].style.group() > style)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Plan, Race, TICK, hp};
 use crate::finish::post_shown_times;
 use crate::maths::reading;
-use crate::{Channels, Frame, Rules, RunnerOutcome, SkillLabel, SpeedTerm, Starter, States, Timeline};
+use crate::{Channels, Frame, Rules, RunnerOutcome, SkillLabel, Starter, States, Timeline};
 
 impl Race {
     pub fn open_timeline(&self, plan: &Plan) -> Timeline {
@@ -52,22 +52,20 @@ impl Race {
     }
 
     fn frame(&self, plan: &Plan, runner: usize) -> Frame {
-        let (racer, body) = (&self.racers[runner], &self.traffic[runner]);
-        let keeping = body.distance < plan.keep_until;
+        let racer = &self.racers[runner];
+        let keeping = self.traffic.distance(runner) < plan.keep_until;
         let mut states = racer.states;
         states.set(States::PACEMAKER, keeping && runner == self.pacemaker.runner);
-        let override_term =
-            if racer.is(States::OUT_OF_HP) { SpeedTerm::Exhaustion } else { SpeedTerm::Bounds };
         Frame {
-            hp: reading(racer.hp),
-            target: racer.target.record(body.target_speed, override_term),
-            speed_bonus: reading(racer.modifiers.current_speed),
-            speed_cap: body.front.map(|_| reading(racer.speed_cap)),
+            hp: reading(self.strides.hp(runner)),
+            target: self.target_terms(runner),
+            speed_bonus: reading(self.strides.speed_bonus(runner)),
+            speed_cap: self.strides.speed_cap(runner).map(reading),
             phase: racer.phase,
             keep_mode: racer.keep.mode,
             keep_band: keeping.then(|| racer.keep.band(plan)).flatten().map(|band| band.map(reading)),
-            lane_mode: racer.lane.mode,
-            ..body.frame(states, self.tick)
+            lane_mode: self.steering.mode(runner),
+            ..self.traffic.frame(runner, states, self.tick)
         }
     }
 
@@ -75,12 +73,12 @@ impl Race {
         let result = |(runner, racer): (usize, &super::Racer)| RunnerOutcome {
             start_delay: racer.start_delay,
             start_hp: racer.max_hp,
-            end_hp: racer.hp,
+            end_hp: self.strides.hp(runner),
             spurt_start: racer.spurt.started_at,
             full_spurt: racer.spurt.full,
-            ran_out_of_hp: racer.ran_out_of_hp,
+            ran_out_of_hp: racer.emptied_at.is_some(),
             skills: self.skills.fired_by(runner),
-            ..self.traffic[runner].result(racer.stall)
+            ..self.traffic.result(runner, racer.stall)
         };
         let mut results: Vec<_> = self.racers.iter().enumerate().map(result).collect();
         post_shown_times(&mut results, &plan.course, &self.seed);

@@ -1,19 +1,19 @@
-//! Target speed, term by term, and the speed that follows it.
+//! Target speed, term by term.
 
+use super::before_spurt::BeforeSpurt;
 use super::racer::Racer;
 use super::stats::by_aptitude;
-use super::{Plan, TICK, acceleration, duel, last_spurt, spot_struggle, start};
+use super::{Plan, acceleration, duel, last_spurt, spot_struggle, start};
+use crate::luck::{Luck, Purpose};
 use crate::maths::{log10, sqrt};
-use crate::traffic::Body;
-use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints, Tick, Widths};
+use crate::target_speed::TargetSum;
+use crate::terrain::Stretch;
+use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints};
 use crate::{Phase, SpeedTerm, States};
 
-const LOWEST_TARGET: MetresPerSecond = fx!(13);
-const HIGHEST_TARGET: MetresPerSecond = fx!(30);
-/// Far beyond any real skill. With the starting speed as a floor, it ensures that every race ends.
-pub const HIGHEST_SPEED: MetresPerSecond = fx!(60);
-/// Further out than this, she hurries towards the rail in the early race.
-const FORCE_IN_LANE: Widths = fx!(0.12);
+pub const LOWEST_TARGET: MetresPerSecond = fx!(13);
+/// Of the target, and of her speed over the ground.
+pub const HIGHEST_SPEED: MetresPerSecond = fx!(30);
 
 pub fn base_speed(distance: Metres) -> MetresPerSecond {
     fx!(20) - (distance - fx!(2000)) / 1000
@@ -33,6 +33,8 @@ pub struct StatSpeeds {
     pub speed_stat: MetresPerSecond,
     pub spurt_guts: MetresPerSecond,
     pub move_lane: MetresPerSecond,
+    /// For each percent of gradient.
+    pub uphill_loss: MetresPerSecond,
     pub spot_struggle: MetresPerSecond,
     pub duel: MetresPerSecond,
     pub duel_acceleration: MetresPerSecondSquared,
@@ -40,7 +42,16 @@ pub struct StatSpeeds {
     pub guts_drain: Fixed,
     /// The logarithm that position keeping's wit checks scale.
     pub wit_log: Fixed,
-    noise: [Fixed; 2],
+}
+
+/// What each section's base target is made of. Her stats at the gate settle it for the whole race.
+#[derive(Clone, Default)]
+pub struct GateSpeeds {
+    /// By phase.
+    styled: [MetresPerSecond; 4],
+    speed_stat: MetresPerSecond,
+    /// The lowest and the highest.
+    noise: [MetresPerSecond; 2],
 }
 
 impl StatSpeeds {
@@ -53,13 +64,13 @@ impl StatSpeeds {
             speed_stat: sqrt(stats.speed * 500) * distance_aptitude / 500,
             spurt_guts: last_spurt::guts_speed(stats.guts),
             move_lane: sqrt(stats.power / 5000),
+            uphill_loss: fx!(200) / stats.power,
             spot_struggle: spot_struggle::speed(stats.guts),
             duel: duel::speed(stats.guts),
             duel_acceleration: duel::acceleration(stats.guts),
             acceleration: acceleration::from_power(stats.power, racer.aptitudes),
             guts_drain: super::hp::guts_factor(stats.guts),
             wit_log: log10(stats.wit / 10),
-            noise: noise_range(stats.wit),
         }
     }
 }
@@ -79,113 +90,48 @@ impl Racer {
         self.style_speed(plan, Phase::Late) + self.speeds.speed_stat
     }
 
-    pub fn enter_section(&mut self, plan: &Plan, section: u8, tick: Tick) {
+    pub fn fix_gate_speeds(&mut self, plan: &Plan, luck: &mut Luck) {
+        let styled =
+            [Phase::Early, Phase::Mid, Phase::Late, Phase::Last].map(|phase| self.style_speed(plan, phase));
+        let noise = noise_range(self.stats.wit).map(|percent| plan.base_speed * percent / 100);
+        self.at_gate = GateSpeeds { styled, speed_stat: self.speeds.speed_stat, noise };
+        self.roll_noise(luck);
+    }
+
+    pub fn enter_section(&mut self, luck: &mut Luck, section: u8) {
         if section != self.section {
-            self.section = section;
-            self.roll_noise(plan);
-            self.mark_stale();
-            self.maybe_rush(tick);
+            (self.section, self.stale) = (section, true);
+            self.roll_noise(luck);
         }
     }
 
-    pub fn roll_noise(&mut self, plan: &Plan) {
-        let [lowest, highest] = self.speeds.noise;
-        self.noise = plan.base_speed * self.noise_dice.between(self.section.into(), lowest, highest) / 100;
+    fn roll_noise(&mut self, luck: &mut Luck) {
+        let [lowest, highest] = self.at_gate.noise;
+        self.noise = lowest
+            + (highest - lowest) * luck.roll(self.occasion(Purpose::SectionNoise, self.section.into()));
     }
 
-    /// Works out again all that holds from one change of state to the next.
-    pub fn refresh(&mut self, plan: &Plan, body: &Body) {
-        let styled = self.style_speed(plan, self.phase);
-        let speed_stat = if self.phase >= Phase::Late { self.speeds.speed_stat } else { Fixed::ZERO };
+    /// Sums every term but those that her lane gives. The base target goes by where she is, not by her phase.
+    pub fn sum_target(&mut self, plan: &Plan, stretch: &Stretch) {
+        let styled = self.at_gate.styled[stretch.phase as usize];
+        let speed_stat = if stretch.phase >= Phase::Late { self.at_gate.speed_stat } else { Fixed::ZERO };
         let spurt = self.during(States::SPURT, self.spurt.speed - styled - speed_stat);
         let noise = if self.is(States::SPURT) { Fixed::ZERO } else { self.noise };
-        let terms = [
+        let BeforeSpurt { compete, secure_lead, .. } = &self.before_spurt;
+        self.target = TargetSum::of([
             (SpeedTerm::Base, plan.base_speed),
             (SpeedTerm::Style, styled - plan.base_speed),
             (SpeedTerm::SpeedStat, speed_stat),
             (SpeedTerm::Spurt, spurt),
             (SpeedTerm::Noise, noise),
-            (
-                SpeedTerm::PositionKeep,
-                (styled + speed_stat + spurt + noise) * (self.keep.factor - Fixed::ONE),
-            ),
-            (SpeedTerm::Slope, self.slope_speed(body.stretch.gradient)),
+            (SpeedTerm::PositionKeep, (styled + speed_stat + spurt + noise) * self.keep.extra_share),
+            (SpeedTerm::Slope, self.slope_speed()),
             (SpeedTerm::Skills, self.modifiers.target_speed),
             (SpeedTerm::SpotStruggle, self.during(States::SPOT_STRUGGLE, self.speeds.spot_struggle)),
             (SpeedTerm::Duel, self.during(States::DUEL, self.speeds.duel)),
-            (
-                SpeedTerm::CompeteBeforeSpurt,
-                self.during(States::COMPETE_BEFORE_SPURT, self.before_spurt.compete.speed),
-            ),
-            (SpeedTerm::SecureLead, self.during(States::SECURE_LEAD, self.before_spurt.secure_lead.speed)),
+            (SpeedTerm::CompeteBeforeSpurt, self.during(States::COMPETE_BEFORE_SPURT, compete.speed)),
+            (SpeedTerm::SecureLead, self.during(States::SECURE_LEAD, secure_lead.speed)),
             (SpeedTerm::LimitBreak, self.limit_break),
-            (SpeedTerm::ForceIn, Fixed::ZERO),
-            (SpeedTerm::MoveLane, Fixed::ZERO),
-        ];
-        for (term, value) in terms {
-            self.target.set(term, value);
-        }
-        self.speed_gain = self.acceleration(body.stretch.gradient > 0) * TICK;
-        self.speed_loss = self.deceleration() * TICK;
-        self.drain = self.drain_factor(plan);
-        self.has_lane_terms = self.phase == Phase::Early || self.modifiers.lane_speed != 0;
-        self.set_goal();
-        self.stale = false;
-    }
-
-    /// Keeps the speed of an expiring current-speed skill, to lose by deceleration.
-    pub fn carry_speed(&mut self, speed: MetresPerSecond) {
-        self.speed = (self.speed + speed).clamp(start::SPEED, HIGHEST_SPEED);
-    }
-
-    fn set_goal(&mut self) {
-        self.goal = if self.is(States::OUT_OF_HP) {
-            self.speeds.minimum
-        } else {
-            self.target.total().clamp(LOWEST_TARGET, HIGHEST_TARGET)
-        };
-    }
-
-    /// The two terms that can change on any tick.
-    fn update_lane_terms(&mut self, body: &Body) {
-        let forcing_in = self.phase == Phase::Early && body.lane > FORCE_IN_LANE && body.inner.is_none();
-        let force_in = if forcing_in { self.force_in } else { Fixed::ZERO };
-        let moving = self.lane.moved_last_tick && !self.modifiers.lane_speed.is_zero();
-        let move_lane = if moving { self.speeds.move_lane } else { Fixed::ZERO };
-        if [force_in, move_lane]
-            != [SpeedTerm::ForceIn, SpeedTerm::MoveLane].map(|term| self.target.get(term))
-        {
-            self.target.set(SpeedTerm::ForceIn, force_in);
-            self.target.set(SpeedTerm::MoveLane, move_lane);
-            self.set_goal();
-        }
-    }
-
-    /// `cap` is the speed that a runner in front holds her to.
-    #[inline(always)]
-    pub fn update_speed(&mut self, plan: &Plan, body: &mut Body, cap: Option<MetresPerSecond>, tick: Tick) {
-        if self.has_lane_terms {
-            self.update_lane_terms(body);
-        }
-        let mut speed = self.goal;
-        if speed != self.speed {
-            speed = speed.min(self.speed + self.speed_gain).max(self.speed - self.speed_loss);
-        }
-        if let Some(cap) = cap {
-            self.speed_cap = cap.max(self.speeds.minimum);
-            self.power.hinder(tick);
-            speed = speed.min(self.speed_cap);
-        }
-        speed = if self.is(States::START_DASH) {
-            speed.min(plan.base_speed * start::DASH_END)
-        } else {
-            speed.max(self.speeds.minimum)
-        };
-        self.speed = speed;
-        body.target_speed = self.goal;
-        body.speed = speed;
-        if !self.modifiers.current_speed.is_zero() {
-            body.speed = (speed + self.modifiers.current_speed).clamp(start::SPEED, HIGHEST_SPEED);
-        }
+        ]);
     }
 }

@@ -43,7 +43,14 @@ impl Struggles {
 }
 
 impl Race {
+    #[inline(always)]
     pub(super) fn update_spot_struggles(&mut self, plan: &Plan) {
+        if !self.struggles.groups.is_empty() || !self.struggles.waiting.is_empty() {
+            self.run_spot_struggles(plan);
+        }
+    }
+
+    fn run_spot_struggles(&mut self, plan: &Plan) {
         for index in (0..self.struggles.groups.len()).rev() {
             let group = self.struggles.groups[index];
             self.continue_struggle(group);
@@ -52,7 +59,7 @@ impl Race {
             }
         }
         for index in (0..self.struggles.waiting.len()).rev() {
-            if self.traffic[self.traffic.leader()].distance < OPENS_AT {
+            if self.traffic.distance(self.traffic.leader()) < OPENS_AT {
                 return;
             }
             let group = self.begin_struggle(plan, self.struggles.waiting[index]);
@@ -69,8 +76,9 @@ impl Race {
     }
 
     fn near(&self, runner: usize, other: usize, (along, across): (Metres, Widths)) -> bool {
-        let (body, other) = (&self.traffic[runner], &self.traffic[other]);
-        body.distance.dist(other.distance) < along && body.lane.dist(other.lane) < across
+        let traffic = &self.traffic;
+        traffic.distance(runner).dist(traffic.distance(other)) < along
+            && traffic.lane(runner).dist(traffic.lane(other)) < across
     }
 
     fn begin_struggle(&mut self, plan: &Plan, style: Style) -> RunnerSet {
@@ -79,26 +87,24 @@ impl Race {
             .traffic
             .order()
             .skip_while(|&runner| style == Style::Front && self.racers[runner].style == Style::Runaway);
-        let open = |&runner: &usize| {
-            self.racers[runner].style == style && self.racers[runner].section < CLOSES_AT_SECTION
-        };
-        let Some(first) = contenders.next().filter(open) else { return RunnerSet::default() };
+        let is_of_style = |&runner: &usize| self.racers[runner].style == style;
+        let Some(first) = contenders.next().filter(is_of_style) else { return RunnerSet::default() };
         let within_reach =
-            |&other: &usize| self.traffic[first].distance - self.traffic[other].distance < JOIN_WITHIN.0;
-        let partners = contenders
-            .take_while(within_reach)
-            .filter(open)
-            .filter(|&other| self.near(first, other, JOIN_WITHIN));
-        let mut group: RunnerSet = partners.collect();
-        if !group.is_empty() {
-            group.insert(first);
+            |&other: &usize| self.traffic.distance(first) - self.traffic.distance(other) < JOIN_WITHIN.0;
+        let partners: RunnerSet = (contenders.take_while(within_reach).filter(is_of_style))
+            .filter(|&other| self.near(first, other, JOIN_WITHIN))
+            .collect();
+        if partners.into_iter().all(|partner| self.racers[partner].section >= CLOSES_AT_SECTION) {
+            return RunnerSet::default();
         }
+        let group = partners | RunnerSet::of(first);
         for runner in group {
-            let racer = &mut self.racers[runner];
+            let (tick, racer) = (self.tick, self.racer_mut(runner));
             let aptitude = style_aptitude(plan.field.runners[racer.stall.entry].aptitudes.style);
-            self.struggles.until[runner] = self.tick + ticks(duration(racer.stats.guts) * aptitude);
             racer.set(States::SPOT_STRUGGLE, true);
             racer.power.spill_in_struggle();
+            // Its timer runs on this tick too.
+            self.struggles.until[runner] = tick + ticks(duration(racer.stats.guts) * aptitude) - 1;
         }
         group
     }
@@ -112,7 +118,7 @@ impl Race {
             let in_touch =
                 group.into_iter().any(|other| other != runner && self.near(runner, other, STAY_WITHIN));
             if too_late || !in_touch || self.tick >= self.struggles.until[runner] {
-                self.racers[runner].set(States::SPOT_STRUGGLE, false);
+                self.racer_mut(runner).set(States::SPOT_STRUGGLE, false);
             }
         }
     }

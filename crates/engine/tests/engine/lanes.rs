@@ -66,7 +66,7 @@ fn running_wide_round_a_half_turn_costs_half_of_pi_times_the_distance_from_the_r
 
 #[test]
 fn a_narrowing_holds_her_in() {
-    let narrowing = Some(Narrowing { span: span(0, 2000), share: 2_000 });
+    let narrowing = Some(Narrowing { span: span(0, 2000), share: 2_000, share_after: None });
     assert_near(
         at(&held_at("1").with(|it| it.course.narrowing = narrowing).record(0), 0, 1000).lane,
         "0.3",
@@ -143,7 +143,8 @@ fn nobody_moves_towards_a_runner_alongside() {
 fn of_two_who_overlap_the_outer_is_bumped() {
     // A track too narrow for its gates starts two runners in one place.
     let crowded = Scenario::of(&[Style::Front, Style::Front]).with(|it| {
-        it.course.narrowing = Some(Narrowing { span: Span { start: 0, end: 1 }, share: 1_000 });
+        it.course.narrowing =
+            Some(Narrowing { span: Span { start: 0, end: 1 }, share: 1_000, share_after: None });
         (it.field.runners[0].gate, it.field.runners[1].gate) = (Some(5), Some(6));
     });
     let timeline = crowded.record(0);

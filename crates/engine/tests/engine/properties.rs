@@ -66,6 +66,7 @@ impl Generator {
             rarity: self.pick(Rarity::VARIANTS),
             wit_check: self.below(2) == 0,
             green: self.below(2) == 0,
+            priority: self.below(8) == 0,
             alternatives,
         }
     }
@@ -173,6 +174,26 @@ fn every_uma_race_ends_in_order_on_the_track() {
 #[test]
 fn every_classic_race_ends_in_order_on_the_track() {
     (0..60).for_each(|seed| check_invariants(&Generator::new(seed).race(Rules::Classic), seed));
+}
+
+/// The first tick at which a race differs once everything is worked out on every tick.
+fn first_tick_changed_by_shortcuts(race: &Prepared, seed: u64) -> Option<u32> {
+    let (mut live, mut thorough) = race.start(&seed.into());
+    live.forget_shortcuts();
+    while live.step(&mut thorough) {
+        live.forget_shortcuts();
+    }
+    assert_eq!(thorough.outcome, Some(race.run(&seed.into())), "race {seed}");
+    let usual = race.record(&seed.into());
+    (0..usual.tick_count()).find(|&tick| usual.at(tick) != thorough.at(tick))
+}
+
+#[test]
+fn skipping_what_is_not_due_or_stale_changes_nothing() {
+    for seed in 200..260 {
+        let race = Prepared::new(&Generator::new(seed).race(Rules::Uma)).unwrap();
+        assert_eq!(first_tick_changed_by_shortcuts(&race, seed), None, "race {seed}");
+    }
 }
 
 #[test]

@@ -127,6 +127,7 @@ impl Scenario {
             rarity: Rarity::White,
             wit_check: false,
             green: false,
+            priority: false,
             alternatives: vec![form],
         };
         change(&mut skill);

@@ -216,6 +216,7 @@ fn check_frames(shown: &Timeline, rerun: &Timeline) -> Finding {
         activations,
         skill_labels,
         misses,
+        agreement,
         rules: _,
         course: _,
         conditions: _,
@@ -227,6 +228,7 @@ fn check_frames(shown: &Timeline, rerun: &Timeline) -> Finding {
         (*tick_length, *channels, *widest_lane) == (rerun.tick_length, rerun.channels, rerun.widest_lane),
         "its tick length, channels or track width differ",
     )?;
+    require(agreement.is_none(), "it claims to be rebuilt from a capture")?;
     require(*events == rerun.events, "its events differ")?;
     require(
         (activations, skill_labels, misses) == (&rerun.activations, &rerun.skill_labels, &rerun.misses),

@@ -88,6 +88,7 @@ impl RawSkill {
             name: self.name.clone(),
             rarity: coded("rarity", self.rarity, Rarity::from_repr)?,
             wit_check: self.wit_check,
+            priority: false,
             green: self.green.unwrap_or_else(|| is_stat_passive(&alternatives)),
             alternatives,
         })

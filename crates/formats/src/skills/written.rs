@@ -206,6 +206,7 @@ impl WrittenSkill {
             rarity: self.rarity,
             wit_check: self.wit_check.unwrap_or(is_learnt && !passive),
             green: is_stat_passive(&alternatives),
+            priority: false,
             alternatives,
         };
         Ok(Listing { description: self.description, cost: self.cost, ..Listing::of(skill, source) })

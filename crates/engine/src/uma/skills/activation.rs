@@ -1,7 +1,7 @@
 //! Firing a skill, and what happens to it until it expires.
 
 use super::scaling::level_factor;
-use crate::luck::{Dice, Purpose};
+use crate::luck::{Occasion, Purpose};
 use crate::skill::{Alternative, DurationScaling, Effect, ONCE_A_RACE, PASSIVE, Rarity, RepeatOn, Skill};
 use crate::uma::{Plan, Race, ticks};
 use crate::units::{Fixed, Seconds, Tick, from_ten_thousandths};
@@ -34,6 +34,13 @@ impl Running {
     }
 }
 
+impl Skill {
+    /// Whether [`Ability::FireGoldSkills`](crate::skill::Ability::FireGoldSkills) may pick it.
+    pub(super) fn can_be_forced(&self) -> bool {
+        matches!(self.rarity, Rarity::Gold | Rarity::Evolved) && self.alternatives[0].duration != PASSIVE
+    }
+}
+
 impl Race {
     pub(super) fn definition<'a>(&self, plan: &'a Plan, runner: usize, slot: usize) -> &'a Skill {
         &plan.field.skills[plan.skills[self.racers[runner].stall.entry][slot].definition]
@@ -44,19 +51,13 @@ impl Race {
         &self.definition(plan, running.runner, running.slot).alternatives[usize::from(alternative)]
     }
 
-    /// The luck of a skill's effects: four occasions for each time that it fires.
-    fn effect_roll(
-        &self,
-        plan: &Plan,
-        runner: usize,
-        slot: usize,
-        effect: usize,
-    ) -> impl FnMut() -> Fixed + use<> {
+    /// The first occasion of one effect of a skill's latest firing: for its value, and then for its targets.
+    fn effect_roll(&self, plan: &Plan, runner: usize, slot: usize, effect: usize) -> Occasion {
         let stall = self.racers[runner].stall;
-        let (id, copy) = (self.definition(plan, runner, slot).id, plan.skills[stall.entry][slot].copy);
-        let (seed, occasion) =
-            (self.seed, self.skills.hands[runner].slots[slot].times_fired * 4 + effect as u32);
-        move || Dice::for_skill(&seed, stall.gate, Purpose::SkillEffect, id, copy).roll(occasion)
+        let firing = self.skills.lists[runner].slots[slot].times_fired;
+        plan.skills[stall.entry][slot]
+            .stream(stall.gate, Purpose::SkillEffect)
+            .at((firing * 3 + effect as u32) * 32)
     }
 
     pub(super) fn activate(&mut self, plan: &Plan, runner: usize, slot: usize, alternative: u8) {
@@ -64,15 +65,15 @@ impl Race {
         let form = &skill.alternatives[usize::from(alternative)];
         let until =
             (form.duration != PASSIVE).then(|| self.tick + ticks(self.duration(plan, runner, skill, form)));
-        let cooldown = ticks(plan.scale_time(from_ten_thousandths(form.cooldown))).max(SHORTEST_COOLDOWN);
-
-        let hand = &mut self.skills.hands[runner];
-        let state = &mut hand.slots[slot];
+        let follows_other = form.follows_other();
+        let state = &mut self.skills.lists[runner].slots[slot];
         state.times_fired += 1;
         state.fired[usize::from(alternative)] = true;
+        // The cooldown starts when the skill ends.
+        let cooldown = ticks(plan.scale_time(from_ten_thousandths(form.cooldown))).max(SHORTEST_COOLDOWN);
         let again = until.filter(|_| (1..ONCE_A_RACE).contains(&form.cooldown));
-        state.ready_at = again.map_or(Tick::MAX, |until| until.max(self.tick + cooldown));
-        hand.stir();
+        state.ready_at[usize::from(follows_other)] = again.map_or(Tick::MAX, |until| until + cooldown);
+        self.skills.relist(runner);
 
         let logged = self.skills.log.len();
         let (tick, id) = (self.tick, skill.id);
@@ -85,7 +86,7 @@ impl Race {
             targets: 0,
             effects: Vec::new(),
         });
-        self.skills.fired_at.push(self.traffic[runner].distance);
+        self.skills.fired_at.push(self.traffic.distance(runner));
         let responsive = form.duration_scaling == DurationScaling::Passes
             || form.effects.iter().any(|effect| effect.repeat.is_some());
         let running = Running {
@@ -105,10 +106,16 @@ impl Race {
             self.apply(plan, &running, index, effect);
         }
 
+        if !follows_other {
+            self.count_activation(plan, runner, logged, skill);
+        }
+    }
+
+    fn count_activation(&mut self, plan: &Plan, runner: usize, logged: usize, skill: &Skill) {
         let history = &mut self.skills.histories[runner];
         history.activations_by_phase[self.racers[runner].phase as usize] += 1;
         history.activations_later_half +=
-            u32::from(self.traffic[runner].distance * 2 >= plan.course.distance());
+            u32::from(self.traffic.distance(runner) * 2 >= plan.course.distance());
         history.recoveries += u32::from(self.skills.log[logged].recovers());
         history.green_skills += u32::from(skill.green);
         self.repeat_effects(plan, runner, RepeatOn::OtherSkill, logged);
@@ -122,11 +129,11 @@ impl Race {
 
     fn apply(&mut self, plan: &Plan, running: &Running, index: usize, effect: &Effect) {
         let Running { runner, slot, logged, until, .. } = *running;
-        let mut roll = self.effect_roll(plan, runner, slot, index);
+        let roll = self.effect_roll(plan, runner, slot, index);
         let level = plan.skills[self.racers[runner].stall.entry][slot].level;
         let listed = from_ten_thousandths(effect.value) * level_factor(effect.ability, level);
-        let value = self.scaled_value(plan, runner, listed, effect.scaling, &mut roll);
-        for target in self.targets(plan, runner, effect, &mut roll) {
+        let value = self.scaled_value(plan, runner, listed, effect.scaling, roll);
+        for target in self.targets(plan, runner, effect, roll) {
             let applied =
                 AppliedEffect { tick: self.tick, target: target as u8, ability: effect.ability, value };
             let activation = &mut self.skills.log[logged];
@@ -165,14 +172,22 @@ impl Race {
                 self.skills.running[position] =
                     Running { until, extensions: running.extensions + 1, ..running };
                 self.skills.log[running.logged].until = Some(until);
+                let cooldown = usize::from(self.alternative_of(plan, &running).follows_other());
+                let ready_at = &mut self.skills.lists[runner].slots[running.slot].ready_at[cooldown];
+                *ready_at = ready_at.saturating_add(until - running.until);
+                self.skills.relist(runner);
             }
         }
     }
 
+    #[inline(always)]
     pub(in crate::uma) fn expire_skills(&mut self, plan: &Plan) {
-        if self.tick < self.skills.next_expiry {
-            return;
+        if self.tick >= self.skills.next_expiry {
+            self.end_expired_skills(plan);
         }
+    }
+
+    fn end_expired_skills(&mut self, plan: &Plan) {
         while let Some(position) = self.skills.running.iter().position(|running| running.until <= self.tick) {
             let logged = self.skills.running.remove(position).logged;
             for index in 0..self.skills.log[logged].effects.len() {
@@ -184,24 +199,36 @@ impl Race {
     }
 
     fn unfired(&self, plan: &Plan, runner: usize, wanted: impl Fn(&Skill) -> bool) -> Vec<usize> {
-        let slots = &self.skills.hands[runner].slots;
-        (0..slots.len())
-            .filter(|&slot| slots[slot].times_fired == 0 && wanted(self.definition(plan, runner, slot)))
-            .collect()
+        let slots = &self.skills.lists[runner].slots;
+        let is_free = |&slot: &usize| {
+            slots[slot].times_fired == 0
+                && !slots[slot].scripted
+                && !self.skills.forced.contains(&(runner, slot))
+        };
+        (0..slots.len()).filter(is_free).filter(|&slot| wanted(self.definition(plan, runner, slot))).collect()
     }
 
-    /// Each candidate rolls its own luck, and the lowest rolls fire.
+    /// Each candidate rolls its own luck, and the lowest rolls fire on the next tick.
     pub(super) fn fire_gold_skills(&mut self, plan: &Plan, runner: usize, count: Fixed) {
-        let gold = |skill: &Skill| {
-            matches!(skill.rarity, Rarity::Gold | Rarity::Evolved)
-                && skill.alternatives[0].duration != PASSIVE
-        };
         for _ in 0..count.round().to_num::<i64>() {
-            let candidates = self.unfired(plan, runner, gold).into_iter();
-            let Some(slot) = candidates.min_by_key(|&slot| self.effect_roll(plan, runner, slot, 3)()) else {
+            let candidates = self.unfired(plan, runner, Skill::can_be_forced).into_iter();
+            let Some(slot) =
+                candidates.min_by_key(|&slot| self.luck.roll(self.effect_roll(plan, runner, slot, 0)))
+            else {
                 return;
             };
-            self.activate(plan, runner, slot, 0);
+            self.skills.forced.push((runner, slot));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn fire_forced_skills(&mut self, plan: &Plan) {
+        if !self.skills.forced.is_empty() {
+            for (runner, slot) in std::mem::take(&mut self.skills.forced) {
+                if self.skills.lists[runner].slots[slot].times_fired == 0 {
+                    self.activate(plan, runner, slot, 0);
+                }
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Terms that hold or fail for the whole race, whatever the seed.
 
+use super::comparison::place_at;
 use crate::skill::{Comparison, Keyword, Term};
 use crate::uma::Plan;
 use crate::{Runner, Style};
@@ -45,15 +46,17 @@ pub fn holds(term: Term, plan: &Plan, entry: usize, skill: u32) -> Option<bool> 
         IsTightTrack => course.tight.into(),
         RunningStyle => runner.style.group() as i64,
         Motivation => runner.mood as i64,
-        BaseSpeed => base.speed.round().to_num(),
-        BaseStamina => base.stamina.round().to_num(),
-        BasePower => base.power.round().to_num(),
-        BaseGuts => base.guts.round().to_num(),
-        BaseWiz => base.wit.round().to_num(),
+        BaseSpeed => base.speed.to_num(),
+        BaseStamina => base.stamina.to_num(),
+        BasePower => base.power.to_num(),
+        BaseGuts => base.guts.to_num(),
+        BaseWiz => base.wit.to_num(),
         Popularity => runner.popularity.into(),
         FanCount => runner.fans.into(),
         RunningStyleCountSame => of_style(runner.style),
-        RunningStyleCountSameRate => of_style(runner.style) * 100 / field.len() as i64,
+        RunningStyleCountSameRate => {
+            return Some(term.comparison.holds(of_style(runner.style), place_at(named, field.len())));
+        }
         RunningStyleCountNigeOtherself => others_of_style(Style::Front),
         RunningStyleCountSenkoOtherself => others_of_style(Style::Pace),
         RunningStyleCountSashiOtherself => others_of_style(Style::Late),

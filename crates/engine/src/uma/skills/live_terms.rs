@@ -1,14 +1,18 @@
 //! Terms about her own state and the field, which are tested tick by tick.
 
+use super::comparison::place_at;
+use super::history::Spell;
 use super::random_terms::window_in;
 use super::targets::is_helpful;
-use super::test::place_at;
-use crate::luck::{Dice, Purpose};
+use crate::luck::Purpose;
 use crate::skill::{Ability, Keyword, Term};
 use crate::traffic::lanes;
-use crate::uma::{Plan, Race, TICK, Uma, start};
+use crate::uma::{Plan, Race, TICK, Uma, start, ticks};
 use crate::units::{Fixed, Metres, Tick, Widths};
 use crate::{Activation, States, Style};
+
+/// A lane change counts once it has gone on this long.
+const LANE_MOVE: i32 = ticks(fx!(1)) as i32;
 
 fn whole(value: impl Into<i64>) -> Fixed {
     Fixed::from_bits(value.into() << 32)
@@ -25,7 +29,8 @@ impl Race {
         use Keyword::*;
         let (racer, body, history) =
             (&self.racers[runner], &self.traffic[runner], &self.skills.histories[runner]);
-        let neighbour = |place| self.traffic.in_place(place).map(|other| &self.traffic[other]);
+        let (traffic, spells) = (&self.traffic, &self.skills.spells);
+        let spell = |spell: &Spell| seconds(spell.length(runner, self.tick));
         let threshold = |percent| place_at(percent, self.racers.len());
         let stayed_in =
             |percent| whole(history.places.is_none_or(|(_, worst)| i64::from(worst) <= threshold(percent)));
@@ -38,21 +43,25 @@ impl Race {
             Accumulatetime => seconds(self.tick),
             Phase => whole(racer.phase as u8),
             IsLastStraightOnetime => {
-                let on_it = plan.course.last_straight_start().is_some_and(|start| body.distance >= start);
+                let on_it =
+                    plan.course.last_straight_start().is_some_and(|start| traffic.distance(runner) >= start);
                 whole(on_it && (!body.stretch.last_straight || self.tick == 0))
             }
 
-            HpPer => (racer.hp * 100 / racer.max_hp).floor(),
-            IsHpEmptyOnetime => whole(racer.ran_out_of_hp),
+            HpPer => (self.strides.hp(runner) * 100 / racer.max_hp).floor(),
+            IsHpEmptyOnetime => whole(racer.emptied_at.is_some_and(|tick| tick + 1 == self.tick)),
             IsBadstart => whole(delay()? > start::LATE_DELAY),
-            IsGoodstart => whole(delay()? <= start::GOOD_DELAY),
+            IsGoodstart => whole(delay()? < start::GOOD_DELAY),
             IsLastspurt => whole(racer.is(States::SPURT)),
-            Lastspurt => whole(racer.spurt_code(plan)),
+            Lastspurt => whole(racer.spurt.code()?),
             IsTemptation => whole(racer.is(States::RUSHED)),
             TemptationCount => whole(racer.rush.count),
             CompeteFightCount => whole(self.duels.entered_by(runner)),
-            LaneType => whole(table![0.2, 0.4, 0.6].iter().filter(|&&edge| body.lane > edge).count() as u8),
-            IsMoveLane => whole(u8::from(body.lane_step < 0) + 2 * u8::from(body.lane_step > 0)),
+            LaneType => {
+                whole(table![0.2, 0.4, 0.6].iter().filter(|&&edge| traffic.lane(runner) > edge).count() as u8)
+            }
+            IsMoveLane if traffic.sideways.moving_ticks[runner] < LANE_MOVE => Fixed::ZERO,
+            IsMoveLane => whole(1 + u8::from(traffic.sideways.headings[runner] > 0)),
             ActivateCountAll => whole(history.activations_by_phase.iter().sum::<u32>()),
             ActivateCountStart => whole(history.activations_by_phase[0]),
             ActivateCountMiddle => whole(history.activations_by_phase[1]),
@@ -77,21 +86,25 @@ impl Race {
             DistanceDiffTopFloat => (self.traffic.behind_leader(runner) * 10).floor(),
             DistanceDiffRate => {
                 let spread = self.traffic.behind_leader(self.traffic.order().last()?);
-                (self.traffic.behind_leader(runner) * 100).checked_div(spread).unwrap_or_default()
+                (self.traffic.behind_leader(runner) * 100).checked_div(spread).unwrap_or_default().floor()
             }
-            BashinDiffInfront => neighbour(body.place - 1)?.distance - body.distance,
-            BashinDiffBehind => body.distance - neighbour(body.place + 1)?.distance,
-            IsBehindIn => whole(neighbour(body.place + 1).is_some_and(|other| other.lane < body.lane)),
+            BashinDiffInfront => {
+                traffic.distance(traffic.in_place(body.place - 1)?) - traffic.distance(runner)
+            }
+            BashinDiffBehind => {
+                traffic.distance(runner) - traffic.distance(traffic.in_place(body.place + 1)?)
+            }
+            IsBehindIn => whole(traffic.lane(traffic.in_place(body.place + 1)?) < traffic.lane(runner)),
             InfrontNearLaneTime => seconds(history.near_in_front),
             BehindNearLaneTime => seconds(history.near_behind),
             BehindNearLaneTimeSet1 => seconds(history.loosely_near_behind),
-            IsOvertake => whole(!self.traffic.overtake_targets(runner).is_empty()),
-            BlockedFront => whole(body.front.is_some()),
-            BlockedFrontContinuetime => seconds(history.blocked_front),
-            BlockedSideContinuetime => seconds(history.blocked_side),
-            BlockedAllContinuetime => seconds(history.blocked_all),
-            OvertakeTargetTime => seconds(history.chased),
-            OvertakeTargetNoOrderUpTime => seconds(history.chasing),
+            IsOvertake => whole(traffic.targets.chasers.contains(runner)),
+            BlockedFront => whole(traffic.front_blocker(runner).is_some()),
+            BlockedFrontContinuetime => spell(&spells.blocked_front),
+            BlockedSideContinuetime => spell(&spells.blocked_side),
+            BlockedAllContinuetime => spell(&spells.blocked_front).min(spell(&spells.blocked_side)),
+            OvertakeTargetTime => spell(&spells.chased),
+            OvertakeTargetNoOrderUpTime => spell(&spells.chasing),
             _ => self.scanned_value(plan, runner, slot, term)?,
         })
     }
@@ -116,17 +129,16 @@ impl Race {
             |style: Style| rushed(&|other| self.racers[other].style.group() == style && opponent(other));
         let own = |activation: &&Activation| usize::from(activation.runner) == runner;
         let used = |first_only: bool| {
-            let mut slots = plan.skills[racer.stall.entry].iter().zip(&self.skills.hands[runner].slots);
+            let mut slots = plan.skills[racer.stall.entry].iter().zip(&self.skills.lists[runner].slots);
             whole(slots.any(|(planned, slot)| {
-                i64::from(plan.field.skills[planned.definition].id) == i64::from(term.value)
+                i64::from(planned.id) == i64::from(term.value)
                     && (slot.fired[0] || slot.fired[1] && !first_only)
             }))
         };
         let helped = |by: &dyn Fn(usize) -> bool| {
-            let fired = self
-                .skills
-                .just_fired(self.tick)
-                .filter(|it| it.tick > 0 && !own(it) && by(it.runner.into()));
+            let fired = self.skills.just_fired(self.tick).filter(|it| {
+                (1..self.tick).contains(&it.tick) && opponent(it.runner.into()) && by(it.runner.into())
+            });
             let mut effects = fired
                 .flat_map(|activation| &activation.effects)
                 .filter(|effect| is_helpful(effect.ability, effect.value));
@@ -140,7 +152,7 @@ impl Race {
             NearInfrontCount => {
                 whole(around(|ahead, outside| ahead > 0 && ahead < fx!(3) && outside.abs() < lanes!(Uma, 3)))
             }
-            Visiblehorse => whole(self.traffic.visible(runner).count() as u8),
+            Visiblehorse => whole(self.visible_to(runner).count() as u8),
             IsSurrounded => whole(
                 around(|ahead, outside| ahead.abs() < fx!(1.5) && outside > 0 && outside < lanes!(Uma, 3))
                     > 0
@@ -166,15 +178,16 @@ impl Race {
             RemainDistanceViewerId => {
                 let player =
                     self.racers.iter().position(|other| plan.field.runners[other.stall.entry].player)?;
-                plan.course.distance() - self.traffic[player].distance.floor()
+                plan.course.distance() - self.traffic.distance(player).floor()
             }
             RunAtFullSpeedRandom => {
-                let planned = &plan.skills[racer.stall.entry][slot];
-                let id = plan.field.skills[planned.definition].id;
+                let stream =
+                    plan.skills[racer.stall.entry][slot].stream(racer.stall.gate, Purpose::FullThrottle);
                 let stretch = racer.spurt.full_throttle_from?..plan.course.distance();
-                let mut dice =
-                    Dice::for_skill(&self.seed, racer.stall.gate, Purpose::FullThrottle, id, planned.copy);
-                whole(window_in(&stretch, &mut dice, 0).contains(&body.distance))
+                whole(
+                    window_in(&stretch, |_| stream.roll_once(&self.seed))
+                        .contains(&self.traffic.distance(runner)),
+                )
             }
             ActivateCountAllTeam => {
                 let team = (0..self.racers.len()).filter(|&other| !opponent(other));
@@ -184,7 +197,7 @@ impl Race {
             IsActivateHealSkill => {
                 whole(self.skills.just_fired(self.tick).filter(own).any(Activation::recovers))
             }
-            IsActivateOtherSkillDetail => whole(self.skills.hands[runner].slots[slot].times_fired > 0),
+            IsActivateOtherSkillDetail => whole(self.skills.lists[runner].slots[slot].times_fired > 0),
             IsUsedSkillId => used(false),
             IsUsedSkillIdWithDetailOne => used(true),
             IsOtherCharacterActivateAdvantageSkill => helped(&|_| true),

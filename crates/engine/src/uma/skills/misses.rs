@@ -19,7 +19,7 @@ impl Race {
     pub(super) fn note_near_miss(&mut self, plan: &Plan, runner: usize, slot: usize, clause: &Clause) {
         let kind = usize::from(!clause.is_precondition);
         let fewest =
-            self.skills.hands[runner].slots[slot].near_misses[kind].map_or(usize::MAX, |miss| miss.failures);
+            self.skills.lists[runner].slots[slot].near_misses[kind].map_or(usize::MAX, |miss| miss.failures);
         if fewest == 1 {
             return;
         }
@@ -28,19 +28,21 @@ impl Race {
         let Some(first) = failed.next() else { return };
         let miss = NearMiss { failures: 1 + failed.count(), term: first.term, tick: self.tick };
         if miss.failures < fewest {
-            self.skills.hands[runner].slots[slot].near_misses[kind] = Some(miss);
+            self.skills.lists[runner].slots[slot].near_misses[kind] = Some(miss);
         }
     }
 
     pub(in crate::uma) fn misses(&self, plan: &Plan) -> Vec<Miss> {
         let mut misses = Vec::new();
-        for (runner, (racer, hand)) in self.racers.iter().zip(&self.skills.hands).enumerate() {
+        for (runner, (racer, list)) in self.racers.iter().zip(&self.skills.lists).enumerate() {
             let entry = racer.stall.entry;
             for (slot, planned) in
-                hand.slots.iter().zip(&plan.skills[entry]).filter(|(slot, _)| slot.times_fired == 0)
+                list.slots.iter().zip(&plan.skills[entry]).filter(|(slot, _)| slot.times_fired == 0)
             {
                 let reason = if slot.failed_wit_check {
                     MissReason::WitCheck { chance: wit_check_chance(plan.builds[entry].base.wit) }
+                } else if slot.scripted && !planned.clauses.is_empty() {
+                    MissReason::Unexplained
                 } else {
                     self.failed_term(slot, planned)
                 };

@@ -19,8 +19,6 @@ pub struct Modifiers {
     pub lane_speed: Fixed,
     pub fixed_lane: Option<Widths>,
     pub stats: Stats<StatPoints>,
-    /// How many effects are raising her speed; any one ends pacing down.
-    pub speed_boosts: i64,
     pub start_delay: Option<Seconds>,
     pub start_delay_factor: Fixed,
     /// Percentage points.
@@ -41,7 +39,6 @@ impl Default for Modifiers {
             lane_speed: Fixed::ZERO,
             fixed_lane: None,
             stats: Stats::default(),
-            speed_boosts: 0,
             start_delay: None,
             start_delay_factor: Fixed::ONE,
             rushed_chance: Fixed::ZERO,
@@ -53,27 +50,36 @@ impl Default for Modifiers {
     }
 }
 
+impl Modifiers {
+    /// Whether either kind of speed effect adds up to a gain, which bars pacing down.
+    pub fn speeds_her_up(&self) -> bool {
+        self.target_speed > 0 || self.current_speed > 0
+    }
+}
+
 impl Race {
     /// Does what an effect does once, and begins what lasts.
     pub(super) fn begin_effect(&mut self, plan: &Plan, effect: AppliedEffect, lasts: bool) {
-        let racer = &mut self.racers[usize::from(effect.target)];
+        let (runner, tick) = (usize::from(effect.target), self.tick);
+        let has_finished = self.traffic.finished.contains(runner);
+        let racer = self.racer_mut(runner);
         let times = |factor: Fixed| (factor * effect.value).clamp(Fixed::ZERO, LARGEST_FACTOR);
         match effect.ability {
-            Ability::Recovery if !self.traffic[effect.target.into()].has_finished() => {
-                racer.recover(effect.value)
-            }
+            Ability::Recovery if !has_finished => self.recover(runner, effect.value),
             Ability::Runaway if racer.style == Style::Front => racer.style = Style::Runaway,
             Ability::StartDelayFactor => {
                 racer.modifiers.start_delay_factor = times(racer.modifiers.start_delay_factor)
             }
-            Ability::SetStartDelay => racer.modifiers.start_delay = Some(effect.value),
+            Ability::SetStartDelay => {
+                racer.modifiers.start_delay = racer.modifiers.start_delay.max(Some(effect.value))
+            }
             Ability::RushedChance => racer.modifiers.rushed_chance += effect.value,
-            Ability::ExtendRush => racer.rush.extend(effect.value),
+            Ability::ExtendRush => racer.rush.set_time_left(effect.value, tick),
             Ability::EvolvedDuration => {
                 racer.modifiers.evolved_duration_factor = times(racer.modifiers.evolved_duration_factor)
             }
-            Ability::FireGoldSkills => self.fire_gold_skills(plan, effect.target.into(), effect.value),
-            Ability::FireSympathy => self.fire_sympathy(plan, effect.target.into()),
+            Ability::FireGoldSkills => self.fire_gold_skills(plan, runner, effect.value),
+            Ability::FireSympathy => self.fire_sympathy(plan, runner),
             _ if lasts => self.hold_effect(plan, effect, 1),
             _ => {}
         }
@@ -82,12 +88,13 @@ impl Race {
     pub(super) fn end_effect(&mut self, plan: &Plan, effect: AppliedEffect) {
         self.hold_effect(plan, effect, -1);
         if effect.ability == Ability::CurrentSpeedWithDecay {
-            self.racers[usize::from(effect.target)].carry_speed(effect.value);
+            self.strides.add_speed(effect.target.into(), effect.value);
         }
     }
 
     /// Adds a lasting effect (`sign` 1) or takes it away (-1).
     fn hold_effect(&mut self, plan: &Plan, effect: AppliedEffect, sign: i64) {
+        self.due.insert(effect.target.into());
         let racer = &mut self.racers[usize::from(effect.target)];
         let (modifiers, change) = (&mut racer.modifiers, effect.value * sign);
         let stats_before = modifiers.stats;
@@ -98,11 +105,8 @@ impl Race {
             Ability::Guts => modifiers.stats[Stat::Guts] += change,
             Ability::Wit => modifiers.stats[Stat::Wit] += change,
             Ability::AllStats => modifiers.stats = Stats::from_fn(|stat| stats_before[stat] + change),
-            Ability::TargetSpeed | Ability::CurrentSpeed | Ability::CurrentSpeedWithDecay => {
-                let targeted = effect.ability == Ability::TargetSpeed;
-                *if targeted { &mut modifiers.target_speed } else { &mut modifiers.current_speed } += change;
-                modifiers.speed_boosts += sign * i64::from(effect.value > 0);
-            }
+            Ability::TargetSpeed => modifiers.target_speed += change,
+            Ability::CurrentSpeed | Ability::CurrentSpeedWithDecay => modifiers.current_speed += change,
             Ability::Acceleration => modifiers.acceleration += change,
             Ability::FullThrottleAcceleration => {
                 modifiers.full_throttle_acceleration += effect.value / 10 * sign
@@ -115,12 +119,13 @@ impl Race {
             }
             Ability::Vision => {
                 modifiers.vision += change;
-                self.traffic[effect.target.into()].vision = modifiers.vision.clamp(Metres::ZERO, fx!(1000));
+                self.traffic
+                    .set_vision(effect.target.into(), modifiers.vision.clamp(Metres::ZERO, fx!(1000)));
             }
             Ability::DebuffImmunity => modifiers.immunities += sign,
             _ => {}
         }
-        racer.mark_stale();
+        racer.stale = true;
         // At the gate her stats are worked out once, after every passive.
         if racer.modifiers.stats != stats_before && self.tick > 0 {
             racer.update_stats(plan);

@@ -55,6 +55,15 @@ fn quarters(keyword: Keyword) -> Range<i64> {
     }
 }
 
+/// The term's percentage of the course, to the nearest metre.
+fn rate_mark(term: Term, course: &Course) -> Metres {
+    (course.distance() * i64::from(term.value.clamp(-10_000, 10_000)) / 100).round()
+}
+
+fn later_half_of_final_corner(course: &Course) -> Range<Metres> {
+    course.final_corner().map(|corner| corner.start.mean(corner.end)..corner.end).unwrap_or_default()
+}
+
 fn value_at(term: Term, course: &Course, at: Metres) -> Option<i64> {
     use Keyword::*;
     let past = |mark: Option<Metres>| mark.is_some_and(|mark| at >= mark);
@@ -64,21 +73,18 @@ fn value_at(term: Term, course: &Course, at: Metres) -> Option<i64> {
             let phase = course.phase_at(at) as i32;
             if phase_part(course, phase, quarters(term.keyword)).contains(&at) { phase.into() } else { -1 }
         }
-        // One bit more undoes the rounding of the edge.
-        DistanceRate => ((at + Metres::DELTA) * 100 / i64::from(course.distance_m)).to_num(),
+        // Her whole metres are compared with the mark, so this is under, at or over the term's own number.
+        DistanceRate => i64::from(term.value) + at.floor().cmp(&rate_mark(term, course)) as i64,
         RemainDistance => i64::from(course.distance_m) - at.to_num::<i64>(),
-        Furlong => at.to_num::<i64>() / FURLONG,
+        Furlong => (at + fx!(0.5)).to_num::<i64>() / FURLONG,
         Corner => {
             let corner = course.corners.iter().position(|corner| corner.metres().contains(&at));
             corner.map_or(0, |index| course.corner_number(index).into())
         }
         IsFinalcorner => past(course.final_corner().map(|corner| corner.start)).into(),
-        IsFinalcornerLaterhalf => {
-            past(course.final_corner().map(|corner| corner.start.mean(corner.end))).into()
-        }
+        IsFinalcornerLaterhalf => later_half_of_final_corner(course).contains(&at).into(),
         IsLastStraight => past(course.last_straight_start()).into(),
-        IsLastStraightOnetime => course
-            .last_straight_start()
+        IsLastStraightOnetime => (course.final_corner().and(course.last_straight_start()))
             .is_some_and(|start| (start..start + Metres::DELTA).contains(&at))
             .into(),
         StraightFrontType => {
@@ -99,12 +105,10 @@ fn edges(term: Term, course: &Course) -> Vec<Metres> {
         Phase | PhaseFirsthalf | PhaseLaterhalf | PhaseFirstquarter => (0..4)
             .flat_map(|phase| (0..3).map(move |quarter| phase_part(course, phase, quarter..4).start))
             .collect(),
-        DistanceRate => [named, named + 1].map(|percent| course.distance() * percent / 100).into(),
+        DistanceRate => vec![rate_mark(term, course), rate_mark(term, course) + Metres::ONE],
         RemainDistance => [named, named - 1].map(|left| course.distance() - Metres::from_num(left)).into(),
-        Furlong => [named, named + 1].map(|count| Metres::from_num(count * FURLONG)).into(),
-        IsFinalcornerLaterhalf => {
-            course.final_corner().map(|corner| corner.start.mean(corner.end)).into_iter().collect()
-        }
+        Furlong => [named, named + 1].map(|count| Metres::from_num(count * FURLONG) - fx!(0.5)).into(),
+        IsFinalcornerLaterhalf => ends(later_half_of_final_corner(course)).into(),
         Corner | IsFinalcorner => course.corners.iter().flat_map(|corner| ends(corner.metres())).collect(),
         IsLastStraightOnetime => course
             .last_straight_start()

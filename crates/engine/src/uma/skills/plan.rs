@@ -1,14 +1,16 @@
 //! A runner's skills, compiled once for a race.
 
+use super::comparison::LiveTerm;
 use super::history::Timers;
 use super::random_terms::{Lottery, ROLLS_PER_TERM};
 use super::region::Region;
-use super::test::Test;
+use super::watch::WIT_CHECK;
 use super::{fixed_terms, place_terms};
-use crate::skill::{Condition, Keyword, PASSIVE, Skill, Term};
+use crate::luck::{Purpose, Stream};
+use crate::skill::{Alternative, Condition, Keyword, PASSIVE, Skill, Term};
 use crate::uma::Plan;
 use crate::units::{Metres, TenThousandths};
-use crate::{RaceError, Span};
+use crate::{Course, RaceError, Span};
 
 const MOST_ALTERNATIVES: usize = 2;
 const MOST_EFFECTS: usize = 3;
@@ -48,6 +50,8 @@ pub fn check_skill(skill: &Skill) -> Result<(), RaceError> {
 pub struct SkillPlan {
     /// Its index in the field's skills.
     pub(super) definition: usize,
+    pub(super) id: u32,
+    pub(super) priority: bool,
     pub(super) level: u8,
     /// How many copies she owns before this one.
     pub(super) copy: u8,
@@ -55,7 +59,37 @@ pub struct SkillPlan {
     pub(super) clauses: Vec<Clause>,
     /// A term that rules one of the others out.
     pub(super) ruled_out_by: Option<Term>,
+    /// The timers that its values read, and all that it reads.
     pub(super) scaling_timers: Timers,
+    pub(super) timers: Timers,
+}
+
+impl SkillPlan {
+    pub(super) fn stream(&self, gate: u8, purpose: Purpose) -> Stream {
+        Stream { gate, purpose, skill: self.id, copy: self.copy }
+    }
+}
+
+impl Term {
+    /// Whether the seed rolls for it.
+    pub(super) fn is_random(self, course: &Course) -> bool {
+        self.keyword == Keyword::RandomLot || Lottery::of(self, course).is_some()
+    }
+}
+
+impl Alternative {
+    /// Whether it fires on its own, after the skill's other alternative.
+    pub(super) fn follows_other(&self) -> bool {
+        let follows = |term: &Term| {
+            term.keyword == Keyword::IsActivateOtherSkillDetail && term.comparison.holds(1, term.value)
+        };
+        self.condition.clauses.iter().flatten().any(follows)
+    }
+}
+
+/// The first occasion of a skill's random term with this index. Each has its own, after the wit check's.
+pub(super) fn first_occasion(index: usize) -> u32 {
+    WIT_CHECK + 1 + index as u32 * ROLLS_PER_TERM
 }
 
 /// Terms that must all hold.
@@ -64,14 +98,14 @@ pub(super) struct Clause {
     pub is_precondition: bool,
     /// Whether its alternative has a precondition.
     pub needs_precondition: bool,
-    /// Whether it fires on its own, after the skill's other alternative.
+    /// Whether its alternative follows the other.
     pub follows_other: bool,
     /// Where it can hold under some seed.
     pub region: Region,
     /// The last term that cut the region down.
     pub placed_by: Option<Term>,
     pub drawn: Vec<DrawnTerm>,
-    pub tests: Vec<Test>,
+    pub tests: Vec<LiveTerm>,
     /// The timers that its tests read, and how far before its region they must start.
     pub timers: Timers,
     pub run_up: Metres,
@@ -88,8 +122,8 @@ struct Compiler<'a> {
     plan: &'a Plan,
     entry: usize,
     skill: &'a Skill,
-    /// A random term that is repeated in one skill shares one draw.
-    drawn_terms: Vec<Term>,
+    /// How many random terms came before.
+    random_terms: usize,
     ruled_out_by: Option<Term>,
 }
 
@@ -105,6 +139,7 @@ impl Compiler<'_> {
                         alternative: index,
                         is_precondition,
                         needs_precondition,
+                        follows_other: alternative.follows_other(),
                         ..clause
                     })
                     .collect()
@@ -132,18 +167,23 @@ impl Compiler<'_> {
             timers: Timers::empty(),
             run_up: Metres::ZERO,
         };
+        let mut ruled_out_by = None;
         for &term in terms {
-            if !self.add_term(&mut clause, term) {
-                self.ruled_out_by.get_or_insert(term);
-                return None;
+            if ruled_out_by.is_none() && !self.add_term(&mut clause, term) {
+                ruled_out_by = Some(term);
             }
+            self.random_terms += usize::from(term.is_random(&self.plan.course));
         }
-        clause.tests.sort_by_key(Test::cost);
+        if let Some(term) = ruled_out_by {
+            self.ruled_out_by.get_or_insert(term);
+            return None;
+        }
+        clause.tests.sort_by_key(LiveTerm::cost);
         Some(clause)
     }
 
     /// Returns whether the clause can still hold.
-    fn add_term(&mut self, clause: &mut Clause, term: Term) -> bool {
+    fn add_term(&self, clause: &mut Clause, term: Term) -> bool {
         if let Some(holds) = fixed_terms::holds(term, self.plan, self.entry, self.skill.id) {
             return holds;
         }
@@ -151,11 +191,9 @@ impl Compiler<'_> {
         let region =
             lottery.as_ref().map(Lottery::reach).or_else(|| place_terms::region(term, &self.plan.course));
         if lottery.is_some() || matches!(term.keyword, Keyword::RandomLot | Keyword::PostNumber) {
-            clause.drawn.push(DrawnTerm { term, lottery, occasion: self.occasion_of(term) });
+            clause.drawn.push(DrawnTerm { term, lottery, occasion: first_occasion(self.random_terms) });
         } else if region.is_none() || place_terms::is_also_live(term.keyword) {
-            clause.follows_other |=
-                term.keyword == Keyword::IsActivateOtherSkillDetail && term.comparison.holds(1, term.value);
-            clause.tests.push(Test::new(term, self.plan.field.runners.len()));
+            clause.tests.push(LiveTerm::new(term, self.plan.field.runners.len()));
         }
         if let Some((timer, run_up)) = Timers::read_by(term) {
             (clause.timers, clause.run_up) = (clause.timers | timer, clause.run_up.max(run_up));
@@ -166,20 +204,11 @@ impl Compiler<'_> {
         }
         !clause.region.is_empty()
     }
-
-    /// Occasion 0 is the wit check, so that it never moves a window.
-    fn occasion_of(&mut self, term: Term) -> u32 {
-        let index = self.drawn_terms.iter().position(|&known| known == term).unwrap_or_else(|| {
-            self.drawn_terms.push(term);
-            self.drawn_terms.len() - 1
-        });
-        1 + index as u32 * ROLLS_PER_TERM
-    }
 }
 
 impl Plan {
     fn compiler<'a>(&'a self, entry: usize, skill: &'a Skill) -> Compiler<'a> {
-        Compiler { plan: self, entry, skill, drawn_terms: Vec::new(), ruled_out_by: None }
+        Compiler { plan: self, entry, skill, random_terms: 0, ruled_out_by: None }
     }
 
     pub(in crate::uma) fn plan_skills(&self, entry: usize) -> Result<Vec<SkillPlan>, RaceError> {
@@ -198,8 +227,11 @@ impl Plan {
             let scaling_timers = Timers::scaling(&self.field.skills[definition]);
             Ok(SkillPlan {
                 definition,
+                id: owned.id,
+                priority: self.field.skills[definition].priority,
                 level: owned.level,
                 copy,
+                timers: clauses.iter().fold(scaling_timers, |all, clause| all | clause.timers),
                 clauses,
                 ruled_out_by: compiler.ruled_out_by,
                 scaling_timers,

@@ -5,14 +5,11 @@ use std::ops::Range;
 use super::place_terms::phase_part;
 use super::region::Region;
 use crate::Course;
-use crate::luck::Dice;
 use crate::skill::{Keyword, Term};
-use crate::units::Metres;
+use crate::units::{Fixed, Metres};
 
 pub const WINDOW: Metres = fx!(10);
 const MOST_CORNER_WINDOWS: u32 = 4;
-/// The last corner has a window only if it starts this near the line.
-const FINAL_CORNER_REACH: Metres = fx!(1000);
 /// Occasions set aside for each random term of a skill.
 pub const ROLLS_PER_TERM: u32 = 2 * MOST_CORNER_WINDOWS;
 
@@ -24,6 +21,15 @@ enum Method {
     ByStretch,
     /// Up to four, each further on than the last.
     Successive,
+}
+
+/// What a roll is for.
+pub enum Choice<'a> {
+    /// One of these stretches: each is as likely as the next, or as likely as it is long.
+    Stretch(&'a [Range<Metres>]),
+    StretchByLength(&'a [Range<Metres>]),
+    /// Where in this range a window starts.
+    Start(Range<Metres>),
 }
 
 /// Where a term's windows can fall, and how they are drawn.
@@ -63,10 +69,7 @@ impl Lottery {
                 (whole(), last_pass.map(|index| course.corners[index].metres()).unwrap_or_default(), ByLength)
             }
             AllCornerRandom => (corners(), Metres::ZERO..line, Successive),
-            IsFinalcornerRandom => {
-                let corner = course.final_corner().filter(|corner| corner.start >= line - FINAL_CORNER_REACH);
-                (whole(), corner.unwrap_or_default(), ByLength)
-            }
+            IsFinalcornerRandom => (whole(), course.final_corner().unwrap_or_default(), ByLength),
             DistanceRateAfterRandom => {
                 (whole(), line * i64::from(term.value.clamp(0, 100)) / 100..line, ByLength)
             }
@@ -81,47 +84,51 @@ impl Lottery {
     }
 
     pub fn reach(&self) -> Region {
-        self.stretches.iter().cloned().collect()
+        self.stretches
+            .iter()
+            .map(|stretch| stretch.start..stretch.end.max(window_at(stretch.start).end))
+            .collect()
     }
 
-    /// Uses the occasions from `first` on. There must be somewhere to draw from.
-    pub fn draw(&self, dice: &mut Dice, first: u32) -> Region {
-        match self.method {
-            Method::ByStretch => {
-                let stretch = &self.stretches[dice.pick(first, self.stretches.len())];
-                Region::of(window_in(stretch, dice, first + 1))
+    /// Makes the rolls that the game does, in its order. `roll` is given each one's number, from 0.
+    pub fn draw(&self, mut roll: impl FnMut(u32, Choice) -> Fixed) -> Region {
+        let (mut rest, mut windows) = (self.stretches.as_slice(), Vec::new());
+        let mut cut;
+        for count in 0..if matches!(self.method, Method::Successive) { MOST_CORNER_WINDOWS } else { 1 } {
+            let chosen = match (self.method, rest) {
+                (_, []) => break,
+                (Method::ByLength, [_]) => 0,
+                (Method::ByLength, _) => {
+                    let length = |stretch: &Range<Metres>| stretch.end - stretch.start;
+                    let mut along =
+                        rest.iter().map(length).sum::<Metres>() * roll(0, Choice::StretchByLength(rest));
+                    let holds_it = |stretch| {
+                        along -= length(stretch);
+                        along < 0
+                    };
+                    rest.iter().position(holds_it).unwrap_or_default()
+                }
+                _ => (roll(2 * count, Choice::Stretch(rest)) * rest.len() as i64).to_num(),
+            };
+            let window = window_in(&rest[chosen], |starts| roll(2 * count + 1, Choice::Start(starts)));
+            if matches!(self.method, Method::Successive) {
+                let left_over =
+                    Some(window.end..rest[chosen].end).filter(|left| left.end - left.start >= WINDOW);
+                cut = left_over.into_iter().chain(rest[chosen + 1..].iter().cloned()).collect::<Vec<_>>();
+                rest = &cut;
             }
-            Method::ByLength => {
-                let length = |stretch: &Range<Metres>| stretch.end - stretch.start;
-                let mut along = self.stretches.iter().map(length).sum::<Metres>() * dice.roll(first);
-                let holds_it = |stretch: &&Range<Metres>| {
-                    along -= length(stretch);
-                    along < 0
-                };
-                self.stretches
-                    .iter()
-                    .find(holds_it)
-                    .map(|stretch| window_in(stretch, dice, first + 1))
-                    .into_iter()
-                    .collect()
-            }
-            Method::Successive => {
-                let mut candidates = self.stretches.clone();
-                let mut next_window = |occasion: u32| {
-                    let chosen = dice.pick(occasion, candidates.len());
-                    let window = window_in(candidates.get(chosen)?, dice, occasion + 1);
-                    candidates[chosen].start = window.end;
-                    let used_up = candidates[chosen].end - window.end < WINDOW;
-                    candidates.drain(..chosen + usize::from(used_up));
-                    Some(window)
-                };
-                (0..MOST_CORNER_WINDOWS).map_while(|count| next_window(first + 2 * count)).collect()
-            }
+            windows.push(window);
         }
+        windows.into_iter().collect()
     }
 }
 
-pub fn window_in(stretch: &Range<Metres>, dice: &mut Dice, occasion: u32) -> Range<Metres> {
-    let start = dice.between(occasion, stretch.start, (stretch.end - WINDOW).max(stretch.start));
-    start..(start + WINDOW).min(stretch.end)
+/// Always 10 m long, and closed at both ends.
+fn window_at(start: Metres) -> Range<Metres> {
+    start..start + WINDOW + Metres::DELTA
+}
+
+pub fn window_in(stretch: &Range<Metres>, roll: impl FnOnce(Range<Metres>) -> Fixed) -> Range<Metres> {
+    let latest = (stretch.end - WINDOW).max(stretch.start);
+    window_at(stretch.start + (latest - stretch.start) * roll(stretch.start..latest))
 }

@@ -1,5 +1,6 @@
 //! How level, value scaling and duration scaling change what a skill lists.
 
+use crate::luck::Occasion;
 use crate::maths::tier;
 use crate::skill::{Ability, DurationScaling, ValueScaling};
 use crate::uma::{Plan, Race, TICK};
@@ -30,12 +31,12 @@ pub fn level_factor(ability: Ability, level: u8) -> Fixed {
 
 impl Race {
     pub(super) fn scaled_value(
-        &self,
+        &mut self,
         plan: &Plan,
         runner: usize,
         value: Fixed,
         scaling: ValueScaling,
-        roll: &mut impl FnMut() -> Fixed,
+        roll: Occasion,
     ) -> Fixed {
         use ValueScaling::*;
         let (racer, history) = (&self.racers[runner], &self.skills.histories[runner]);
@@ -53,13 +54,13 @@ impl Race {
         value
             * match scaling {
                 Direct => Fixed::ONE,
-                SkillCount => Fixed::ONE + count(card.skills.len().min(20) as u32) / 100,
+                SkillCount => Fixed::ONE + count((card.skills.len() - 1).min(20) as u32) / 100,
                 TeamSpeed => team(Stat::Speed),
                 TeamStamina => team(Stat::Stamina),
                 TeamPower => team(Stat::Power),
                 TeamGuts => team(Stat::Guts),
                 TeamWit => team(Stat::Wit),
-                Random | RandomTwin => tier(roll(), &table![0.6, 0.9], &table![0, 0.02, 0.04]),
+                Random | RandomTwin => table![0, 0.02, 0.04][self.luck.tier(roll, table![0.61, 0.91])],
                 CareerWins => tier(count(card.career_wins), &table![6, 14, 18, 25], &FIVE_TIERS),
                 LateCornerPasses => {
                     tier(count(history.passes_on_late_corners), &table![2, 3, 4], &table![1, 1.1, 1.2, 1.25])
@@ -106,18 +107,21 @@ impl Race {
                 Direct | Passes => Fixed::ONE,
                 BehindLeader => (fx!(0.8) + self.traffic.behind_leader(runner) / fx!(62.5)).min(fx!(1.6)),
                 HpFrom2000 => tier(
-                    racer.hp,
+                    self.strides.hp(runner),
                     &table![2000, 2400, 2600, 2800, 3000, 3200, 3500],
                     &table![1, 1.5, 2, 2.2, 2.5, 3, 3.5, 4],
                 ),
-                HpFrom1500 => tier(racer.hp, &table![1500, 1800, 2000, 2100], &table![1, 1.5, 2, 2.5, 3]),
+                HpFrom1500 => {
+                    tier(self.strides.hp(runner), &table![1500, 1800, 2000, 2100], &table![1, 1.5, 2, 2.5, 3])
+                }
                 MidRaceSideBlock => self.side_block_factor(runner),
                 Uphills => return listed + fx!(0.5) * i64::from(racer.downhill.uphills_completed.min(4)),
             }
     }
 
     fn side_block_factor(&self, runner: usize) -> Fixed {
-        let longest = TICK * i64::from(self.skills.histories[runner].longest_mid_side_block);
+        let ongoing = self.skills.spells.blocked_side_mid_race.length(runner, self.tick);
+        let longest = TICK * i64::from(self.skills.histories[runner].longest_mid_side_block.max(ongoing));
         tier(longest, &table![2, 4, 6], &table![1, 2, 3, 4])
     }
 }

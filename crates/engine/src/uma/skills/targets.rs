@@ -1,6 +1,9 @@
 //! Whom an effect reaches.
 
+use fearless_simd::dispatch;
+
 use crate::States;
+use crate::luck::Occasion;
 use crate::skill::{Ability, Effect, Target};
 use crate::traffic::RunnerSet;
 use crate::uma::{Plan, Race};
@@ -23,13 +26,23 @@ impl Race {
 
     /// Teammates and the immune use up places among the targets of a debuff, but do not suffer it.
     pub(super) fn targets(
-        &self,
+        &mut self,
         plan: &Plan,
         runner: usize,
         effect: &Effect,
-        roll: &mut impl FnMut() -> Fixed,
+        roll: Occasion,
     ) -> RunnerSet {
-        let chosen = self.chosen(plan, runner, effect.target, roll);
+        let mut chosen = self.candidates(plan, runner, effect.target);
+        let most = match effect.target {
+            Target::RushedAhead(count) | Target::RushedBehind(count) => count.into(),
+            Target::RandomTeammate => 1,
+            _ => usize::MAX,
+        };
+        // Dropping the rest at random is the same as picking these.
+        for count in (most.saturating_add(1)..=chosen.count()).rev() {
+            let pick = self.luck.pick(Occasion { number: roll.number + count as u32, ..roll }, count);
+            chosen = chosen - chosen.skip(pick).take(1).collect::<RunnerSet>();
+        }
         if is_helpful(effect.ability, from_ten_thousandths(effect.value)) {
             return chosen;
         }
@@ -39,13 +52,11 @@ impl Race {
         chosen.filter(|&other| other == runner || !spared(other)).collect()
     }
 
-    fn chosen(
-        &self,
-        plan: &Plan,
-        runner: usize,
-        target: Target,
-        roll: &mut impl FnMut() -> Fixed,
-    ) -> RunnerSet {
+    pub(super) fn visible_to(&self, runner: usize) -> RunnerSet {
+        dispatch!(self.traffic.level, simd => self.traffic.visible(simd, runner))
+    }
+
+    fn candidates(&self, plan: &Plan, runner: usize, target: Target) -> RunnerSet {
         let others = self.traffic.order().filter(|&other| other != runner);
         let place = |other: usize| self.traffic[other].place;
         // Both go from the nearest to the furthest.
@@ -58,17 +69,14 @@ impl Race {
         match target {
             Target::Herself => RunnerSet::of(runner),
             Target::Everyone => self.traffic.order().collect(),
-            Target::Visible(count) => {
-                let visible = self.traffic.visible(runner);
-                others.rev().filter(|&other| visible.contains(other)).take(count.into()).collect()
-            }
+            Target::Visible(count) => self.visible_to(runner).take(count.into()).collect(),
             Target::AheadOfPlace(limit) => others.filter(|&other| place(other) < limit).collect(),
             Target::Ahead(count) => ahead.take(count.into()).collect(),
             Target::Behind(count) => behind.take(count.into()).collect(),
-            Target::Teammates => others.filter(teammate).collect(),
+            Target::Teammates | Target::RandomTeammate => others.filter(teammate).chain([runner]).collect(),
             Target::OfStyle(wanted) => others.filter(|&other| style(other) == wanted.group()).collect(),
-            Target::RushedAhead(count) => ahead.filter(rushed).take(count.into()).collect(),
-            Target::RushedBehind(count) => behind.filter(rushed).take(count.into()).collect(),
+            Target::RushedAhead(_) => ahead.filter(rushed).collect(),
+            Target::RushedBehind(_) => behind.filter(rushed).collect(),
             Target::RushedOfStyle(wanted) => {
                 others.filter(rushed).filter(|&other| style(other) == wanted.group()).collect()
             }
@@ -78,16 +86,12 @@ impl Race {
                 self.traffic.order().filter(is_her).collect()
             }
             Target::JustRecovered(count) => {
-                let recovered = self.skills.just_fired(self.tick).filter(|activation| activation.recovers());
-                recovered
-                    .map(|activation| activation.runner.into())
-                    .filter(|&other| other != runner)
-                    .take(count.into())
-                    .collect()
-            }
-            Target::RandomTeammate => {
-                let team: RunnerSet = others.filter(teammate).chain([runner]).collect();
-                team.into_iter().nth((roll() * team.count() as i64).to_num()).into_iter().collect()
+                let earlier = self.skills.log.iter().rev().filter(|it| it.tick < self.tick && it.recovers());
+                let healers =
+                    earlier.map(|activation| usize::from(activation.runner)).filter(|&other| other != runner);
+                healers.fold(RunnerSet::default(), |latest, other| {
+                    if latest.count() < usize::from(count) { latest | RunnerSet::of(other) } else { latest }
+                })
             }
         }
     }

@@ -1,16 +1,21 @@
-//! A runner's skills as one seed deals them, and the watch kept for their conditions.
+//! A runner's skills as one seed settles them, and the watch kept for their conditions.
 
+use super::comparison::Wait;
 use super::history::Timers;
 use super::misses::NearMiss;
 use super::plan::{Clause, SkillPlan};
 use super::region::Region;
-use crate::luck::{Dice, Purpose};
+use crate::bracket;
+use crate::luck::{Luck, Purpose, Stream};
 use crate::race::Stall;
 use crate::skill::{Keyword, Term};
-use crate::traffic::Body;
-use crate::uma::{Plan, Race};
+use crate::traffic::RunnerSet;
+use crate::traffic::columns::along_from;
+use crate::uma::{Detail, Plan, Race, in_column};
 use crate::units::{Fixed, Metres, StatPoints, Tick};
-use crate::{Seed, bracket};
+
+/// The occasion of a skill's wit check.
+pub const WIT_CHECK: u32 = 0;
 
 pub fn wit_check_chance(base_wit: StatPoints) -> Fixed {
     (Fixed::ONE - fx!(90) / base_wit).max(fx!(0.2))
@@ -20,10 +25,12 @@ pub fn wit_check_chance(base_wit: StatPoints) -> Fixed {
 #[derive(Clone, Default)]
 pub struct Slot {
     pub failed_wit_check: bool,
+    /// Whether a recording, and not its condition, says when it fires.
+    pub scripted: bool,
     /// A drawn term that went against one of its clauses.
     pub drawn_out_by: Option<Term>,
-    /// When its cooldown ends; `Tick::MAX` if never.
-    pub ready_at: Tick,
+    /// When its cooldown ends, and that of an alternative which follows the other; `Tick::MAX` if never.
+    pub ready_at: [Tick; 2],
     pub times_fired: u32,
     /// By alternative.
     pub fired: [bool; 2],
@@ -38,10 +45,8 @@ impl Slot {
         let alternative = usize::from(clause.alternative);
         if clause.is_precondition {
             self.precondition_met[alternative] || self.fired[alternative]
-        } else if clause.follows_other {
-            self.fired[alternative]
         } else {
-            self.ready_at == Tick::MAX
+            self.ready_at[usize::from(clause.follows_other)] == Tick::MAX
         }
     }
 
@@ -49,12 +54,13 @@ impl Slot {
     fn wakes_at(&self, clause: &Clause) -> Tick {
         if clause.is_precondition {
             0
-        } else if clause.needs_precondition && !self.precondition_met[usize::from(clause.alternative)] {
+        } else if self.scripted
+            || clause.needs_precondition && !self.precondition_met[usize::from(clause.alternative)]
+            || clause.follows_other && self.times_fired == 0
+        {
             Tick::MAX
-        } else if clause.follows_other {
-            if self.times_fired == 0 { Tick::MAX } else { 0 }
         } else {
-            self.ready_at
+            self.ready_at[usize::from(clause.follows_other)]
         }
     }
 }
@@ -74,65 +80,82 @@ struct Watch {
 struct Awake {
     watch: usize,
     retry_at: Tick,
+    /// What would bring that forward.
+    waits_for: Wait,
+}
+
+/// Which of a tick's two rounds of skills this is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Round {
+    Priority,
+    Rest,
 }
 
 #[derive(Clone)]
-pub struct Hand {
+pub struct Watchlist {
     pub slots: Vec<Slot>,
     pub timers: Timers,
     scaling_timers: Timers,
     /// Both in the order of her skills.
     watches: Vec<Watch>,
     awake: Vec<Awake>,
-    /// The earliest tick on which any watch could hold.
-    next_try: Tick,
     /// The distance, and the tick, at which `awake` and `timers` are next worked out.
     next_change: Metres,
-    next_change_tick: Tick,
+    pub next_change_tick: Tick,
 }
 
-impl Hand {
-    pub fn deal(plan: &Plan, seed: &Seed, stall: Stall) -> Self {
+impl Watchlist {
+    pub fn new(plan: &Plan, luck: &mut Luck, stall: Stall, is_scripted: impl Fn(u32) -> bool) -> Self {
+        let skills = &plan.skills[stall.entry];
+        let mut list = Self {
+            slots: Vec::with_capacity(skills.len()),
+            timers: Timers::empty(),
+            scaling_timers: Timers::empty(),
+            watches: Vec::with_capacity(2 * skills.len()),
+            awake: Vec::new(),
+            next_change: Metres::ZERO,
+            next_change_tick: 0,
+        };
+        list.add_skills(plan, luck, stall, is_scripted);
+        list
+    }
+
+    /// Rolls for those of her skills that the list lacks.
+    pub fn add_skills(
+        &mut self,
+        plan: &Plan,
+        luck: &mut Luck,
+        stall: Stall,
+        is_scripted: impl Fn(u32) -> bool,
+    ) {
         let chance = wit_check_chance(plan.builds[stall.entry].base.wit);
         let bracket = bracket(stall.gate, plan.field.runners.len());
-        let mut slots = vec![Slot::default(); plan.skills[stall.entry].len()];
-        let mut watches = Vec::new();
-        for (index, (slot, planned)) in slots.iter_mut().zip(&plan.skills[stall.entry]).enumerate() {
-            let skill = &plan.field.skills[planned.definition];
-            let mut dice = Dice::for_skill(seed, stall.gate, Purpose::Skill, skill.id, planned.copy);
-            slot.failed_wit_check = skill.wit_check && !planned.clauses.is_empty() && !dice.passes(0, chance);
-            for (clause, compiled) in planned.clauses.iter().enumerate().filter(|_| !slot.failed_wit_check) {
-                match draw(compiled, &mut dice, bracket) {
+        for (index, planned) in plan.skills[stall.entry].iter().enumerate().skip(self.slots.len()) {
+            let (skill, stream) =
+                (&plan.field.skills[planned.definition], planned.stream(stall.gate, Purpose::Skill));
+            let failed_wit_check =
+                skill.wit_check && !planned.clauses.is_empty() && !luck.passes(stream.at(WIT_CHECK), chance);
+            let mut slot = Slot { failed_wit_check, scripted: is_scripted(skill.id), ..Slot::default() };
+            for (clause, compiled) in planned.clauses.iter().enumerate().filter(|_| !failed_wit_check) {
+                match draw(compiled, luck, stream, bracket) {
                     Ok(region) => {
-                        watches.push(Watch { slot: index, clause, region, asleep_until: Metres::ZERO })
+                        self.watches.push(Watch { slot: index, clause, region, asleep_until: Metres::ZERO })
                     }
                     Err(term) => slot.drawn_out_by = Some(term),
                 }
             }
-        }
-        let scaling_timers = plan.skills[stall.entry].iter().map(|planned| planned.scaling_timers).collect();
-        Self {
-            slots,
-            timers: scaling_timers,
-            scaling_timers,
-            watches,
-            awake: Vec::new(),
-            next_try: 0,
-            next_change: Metres::ZERO,
-            next_change_tick: 0,
+            self.slots.push(slot);
+            self.scaling_timers |= planned.scaling_timers;
         }
     }
 
-    /// Has the list of awake watches made again before it is next used.
-    pub fn stir(&mut self) {
-        (self.next_try, self.next_change_tick) = (0, 0);
-    }
-
-    /// Has every awake watch tested again.
-    pub fn nudge(&mut self) {
-        for awake in &mut self.awake {
-            (awake.retry_at, self.next_try) = (0, 0);
+    /// Returns whether any watch was waiting for this.
+    pub fn retest(&mut self, happened: Wait) -> bool {
+        let mut any = false;
+        for awake in self.awake.iter_mut().filter(|awake| awake.waits_for == happened) {
+            (awake.retry_at, any) = (0, true);
         }
+        any
     }
 
     fn wake(&mut self, skills: &[SkillPlan], distance: Metres, tick: Tick) {
@@ -161,7 +184,11 @@ impl Hand {
                             wakes_at if tick < wakes_at => {
                                 self.next_change_tick = self.next_change_tick.min(wakes_at)
                             }
-                            _ if inside => self.awake.push(Awake { watch: index, retry_at: 0 }),
+                            _ if inside => self.awake.push(Awake {
+                                watch: index,
+                                retry_at: 0,
+                                waits_for: Wait::NextTick,
+                            }),
                             _ => {}
                         }
                         continue;
@@ -173,19 +200,19 @@ impl Hand {
     }
 }
 
-/// Where a clause holds under these dice, or the term that leaves it nowhere.
-fn draw(clause: &Clause, dice: &mut Dice, bracket: u8) -> Result<Region, Term> {
+/// Where a clause holds with this luck, or the term that leaves it nowhere.
+fn draw(clause: &Clause, luck: &mut Luck, stream: Stream, bracket: u8) -> Result<Region, Term> {
     let mut region = None;
     for drawn in &clause.drawn {
         let term = drawn.term;
         let holds = match &drawn.lottery {
             Some(lottery) => {
-                let windows =
-                    lottery.draw(dice, drawn.occasion).intersect(region.as_ref().unwrap_or(&clause.region));
+                let windows = lottery.draw(|number, _| luck.roll(stream.at(drawn.occasion + number)));
+                let windows = windows.intersect(region.as_ref().unwrap_or(&clause.region));
                 !region.insert(windows).is_empty()
             }
             None if term.keyword == Keyword::PostNumber => term.comparison.holds(bracket.into(), term.value),
-            None => term.asks_for(dice.roll(drawn.occasion) * 100 < term.value),
+            None => term.asks_for(luck.roll(stream.at(drawn.occasion)) * 100 < term.value),
         };
         if !holds {
             return Err(term);
@@ -195,68 +222,73 @@ fn draw(clause: &Clause, dice: &mut Dice, bracket: u8) -> Result<Region, Term> {
 }
 
 impl Race {
+    #[inline(always)]
     pub(in crate::uma) fn fire_skills(&mut self, plan: &Plan) {
-        if !self.skills.any_owned {
-            return;
+        self.fire_forced_skills(plan);
+        self.follow_script(plan);
+        if plan.has_priority {
+            self.try_round(plan, Round::Priority);
         }
-        let is_due =
-            |(hand, body): (&Hand, &Body), tick| tick >= hand.next_try || body.distance >= hand.next_change;
-        let mut runner = 0;
-        while let Some(skipped) = self.skills.hands[runner..]
-            .iter()
-            .zip(&self.traffic.bodies()[runner..])
-            .position(|pair| is_due(pair, self.tick))
-        {
-            self.try_skills(plan, runner + skipped, 0);
-            runner += skipped + 1;
+        self.try_round(plan, Round::Rest);
+    }
+
+    #[inline(always)]
+    fn try_round(&mut self, plan: &Plan, round: Round) {
+        // A skill can make those of a later runner due.
+        let mut done = RunnerSet::default();
+        while let Some(runner) = (self.skills.due - done).next() {
+            self.try_skills(plan, runner, round, 0);
+            done = RunnerSet::before(runner + 1);
         }
     }
 
     /// Tries each awake watch from `first` on. One that holds can wake a later one on the same tick.
     #[inline(never)]
-    fn try_skills(&mut self, plan: &Plan, runner: usize, first: usize) {
+    fn try_skills(&mut self, plan: &Plan, runner: usize, round: Round, first: usize) {
         let skills = &plan.skills[self.racers[runner].stall.entry];
-        let (hand, distance) = (&mut self.skills.hands[runner], self.traffic[runner].distance);
-        if self.tick >= hand.next_change_tick || distance >= hand.next_change {
-            hand.wake(skills, distance, self.tick);
-            if hand.timers.is_empty() {
-                self.skills.timed.remove(runner)
-            } else {
-                self.skills.timed.insert(runner)
-            }
+        let (list, distance) = (&mut self.skills.lists[runner], self.traffic.distance(runner));
+        if self.tick >= list.next_change_tick || distance >= list.next_change {
+            list.wake(skills, distance, self.tick);
+            self.skills.timed.set(runner, list.timers.intersects(Timers::COUNTED));
+            self.skills.next_changes[runner] = along_from(list.next_change);
         }
 
-        let mut next_try = hand.next_change_tick;
-        for position in 0..hand.awake.len() {
-            let hand = &self.skills.hands[runner];
-            let Awake { watch, mut retry_at } = hand.awake[position];
-            if watch >= first && (self.tick >= retry_at || self.skills.explain) {
-                let slot = hand.watches[watch].slot;
-                let clause = &skills[slot].clauses[hand.watches[watch].clause];
-                let Some(until) =
+        let mut next_try = list.next_change_tick;
+        for position in 0..list.awake.len() {
+            let list = &self.skills.lists[runner];
+            let mut awake = list.awake[position];
+            let Watch { slot, clause, .. } = list.watches[awake.watch];
+            if self.tick >= awake.retry_at
+                && awake.watch >= first
+                && skills[slot].priority == (round == Round::Priority)
+            {
+                let clause = &skills[slot].clauses[clause];
+                let Some(failure) =
                     clause.tests.iter().find_map(|test| self.fails_until(plan, runner, slot, test))
                 else {
                     self.satisfy(plan, runner, slot, clause);
-                    return self.try_skills(plan, runner, watch + 1);
+                    return self.try_skills(plan, runner, round, awake.watch + 1);
                 };
-                retry_at = until;
-                self.skills.hands[runner].awake[position].retry_at = until;
-                if self.skills.explain {
+                (awake.retry_at, awake.waits_for) = failure;
+                if self.skills.detail == Detail::Everything {
                     // To find a skill's nearest miss, it is tested on every tick.
                     self.note_near_miss(plan, runner, slot, clause);
-                    retry_at = 0;
+                    awake.retry_at = 0;
                 }
+                self.skills.lists[runner].awake[position] = awake;
             }
-            next_try = next_try.min(retry_at);
+            next_try = next_try.min(awake.retry_at);
         }
-        self.skills.hands[runner].next_try = next_try;
+        if round == Round::Rest {
+            self.skills.next_tries[runner] = in_column(next_try);
+            self.skills.due.remove(runner);
+        }
     }
 
     fn satisfy(&mut self, plan: &Plan, runner: usize, slot: usize, clause: &Clause) {
         if clause.is_precondition {
-            let hand = &mut self.skills.hands[runner];
-            hand.slots[slot].precondition_met[usize::from(clause.alternative)] = true;
-            hand.stir();
+            self.skills.lists[runner].slots[slot].precondition_met[usize::from(clause.alternative)] = true;
+            self.skills.relist(runner);
         } else {
             self.activate(plan, runner, slot, clause.alternative);
         }

@@ -154,6 +154,7 @@ fn miss_entry(ui: &mut Ui, shown: &Shown, miss: &Miss) -> Option<Tick> {
             format!("She failed the wit check, which she passes {:.0} % of the time.", *chance * 100),
             None,
         ),
+        MissReason::Unexplained => ("unexplained", "Its condition seems to have held.".into(), None),
         MissReason::Impossible { term } => {
             ("impossible", format!("Never true in this race: {}.", needs(term)), None)
         }

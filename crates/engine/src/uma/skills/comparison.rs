@@ -1,4 +1,4 @@
-//! Testing a live term, and knowing how long a failed one must go on failing.
+//! Comparing a live term with its number, and knowing how long a failed one must go on failing.
 
 use super::history::Timers;
 use crate::skill::{Comparison, Keyword, Term};
@@ -8,11 +8,13 @@ use crate::{Rules, States};
 
 /// What must happen before a failed test can pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Wait {
-    /// Her place changes or one of her skills fires, either of which nudges her hand.
-    Nudge,
-    /// Someone begins to rush, which nudges every hand.
+pub enum Wait {
+    /// Her place changes, or one of her skills fires.
+    Place,
+    /// Someone begins to rush.
     Rush,
+    /// She gains her first overtake target, or loses her last.
+    Targets,
     /// A count of seconds reaches the term's number.
     Seconds,
     NextTick,
@@ -42,12 +44,13 @@ impl Wait {
             | ActivateCountLaterHalf
             | ActivateCountHeal
             | IsUsedSkillId
-            | IsUsedSkillIdWithDetailOne => Self::Nudge,
+            | IsUsedSkillIdWithDetailOne => Self::Place,
             ChangeOrderOnetime | IsActivateAnySkill | IsActivateHealSkill
                 if !term.comparison.holds(0, term.value) =>
             {
-                Self::Nudge
+                Self::Place
             }
+            IsOvertake => Self::Targets,
             IsTemptation
             | TemptationCount
             | TemptationCountInfront
@@ -74,7 +77,7 @@ impl Wait {
 }
 
 /// A term as a range of values that pass, or that fail.
-pub struct Test {
+pub struct LiveTerm {
     pub term: Term,
     lowest: Fixed,
     highest: Fixed,
@@ -87,7 +90,7 @@ pub fn place_at(percent: i64, field_size: usize) -> i64 {
     (field_size as i64 * percent + 50) / 100
 }
 
-impl Test {
+impl LiveTerm {
     pub fn new(term: Term, field_size: usize) -> Self {
         use Keyword::*;
         let (comparison, value) = match term.keyword {
@@ -104,11 +107,14 @@ impl Test {
             }
             _ => (term.comparison, Fixed::from_num(term.value)),
         };
+        // Seconds are rounded down, so a number stands for the whole second that begins with it.
+        let in_seconds = term.keyword == Accumulatetime || Timers::read_by(term).is_some();
+        let top = if in_seconds { value.saturating_add(Fixed::ONE - Fixed::DELTA) } else { value };
         let (lowest, highest, inside) = match comparison {
-            Comparison::Equal => (value, value, true),
-            Comparison::NotEqual => (value, value, false),
-            Comparison::AtMost => (Fixed::MIN, value, true),
-            Comparison::Greater => (Fixed::MIN, value, false),
+            Comparison::Equal => (value, top, true),
+            Comparison::NotEqual => (value, top, false),
+            Comparison::AtMost => (Fixed::MIN, top, true),
+            Comparison::Greater => (Fixed::MIN, top, false),
             Comparison::AtLeast => (value, Fixed::MAX, true),
             Comparison::Less => (value, Fixed::MAX, false),
         };
@@ -119,7 +125,7 @@ impl Test {
     pub fn cost(&self) -> u8 {
         use Keyword::*;
         match self.term.keyword {
-            IsOvertake | NearCount | NearInfrontCount | Visiblehorse | IsSurrounded => 3,
+            NearCount | NearInfrontCount | Visiblehorse | IsSurrounded => 3,
             Phase | Accumulatetime => 2,
             _ => u8::from(self.wait == Wait::NextTick),
         }
@@ -127,21 +133,30 @@ impl Test {
 }
 
 impl Race {
-    /// `None` if the test passes, or else the first tick on which it might.
+    /// `None` if the test passes, or else the first tick on which it might, unless something happens first.
     #[inline(always)]
-    pub(super) fn fails_until(&self, plan: &Plan, runner: usize, slot: usize, test: &Test) -> Option<Tick> {
-        let Some(value) = self.live_value(plan, runner, slot, test.term) else { return Some(self.tick + 1) };
+    pub(super) fn fails_until(
+        &self,
+        plan: &Plan,
+        runner: usize,
+        slot: usize,
+        test: &LiveTerm,
+    ) -> Option<(Tick, Wait)> {
+        let Some(value) = self.live_value(plan, runner, slot, test.term) else {
+            return Some((self.tick + 1, Wait::NextTick));
+        };
         if (test.lowest <= value && value <= test.highest) == test.inside {
             return None;
         }
-        Some(match test.wait {
-            Wait::Nudge => Tick::MAX,
+        let until = match test.wait {
+            Wait::Place | Wait::Targets => Tick::MAX,
             Wait::Rush if !self.racers.iter().any(|racer| racer.is(States::RUSHED)) => Tick::MAX,
             Wait::Seconds => {
                 self.tick
                     + ticks((Fixed::from_num(test.term.value.min(1000)) - value).max(Fixed::ZERO)).max(1)
             }
             Wait::Rush | Wait::NextTick => self.tick + 1,
-        })
+        };
+        Some((until, test.wait))
     }
 }

@@ -1,14 +1,17 @@
 //! All of a race's luck. Each gate has one ChaCha stream for each purpose, read by occasion and
 //! never by draw order, so that changing one thing leaves every other roll as it was.
 
+mod known;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
+pub use self::known::{HIGHEST_ROLL, Knowledge, Known, KnownRolls, Luck, Question};
 use crate::Seed;
 use crate::units::Fixed;
 
 /// The discriminants key the streams: changing one changes results.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
     GateDraw = 0,
     Scoreboard = 1,
@@ -24,6 +27,48 @@ pub enum Purpose {
     SkillEffect = 10,
     FullThrottle = 11,
     SwitchOut = 12,
+    /// The gap at which pacing up or down ends.
+    KeepGap = 13,
+    ExtraLane = 14,
+    RushedStyle = 15,
+}
+
+/// The rolls of one gate for one purpose. Gate 0 holds the luck that belongs to no runner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stream {
+    pub gate: u8,
+    pub purpose: Purpose,
+    /// With `copy`, which of her skills the rolls are for, or 0.
+    pub skill: u32,
+    pub copy: u8,
+}
+
+/// One roll of a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occasion {
+    pub stream: Stream,
+    pub number: u32,
+}
+
+impl Stream {
+    pub fn of(gate: u8, purpose: Purpose) -> Self {
+        Self { gate, purpose, skill: 0, copy: 0 }
+    }
+
+    pub fn at(self, number: u32) -> Occasion {
+        Occasion { stream: self, number }
+    }
+
+    /// Its first roll, for a stream that no recording can show.
+    pub fn roll_once(self, seed: &Seed) -> Fixed {
+        let mut dice = Dice::new(seed, self.gate, self.purpose);
+        dice.switch_to(self);
+        dice.roll(0)
+    }
+
+    fn key(self) -> u64 {
+        u64::from_le_bytes([0, 0, 0, 0, self.copy, self.purpose as u8, self.gate, 0]) | u64::from(self.skill)
+    }
 }
 
 /// As many words as the generator makes at once.
@@ -38,14 +83,14 @@ pub struct Dice {
 }
 
 impl Dice {
-    /// Gate 0 holds the luck that belongs to no runner.
     pub fn new(seed: &Seed, gate: u8, purpose: Purpose) -> Self {
-        Self::for_skill(seed, gate, purpose, 0, 0)
+        Self { seed: *seed, stream: Stream::of(gate, purpose).key(), page_number: u32::MAX, page: [0; PAGE] }
     }
 
-    pub fn for_skill(seed: &Seed, gate: u8, purpose: Purpose, skill: u32, copy: u8) -> Self {
-        let stream = u64::from_le_bytes([0, 0, 0, 0, copy, purpose as u8, gate, 0]) | u64::from(skill);
-        Self { seed: *seed, stream, page_number: u32::MAX, page: [0; PAGE] }
+    fn switch_to(&mut self, stream: Stream) {
+        if self.stream != stream.key() {
+            (self.stream, self.page_number) = (stream.key(), u32::MAX);
+        }
     }
 
     /// Uniform from 0 up to 1, and always the same for one occasion.
@@ -70,6 +115,7 @@ impl Dice {
         (self.roll(occasion) * count as i64).to_num()
     }
 
+    #[inline(never)]
     fn turn_to(&mut self, page_number: u32) {
         let mut generator = ChaCha8Rng::from_seed(self.seed.0);
         generator.set_stream(self.stream);
