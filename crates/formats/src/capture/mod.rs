@@ -1,6 +1,7 @@
 //! Races captured from the game, and roster exports.
 
 mod folder;
+mod rebuild;
 mod recording;
 mod runner;
 mod shapes;
@@ -15,6 +16,7 @@ use furlong_track::Track;
 use serde::{Deserialize, Serialize};
 
 pub use self::folder::{CaptureFolder, Finisher, ListedRace, Record, Records};
+pub use self::rebuild::Rebuilding;
 pub use self::recording::*;
 pub(crate) use self::runner::{ROSTER_KEYS, read_roster};
 pub(crate) use self::shapes::{TELLING_KEYS, read};
@@ -36,6 +38,9 @@ pub struct Capture {
     /// By gate, one for each runner of the recording. `None` where the file leaves her out.
     pub runners: Vec<Option<CapturedRunner>>,
     pub recording: Recording,
+    /// Set in the capture of a race that [`Race::rebuilt`] gave.
+    #[serde(default)]
+    pub rebuilding: Option<Rebuilding>,
 }
 
 /// A runner as a capture states her.
@@ -69,7 +74,7 @@ impl Capture {
             let counted = f32::from(stamina.midpoint(stamina.min(1200)));
             Some((f32::from(at_gate.hp) - self.distance_m() as f32) / 0.76 - counted > 220.0)
         });
-        2 * has_extra.filter(|&extra| extra).count() > self.runners.len()
+        2 * has_extra.filter(|&extra| extra).count() > self.runners.iter().flatten().count()
     }
 
     /// The server that ran it. Only Japan's has the contests of kinds 7 to 10.
@@ -174,9 +179,18 @@ impl Capture {
                 "this capture has the stats of only {listed} of its {all} runners, so it can be shown but not run again"
             )));
         }
-        let mut card =
-            Card { era: self.era(), career: self.is_career(), ..Card::new(&track.course.id, runners) };
+        match &self.rebuilding {
+            Some(rebuilding) if rebuilding.setup.card.runners == runners => Ok(rebuilding.setup.draft()),
+            _ => {
+                let era = self.revealed_era(&track, book);
+                Ok(self.card_of(runners, self.track_in(era, &track), era, book))
+            }
+        }
+    }
+
+    fn card_of(&self, runners: Vec<Entry>, track: Arc<Track>, era: Era, book: &SkillBook) -> Card {
+        let mut card = Card { era, career: self.is_career(), ..Card::new(&track.course.id, runners) };
         card.set_conditions(self.day(book));
-        Ok(card.carrying(track, &[]))
+        card.carrying(track, &[])
     }
 }

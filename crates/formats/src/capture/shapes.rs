@@ -240,6 +240,7 @@ impl Shape {
             conditions,
             runners,
             recording,
+            rebuilding: None,
         })
     }
 }

@@ -36,7 +36,7 @@ pub struct Sample {
     pub last: RecordedRunner,
 }
 
-fn tick_of(time_s: impl Into<f64>) -> Tick {
+pub(super) fn tick_of(time_s: impl Into<f64>) -> Tick {
     (time_s.into() / TICK_S).round() as Tick
 }
 
@@ -118,6 +118,10 @@ impl Recording {
                 & ((1 << self.results.len()) - 1),
             effects: Vec::new(),
         })
+    }
+
+    pub(super) fn activations(&self) -> impl Iterator<Item = Activation> {
+        self.events.iter().filter_map(|event| self.activation(event))
     }
 
     fn frames_at(&self, tick: Tick, course: &Course) -> Vec<Frame> {
@@ -218,8 +222,8 @@ impl Capture {
         });
         timeline.events.extend(contests.filter(|event| event.tick <= last_tick));
         timeline.events.sort_by_key(|event| event.tick);
-        let activations = recording.events.iter().filter_map(|event| recording.activation(event));
-        timeline.activations = activations.filter(|activation| activation.tick <= last_tick).collect();
+        timeline.activations =
+            recording.activations().filter(|activation| activation.tick <= last_tick).collect();
         timeline.activations.sort_by_key(|activation| activation.tick);
         let label = |id| match book.get(id) {
             Some(listing) => SkillLabel { name: listing.name.clone(), rarity: listing.rarity },

@@ -3,7 +3,7 @@
 use furlong_engine::units::{Fixed, Reading};
 use furlong_engine::{Frame, Outcome, Timeline};
 
-use crate::{Origin, Race, limits};
+use crate::{Origin, Race, Setup, limits};
 
 /// Far beyond any race, and small enough that sums and differences of such figures cannot overflow.
 const LARGEST_READING: Reading = Reading::lit("16000");
@@ -29,6 +29,13 @@ pub(super) fn check(race: &Race) -> Result<(), &'static str> {
             "its course cannot be run",
         ),
         (starters_are_sound(timeline) && field_fits(race), "its runners do not fit its field"),
+        (
+            timeline.agreement.as_ref().is_none_or(|agreement| {
+                let mut firings = agreement.skills_missed.iter().chain(&agreement.skills_extra);
+                agreement.runners.len() == runners && firings.all(|firing| is_runner(firing.runner))
+            }),
+            "its agreement does not fit its field",
+        ),
         (timeline.frames.iter().all(|frame| frame_is_sound(frame, runners)), "a frame is impossible"),
         (
             events.chain(activations).all(|(tick, runner)| is_moment(tick, runner))
@@ -67,15 +74,15 @@ fn starters_are_sound(timeline: &Timeline) -> bool {
 
 fn field_fits(race: &Race) -> bool {
     let runners = race.timeline.starters.len();
+    let has_field = |setup: &Setup| [setup.locked.entries().len(), setup.card.runners.len()] == [runners; 2];
     match &race.origin {
-        Origin::Simulation { setup, .. } => {
-            [setup.locked.entries().len(), setup.card.runners.len()] == [runners; 2]
-        }
+        Origin::Simulation { setup, .. } => has_field(setup),
         Origin::Capture(capture) => {
             let recording = &capture.recording;
             [capture.runners.len(), recording.results.len()] == [runners; 2]
                 && recording.frames.iter().all(|frame| frame.runners.len() == runners)
                 && recording.clone().checked().is_ok()
+                && capture.rebuilding.as_ref().is_none_or(|rebuilding| has_field(&rebuilding.setup))
         }
     }
 }
