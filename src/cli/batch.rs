@@ -8,9 +8,12 @@ pub use furlong_analysis::vocabulary::percent;
 use furlong_engine::Seed;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::study::Races;
+
 #[derive(clap::Args)]
 pub struct BatchOptions {
-    /// How many races to run [default: 10000 for odds and builds, 1000 for skills and stamina]
+    /// Run exactly this many races [default: 10000 for odds and builds, up to 1000 for skills and stamina,
+    /// and 2000 for the figures of a plan]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RACES))]
     races: Option<u64>,
     /// A number, 64 hexadecimal digits or any phrase [default: the link's or replay's, or 1]
@@ -22,23 +25,27 @@ pub struct BatchOptions {
 }
 
 impl BatchOptions {
-    pub fn batch(&self, usual_races: u64, own_seed: Option<Seed>) -> Batch {
-        Batch { seed: self.seed.or(own_seed).unwrap_or(1.into()), races: self.races.unwrap_or(usual_races) }
+    pub fn races(&self, usual: Races) -> Races {
+        self.races.map_or(usual, Races::Exactly)
     }
 
-    /// Runs `work`, which tells its argument how many of the batch's races are done.
+    pub fn batch(&self, usual: Races, own_seed: Option<Seed>) -> Batch {
+        self.races(usual).batch(self.seed.or(own_seed))
+    }
+
+    /// Runs `work`, which tells its argument how many races are done, and of how many.
     pub fn run<T: Send>(
         &self,
-        batch: Batch,
-        work: impl FnOnce(&dyn Fn(u64) -> ControlFlow<()>) -> T + Send,
+        work: impl FnOnce(&dyn Fn(u64, u64) -> ControlFlow<()>) -> T + Send,
     ) -> Result<T> {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?;
         // It draws only where standard error is a terminal.
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} races, {eta} left")?;
-        let bar = ProgressBar::new(batch.races).with_style(style);
+        let bar = ProgressBar::new(0).with_style(style);
         let result = pool.install(|| {
-            work(&|done| {
+            work(&|done, all| {
+                bar.set_length(all.max(done));
                 bar.set_position(done);
                 ControlFlow::Continue(())
             })

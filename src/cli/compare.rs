@@ -1,18 +1,19 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use furlong_analysis::compare::{ENOUGH_STAMINA, Findings};
+use furlong_analysis::compare::{ENOUGH_STAMINA, Findings, Goal, LEADERS};
 use furlong_analysis::rows::{FindingRow, Form};
-use furlong_engine::{MAX_RUNNERS, Seed};
-use furlong_formats::stable::{add_rivals, usable_skills};
-use furlong_formats::{Card, Change, Entry, Listing, Opened, OutputKind, Setup, SkillBook, SkillRef};
+use furlong_analysis::vocabulary::{FIRST_THREE, WINS, full_spurt, out_of_hp};
+use furlong_engine::Rules;
+use furlong_formats::{Change, Entry, Listing, Opened, OutputKind, Setup, SkillBook, SkillRef};
 use serde::Serialize;
 
 use super::batch::{BatchOptions, interval, percent};
 use super::input::{self, InputOptions};
+use super::rivals::{self, RivalOptions, row_of};
 use super::{Context, output};
-use crate::study::{Study, save_csv};
+use crate::study::{Meeting, Opposition, Races, Study, save_csv};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,6 +42,9 @@ enum Question {
         /// A candidate, by id or name [default: every skill that she could learn and fire in this race]
         #[arg(long = "skill", value_name = "SKILL", num_args = 1..)]
         skills: Vec<SkillRef>,
+        /// Rank by lengths for each skill point
+        #[arg(long)]
+        per_point: bool,
     },
     /// Find the stamina that she needs for a full spurt, with contests and debuffs counted
     Stamina {
@@ -59,9 +63,8 @@ struct Subject {
     /// Her name, or her row on the card from 1 [default: the first]
     #[arg(long, value_name = "NAME|ROW")]
     runner: Option<String>,
-    /// Fill the field up to this many with rivals of its own class
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_RUNNERS as i64))]
-    fill: Option<u8>,
+    #[command(flatten)]
+    rivals: RivalOptions,
     #[command(flatten)]
     batch: BatchOptions,
     /// Save the table as CSV
@@ -74,6 +77,8 @@ struct Subject {
 #[derive(Serialize)]
 struct Report {
     races: u64,
+    /// Counting each variant of a race as one.
+    races_run: u64,
     seed: String,
     runner: String,
     base: Form,
@@ -86,109 +91,117 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let (Question::Builds { subject, .. }
     | Question::Skills { subject, .. }
     | Question::Stamina { subject, .. }) = &args.question;
-    context.check_outputs(&[&subject.card], &[(subject.csv.as_deref(), OutputKind::Table)])?;
+    let inputs = subject.rivals.inputs([subject.card.as_path()]);
+    context.check_outputs(&inputs, &[(subject.csv.as_deref(), OutputKind::Table)])?;
     let (setup, own_seed) = subject.options.setup(&subject.card, context)?;
     let book = &context.book()?.with_locked(setup.skills());
-    let row = subject.runner.as_deref().map_or(Ok(0), |runner| row_of(&setup.card, runner))?;
-    let batch = subject
-        .batch
-        .batch(if let Question::Builds { .. } = args.question { 10_000 } else { 1000 }, own_seed);
-    let field = |card: Card| subject.filled(&setup, card, book, batch.seed);
+    let row = row_of(&setup.card.runners, subject.runner.as_deref())?;
+    let opposition = subject.rivals.opposition(|| Ok(book))?;
+    let (meeting, study) = args.question.study(setup.clone(), row, &opposition, book)?;
+    rivals::tell(&meeting.notes);
 
-    let (study, text): (_, fn(&Findings) -> String) = match &args.question {
-        Question::Builds { against, set, .. } => {
-            (builds(&setup, row, against.as_deref(), set, book, field)?, builds_text)
-        }
-        Question::Skills { skills, .. } => {
-            let base = field(setup.card.clone())?;
-            let candidates = if skills.is_empty() {
-                usable_skills(&base, row, book)?
-            } else {
-                listings(skills, &base, book)?
-            };
-            (Study::ranking(base, row, &candidates, book)?, ranking_text)
-        }
-        Question::Stamina { at, .. } => {
-            (Study::stamina(field(setup.card.clone())?, row, at, book)?, stamina_text)
-        }
-    };
-    let trial = study.trial()?;
-    let findings =
-        subject.batch.run(batch, |progress| trial.stream(batch, |findings| progress(findings.races)))?;
-    let report = Report {
+    let usual =
+        if let Question::Builds { .. } = args.question { Races::USUAL } else { Races::USUAL_FOR_MANY };
+    let (trial, batch) =
+        (study.trial_in(&meeting, subject.batch.races(usual))?, subject.batch.batch(usual, own_seed));
+    let findings = subject.batch.run(|progress| {
+        trial.stream(batch, |findings| progress(findings.races_run(), findings.races_planned(batch)))
+    })?;
+    let mut report = Report {
         races: findings.races,
+        races_run: findings.races_run(),
         seed: batch.seed.to_string(),
         runner: findings.base.name.clone(),
         base: Form::of(&findings.base),
         stamina_needed: findings.stamina_needed(ENOUGH_STAMINA),
         changes: findings.rows(),
     };
+    if let Goal::BestPerPoint(_) = study.goal {
+        let value = |row: &FindingRow| row.gain_per_100_points.unwrap_or(f64::MIN);
+        report.changes.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    }
     if let Some(path) = &subject.csv {
         save_csv(&report.changes, path)?;
     }
     context.report(&report, || {
         let (runner, course, races) = (&report.runner, &setup.locked.course.name, report.races);
-        format!("{runner} at {course}: {races} paired races from seed {}\n\n{}", batch.seed, text(&findings))
+        let text = match args.question {
+            Question::Builds { .. } => builds_text(&findings, setup.card.rules),
+            Question::Skills { .. } => ranking_text(&report.changes),
+            Question::Stamina { .. } => stamina_text(&findings, setup.card.rules),
+        };
+        format!("{runner} at {course}: {races} paired races from seed {}\n\n{text}", batch.seed)
     })
 }
 
-impl Subject {
-    /// `card` locked on the course of `setup`, with any rivals that were asked for.
-    fn filled(&self, setup: &Arc<Setup>, mut card: Card, book: &SkillBook, seed: Seed) -> Result<Arc<Setup>> {
-        if let Some(size) = self.fill {
-            add_rivals(&mut card, &setup.track, size.into(), book, seed)?;
+impl Question {
+    fn study(
+        &self,
+        setup: Arc<Setup>,
+        row: usize,
+        opposition: &Opposition,
+        book: &SkillBook,
+    ) -> Result<(Meeting, Study)> {
+        if let Self::Builds { against, set, .. } = self {
+            return builds(setup, row, (against.as_deref(), set), opposition, book);
         }
-        Ok(card.lock_on(setup.track.clone(), book)?.into())
-    }
-}
-
-fn row_of(card: &Card, runner: &str) -> Result<usize> {
-    let (runner, count) = (runner.trim(), card.runners.len());
-    let is_named = |&row: &usize| card.runners[row].name.to_lowercase() == runner.to_lowercase();
-    match ((0..count).filter(is_named).collect::<Vec<_>>().as_slice(), runner.parse::<usize>()) {
-        (&[row], _) => Ok(row),
-        (_, Ok(number)) if (1..=count).contains(&number) => Ok(number - 1),
-        ([], _) => {
-            let names = card.runners.iter().map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ");
-            bail!("the card has no runner `{runner}`: give a row from 1 to {count}, or one of {names}")
-        }
-        _ => bail!("several runners are named {runner}: give her row, from 1 to {count}"),
+        let meeting = Meeting::about(setup, row, opposition, book)?;
+        let (base, row) = (meeting.setup.clone(), meeting.row);
+        let study = match self {
+            Self::Skills { skills, per_point, .. } => {
+                let candidates = if skills.is_empty() {
+                    meeting.usable_skills(book)?
+                } else {
+                    listings(skills, &base, book)?
+                };
+                let study = Study::ranking(base, row, &candidates, book)?;
+                ensure!(
+                    !per_point || study.has_prices(),
+                    "these have no prices: use the game's whole master.mdb or GameTora's skills.json, or leave out --per-point"
+                );
+                if *per_point { study.aiming_at(Goal::BestPerPoint(LEADERS)) } else { study }
+            }
+            Self::Stamina { at, .. } => Study::stamina(base, row, at, book)?,
+            Self::Builds { .. } => unreachable!("builds were dealt with above"),
+        };
+        Ok((meeting, study))
     }
 }
 
 fn listings<'a>(skills: &[SkillRef], setup: &Setup, book: &'a SkillBook) -> Result<Vec<&'a Listing>> {
-    ensure!(setup.card.rules == furlong_engine::Rules::Uma, "horses have no skills: leave --skill out");
+    ensure!(setup.card.rules == Rules::Uma, "horses have no skills: leave --skill out");
     let listing =
         |skill| book.get(book.definition(skill, setup.card.era)?.id).context("a definition has a listing");
     skills.iter().map(listing).collect()
 }
 
 fn builds(
-    setup: &Setup,
+    setup: Arc<Setup>,
     row: usize,
-    against: Option<&str>,
-    changes: &[Change],
+    (against, changes): (Option<&str>, &[Change]),
+    opposition: &Opposition,
     book: &SkillBook,
-    field: impl Fn(Card) -> Result<Arc<Setup>>,
-) -> Result<Study> {
-    let mut card = setup.card.clone();
+) -> Result<(Meeting, Study)> {
+    let runners = &setup.card.runners;
     let rival_row = match against {
-        Some(file) if std::path::Path::new(file).is_file() => None,
-        Some(runner) => Some(row_of(&card, runner)?),
+        Some(file) if Path::new(file).is_file() => None,
+        Some(runner) => Some(row_of(runners, Some(runner))?),
         None if !changes.is_empty() => None,
-        None if card.runners.len() == 2 => Some(1 - row),
+        None if runners.len() == 2 => Some(1 - row),
         None => bail!("say what to compare her with: --set KEY=VALUE, or --against RUNNER"),
     };
     ensure!(rival_row != Some(row), "she cannot be compared with herself: use --set KEY=VALUE");
-    let (other, row) = match (rival_row, against) {
-        (Some(rival), _) => (card.withdraw(rival), row - usize::from(rival < row)),
-        (None, Some(file)) => (only_runner(file, book)?, row),
-        (None, None) => (card.runners[row].clone(), row),
+    let own_field = || Meeting::about(setup.clone(), row, opposition, book);
+    let (meeting, other) = match (rival_row, against) {
+        (Some(rival), _) => Meeting::of_builds(&setup, (row, rival), opposition, book)?,
+        (None, Some(file)) => (own_field()?, only_runner(file, book)?),
+        (None, None) => (own_field()?, runners[row].clone()),
     };
     let words = changes.iter().map(Change::to_string);
     let label = against.or(rival_row.map(|_| "")).map(|_| other.name.clone()).into_iter().chain(words);
     let label = label.collect::<Vec<_>>().join(" ");
-    Study::builds(field(card)?, row, &label, other, changes, book)
+    let study = Study::builds(meeting.setup.clone(), meeting.row, &label, other, changes, book)?;
+    Ok((meeting, study))
 }
 
 fn only_runner(file: &str, book: &SkillBook) -> Result<Entry> {
@@ -202,7 +215,7 @@ fn only_runner(file: &str, book: &SkillBook) -> Result<Entry> {
     Ok(runners.remove(0))
 }
 
-fn builds_text(findings: &Findings) -> String {
+fn builds_text(findings: &Findings, rules: Rules) -> String {
     let other = &findings.variants[0];
     let rows = [(&findings.base.name, &findings.base), (&other.label, &other.odds)].map(|(label, odds)| {
         [
@@ -215,23 +228,27 @@ fn builds_text(findings: &Findings) -> String {
             percent(odds.out_of_hp.share()),
         ]
     });
-    let titles = ["Build", ">Win", ">95 % interval", ">Top 3", ">Raw s", ">Full spurt", ">Ran out"];
-    let (gain, wins) = (other.gain.moments.estimate(), other.wins_gained.estimate());
+    let titles = [WINS, "95 % interval", FIRST_THREE, "Raw s", full_spurt(rules), out_of_hp(rules)];
+    let [wins, range, three, time, spurt, spent] = titles.map(|title| format!(">{title}"));
+    let titles = ["Build", &wins, &range, &three, &time, &spurt, &spent];
+    let (gain, wins, [least, greatest]) = (other.lengths(), other.win_rate_gain(), other.gain.extremes());
     format!(
-        "{}\n\nThe second build gains {:+.2} ± {:.2} lengths and {:+.1} ± {:.1} points of win rate, and is the faster in {} of races.",
+        "{}\n\nThe second build gains {:+.2} ± {:.2} lengths and {:+.1} ± {:.1} points of win rate, and is the faster in {} of races.\n\
+         Race by race its gain is {least:+.2} at least, {:+.2} at the median and {greatest:+.2} at most.",
         output::table(&titles, rows),
         gain.value,
         gain.margin(),
         100.0 * wins.value,
         100.0 * wins.margin(),
         percent(other.faster.share()),
+        other.gain.quantile(0.5),
     )
 }
 
-fn ranking_text(findings: &Findings) -> String {
-    let rows = findings.rows().into_iter().map(|row| {
+fn ranking_text(rows: &[FindingRow]) -> String {
+    let rows = rows.iter().map(|row| {
         [
-            row.change,
+            row.change.clone(),
             row.skill.map(|id| id.to_string()).unwrap_or_default(),
             format!("{:+.2}", row.gain),
             format!("{:.2}", row.gain_high - row.gain),
@@ -239,24 +256,30 @@ fn ranking_text(findings: &Findings) -> String {
             row.gain_per_100_points.map(|gain| format!("{gain:+.2}")).unwrap_or_default(),
             row.fire_rate.map(percent).unwrap_or_default(),
             format!("{:+.1}", 100.0 * row.win_rate_gain),
+            row.races.to_string(),
         ]
     });
-    output::table(&["Change", ">Id", ">Lengths", ">±", ">Cost", ">Per 100 pt", ">Fires", ">Win points"], rows)
+    output::table(
+        &["Change", ">Id", ">Lengths", ">±", ">Cost", ">Per 100 pt", ">Fires", ">Win points", ">Races"],
+        rows,
+    )
 }
 
-fn stamina_text(findings: &Findings) -> String {
+fn stamina_text(findings: &Findings, rules: Rules) -> String {
     let rows = findings.variants.iter().map(|rung| {
         [
             rung.stamina.unwrap_or_default().to_string(),
             percent(rung.odds.full_spurt.share()),
-            interval(rung.odds.full_spurt.estimate()),
+            interval(rung.rate(rung.odds.full_spurt)),
             percent(rung.odds.out_of_hp.share()),
             format!("{:+.2}", rung.gain.moments.mean()),
             percent(rung.odds.wins().share()),
+            rung.races().to_string(),
         ]
     });
+    let [spurt, spent, wins] = [full_spurt(rules), out_of_hp(rules), WINS].map(|title| format!(">{title}"));
     let table =
-        output::table(&[">Stamina", ">Full spurt", ">95 % interval", ">Ran out", ">Lengths", ">Win"], rows);
+        output::table(&[">Stamina", &spurt, ">95 % interval", &spent, ">Lengths", &wins, ">Races"], rows);
     let needed = match findings.stamina_needed(ENOUGH_STAMINA) {
         None => "more than any tried".to_owned(),
         least if least == findings.variants[0].stamina => "any of those tried".to_owned(),

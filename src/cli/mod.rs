@@ -15,7 +15,9 @@ mod import;
 mod input;
 mod odds;
 mod output;
+mod plan;
 mod result;
+mod rivals;
 mod run;
 mod seal;
 mod share;
@@ -65,6 +67,8 @@ enum Command {
     Compare(compare::Args),
     /// Say why a runner lost: a race from the game with every hidden number, or any other
     Explain(explain::Args),
+    /// Plan a cup: the best three of a roster, or the best skills to buy
+    Plan(plan::Args),
     /// Run a replay again with one runner changed and everyone's luck as it was
     WhatIf(what_if::Args),
     /// Run a replay again, and check that it is what it claims to be
@@ -163,6 +167,7 @@ pub fn main() -> ExitCode {
         Some(Command::Odds(args)) => odds::run(args, &context),
         Some(Command::Compare(args)) => compare::run(args, &context),
         Some(Command::Explain(args)) => explain::run(args, &context),
+        Some(Command::Plan(args)) => plan::run(args, &context),
         Some(Command::WhatIf(args)) => what_if::run(args, &context),
         Some(Command::Verify(args)) => verify::run(args, &context),
         Some(Command::Seal(args)) => seal::run(args, &context),

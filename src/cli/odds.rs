@@ -2,17 +2,18 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use furlong_analysis::odds::Odds;
-use furlong_analysis::rows::{RunnerRow, SkillRow, TimeRow};
-use furlong_engine::{Prepared, Rules};
+use furlong_analysis::rows::{RunnerRow, SkillRow, StyleRow, TeamRow, TimeRow};
+use furlong_analysis::vocabulary::{self, FIRST_THREE, WINS};
+use furlong_engine::Rules;
 use furlong_formats::OutputKind;
 use serde::Serialize;
 
 use super::batch::{BatchOptions, interval, percent};
 use super::input::InputOptions;
+use super::rivals::{self, RivalOptions};
 use super::{Context, output};
-use crate::study::save_csv;
+use crate::study::{Meeting, Races, save_csv};
 
-const USUAL_RACES: u64 = 10_000;
 const HISTOGRAM_BARS: usize = 14;
 const HISTOGRAM_WIDTH: u64 = 40;
 
@@ -22,6 +23,8 @@ pub struct Args {
     card: PathBuf,
     #[command(flatten)]
     batch: BatchOptions,
+    #[command(flatten)]
+    rivals: RivalOptions,
     /// Which table to print and to save. JSON has all three
     #[arg(long, value_enum, default_value_t = Table::Runners)]
     table: Table,
@@ -48,20 +51,38 @@ struct Report {
     seed: String,
     course: String,
     runners: Vec<RunnerRow>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    teams: Vec<TeamRow>,
+    /// Against the first runner's side, where rivals are drawn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    opposing_styles: Vec<StyleRow>,
     skills: Vec<SkillRow>,
     times: Vec<TimeRow>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    context.check_outputs(&[&args.card], &[(args.csv.as_deref(), OutputKind::Table)])?;
+    context.check_outputs(
+        &args.rivals.inputs([args.card.as_path()]),
+        &[(args.csv.as_deref(), OutputKind::Table)],
+    )?;
     let (setup, own_seed) = args.options.setup(&args.card, context)?;
-    let (race, batch) = (Prepared::new(&setup.locked)?, args.batch.batch(USUAL_RACES, own_seed));
-    let odds = args.batch.run(batch, |progress| Odds::stream(&race, batch, |odds| progress(odds.races)))?;
+    let opposition = args.rivals.opposition(|| context.book())?;
+    // A replay's own field needs no game data.
+    let meeting = match opposition == Default::default() {
+        true => Meeting::fixed(setup.clone(), 0)?,
+        false => Meeting::new(setup.clone(), 0, &opposition, context.book()?)?,
+    };
+    rivals::tell(&meeting.notes);
+    let (race, batch) = (&meeting.fixture, args.batch.batch(Races::USUAL, own_seed));
+    let odds =
+        args.batch.run(|progress| Odds::stream(race, batch, |odds| progress(odds.races, batch.races)))?;
     let report = Report {
         races: odds.races,
         seed: batch.seed.to_string(),
         course: setup.locked.course.id.clone(),
         runners: odds.runner_rows(),
+        teams: odds.team_rows(),
+        opposing_styles: if race.size() > odds.runners.len() { odds.side.style_rows() } else { Vec::new() },
         skills: odds.skill_rows(),
         times: odds.time_rows(),
     };
@@ -73,7 +94,14 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     }
     context.report(&report, || {
         let table = match args.table {
-            Table::Runners => runners(&odds, setup.locked.rules()),
+            Table::Runners => {
+                let tables = [
+                    teams(&odds, &meeting),
+                    runners(&odds, setup.locked.rules()),
+                    opposing_styles(&report.opposing_styles),
+                ];
+                tables.into_iter().filter(|table| !table.is_empty()).collect::<Vec<_>>().join("\n\n")
+            }
             Table::Skills => skills(&report.skills),
             Table::Times => times(&odds),
         };
@@ -81,13 +109,43 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     })
 }
 
+fn teams(odds: &Odds, meeting: &Meeting) -> String {
+    let rows = odds.teams.iter().map(|(&team, wins)| {
+        let members = meeting.setup.card.runners.iter().filter(|entry| entry.team == Some(team));
+        let names = members.map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ");
+        let names = if names.is_empty() { "Drawn for each race".to_owned() } else { names };
+        [team.to_string(), percent(wins.share()), interval(wins.estimate()), names]
+    });
+    if odds.teams.is_empty() {
+        return String::new();
+    }
+    output::table(&[">Team", &format!(">{WINS}"), ">95 % interval", "Runners"], rows)
+}
+
+/// Who beats her side, and how it fares against more or fewer of each style.
+pub fn opposing_styles(rows: &[StyleRow]) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let rows = rows.iter().map(|row| {
+        let against = row.win_rate_against.iter().zip(row.races_against);
+        let against = against
+            .map(|(rate, races)| rate.map(|it| format!("{} of {races}", percent(it))).unwrap_or_default());
+        [vocabulary::style(row.style, Rules::Uma).to_owned(), percent(row.beaten_rate)]
+            .into_iter()
+            .chain(against)
+    });
+    output::table(&["Opponents", ">They win", ">Her wins against none", ">One", ">Two", ">More"], rows)
+}
+
 fn runners(odds: &Odds, rules: Rules) -> String {
-    let stamina_titles = match rules {
-        Rules::Uma => [">HP left", ">Full spurt", ">Out of HP"],
-        Rules::Classic => [">Energy left", ">Full run", ">Spent"],
-    };
-    let titles =
-        [">Gate", "Runner", ">Win", ">95 % interval", ">Top 3", ">95 % interval", ">Place", ">Raw s", ">SD"];
+    let hp_left = format!("{} left", vocabulary::hp(rules));
+    let (spurt, spent) = (vocabulary::full_spurt(rules), vocabulary::out_of_hp(rules));
+    let figures =
+        [WINS, "95 % interval", FIRST_THREE, "95 % interval", "Place", "Raw s", "SD", &hp_left, spurt, spent];
+    let figures = figures.map(|title| format!(">{title}"));
+    let titles: Vec<&str> =
+        [">Gate", "Runner"].into_iter().chain(figures.iter().map(String::as_str)).collect();
     let rows = odds.runners.iter().map(|runner| {
         [
             runner.gate.map_or("drawn".to_owned(), |gate| gate.to_string()),
@@ -104,7 +162,7 @@ fn runners(odds: &Odds, rules: Rules) -> String {
             percent(runner.out_of_hp.share()),
         ]
     });
-    output::table(&[&titles[..], &stamina_titles].concat(), rows)
+    output::table(&titles, rows)
 }
 
 fn skills(rows: &[SkillRow]) -> String {

@@ -1,14 +1,18 @@
 //! What can be learnt from races: from one [`Timeline`](furlong_engine::Timeline), its [`margins`],
 //! [`sectionals`] and [`commentary`]; from two, what a change did ([`what_if`]); from thousands,
-//! the [`odds`] and what a change is worth ([`compare`]). Nothing here decides a result.
+//! the [`odds`], what a change is worth ([`compare`]), and which team or skills to take ([`plan`]).
+//! Nothing here decides a result.
 
 pub mod causes;
 pub mod commentary;
 pub mod compare;
+pub mod fixture;
 pub mod margins;
 pub mod odds;
+pub mod plan;
 pub mod pooled;
 pub mod rows;
+pub mod search;
 pub mod sectionals;
 pub mod timing;
 pub mod vocabulary;

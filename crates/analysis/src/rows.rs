@@ -1,10 +1,11 @@
 //! Odds and findings as flat records, for JSON and CSV. Rates run from 0 to 1, times are raw seconds,
 //! and `_low` and `_high` bound a 95 % confidence interval.
 
+use furlong_engine::Style;
 use serde::Serialize;
 
 use crate::compare::{Finding, Findings};
-use crate::odds::{Odds, RunnerOdds};
+use crate::odds::{Estimate, Odds, Rate, RunnerOdds, STYLES, SideOdds};
 
 /// The most bars in an exported histogram.
 const BARS: usize = 40;
@@ -33,6 +34,60 @@ pub struct Form {
     pub mean_end_hp: f64,
     pub full_spurt_rate: f64,
     pub out_of_hp_rate: f64,
+}
+
+/// A win rate with its interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct WinRate {
+    /// From 0 to 1.
+    pub win_rate: f64,
+    /// The low end of its interval.
+    pub win_rate_low: f64,
+    /// The high end of its interval.
+    pub win_rate_high: f64,
+}
+
+impl From<Rate> for WinRate {
+    fn from(wins: Rate) -> Self {
+        let Estimate { value, low, high } = wins.estimate();
+        Self { win_rate: value, win_rate_low: low, win_rate_high: high }
+    }
+}
+
+/// How often one of a team is first.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TeamRow {
+    /// Its number on the card. Drawn teams take the lowest free numbers.
+    pub team: u8,
+    /// Its share of the races.
+    #[serde(flatten)]
+    pub wins: WinRate,
+}
+
+/// What opponents of one style do to a side.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StyleRow {
+    /// The opponents' style.
+    pub style: Style,
+    /// The share of all races that one of them won.
+    pub beaten_rate: f64,
+    /// The side's win rate against none, one, two, and three or more of them, where that came up.
+    pub win_rate_against: [Option<f64>; 4],
+    /// How many races each of those rests on.
+    pub races_against: [u64; 4],
+}
+
+impl SideOdds {
+    /// A row for each opposing style.
+    pub fn style_rows(&self) -> Vec<StyleRow> {
+        let rows = STYLES.into_iter().zip(&self.by_style).map(|(style, odds)| StyleRow {
+            style,
+            beaten_rate: odds.beat_her.share(),
+            win_rate_against: odds.wins_against.map(|wins| (wins.trials > 0).then(|| wins.share())),
+            races_against: odds.wins_against.map(|wins| wins.trials),
+        });
+        rows.collect()
+    }
 }
 
 /// How often one runner's skill fires, as tables and JSON give it.
@@ -72,11 +127,21 @@ pub struct FindingRow {
     pub win_rate_gain_high: f64,
     #[serde(flatten)]
     pub form: Form,
+    /// The least gain in one race.
+    pub least_gain: f64,
+    /// The greatest gain in one race.
+    pub greatest_gain: f64,
+    /// Fewer than the batch if it stopped early.
+    pub races: u64,
 }
 
 impl Form {
     pub fn of(odds: &RunnerOdds) -> Self {
-        let (wins, top_three) = (odds.wins().estimate(), odds.top_three.estimate());
+        Self::with_intervals(odds, |rate| rate.estimate())
+    }
+
+    fn with_intervals(odds: &RunnerOdds, estimate: impl Fn(Rate) -> Estimate) -> Self {
+        let (wins, top_three) = (estimate(odds.wins()), estimate(odds.top_three));
         Self {
             win_rate: wins.value,
             win_rate_low: wins.low,
@@ -99,6 +164,11 @@ impl Odds {
         let row =
             |odds: &RunnerOdds| RunnerRow { gate: odds.gate, name: odds.name.clone(), form: Form::of(odds) };
         self.runners.iter().map(row).collect()
+    }
+
+    /// A row for each team, by number.
+    pub fn team_rows(&self) -> Vec<TeamRow> {
+        self.teams.iter().map(|(&team, &wins)| TeamRow { team, wins: wins.into() }).collect()
     }
 
     pub fn skill_rows(&self) -> Vec<SkillRow> {
@@ -131,7 +201,8 @@ impl Odds {
 
 impl FindingRow {
     pub fn of(finding: &Finding) -> Self {
-        let (gain, wins) = (finding.gain.moments.estimate(), finding.wins_gained.estimate());
+        let (gain, wins) = (finding.lengths(), finding.win_rate_gain());
+        let [least_gain, greatest_gain] = finding.gain.extremes();
         Self {
             change: finding.label.clone(),
             skill: finding.skill,
@@ -146,7 +217,10 @@ impl FindingRow {
             win_rate_gain: wins.value,
             win_rate_gain_low: wins.low,
             win_rate_gain_high: wins.high,
-            form: Form::of(&finding.odds),
+            form: Form::with_intervals(&finding.odds, |rate| finding.rate(rate)),
+            least_gain,
+            greatest_gain,
+            races: finding.races(),
         }
     }
 }

@@ -1,13 +1,13 @@
-use std::ops::ControlFlow;
+use std::ops::Range;
 
-use furlong_engine::Seed;
+use furlong_engine::{LockedRace, Outcome, Seed};
 use rayon::prelude::*;
+
+use crate::fixture::Fixture;
+use crate::search::{in_groups, rounds_of, run_together};
 
 /// The most races in a batch.
 pub const MAX_RACES: u64 = 1_000_000_000;
-
-/// Enough work between two reports that threads seldom wait for each other, yet under a tenth of a second.
-const RUNS_PER_THREAD_AND_ROUND: u64 = 192;
 
 /// A numbered series of races. It runs on the current `rayon` pool, and gives the same on any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,32 +22,29 @@ impl Batch {
         self.seed.nth(race)
     }
 
-    /// Runs `forms` forms of each race in parallel, a round at a time, so that memory stays flat.
-    /// `tally` gets each race's results in order, and `report` sees the totals after each round.
-    pub(crate) fn run<Totals, Sample: Send>(
+    /// Runs these races of the base and its variants in parallel, a round at a time, so that memory
+    /// stays flat. A round holds each race's number and samples, the base's first.
+    pub(crate) fn rounds<Sample: Send>(
         &self,
-        mut totals: Totals,
-        forms: usize,
-        run: impl Fn(&Seed, usize) -> Sample + Sync,
-        tally: impl Fn(&mut Totals, u64, &[Sample]),
-        mut report: impl FnMut(&Totals) -> ControlFlow<()>,
-    ) -> Totals {
-        let round = (RUNS_PER_THREAD_AND_ROUND * rayon::current_num_threads() as u64).div_ceil(forms as u64);
-        let mut samples = Vec::new();
-        for first in (0..self.races).step_by(round as usize) {
-            let runs = round.min(self.races - first) as usize * forms;
-            (0..runs)
-                .into_par_iter()
-                .with_max_len(2)
-                .map(|index| run(&self.seed_of(first + (index / forms) as u64), index % forms))
-                .collect_into_vec(&mut samples);
-            for (race, results) in (first..).zip(samples.chunks(forms)) {
-                tally(&mut totals, race, results);
-            }
-            if report(&totals).is_break() {
-                break;
-            }
-        }
-        totals
+        races: Range<u64>,
+        base: &Fixture,
+        variants: &[&Fixture],
+        sample: &(impl Fn(&LockedRace, Outcome) -> Sample + Sync),
+    ) -> impl Iterator<Item = Vec<(u64, Vec<Sample>)>> {
+        let run = move |race: u64| {
+            let seed = self.seed_of(race);
+            let base = base.race(&seed);
+            let samples = in_groups(variants, |group| {
+                let group: Vec<_> = group.iter().map(|variant| variant.race(&seed)).collect();
+                let outcomes = run_together(&base, &group, &seed);
+                let races = [&base].into_iter().chain(&group);
+                races.zip(outcomes).map(|(race, outcome)| sample(race.locked(), outcome)).collect()
+            });
+            (race, samples)
+        };
+        rounds_of(races, variants.len() + 1).map(move |Range { start, end }| {
+            let indices = (0..(end - start) as usize).into_par_iter().with_max_len(1);
+            indices.map(|index| run(start + index as u64)).collect()
+        })
     }
 }

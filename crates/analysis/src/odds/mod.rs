@@ -1,16 +1,21 @@
 //! What happens over many runnings of one race.
 
 mod batch;
+mod sides;
 mod tally;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use furlong_engine::units::Fixed;
-use furlong_engine::{Field, LockedRace, Outcome, Prepared, RunnerOutcome};
+use furlong_engine::{Field, RunnerOutcome};
 
 pub use batch::{Batch, MAX_RACES};
+pub(crate) use sides::{Running, best_of_side, lead, opponents};
+pub use sides::{STYLES, SideOdds, StyleOdds};
 pub use tally::{Bar, Distribution, Estimate, Moments, Rate};
+
+use crate::fixture::Fixture;
 
 /// The totals of a batch of races, so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,8 +23,12 @@ pub struct Odds {
     pub batch: Batch,
     /// How many of its races have been run.
     pub races: u64,
-    /// In the order of the card.
+    /// In the order of the card. Rivals who are drawn for each race are not among them.
     pub runners: Vec<RunnerOdds>,
+    /// How often each team won, by its number.
+    pub teams: BTreeMap<u8, Rate>,
+    /// The first runner's team, or else herself, against the rest.
+    pub side: SideOdds,
     /// How often each gate won, whoever was in it.
     pub gate_wins: BTreeMap<u8, Rate>,
     /// In seconds.
@@ -55,42 +64,66 @@ pub struct SkillOdds {
 
 impl Odds {
     /// Runs a whole batch.
-    pub fn of(race: &Prepared, batch: Batch) -> Self {
+    pub fn of(race: impl Into<Fixture>, batch: Batch) -> Self {
         Self::stream(race, batch, |_| ControlFlow::Continue(()))
     }
 
     /// Runs a batch, showing `report` the totals many times a second. It stops early if `report` breaks.
-    pub fn stream(race: &Prepared, batch: Batch, report: impl FnMut(&Self) -> ControlFlow<()>) -> Self {
-        let tally = |odds: &mut Self, index, outcomes: &[Outcome]| odds.add(index, &outcomes[0]);
-        batch.run(Self::new(race.locked(), batch), 1, |seed, _| race.run(seed), tally, report)
+    pub fn stream(
+        race: impl Into<Fixture>,
+        batch: Batch,
+        mut report: impl FnMut(&Self) -> ControlFlow<()>,
+    ) -> Self {
+        let race = race.into();
+        let mut odds = Self::new(&race, batch, 0);
+        for round in batch.rounds(0..batch.races, &race, &[], &|race, outcome| Running::of(race, outcome, 0))
+        {
+            round.iter().for_each(|(race, runnings)| odds.add(*race, &runnings[0]));
+            if report(&odds).is_break() {
+                break;
+            }
+        }
+        odds
     }
 
-    fn new(race: &LockedRace, batch: Batch) -> Self {
+    /// `entry` is the row of the runner whose side is followed.
+    pub(crate) fn new(race: &Fixture, batch: Batch, entry: usize) -> Self {
         Self {
             batch,
             races: 0,
-            runners: (0..race.entries().len()).map(|entry| RunnerOdds::new(race, entry)).collect(),
+            runners: (0..race.own().entries().len()).map(|entry| RunnerOdds::new(race, entry)).collect(),
+            teams: BTreeMap::new(),
+            side: SideOdds { entry, ..SideOdds::default() },
             gate_wins: BTreeMap::new(),
             winning_time: Distribution::default(),
         }
     }
 
-    fn add(&mut self, race: u64, outcome: &Outcome) {
-        self.races += 1;
-        for runner in &outcome.runners {
-            self.runners[runner.entry].add(race, runner);
+    pub(crate) fn add(&mut self, race: u64, running: &Running) {
+        for runner in &running.outcome.runners {
+            if let Some(odds) = self.runners.get_mut(runner.entry) {
+                odds.add(race, runner);
+            }
             self.gate_wins.entry(runner.gate).or_default().add(race, runner.place == 1);
             if runner.place == 1 {
                 self.winning_time.add(race, runner.time);
             }
         }
+        // A team number that is seldom drawn has still failed to win the races that it missed.
+        for team in running.runners.iter().filter_map(|&(team, _)| team) {
+            self.teams.entry(team).or_insert(Rate { trials: self.races, ..Rate::default() });
+        }
+        let winners = running.team_of(running.winner());
+        self.teams.iter_mut().for_each(|(&team, wins)| wins.add(race, winners == Some(team)));
+        self.side.add(race, running);
+        self.races += 1;
     }
 }
 
 impl RunnerOdds {
-    pub(crate) fn new(race: &LockedRace, entry: usize) -> Self {
-        let entries = race.entries();
-        let (name, gate) = entries[entry];
+    pub(crate) fn new(fixture: &Fixture, entry: usize) -> Self {
+        let race = fixture.own();
+        let (name, gate) = race.entries()[entry];
         let mut skills: Vec<SkillOdds> = Vec::new();
         if let Field::Uma(field) = &race.field {
             for owned in &field.runners[entry].skills {
@@ -101,7 +134,7 @@ impl RunnerOdds {
                 }
             }
         }
-        let places = vec![Rate::default(); entries.len()];
+        let places = vec![Rate::default(); fixture.size()];
         Self { name: name.to_owned(), gate, places, skills, ..Self::default() }
     }
 

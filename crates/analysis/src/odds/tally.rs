@@ -7,6 +7,9 @@ use serde::Serialize;
 
 /// Standard deviations on each side of a 95 % confidence interval.
 const Z_95: f64 = 1.959_964;
+/// The same for a figure that stopped when it looked settled. It had several chances to stop on a
+/// run of luck, so each of them gets a tenth of the 5 %.
+const Z_STOPPED: f64 = 2.807;
 
 /// A figure with its 95 % confidence interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -20,6 +23,20 @@ impl Estimate {
     /// Half the width of the interval.
     pub fn margin(&self) -> f64 {
         (self.high - self.low) / 2.0
+    }
+
+    fn about(value: f64, margin: f64) -> Self {
+        Self { value, low: value - margin, high: value + margin }
+    }
+}
+
+impl std::ops::Mul<f64> for Estimate {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        // Adding zero keeps a negative factor from giving -0.
+        let [value, low, high] = [self.value, self.low, self.high].map(|figure| figure * factor + 0.0);
+        Self { value, low: low.min(high), high: low.max(high) }
     }
 }
 
@@ -49,13 +66,22 @@ impl Rate {
 
     /// The share with Wilson's interval, which stays honest near 0 and 1.
     pub fn estimate(&self) -> Estimate {
+        self.wilson(Z_95)
+    }
+
+    /// The share with the wider interval that it needs if its races stopped once it looked settled.
+    pub fn estimate_if_stopped(&self) -> Estimate {
+        self.wilson(Z_STOPPED)
+    }
+
+    fn wilson(&self, z: f64) -> Estimate {
         if self.trials == 0 {
             return Estimate { value: 0.0, low: 0.0, high: 1.0 };
         }
         let (share, trials) = (self.share(), self.trials as f64);
-        let pull = Z_95 * Z_95 / trials;
+        let pull = z * z / trials;
         let centre = (share + pull / 2.0) / (1.0 + pull);
-        let half = Z_95 * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt() / (1.0 + pull);
+        let half = z * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt() / (1.0 + pull);
         Estimate {
             value: share,
             low: (centre - half).clamp(0.0, share),
@@ -109,8 +135,24 @@ impl Moments {
 
     /// The mean with its interval.
     pub fn estimate(&self) -> Estimate {
-        let (value, half) = (self.mean(), Z_95 * self.deviation() / (self.count.max(1) as f64).sqrt());
-        Estimate { value, low: value - half, high: value + half }
+        Estimate::about(self.mean(), Z_95 * self.standard_error())
+    }
+
+    /// The mean with the wider interval that it needs if its races stopped once it looked settled.
+    /// A few races can miss a rare event altogether, so the spread allows for one unseen `surprise`.
+    pub fn estimate_if_stopped(&self, surprise: f64) -> Estimate {
+        let unseen = surprise / self.count.max(1) as f64;
+        Estimate::about(self.mean(), Z_STOPPED * (self.standard_error().powi(2) + unseen * unseen).sqrt())
+    }
+
+    /// How many values it holds.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// The standard deviation of the mean.
+    pub fn standard_error(&self) -> f64 {
+        self.deviation() / (self.count.max(1) as f64).sqrt()
     }
 }
 
@@ -170,6 +212,11 @@ impl Distribution {
             seen >= wanted
         });
         reached.map_or(0.0, |(&at, _)| at as f64 / 100.0)
+    }
+
+    /// The least and the greatest value, each to the hundredth below.
+    pub fn extremes(&self) -> [f64; 2] {
+        [self.quantile(0.0), self.quantile(1.0)]
     }
 
     /// A race whose value was as near to this one as any.

@@ -67,7 +67,7 @@ impl Capture {
 
     /// Whether it was a career race. No file says so plainly, but the 400 extra stamina shows in
     /// everyone's HP, which is about 0.76 a point of stamina on top of the distance.
-    fn is_career(&self) -> bool {
+    pub(crate) fn is_career(&self) -> bool {
         let listed = self.runners.iter().zip(&self.recording.frames[0].runners);
         let has_extra = listed.filter_map(|(runner, at_gate)| {
             let stamina = runner.as_ref()?.entry.stats?.stamina;

@@ -321,7 +321,7 @@ impl Entry {
 }
 
 /// How the crowd rates her: her stats as the race counts them, by mood and aptitudes, and her skills.
-fn strength(runner: &Runner, skills: &BTreeMap<u32, Skill>) -> u32 {
+pub(crate) fn strength(runner: &Runner, skills: &BTreeMap<u32, Skill>) -> u32 {
     let stats: u32 =
         runner.stats.into_array().into_iter().map(|stat| u32::from(stat + stat.min(1200)) / 2).sum();
     let aptitudes = runner.aptitudes;

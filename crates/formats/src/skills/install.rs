@@ -31,6 +31,10 @@ pub struct GameData {
     pub skill_count: usize,
     /// The server whose skills it holds, unless it holds both servers'.
     pub server: Option<Era>,
+    /// The characters that can be trained, where the data has them.
+    pub outfits: Vec<super::Outfit>,
+    /// The Champions Meetings, oldest first, where the data has them.
+    pub cups: Vec<super::ScheduledCup>,
     stamp: Option<(SystemTime, u64)>,
     pub(crate) characters: BTreeMap<u32, String>,
     pub(crate) mobs: BTreeMap<u32, String>,
@@ -67,6 +71,8 @@ impl GameData {
             kind,
             skill_count: 0,
             server: None,
+            outfits: Vec::new(),
+            cups: Vec::new(),
             stamp: stamp(path),
             characters: BTreeMap::new(),
             mobs: BTreeMap::new(),

@@ -86,6 +86,7 @@ impl Database {
         game.characters = self.texts(CHARACTER_NAME)?;
         game.mobs = self.texts(MOB_NAME)?;
         game.looks = crate::look::GameLooks::read(game, |query| self.pairs(&[], query).unwrap_or_default());
+        game.read_outfits_and_cups(|query| self.pairs(&[], query).unwrap_or_default());
         game.race_courses = of_races("race.course_set")?;
         game.race_grades = of_races("race.grade")?;
         game.race_times = of_races("race_instance.time")?;

@@ -6,6 +6,7 @@ mod install;
 mod locate;
 mod master;
 mod missing;
+mod outfits;
 mod raw;
 mod written;
 
@@ -19,6 +20,7 @@ use furlong_engine::skill::{Rarity, Skill};
 pub use self::forms::{Discounts, MAX_HINT_LEVEL, SkillForm};
 pub use self::install::{GameData, GameDataKind};
 pub use self::missing::{Lack, MissingSkills};
+pub use self::outfits::{Outfit, ScheduledCup};
 use crate::forgiving::words::{self, folded};
 use crate::look::CharacterLooks;
 use crate::{Entry, Error, Home, Result, SkillRef};

@@ -1,16 +1,24 @@
 //! The user's saved runners, and rivals to race them against.
 
+mod builds;
+mod entrants;
+mod pool;
 mod rivals;
+mod skills;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use furlong_engine::{Digest, Rules};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::rivals::{add_rivals, usable_skills};
-use crate::{Entry, Error, Home, Result, Roster, forgiving, write_atomic};
+pub use self::entrants::Registry;
+pub use self::pool::{RIVALS_VERSION, RivalTeam, Rivals};
+pub use self::rivals::{Class, add_rivals};
+pub use self::skills::usable_skills;
+use crate::{Entry, Error, Home, Result, Roster, forgiving, write_atomic, write_hand_written};
 
 pub const STABLE_VERSION: u32 = 2;
 const FOLDER: &str = "stable";
@@ -20,21 +28,30 @@ const FOLDER: &str = "stable";
 #[derive(Debug)]
 pub struct Stable {
     folder: PathBuf,
-    runners: Vec<(Entry, PathBuf)>,
+    runners: Vec<(Stored, PathBuf)>,
     /// Why some files could not be read. They are left as they are.
     pub unread: Vec<Error>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Stored {
     version: u32,
     runner: Entry,
+    /// The user's own words on her. They stay in the stable, and go into no card or code.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    note: String,
+}
+
+impl Stored {
+    fn parse(text: &str) -> Result<Self> {
+        let stored: Self = forgiving::from_text(text)?;
+        forgiving::check_version(stored.version, STABLE_VERSION).map(|()| stored)
+    }
 }
 
 /// The runner of one of the stable's files.
 pub(crate) fn read_stored(text: &str) -> Result<Entry> {
-    let stored: Stored = forgiving::from_text(text)?;
-    forgiving::check_version(stored.version, STABLE_VERSION).map(|()| stored.runner)
+    Ok(Stored::parse(text)?.runner)
 }
 
 /// The runners of another stable's folder.
@@ -52,7 +69,7 @@ impl Stable {
     /// Reads the saved runners. A file that cannot be read is listed with its error, and left as it is.
     pub fn load(home: &Home) -> Result<Self> {
         let mut unread = Vec::new();
-        let runners = home.read_each(FOLDER, read_stored, &mut unread);
+        let runners = home.read_each(FOLDER, Stored::parse, &mut unread);
         let mut stable = Self { folder: home.join(FOLDER), runners, unread };
         stable.sort();
         Ok(stable)
@@ -60,7 +77,36 @@ impl Stable {
 
     /// By name.
     pub fn runners(&self) -> impl ExactSizeIterator<Item = &Entry> {
-        self.runners.iter().map(|(runner, _)| runner)
+        self.runners.iter().map(|(stored, _)| &stored.runner)
+    }
+
+    /// The runner at this position of [`Stable::runners`].
+    pub fn runner(&self, index: usize) -> &Entry {
+        &self.runners[index].0.runner
+    }
+
+    /// The user's note on her.
+    pub fn note(&self, index: usize) -> &str {
+        &self.runners[index].0.note
+    }
+
+    /// The name of her file, which stays hers through edits and from one run to the next.
+    pub fn id(&self, index: usize) -> &str {
+        self.runners[index].1.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    /// When a runner was last added, changed or deleted, by any copy of the app.
+    pub fn changed_at(home: &Home) -> Option<SystemTime> {
+        home.join(FOLDER).metadata().and_then(|folder| folder.modified()).ok()
+    }
+
+    /// Saves a changed runner and her note in her own file. She keeps her position until the next load.
+    pub fn replace(&mut self, index: usize, runner: &Entry, note: &str) -> Result<()> {
+        let stored =
+            Stored { version: STABLE_VERSION, runner: at_home(runner), note: note.trim().to_owned() };
+        write_hand_written(&self.runners[index].1, &forgiving::to_ron(&stored, 2))?;
+        self.runners[index].0 = stored;
+        Ok(())
     }
 
     pub fn holds(&self, runner: &Entry) -> bool {
@@ -80,12 +126,12 @@ impl Stable {
             runners.iter().map(at_home).filter(|runner| held.insert(content(runner))).collect();
         let (count, folder) = (new.len(), &self.folder);
         let write = |runner: Entry| {
-            let stored = Stored { version: STABLE_VERSION, runner };
+            let stored = Stored { version: STABLE_VERSION, runner, note: String::new() };
             let text = forgiving::to_ron(&stored, 2);
             // A file that the user has edited still has its old name, which must not be taken.
             let name = |copy: u32| folder.join(format!("{:.16}.ron", Digest::of(&(&text, copy))));
             let path = (0..).map(name).find(|path| !path.exists()).expect("some name is free");
-            write_atomic(&path, text).map(|()| (stored.runner, path))
+            write_atomic(&path, text).map(|()| (stored, path))
         };
         let mut failure = None;
         for written in new.into_par_iter().map(write).collect::<Vec<_>>() {
@@ -101,11 +147,11 @@ impl Stable {
         if path.exists() {
             std::fs::remove_file(path).map_err(Error::io("delete", path))?;
         }
-        Ok(self.runners.remove(index).0)
+        Ok(self.runners.remove(index).0.runner)
     }
 
     fn sort(&mut self) {
-        self.runners.sort_by_cached_key(|(runner, _)| runner.name.to_lowercase());
+        self.runners.sort_by_cached_key(|(stored, _)| stored.runner.name.to_lowercase());
     }
 }
 

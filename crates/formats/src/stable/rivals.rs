@@ -1,15 +1,17 @@
-//! Made-up runners of about the field's own class.
+//! Made-up runners, with builds that the game would allow.
 
 use std::sync::Arc;
 
-use furlong_engine::skill::{Ability, Effect, Rarity, Target};
 use furlong_engine::{
-    DistanceType, Field, MAX_RUNNERS, Maturity, Mood, Prepared, RATINGS, RAW_STATS, Rules, Seed, Stats,
-    Style, Tactic,
+    Aptitude, Aptitudes, DistanceType, MAX_RUNNERS, Maturity, Mood, RATINGS, Rules, Seed, Stat, Stats, Style,
+    Tactic,
 };
 use furlong_track::Track;
 
-use crate::{Card, Entry, FIRST_GAME_SKILL, Listing, Result, Setup, SkillBook, SkillSource};
+use super::builds::{Catalogue, Role};
+use super::skills::range_of;
+use super::{RivalTeam, Rivals};
+use crate::{Card, Entry, Result, SkillBook};
 
 /// The make-up of an ordinary field, in the order in which places are filled.
 const STYLES: [Style; 9] = {
@@ -18,7 +20,27 @@ const STYLES: [Style; 9] = {
 };
 const TACTICS: [Tactic; 4] = [Tactic::Stalker, Tactic::Closer, Tactic::Front, Tactic::Stalker];
 const USUAL_RATING: u32 = 90;
-const USUAL_SKILL_COUNT: usize = 8;
+
+/// The kinds of team that a made-up pool holds. In the last two, the third runner is a debuffer.
+const TEAMS: [[Style; 3]; 8] = {
+    use Style::*;
+    [
+        [Front, Pace, Late],
+        [Front, Pace, End],
+        [Front, Front, Pace],
+        [Pace, Pace, Late],
+        [Front, Late, End],
+        [Pace, Late, End],
+        [Front, Pace, Late],
+        [Pace, Late, End],
+    ]
+};
+const TEAMS_WITH_NO_DEBUFFER: usize = 6;
+const POOL_TEAMS: usize = 32;
+const POOL_EXTRAS: usize = 18;
+
+/// Where stats stopped when the game began. Later scenarios raise it.
+const FIRST_STAT_CAP: u16 = 1200;
 
 const FIRST_NAMES: [&str; 24] = [
     "Amber", "Brisk", "Cinder", "Dapple", "Ember", "Fable", "Gilded", "Harbour", "Indigo", "Juniper",
@@ -31,43 +53,118 @@ const SECOND_NAMES: [&str; 23] = [
     "Waltz", "Yarn",
 ];
 
-/// The skills that the runner in this row could learn and use: white or gold, not yet hers, no
-/// handicap, and able to fire on this course and day. They are the game's if the field's are, or if
-/// the field has none and there is game data; otherwise ours and the user's.
-pub fn usable_skills<'a>(setup: &Setup, row: usize, book: &'a SkillBook) -> Result<Vec<&'a Listing>> {
-    let Field::Uma(field) = &setup.locked.field else { return Ok(Vec::new()) };
-    let race = Prepared::new(&setup.locked)?;
-    let from_game = book.game_data().is_some()
-        && (field.skills.is_empty() || field.skills.iter().any(|skill| skill.id >= FIRST_GAME_SKILL));
-    // Where the data has costs, a skill without one cannot be bought.
-    let has_costs =
-        book.listings().any(|listing| listing.source == SkillSource::Game && listing.cost.is_some());
-    let is_for_sale = |listing: &Listing| match listing.source {
-        SkillSource::Game => from_game && (listing.cost.is_some() || !has_costs),
-        _ => !from_game || listing.source == SkillSource::User,
-    };
-    let is_usable = |listing: &&Listing| {
-        let Ok(skill) = listing.skill(field.era) else { return false };
-        is_for_sale(listing)
-            && matches!(skill.rarity, Rarity::White | Rarity::Gold)
-            && field.runners[row].skills.iter().all(|owned| owned.id != skill.id)
-            && skill.alternatives.iter().flat_map(|form| &form.effects).any(helps)
-            && !race.skill_reach(row, skill).is_empty()
-    };
-    Ok(book.listings().filter(is_usable).collect())
+/// How good made-up runners are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// About the mean of the card's runners.
+    Own,
+    /// Built to win a cup on this course, by a player whose stats go as high as the card's do.
+    Strong,
 }
 
-fn helps(effect: &Effect) -> bool {
-    match effect.ability {
-        _ if effect.target != Target::Herself => true,
-        Ability::StartDelayFactor => effect.value < 10_000,
-        Ability::RushedChance => effect.value < 0,
-        Ability::Runaway | Ability::CarnivalPoints | Ability::CarnivalStats | Ability::CarnivalMood => false,
-        _ => effect.value > 0,
+/// Makes runners for one card.
+struct Maker<'a> {
+    catalogue: Catalogue<'a>,
+    models: &'a [Entry],
+    class: Class,
+    distance: DistanceType,
+    dice: Dice,
+}
+
+impl<'a> Maker<'a> {
+    fn new(
+        card: &'a Card,
+        track: &Arc<Track>,
+        class: Class,
+        book: &'a SkillBook,
+        seed: Seed,
+    ) -> Result<Self> {
+        let skills = card.runners.iter().flat_map(|entry| &entry.skills);
+        let range = range_of(skills.filter_map(|skill| Some(book.find(skill).ok()??.id)), book);
+        Ok(Self {
+            catalogue: Catalogue::new(card, track, range, book)?,
+            models: &card.runners,
+            class: if card.runners.is_empty() { Class::Strong } else { class },
+            distance: track.course.distance_type(),
+            dice: Dice { seed, throws: 0 },
+        })
+    }
+
+    fn uma(&mut self, name: String, style: Style, role: Role, mates: &[Entry]) -> Entry {
+        let stats = Stats::from_fn(|stat| self.stat(stat, role));
+        let mood = if self.models.is_empty() { Mood::Good } else { self.dice.pick(self.models).mood };
+        let mut entry = Entry { mood, ..Entry::uma(name, style, stats) };
+        let count = match self.class {
+            Class::Own => {
+                mean(self.models.iter().map(|entry| entry.skills.len() as u32)).unwrap_or(0) as usize
+            }
+            Class::Strong => {
+                let distance = *self.dice.pick(&[Aptitude::A, Aptitude::S]);
+                entry.aptitudes = Aptitudes { distance, ..Aptitudes::default() }.into();
+                11 + self.dice.below(5)
+            }
+        };
+        self.catalogue.train(&mut entry, (role, count), mates, &mut self.dice);
+        entry
+    }
+
+    fn stat(&mut self, stat: Stat, role: Role) -> u16 {
+        let all = self.models.iter().filter_map(|entry| entry.stats);
+        let cap = all.clone().flat_map(Stats::into_array).fold(FIRST_STAT_CAP, u16::max);
+        let (usual, spread) = match (self.class, role) {
+            (Class::Own, _) => (mean(all.map(|stats| stats[stat].into())).unwrap_or(1), 8),
+            (Class::Strong, Role::Win) => {
+                let stamina = [480, 620, 850, 1050][self.distance as usize - 1];
+                let power = [1080, 1050, 930, 830][self.distance as usize - 1];
+                let wit = [900, 800, 700, 600][self.distance as usize - 1];
+                let more = u32::from(cap - FIRST_STAT_CAP);
+                let usual = Stats {
+                    speed: 1160 + more,
+                    stamina: stamina + more / 4,
+                    power: power + more / 2,
+                    guts: 450 + more / 3,
+                    wit: wit + more / 2,
+                };
+                (usual[stat], if stat == Stat::Speed { 6 } else { 14 })
+            }
+            (Class::Strong, Role::Hinder) => (if stat == Stat::Wit { 1100 } else { 650 }, 14),
+        };
+        let points = usual * (100 - spread + self.dice.below(2 * spread as usize + 1) as u32) / 100;
+        points.clamp(1, cap.into()) as u16
     }
 }
 
-/// Fills the field up to `size` runners, in the styles that it lacks. The same seed adds the same rivals.
+impl Rivals {
+    /// A varied pool for the course and day of this card. It is the same each time.
+    pub fn made_up(card: &Card, track: &Arc<Track>, class: Class, book: &SkillBook) -> Result<Self> {
+        let mut maker = Maker::new(card, track, class, book, 1.into())?;
+        let mut names = (0..).map(|n| {
+            format!("{} {}", FIRST_NAMES[n % FIRST_NAMES.len()], SECOND_NAMES[n % SECOND_NAMES.len()])
+        });
+        let mut rivals = Self::default();
+        for (kind, styles) in TEAMS.iter().enumerate().cycle().take(POOL_TEAMS) {
+            let mut runners = Vec::new();
+            for (&style, name) in styles.iter().zip(names.by_ref()) {
+                let role = if kind >= TEAMS_WITH_NO_DEBUFFER && runners.len() == 2 {
+                    Role::Hinder
+                } else {
+                    Role::Win
+                };
+                runners.push(maker.uma(name, style, role, &runners));
+            }
+            rivals.teams.push(RivalTeam { distance: None, runners });
+        }
+        for (&style, name) in STYLES.iter().cycle().zip(names).take(POOL_EXTRAS) {
+            let mut extra = maker.uma(name, style, Role::Win, &[]);
+            extra.stats = extra.stats.map(|stats| Stats::from_fn(|stat| (stats[stat] / 4 * 3).max(1)));
+            rivals.extras.push(extra);
+        }
+        Ok(rivals)
+    }
+}
+
+/// Fills the field up to `size` runners of its own class, in the styles that it lacks.
+/// The same seed adds the same rivals.
 pub fn add_rivals(
     card: &mut Card,
     track: &Arc<Track>,
@@ -75,43 +172,29 @@ pub fn add_rivals(
     book: &SkillBook,
     seed: Seed,
 ) -> Result<()> {
-    let models = card.runners.clone();
-    let mut filled = card.clone();
+    let mut field = card.runners.clone();
+    let mut maker = (card.rules == Rules::Uma)
+        .then(|| Maker::new(card, track, Class::Own, book, seed.nth(0)))
+        .transpose()?;
     let mut dice = Dice { seed, throws: 0 };
-    while filled.runners.len() < size.min(MAX_RUNNERS) {
+    while field.len() < size.min(MAX_RUNNERS) {
         let name =
             std::iter::repeat_with(|| format!("{} {}", dice.pick(&FIRST_NAMES), dice.pick(&SECOND_NAMES)))
-                .find(|name| filled.runners.iter().all(|entry| !entry.name.starts_with(&name[..3])))
+                .find(|name| field.iter().all(|entry| !entry.name.starts_with(&name[..3])))
                 .expect("there are more first names than runners");
-        if card.rules == Rules::Classic {
-            let tactic = most_wanted(&TACTICS, filled.runners.iter().filter_map(|entry| entry.tactic));
-            filled.runners.push(horse(name, tactic, &models, track.course.distance_m, &mut dice));
-            continue;
-        }
-        let style = most_wanted(&STYLES, filled.runners.iter().filter_map(|entry| entry.style));
-        filled.runners.push(uma(name, style, &models, track.course.distance_type(), &mut dice));
-        let row = filled.runners.len() - 1;
-        let mut choice = usable_skills(&filled.lock_on(track.clone(), book)?, row, book)?;
-        let skill_count = mean(models.iter().map(|entry| entry.skills.len() as u32));
-        for _ in 0..skill_count.map_or(USUAL_SKILL_COUNT, |count| count as usize).min(choice.len()) {
-            filled.runners[row].add_skill(choice.swap_remove(dice.below(choice.len())).id, 1);
-        }
+        field.push(match &mut maker {
+            Some(maker) => {
+                let style = most_wanted(&STYLES, field.iter().filter_map(|entry| entry.style));
+                maker.uma(name, style, Role::Win, &field)
+            }
+            None => {
+                let tactic = most_wanted(&TACTICS, field.iter().filter_map(|entry| entry.tactic));
+                horse(name, tactic, &card.runners, track.course.distance_m, &mut dice)
+            }
+        });
     }
-    *card = filled;
+    card.runners = field;
     Ok(())
-}
-
-fn uma(name: String, style: Style, models: &[Entry], distance: DistanceType, dice: &mut Dice) -> Entry {
-    let stamina = [450, 600, 850, 1050][distance as usize - 1];
-    let usual = Stats { speed: 1050, stamina, power: 850, guts: 450, wit: 650 };
-    let stats = Stats::from_fn(|stat| {
-        let class =
-            mean(models.iter().filter_map(|entry| Some(entry.stats?[stat].into()))).unwrap_or(usual[stat]);
-        let points = class * (92 + dice.below(17) as u32) / 100;
-        (points as u16).clamp(*RAW_STATS.start(), *RAW_STATS.end())
-    });
-    let mood = if models.is_empty() { Mood::Good } else { dice.pick(models).mood };
-    Entry { mood, ..Entry::uma(name, style, stats) }
 }
 
 fn horse(name: String, tactic: Tactic, models: &[Entry], distance_m: u32, dice: &mut Dice) -> Entry {
@@ -150,19 +233,19 @@ fn mean(values: impl Iterator<Item = u32>) -> Option<u32> {
     (sum + count / 2).checked_div(count)
 }
 
-struct Dice {
+pub(super) struct Dice {
     seed: Seed,
     throws: u64,
 }
 
 impl Dice {
-    fn below(&mut self, sides: usize) -> usize {
+    pub fn below(&mut self, sides: usize) -> usize {
         self.throws += 1;
         let [a, b, c, d, ..] = self.seed.nth(self.throws).0;
         u32::from_le_bytes([a, b, c, d]) as usize % sides
     }
 
-    fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
+    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
         &choices[self.below(choices.len())]
     }
 }
