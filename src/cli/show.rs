@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use furlong_analysis::margins::clock;
+use furlong_analysis::vocabulary::{FIRST_THREE, WINS, percent};
 use furlong_formats::capture::{ListedRace, Record, Records, Visit};
 use serde::Serialize;
 
@@ -112,10 +113,10 @@ fn table(title: &str, records: &[Record]) -> String {
         [name]
             .into_iter()
             .chain(counts)
-            .chain([format!("{:.1} %", 100.0 * record.win_rate), format!("{:.2}", record.mean_place)])
+            .chain([percent(record.win_rate), format!("{:.2}", record.mean_place)])
     };
     output::table(
-        &[title, ">Starts", ">Wins", ">Top three", ">Win rate", ">Mean place"],
+        &[title, ">Starts", &format!(">{WINS}"), &format!(">{FIRST_THREE}"), ">Win rate", ">Mean place"],
         records.iter().map(row),
     )
 }

@@ -3,7 +3,7 @@ use furlong_analysis::words;
 use furlong_engine::Era;
 use furlong_engine::skill::{Alternative, Rarity};
 use furlong_formats::forgiving::nearest;
-use furlong_formats::{Listing, SkillBook, SkillSource};
+use furlong_formats::{Discounts, Listing, SkillBook, SkillSource};
 use serde::Serialize;
 
 use super::{Context, output};
@@ -28,7 +28,12 @@ struct Row<'a> {
     id: u32,
     name: &'a str,
     rarity: Rarity,
+    /// For this form alone.
     cost: Option<u32>,
+    /// With the lower forms that a runner must buy first.
+    price: Option<u32>,
+    /// Whether the era's server has it.
+    on_server: bool,
     source: SkillSource,
     description: &'a str,
     runs: bool,
@@ -44,7 +49,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     let guess = || nearest(&query, book.listings().map(|listing| listing.name.as_str()));
     let advice = || guess().map_or(sources(book), |name| format!("Did you mean `{name}`?"));
     ensure!(!found.is_empty(), "no skill matches `{query}`. {}", advice());
-    let mut rows: Vec<Row> = found.into_iter().map(|listing| Row::of(listing, args.era)).collect();
+    let mut rows: Vec<Row> = found.into_iter().map(|listing| Row::of(listing, args.era, book)).collect();
     let (matched, stuck) = (rows.len(), rows.iter().filter(|row| !row.runs).count());
     rows.retain(|row| !(args.cannot_run && row.runs));
     context.report(&rows, || {
@@ -52,7 +57,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
             rows.iter().map(Row::in_full).collect::<Vec<_>>().join("\n\n")
         } else {
             output::table(
-                &[">Id", "Name", "Rarity", ">Cost", "From", "What it does"],
+                &[">Id", "Name", "Rarity", ">Price", "From", "What it does"],
                 rows.iter().map(Row::cells),
             )
         };
@@ -70,13 +75,15 @@ fn sources(book: &SkillBook) -> String {
 }
 
 impl<'a> Row<'a> {
-    fn of(listing: &'a Listing, era: Era) -> Self {
+    fn of(listing: &'a Listing, era: Era, book: &SkillBook) -> Self {
         let skill = listing.skill(era);
         Self {
             id: listing.id,
             name: &listing.name,
             rarity: listing.rarity,
             cost: listing.cost,
+            price: book.price(listing.id, &[], &Discounts::default()),
+            on_server: listing.is_on(era),
             source: listing.source,
             description: &listing.description,
             runs: skill.is_ok(),
@@ -90,7 +97,7 @@ impl<'a> Row<'a> {
             Some(first) => words::outcome(first, None),
             None => format!("cannot run: {}", self.reason.unwrap_or_default()),
         };
-        let cost = self.cost.map(|cost| cost.to_string()).unwrap_or_default();
+        let cost = self.price.map(|price| price.to_string()).unwrap_or_default();
         [
             self.id.to_string(),
             self.name.to_owned(),
@@ -105,6 +112,9 @@ impl<'a> Row<'a> {
         let cost = self.cost.map(|cost| format!(", {cost} points")).unwrap_or_default();
         let mut lines = vec![format!("{} {} ({}, {}{cost})", self.id, self.name, self.rarity, self.source)];
         lines.extend(Some(self.description.to_owned()).filter(|text| !text.is_empty()));
+        let dearer = self.price.filter(|_| self.price != self.cost);
+        lines.extend(dearer.map(|price| format!("With its lower forms it costs {price} points.")));
+        lines.extend((!self.on_server).then(|| "Only the Japanese server has it.".to_owned()));
         lines.extend(self.reason.map(|reason| format!("Cannot run: {reason}")));
         for (alternative, opening) in self.alternatives.iter().zip(["When:", "Or when:"]) {
             lines.push(format!("{opening:9}{}", words::trigger(alternative)));

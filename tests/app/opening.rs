@@ -201,3 +201,15 @@ fn a_replays_field_is_resumed_another_day_on_the_replays_own_course() {
     app.click("Run the race");
     assert_eq!(app.get::<Stage>().timeline().course.lane_max, 6000);
 }
+
+#[test]
+fn a_replay_of_the_first_rules_plays_with_its_panels() {
+    let mut app = Harness::new();
+    drop_file(
+        &mut app,
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/formats/tests/samples/v1-uma-sealed.furlong"),
+    );
+    assert!(app.get::<Stage>().race().unwrap().proof().is_some());
+    app.seek(60.0);
+    assert!(app.sees("Base") && !app.sees("Not recorded") && app.errors().is_empty());
+}

@@ -96,6 +96,13 @@ impl Courses {
         Self { catalogue, files, unread }
     }
 
+    /// The file in which the user has her own version of the built-in course with this id.
+    /// A course as an import of the game's table left it is the game's, not her own.
+    pub fn edited(&self, id: &str) -> Option<&Path> {
+        let file = self.files.get(id).filter(|_| Catalogue::builtin().get(id).is_some())?;
+        (!crate::import::is_as_imported(file)).then_some(file)
+    }
+
     /// The course with this id or name. An error names the user's file where that is the cause.
     pub fn track(&self, id_or_name: &str) -> Result<Track> {
         let entry = self.catalogue.find(id_or_name).map_err(|error| match (&error, self.unread.first()) {

@@ -163,7 +163,7 @@ fn as_imported(text: &str) -> String {
     format!("// Imported ({digest:.12}). Once you edit this file, no import replaces it.\n{text}")
 }
 
-fn is_as_imported(path: &Path) -> bool {
+pub(crate) fn is_as_imported(path: &Path) -> bool {
     let text = read_text(path).unwrap_or_default();
     text.split_once('\n').is_some_and(|(_, rest)| as_imported(rest) == text)
 }

@@ -227,9 +227,10 @@ impl Kind {
         let as_ron = ["(", "//", "/*", "#!"].iter().any(|opening| after_name.starts_with(opening));
         match (as_ron.then(|| Self::of_ron(text)), umalator::packed_part(text)) {
             (Some(Ok(kind)), _) => Ok(kind),
+            // A sheet may have a column of links.
+            _ if Sheet::find(text).is_some() => Ok(Self::Sheet),
             _ if share::is_code(text) => Ok(Self::ShareCode),
             (_, Some(_)) => Ok(Self::Link),
-            _ if Sheet::find(text).is_some() => Ok(Self::Sheet),
             (Some(error), None) => error,
             _ if start.starts_with("http") => Err(Error::invalid(
                 "this link holds no race: copy the whole of Umalator's share link, with all that follows its #",

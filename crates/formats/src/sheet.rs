@@ -12,8 +12,19 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down the titles are looked for, past any heading or note.
 const ROWS_ABOVE_TITLES: usize = 20;
 const MAX_COLUMNS: usize = 500;
-const RUNNER_KEYS: [&str; 10] =
-    ["name", "gate", "style", "mood", "team", "popularity", "fans", "career_wins", "character", "player"];
+const RUNNER_KEYS: [&str; 11] = [
+    "name",
+    "gate",
+    "style",
+    "mood",
+    "team",
+    "team_rank",
+    "popularity",
+    "fans",
+    "career_wins",
+    "character",
+    "player",
+];
 const RACE_KEYS: [&str; 7] = ["course", "era", "ground", "weather", "season", "time", "grade"];
 
 /// What a title says its column holds.
@@ -72,7 +83,9 @@ impl<'a> Sheet<'a> {
             match row.iter().filter(|cell| is_filled(cell)).count() {
                 0 => {}
                 _ if row == self.titles || row[0].starts_with("# ") => {}
-                1 => notes.push(format!("Line {line} holds no runner, and is not read.")),
+                filled if filled == 1 || is_summary(&self.columns, &row) => {
+                    notes.push(format!("Line {line} holds no runner, and is not read."))
+                }
                 _ => {
                     add_to_race(&mut race, &self.columns, &row).map_err(|error| error.at(place.clone()))?;
                     runners.push(runner(&self.columns, &row).map_err(|error| error.at(place)));
@@ -123,10 +136,19 @@ fn is_filled(cell: &str) -> bool {
     !cell.chars().all(|sign| "-–—:".contains(sign))
 }
 
+/// Whether it is a row of totals or averages, which has figures but no style.
+fn is_summary(columns: &[Column], row: &StringRecord) -> bool {
+    let labels = ["total", "totals", "sum", "average", "mean", "合計", "平均"];
+    let mut cells = columns.iter().zip(row).filter(|(_, cell)| is_filled(cell));
+    cells.next().is_some_and(|(_, first)| words::pick(first.trim_end_matches(':'), &labels).is_some())
+        && cells.all(|(column, _)| !matches!(column, Column::Runner("style" | "tactic")))
+}
+
 fn columns_of(titles: &StringRecord) -> Vec<Column> {
     let has_horses = titles.iter().any(|title| words::pick(title, &["tactic"]).is_some());
     let own_keys: &[&str] = if has_horses { &CLASSIC_KEYS } else { &STAT_KEYS };
     let column = |title: &str| {
+        let title = title.split(['(', '（']).next().unwrap_or_default();
         let title: String = words::folded(title.trim_matches(['"', '#', ':'])).take(100).collect();
         let aptitude = |title| words::pick(title, AptitudeFor::VARIANTS).map(Column::Aptitude);
         if let Some(what) = title.strip_suffix("aptitude").or(title.strip_suffix("apt")) {
@@ -188,7 +210,8 @@ fn unguarded(cell: &str) -> &str {
 
 /// Every figure here is whole, so `1,200`, `1.200` and `1 200` all group thousands, and `,00` adds nothing.
 fn plain_digits(cell: &str) -> String {
-    let mut groups: Vec<&str> = cell.split([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
+    let narrow: String = cell.chars().map(words::plain).collect();
+    let mut groups: Vec<&str> = narrow.split([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
     if groups.len() > 1 {
         groups.pop_if(|last| ["0", "00"].contains(last));
     }

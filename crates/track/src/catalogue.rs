@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use furlong_engine::{Era, Surface};
 use include_dir::{Dir, include_dir};
 
-use crate::{Race, Track, TrackError, Venue, japan};
+use crate::{Race, Track, TrackError, Venue, eras, japanese_names};
 
 static VENUE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../courses");
 
@@ -18,11 +18,14 @@ static BUILTIN: LazyLock<Catalogue> = LazyLock::new(|| {
     catalogue
 });
 
-static IN_JAPAN: LazyLock<Catalogue> = LazyLock::new(|| {
+static IN_JAPAN: LazyLock<Catalogue> = LazyLock::new(|| builtin_with(eras::japan(&BUILTIN)));
+static IN_EARLY_GLOBAL: LazyLock<Catalogue> = LazyLock::new(|| builtin_with(eras::early_global(&BUILTIN)));
+
+fn builtin_with(others: Vec<Venue>) -> Catalogue {
     let mut catalogue = BUILTIN.clone();
-    japan::other_venues(&BUILTIN).into_iter().for_each(|venue| catalogue.insert(venue, true));
+    others.into_iter().for_each(|venue| catalogue.insert(venue, true));
     catalogue
-});
+}
 
 /// The built-in course with this id or name, with Global's marks.
 pub fn builtin(id_or_name: &str) -> Result<Track, TrackError> {
@@ -70,9 +73,13 @@ impl Catalogue {
         &BUILTIN
     }
 
-    /// The same courses with the marks of this era's server.
+    /// The same courses with the marks of this era.
     pub fn builtin_in(era: Era) -> &'static Self {
-        if era == Era::Japan { &IN_JAPAN } else { &BUILTIN }
+        match era {
+            Era::Global => &BUILTIN,
+            Era::Japan => &IN_JAPAN,
+            Era::EarlyGlobal => &IN_EARLY_GLOBAL,
+        }
     }
 
     /// Adds a venue's races. Each takes the place of any course with its id.
@@ -118,8 +125,9 @@ impl Catalogue {
         if let Some(entry) = self.entries.iter().find(|entry| entry.id.eq_ignore_ascii_case(query)) {
             return Ok(entry);
         }
-        let words =
-            |name: &str| words(&if name.is_ascii() { name.to_owned() } else { japan::in_english(name) });
+        let words = |name: &str| {
+            words(&if name.is_ascii() { name.to_owned() } else { japanese_names::in_english(name) })
+        };
         let wanted = words(query);
         let holds_all = |entry: &&Entry| {
             let name = words(&entry.name);

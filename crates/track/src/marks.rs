@@ -151,7 +151,7 @@ impl Venue {
             narrowing: race.narrows.map(|(start, end, share)| Narrowing {
                 span: span(start, end),
                 share: share.0,
-                share_after: None,
+                share_after: race.after_narrows.map(|share| share.0),
             }),
             move_lane_point: race.move_lane_point.map(|metres| metres * 100),
             dirt_from: race.turf_start.map(|metres| metres * 100),

@@ -179,6 +179,9 @@ pub struct Race {
     /// Where the widest lane shrinks, and the share that it keeps.
     #[serde(skip_serializing_if = "is_default")]
     pub narrows: Option<(ToGo, ToGo, Figure)>,
+    /// The share that it has from there to the post, where it does not widen fully again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub after_narrows: Option<Figure>,
     /// The metres of turf at the start of a dirt race.
     #[serde(skip_serializing_if = "is_default")]
     pub turf_start: Option<i32>,

@@ -22,7 +22,7 @@ pub(crate) use self::runner::{ROSTER_KEYS, read_roster};
 pub(crate) use self::shapes::{TELLING_KEYS, read};
 pub use self::timeline::Sample;
 pub use self::walk::{FolderRace, Visit, visit_folder};
-use crate::{Card, Entry, Error, Origin, Race, Result, SkillBook, find_track_in};
+use crate::{Card, Courses, Entry, Error, Origin, Race, Result, SkillBook, find_track_in};
 
 /// One race from the game. It holds no player's name or account id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,8 +105,11 @@ impl Capture {
             };
             return Err(Error::CourseNeeded(format!("{about} names its course {lookup}")));
         };
-        (find_track_in(self.era(), &id.to_string(), Path::new(""), book.home()).map(Arc::new))
-            .map_err(|_| Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks")))
+        // The game never ran on a course as the user has edited it.
+        let is_edited = Courses::load(book.home(), self.era()).edited(&id.to_string()).is_some();
+        (find_track_in(self.era(), &id.to_string(), Path::new(""), book.home().filter(|_| !is_edited))
+            .map(Arc::new))
+        .map_err(|_| Error::CourseNeeded(format!("{about} was run on course {id}, which Furlong lacks")))
     }
 
     /// Indices in gate order, winner first.

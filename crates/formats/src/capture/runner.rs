@@ -33,6 +33,7 @@ pub(super) struct Runner {
     motivation: Lenient<u16>,
     popularity: Lenient<u8>,
     team_id: Lenient<u8>,
+    team_rank: Lenient<u8>,
     chara_id: Lenient<u32>,
     card_id: Lenient<u32>,
     pub mob_id: Lenient<u32>,
@@ -120,6 +121,7 @@ impl Runner {
             aptitudes,
             mood: self.motivation.0.and_then(Mood::from_repr).unwrap_or_default(),
             team: self.team_id.0.filter(|&team| team != 0),
+            team_rank: self.team_rank.0.filter(|&rank| rank != 0),
             popularity: self
                 .popularity
                 .0

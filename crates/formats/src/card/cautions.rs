@@ -1,17 +1,31 @@
 //! How a race differs from the one that its card, code or link stands for. It is said before the race is run.
 
 use furlong_engine::Era;
+use furlong_track::Catalogue;
 
+use super::source::is_path;
 use super::{Card, Setup, SkillRef};
 use crate::forgiving::words::listed;
-use crate::{SkillBook, SkillSource};
+use crate::{Courses, SkillBook, SkillSource};
 
 impl Setup {
     /// A sentence for each way in which this is not quite the race that it came from. `book` locked it.
     pub fn cautions(&self, book: &SkillBook) -> Vec<String> {
         let source = &self.card.source;
         let unlike_senders = source.sent.as_ref().and_then(|sent| sent.difference(self));
-        source.notes.iter().cloned().chain(unlike_senders).chain(self.other_server(book)).collect()
+        let found = [unlike_senders, self.edited_course(book), self.other_server(book)];
+        source.notes.iter().cloned().chain(found.into_iter().flatten()).collect()
+    }
+
+    /// Whether it names a built-in course, and has been given the user's own of that id.
+    fn edited_course(&self, book: &SkillBook) -> Option<String> {
+        let (card, course) = (&self.card, &self.track.course);
+        let ours = Catalogue::builtin_in(card.era).get(&course.id)?;
+        if card.carried_track().is_some() || is_path(&card.course) || ours.track().ok()?.course == *course {
+            return None;
+        }
+        let file = Courses::load(book.home(), card.era).edited(&course.id)?.display().to_string();
+        Some(format!("This runs on your own {file}, which takes the place of the built-in {}.", ours.name))
     }
 
     /// Whether its skills have another server's values than its era's.

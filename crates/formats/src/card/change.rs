@@ -159,7 +159,17 @@ fn keys(rules: Rules) -> Vec<&'static str> {
     match rules {
         Rules::Classic => super::lock::CLASSIC_KEYS.to_vec(),
         Rules::Uma => {
-            let others = ["mood", "skill", "skills", "level", "team", "popularity", "fans", "career_wins"];
+            let others = [
+                "mood",
+                "skill",
+                "skills",
+                "level",
+                "team",
+                "team_rank",
+                "popularity",
+                "fans",
+                "career_wins",
+            ];
             [&STAT_KEYS[..], &others, <AptitudeFor as strum::VariantNames>::VARIANTS].concat()
         }
     }

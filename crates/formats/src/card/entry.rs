@@ -39,6 +39,9 @@ pub struct Entry {
     pub skill_levels: BTreeMap<SkillRef, u8>,
     #[serde(skip_serializing_if = "is_default")]
     pub team: Option<u8>,
+    /// Her team's rank in a career's team race, which adds to every stat. 1 is the best.
+    #[serde(skip_serializing_if = "is_default")]
+    pub team_rank: Option<u8>,
     /// 1 is the favourite. Unset, it follows her strength.
     #[serde(skip_serializing_if = "is_default")]
     pub popularity: Option<u8>,

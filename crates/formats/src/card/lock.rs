@@ -231,6 +231,7 @@ impl Card {
             aptitudes: entry.aptitudes.in_race(course, style),
             mood: entry.mood,
             team: entry.team.filter(|&team| team != 0),
+            team_rank: entry.team_rank.filter(|&rank| rank != 0),
             popularity: self.check_range(
                 entry,
                 "popularity",

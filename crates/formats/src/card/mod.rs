@@ -21,7 +21,7 @@ pub use self::entry::{Entry, SkillRef};
 pub(crate) use self::lock::CLASSIC_KEYS;
 pub use self::lock::Setup;
 pub(crate) use self::lock::strength;
-pub use self::source::{CardSource, find_track, find_track_in, read_venue};
+pub use self::source::{CardSource, find_track_in, read_venue};
 pub(crate) use self::source::{is_built_in, parse_venue};
 pub(crate) use self::stats::STAT_KEYS;
 use crate::{Result, forgiving, write_hand_written};

@@ -165,11 +165,6 @@ pub(crate) fn is_built_in(track: &Track, era: Era) -> bool {
     })
 }
 
-/// As [`find_track_in`], on the Global server.
-pub fn find_track(course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {
-    find_track_in(Era::Global, course, folder, home)
-}
-
 /// A course by id or name, the user's own among them, or by the path of its file from `folder`.
 /// `FILE#RACE` picks one of a file's races, where the first is not the one.
 pub fn find_track_in(era: Era, course: &str, folder: &Path, home: Option<&Home>) -> Result<Track> {

@@ -27,7 +27,7 @@ impl Scalar {
     }
 
     pub fn number(self, key: &str) -> Result<f64, String> {
-        let text = self.text();
+        let text: String = self.text().chars().map(words::plain).collect();
         (text.trim().parse().ok().filter(|number: &f64| number.is_finite())).ok_or_else(|| {
             format!("`{key}` takes a number, in plain digits, and `{}` is not one", excerpt(&text))
         })

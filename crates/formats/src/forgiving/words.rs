@@ -40,16 +40,20 @@ const SYNONYMS: &[(&str, &[&str])] = &[
 /// Longer text is no word, however much of it is spaces, and is not worth comparing with each.
 const LONGEST_WORD_BYTES: usize = 1000;
 
-/// A word without its letter case, spaces and joining marks, so that `Pace Chaser` is `pace_chaser`.
-pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> + Clone {
-    let is_joint = |letter: &char| letter.is_whitespace() || matches!(letter, '_' | '-');
-    let plain = |letter| match letter {
+/// The usual form of a sign that keyboards and editors give in several.
+pub(crate) fn plain(letter: char) -> char {
+    match letter {
         '◯' | '〇' => '○',
         '’' => '\'',
         // A Japanese keyboard's full-width forms.
         '！'..='～' => char::from((u32::from(letter) - 0xFEE0) as u8),
         other => other,
-    };
+    }
+}
+
+/// A word without its letter case, spaces and joining marks, so that `Pace Chaser` is `pace_chaser`.
+pub(crate) fn folded(word: &str) -> impl Iterator<Item = char> + Clone {
+    let is_joint = |letter: &char| letter.is_whitespace() || matches!(letter, '_' | '-');
     word.chars().filter(move |letter| !is_joint(letter)).flat_map(char::to_lowercase).map(plain)
 }
 

@@ -101,6 +101,7 @@ impl Record {
             name: names.next().unwrap_or_else(|| format!("Skill {}", self.id)),
             rarity: self.rarity,
             wit_check: self.activation,
+            priority: false,
             green: None,
             marks_repeats: true,
         };

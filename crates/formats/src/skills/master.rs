@@ -122,6 +122,7 @@ impl Database {
                 name: names.remove(&id).unwrap_or_else(|| format!("Skill {id}")),
                 rarity: row.get("rarity")?,
                 wit_check: row.get("activate_lot")?,
+                priority: row.optional::<i64>("priority")? == Some(1),
                 green: tags_green_skills.then(|| tags.get(&id).is_some_and(is_green)),
                 marks_repeats: columns.keys().any(|name| name.starts_with(REPEAT_COLUMN)),
             };

@@ -17,6 +17,7 @@ pub(super) struct RawSkill {
     pub name: String,
     pub rarity: i64,
     pub wit_check: bool,
+    pub priority: bool,
     /// `None` where the data does not tag green skills: then stat passives are.
     pub green: Option<bool>,
     /// Whether the data tells which effects are additional activations.
@@ -88,7 +89,7 @@ impl RawSkill {
             name: self.name.clone(),
             rarity: coded("rarity", self.rarity, Rarity::from_repr)?,
             wit_check: self.wit_check,
-            priority: false,
+            priority: self.priority,
             green: self.green.unwrap_or_else(|| is_stat_passive(&alternatives)),
             alternatives,
         })

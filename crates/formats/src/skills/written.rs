@@ -45,6 +45,8 @@ struct WrittenSkill {
     wit_check: Option<bool>,
     #[serde(default)]
     passive: bool,
+    #[serde(default)]
+    priority: bool,
     cooldown: Option<f64>,
     after: Option<WrittenCondition>,
     when: Option<WrittenCondition>,
@@ -206,7 +208,7 @@ impl WrittenSkill {
             rarity: self.rarity,
             wit_check: self.wit_check.unwrap_or(is_learnt && !passive),
             green: is_stat_passive(&alternatives),
-            priority: false,
+            priority: self.priority,
             alternatives,
         };
         Ok(Listing { description: self.description, cost: self.cost, ..Listing::of(skill, source) })

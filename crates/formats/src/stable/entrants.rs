@@ -76,6 +76,7 @@ impl Entry {
             aptitudes: runner.aptitudes.into(),
             mood: runner.mood,
             team: runner.team,
+            team_rank: runner.team_rank,
             popularity: Some(runner.popularity),
             fans: Some(runner.fans),
             career_wins: Some(runner.career_wins),

@@ -161,7 +161,7 @@ fn content(runner: &Entry) -> Digest {
 
 /// The runner without what belongs to one race.
 fn at_home(runner: &Entry) -> Entry {
-    Entry { gate: None, team: None, popularity: None, ..runner.clone() }
+    Entry { gate: None, team: None, team_rank: None, popularity: None, ..runner.clone() }
 }
 
 impl Entry {

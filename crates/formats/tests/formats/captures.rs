@@ -314,3 +314,24 @@ fn the_players_runner_and_her_team_are_marked() {
     trials["race_start_params_array"][0]["race_horse_data_array"][1]["team_id"] = 1.into();
     assert_eq!(players(&trials), [false, true, false]);
 }
+
+#[test]
+fn a_capture_keeps_its_seed_and_its_team_ranks() {
+    let mut file = samples::single_race(&samples::short_race());
+    file["race_horse_data_array"][1]["team_rank"] = 4.into();
+    for written in [json!(-2), json!(4_294_967_294_u32)] {
+        file["random_seed"] = written;
+        let Ok(Opened::Captures(captures)) = open_text(&json!({"data": file}).to_string()) else {
+            panic!("no capture")
+        };
+        let book = SkillBook::builtin();
+        let card = captures[0].card(captures[0].track(&book).unwrap(), &book).unwrap();
+        let furlong_engine::Field::Uma(field) = card.lock(&book).unwrap().locked.field else {
+            unreachable!()
+        };
+        assert_eq!(
+            (captures[0].seed, field.runners[0].team_rank, field.runners[1].team_rank),
+            (Some(-2), None, Some(4))
+        );
+    }
+}

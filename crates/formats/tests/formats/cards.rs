@@ -129,8 +129,8 @@ fn a_slip_is_refused_with_its_line_and_the_nearest_match() {
         (RON, "\"10606\"", "\"Tokio turf 2400\"", &["line 2,", "Tokyo turf 2400"]),
         (RON, "gate: 2", "gate: 1", &["line 14,", "Ada and Bea are both in gate 1"]),
         (RON, "gate: 2", "gate: 19", &["line 14,", "Bea: gate 19 is out of range: make it 1 to 18"]),
-        (RON, "speed: 1200", "speed: 2001", &["line 9,", "speed 2001 is out of range: make it 1 to 2000"]),
-        (RON, "speed: 1200", "speed: -5", &["line 9,", "1 to 2000"]),
+        (RON, "speed: 1200", "speed: 3001", &["line 9,", "speed 3001 is out of range: make it 1 to 3000"]),
+        (RON, "speed: 1200", "speed: -5", &["line 9,", "1 to 3000"]),
         (RON, "speed: 1200", "speed: \"1,200\"", &["line 9,", "plain digits"]),
         (RON, "speed: 1200", "speed: 1.2", &["line 9,", "whole number"]),
         (RON, "speed: 1200, ", "", &["line 9,", "`speed` is missing"]),
@@ -146,7 +146,7 @@ fn a_slip_is_refused_with_its_line_and_the_nearest_match() {
         (RON, "ground: soft", "version: 99", &["update Furlong"]),
         (JSON, "\"late\"", "\"ltae\"", &["line 12,", "Did you mean `late`?"]),
         (JSON, "\"runners\"", "\"runers\"", &["line 4,", "Did you mean `runners`?"]),
-        (JSON, "\"wit\": 700", "\"wit\": 70000", &["line 8,", "1 to 2000"]),
+        (JSON, "\"wit\": 700", "\"wit\": 70000", &["line 8,", "1 to 3000"]),
         (JSON, "\"S\"", "\"SS\"", &["line 9,", "`SS`", "`distance`"]),
         (JSON, "\"late\"", "\"late\",", &["line 12,", "trailing comma"]),
         (JSON, "\"late\"", "“late”", &["line 12,", "straight double quotes"]),
@@ -243,7 +243,7 @@ fn changes_take_the_words_of_a_card_and_leave_popularity_frozen() {
 
     let refused = [
         ("stamnia=1", "`stamina`"),
-        ("stamina=2001", "1 to 2000"),
+        ("stamina=3001", "1 to 3000"),
         ("skill=-104", "does not own"),
         ("skill=+999999", "999999"),
         ("late", "KEY=VALUE"),

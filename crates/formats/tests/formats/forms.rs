@@ -77,12 +77,17 @@ fn the_database_tells_groups_and_additional_activations() {
     let newer =
         "ALTER TABLE skill_data ADD group_id DEFAULT 7; ALTER TABLE skill_data ADD group_rate DEFAULT 2;
         ALTER TABLE skill_data ADD additional_activate_type_1_1 DEFAULT 3;
+        ALTER TABLE skill_data ADD priority DEFAULT 1;
         INSERT INTO skill_data SELECT * FROM skill_data;
-        UPDATE skill_data SET id = 300001, group_rate = 1, additional_activate_type_1_1 = 0 WHERE rowid = 2;
+        UPDATE skill_data SET id = 300001, group_rate = 1, priority = 0, additional_activate_type_1_1 = 0 WHERE rowid = 2;
         INSERT INTO single_mode_skill_need_point VALUES (300001, 100);";
     rusqlite::Connection::open(&path).unwrap().execute_batch(newer).unwrap();
     let book = SkillBook::builtin().with_game_data(&path).unwrap();
     assert_eq!(book.price(GAME_SKILL, &[], &Discounts::default()), Some(270));
+    assert_eq!(
+        [GAME_SKILL, 300_001].map(|id| book.get(id).unwrap().skill(Era::Global).unwrap().priority),
+        [true, false]
+    );
     let repeat =
         |id| book.definition(&SkillRef::Id(id), Era::Global).unwrap().alternatives[0].effects[0].repeat;
     assert_eq!(

@@ -1,7 +1,9 @@
 //! The user's folder: nothing in it stops other work, and no import takes the place of an edit.
 
 use furlong_engine::Era;
-use furlong_formats::{Card, Courses, Home, SkillBook, SkillRef, import, write_atomic, write_hand_written};
+use furlong_formats::{
+    Card, Courses, Home, Opened, SkillBook, SkillRef, import, open_text, write_atomic, write_hand_written,
+};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -44,6 +46,19 @@ fn a_bad_file_is_named_and_stops_only_what_needs_it() {
     let definition = |id| book.definition(&SkillRef::Id(id), Era::Global);
     assert_eq!(definition(1002).unwrap().name, "Sound");
     assert_says(&definition(1001).unwrap_err().to_string(), &["both have id 1001"]);
+}
+
+#[test]
+fn an_edit_of_a_built_in_course_is_announced_and_never_lent_to_a_real_race() {
+    let (_folder, home) = home_with(&[("courses/mine.ron", &tokyo().replace("width: 1.5", "width: 0.6"))]);
+    let book = SkillBook::builtin().with_user_skills(&home);
+    let setup = Card::demo().lock(&book).unwrap();
+    assert_eq!(setup.locked.course.lane_max, 6000);
+    assert_says(&setup.cautions(&book).concat(), &["mine.ron", "built-in Tokyo turf 2400"]);
+
+    let capture = crate::samples::single_race(&crate::samples::race(1)).to_string();
+    let Ok(Opened::Captures(captures)) = open_text(&capture) else { panic!("no capture") };
+    assert_eq!(captures[0].track(&book).unwrap().course.lane_max, 15_000);
 }
 
 #[test]

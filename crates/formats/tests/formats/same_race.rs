@@ -86,6 +86,19 @@ fn what_other_rules_made_opens_whole_and_says_that_it_is_another_race() {
     assert_says(&own.rerun_caution().unwrap(), &["newer"]);
 }
 
+/// Files as their format versions first wrote them. They are never made again.
+#[test]
+fn version_2_samples_open_with_their_own_course_and_skill() {
+    for name in ["v2-code.txt", "v2-carrying.ron"] {
+        let Opened::Card(opened) = sample(name) else { panic!("{name} is misread") };
+        let setup = opened.card.lock(&SkillBook::builtin()).unwrap();
+        let own = setup.skills().iter().find(|skill| skill.id == 1001).unwrap();
+        let effect = own.alternatives[0].effects[0];
+        assert_eq!((setup.locked.course.lane_max, setup.card.runners.len()), (6000, 2), "{name}");
+        assert_eq!((effect.value, effect.target), (-2000, furlong_engine::skill::Target::Ahead(3)), "{name}");
+    }
+}
+
 #[test]
 fn a_code_of_nine_full_builds_fits_a_chat_message() {
     let book = SkillBook::builtin();

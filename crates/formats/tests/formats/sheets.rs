@@ -34,10 +34,14 @@ fn a_sheet_reads_alike_however_it_was_saved() {
         SHEET.replace('\n', "\r"),
         format!("\u{feff}My stable (June),,\n\n{SHEET},,,,\n"),
         SHEET
-            .replace("name,style", " Name , Strategy")
+            .replace("name,style", " Name (EN) , Strategy")
             .replace("wit", "WISDOM")
             .replace("distance", "Distance aptitude"),
-        SHEET.replace("1100", "\"1,100\"").replace("1150", "1.150").replace("950", "950.00"),
+        SHEET
+            .replace("1100", "\"1,100\"")
+            .replace("1150", "1.150")
+            .replace("950", "950.00")
+            .replace("400", "４００"),
         SHEET.replace("skills", "Skill 1,Skill 2").replace(';', ","),
         SHEET.replace(',', " | ").replacen('\n', "\n---|---|---\n", 1),
         SHEET.replace(
@@ -59,6 +63,12 @@ fn a_bad_row_costs_a_roster_one_runner_and_stops_a_race() {
     assert_says(&read.into_card("10606").unwrap_err().to_string(), &["Runner 1 cannot run"]);
     assert_says(&roster(&SHEET.replace("Ada", "Ada, the first")).left_out[0], &["more cells"]);
     assert_says(&roster(&SHEET.replace(",400", ",")).left_out[0], &["`guts` is missing"]);
+    let summed = roster(&format!("{SHEET}Total,,2250,1850,1700,900,1300,,"));
+    assert_eq!(
+        (summed.runners.len(), summed.notes),
+        (2, vec!["Line 4 holds no runner, and is not read.".to_owned()])
+    );
+    assert_eq!(roster(&SHEET.replace("Ada", "https://example.org/#H4sI")).runners.len(), 2);
     assert_says(&refusal(&SHEET.replace("power", "spd")), &["two columns", "spd"]);
 }
 

@@ -33,6 +33,23 @@ fn japan_has_all_138_courses_of_its_own_table() {
 }
 
 #[test]
+fn early_global_has_longer_last_corners_and_no_thresholds_at_oi() {
+    let course = |id| Catalogue::builtin_in(Era::EarlyGlobal).get(id).unwrap().track().unwrap().course;
+    for (id, end) in [("10304", 95_000), ("10902", 105_000), ("10906", 185_000)] {
+        let course = course(id);
+        assert_eq!(
+            (course.corners.last().unwrap().end, course.straights.last().unwrap().span.start),
+            (end, end)
+        );
+    }
+    assert!(
+        course("11103").threshold_stats.is_empty()
+            && !builtin("11103").unwrap().course.threshold_stats.is_empty()
+    );
+    assert_eq!(builtin("10906").unwrap().course.narrowing.unwrap().share_after, Some(8000));
+}
+
+#[test]
 fn every_course_of_the_game_goes_by_its_japanese_name() {
     let all = Catalogue::builtin();
     let named = all.entries().iter().filter_map(|entry| Some((entry, entry.japanese_name()?)));
@@ -73,13 +90,13 @@ fn extra_events_are_on_the_courses_that_have_them() {
     assert_eq!(
         having(&tracks, narrowing),
         [
-            ("10504", (875, 1450, 7000)),
-            ("10902", (450, 1050, 9000)),
-            ("10903", (450, 1150, 9000)),
-            ("10904", (650, 1350, 9000)),
-            ("10906", (1250, 1850, 9000)),
-            ("10907", (1250, 1950, 9000)),
-            ("10908", (1450, 2227, 9000)),
+            ("10504", (875, 1450, 5833)),
+            ("10902", (450, 1050, 7200)),
+            ("10903", (450, 1150, 7200)),
+            ("10904", (650, 1350, 7200)),
+            ("10906", (1250, 1850, 7200)),
+            ("10907", (1250, 1950, 7200)),
+            ("10908", (1450, 2227, 7200)),
         ]
     );
     for course in tracks.iter().map(|track| &track.course).filter(|course| course.track_id != 0) {
@@ -88,7 +105,7 @@ fn extra_events_are_on_the_courses_that_have_them() {
             || [10003, 10005].contains(&course.track_id) && inside;
         let gates = match course.track_id {
             10101 => GateSpacing::Even,
-            10201 => GateSpacing::AfterThirteenth,
+            10201 => GateSpacing::AfterFourteenth,
             _ => GateSpacing::AfterNinth,
         };
         assert_eq!((course.tight, course.gate_spacing), (tight, gates), "{}", course.name);

@@ -105,7 +105,7 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, rese
         paint::fitted(painter, at, Align2::LEFT_CENTER, text, font, colour, width)
     };
     let name = line(0.0, listing.name.clone(), font::bold(13.0), colour, rect.width() - strip_width - 24.0);
-    if let Some(cost) = listing.cost.filter(|_| is_wide) {
+    if let Some(cost) = scope.book.price(listing.id, &[], &Default::default()).filter(|_| is_wide) {
         Cell::new(painter, name).after(name.width() + 8.0).pill(&format!("{cost} pt"), TEXT_DIM);
     }
     let skill = match listing.skill(scope.era) {
