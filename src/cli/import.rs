@@ -46,6 +46,7 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         Opened::Skills(text) => import::skills(&text, &home),
         Opened::Course(venue) => import::venue(&venue, &home),
         Opened::CourseTable(json) => import::course_table(&json, &home),
+        Opened::Hosted(hosted) => anyhow::bail!("this is {}: {}", hosted.description(), hosted.advice()),
         _ => remember_game_data(&args.file, &home),
     };
     let imported = imported.map_err(input::about(&args.file))?;

@@ -47,7 +47,9 @@ pub fn about(input: &Path) -> impl Fn(Error) -> Error {
 
 fn no_race(input: &Path, opened: &Opened) -> anyhow::Error {
     let name = input.file_name().unwrap_or(OsStr::new("this")).display();
-    anyhow!("{name} is {}, and holds no race: `furlong import` takes it in", opened.description())
+    let advice =
+        if let Opened::Hosted(hosted) = opened { hosted.advice() } else { "`furlong import` takes it in" };
+    anyhow!("{name} is {}, and holds no race: {advice}", opened.description())
 }
 
 impl InputOptions {

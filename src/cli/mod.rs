@@ -10,6 +10,7 @@ mod capture;
 mod compare;
 mod completions;
 mod courses;
+mod cup;
 mod explain;
 mod import;
 mod input;
@@ -71,10 +72,12 @@ enum Command {
     Plan(plan::Args),
     /// Run a replay again with one runner changed and everyone's luck as it was
     WhatIf(what_if::Args),
-    /// Run a replay again, and check that it is what it claims to be
+    /// Check a replay, a lock or a cup against itself, and against whatever its host published
     Verify(verify::Args),
-    /// Host a race whose result nobody can steer or see early
+    /// Host a sealed race, which anyone can check afterwards
     Seal(seal::Args),
+    /// Host or enter a cup: sealed heats, a league or a time trial
+    Cup(cup::Args),
     /// Print a short code that holds a card and a seed
     Share(share::Args),
     /// Take in runners, courses, skills or game data, or turn a link or capture into a race card
@@ -171,6 +174,7 @@ pub fn main() -> ExitCode {
         Some(Command::WhatIf(args)) => what_if::run(args, &context),
         Some(Command::Verify(args)) => verify::run(args, &context),
         Some(Command::Seal(args)) => seal::run(args, &context),
+        Some(Command::Cup(args)) => cup::run(args, &context),
         Some(Command::Share(args)) => share::run(args, &context),
         Some(Command::Import(args)) => import::run(args, &context),
         Some(Command::Skills(args)) => skills::run(args, &context),

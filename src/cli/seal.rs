@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use furlong_analysis::commentary::commentary;
 use furlong_analysis::margins::clock;
 use furlong_engine::Digest;
-use furlong_formats::seal::{Lock, Proof, Secret};
+use furlong_formats::seal::{Host, Lock, Proof, Secret};
 use furlong_formats::{OutputKind, Race, replay};
 use serde::Serialize;
 use serde_json::json;
@@ -43,7 +43,7 @@ enum Step {
         #[arg(long, value_name = "LOCK")]
         out: PathBuf,
     },
-    /// Call the race live, giving away nothing before it happens
+    /// Call the race live, and hold it to this public value from then on
     Run {
         #[command(flatten)]
         race: Sealed,
@@ -65,14 +65,16 @@ struct Sealed {
     lock: PathBuf,
     #[arg(long, value_name = "FILE")]
     secret: PathBuf,
-    /// What nobody could know at the lock: dice rolled on stream, or a phrase from the entrants
+    /// What nobody could know at the lock: dice rolled on stream, or a phrase from the entrants.
+    /// From the off the race is held to it, and it may be left out
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    public: String,
+    public: Option<String>,
 }
 
 impl Sealed {
-    fn run(&self) -> Result<Race> {
-        Ok(Lock::open(&self.lock)?.run(&Secret::open(&self.secret)?, &self.public)?)
+    fn run(&self, context: &Context) -> Result<Race> {
+        let (lock, host) = (Lock::open(&self.lock)?, Host::open(&self.secret, &context.home()?)?);
+        Ok(host.run(&lock, self.public.as_deref()).map_err(input::about(&self.lock))?)
     }
 }
 
@@ -80,11 +82,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     match args.step {
         Step::Open { secret, races } => fingerprints(&Secret::create(&secret, races)?, &secret, context),
         Step::Fingerprints { secret } => fingerprints(&Secret::open(&secret)?, &secret, context),
-        Step::Lock { card, secret, race, out } => lock(&card, &Secret::open(&secret)?, race, &out, context),
-        Step::Run { race, speed } => call(&race.run()?, speed, context),
+        Step::Lock { card, secret, race, out } => {
+            lock(&card, &Host::open(&secret, &context.home()?)?, race, &out, context)
+        }
+        Step::Run { race, speed } => call(&race.run(context)?, speed, context),
         Step::Reveal { race, save } => {
             context.check_outputs(&[&race.lock], &[(Some(&save), OutputKind::Replay)])?;
-            reveal(&race.run()?, &save, context)
+            reveal(&race.run(context)?, &save, context)
         }
     }
 }
@@ -103,15 +107,14 @@ fn fingerprints(secret: &Secret, path: &Path, context: &Context) -> Result<()> {
     })
 }
 
-fn lock(card: &Path, secret: &Secret, race: Option<u32>, out: &Path, context: &Context) -> Result<()> {
-    let race = match (race, *secret.races().end()) {
+fn lock(card: &Path, host: &Host, race: Option<u32>, out: &Path, context: &Context) -> Result<()> {
+    let race = match (race, *host.secret().races().end()) {
         (Some(race), _) => race,
         (None, 1) => 1,
         (None, races) => bail!("this secret seals {races} races: say which this is with --race N"),
     };
     let (setup, _) = InputOptions::default().setup(card, context)?;
-    let lock = Lock::new(&setup, secret, race).map_err(input::about(card))?;
-    lock.save(out)?;
+    let lock = host.lock(&setup, race, |lock| lock.save(out))?;
     output::note(format!("Publish this and {}. Only then draw the public value.", out.display()));
     let Lock { fingerprint, hash, .. } = lock;
     context.report(&json!({ "race": race, "fingerprint": fingerprint, "lock": hash }), || {

@@ -5,6 +5,8 @@ use anyhow::{Result, ensure};
 use furlong_analysis::margins::clock;
 use furlong_analysis::vocabulary::{FIRST_THREE, WINS, percent};
 use furlong_formats::capture::{ListedRace, Record, Records, Visit};
+use furlong_formats::verify::Verifiable;
+use furlong_formats::{Hosted, Opened};
 use serde::Serialize;
 
 use super::input::{self, InputOptions};
@@ -16,7 +18,7 @@ const RUNNERS_LISTED: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A replay, a capture from the game, or a folder of captures
+    /// A replay, a capture from the game, a folder of captures, a lock or a cup
     file: PathBuf,
     #[command(flatten)]
     options: InputOptions,
@@ -26,8 +28,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     if args.file.is_dir() {
         return show_folder(&args.file, context);
     }
-    let race = args.options.recorded(&args.file, input::open(&args.file)?, context)?;
-    RaceResult::of(&race)?.print(context)
+    match input::open(&args.file)? {
+        Opened::Hosted(Hosted::Lock(lock)) => {
+            super::verify::show(&Verifiable::Lock(lock), &args.file, context)
+        }
+        Opened::Hosted(Hosted::Cup(cup)) => super::cup::table(&cup, context),
+        opened => RaceResult::of(&args.options.recorded(&args.file, opened, context)?)?.print(context),
+    }
 }
 
 /// Prints each race as it is read, so that a folder of any size takes the same memory.

@@ -101,6 +101,7 @@ fn a_host_seals_broadcasts_reveals_and_verifies() {
     let mut app = short_race();
     app.get_mut::<Draft>().runners[0].gate = Some(1);
     app.open(Workspace::Host);
+    app.click("One race");
     app.click("Draw the secret");
     assert!(!app.sees("Lock this field"));
     app.click("Leave the gates to the draw");
@@ -141,10 +142,11 @@ fn a_host_seals_broadcasts_reveals_and_verifies() {
     app.click("Reveal the seed");
     let seed = app.get::<Stage>().race().unwrap().proof().unwrap().secret_seed.to_string();
     assert!(app.sees(&seed[..32]) && app.sees("550"));
-    app.click("Verify the race on show");
-    assert!(app.sees("Verified:") && !app.sees("Not sealed"));
-    app.click("Public value");
-    app.type_over("6 6 6");
-    app.click("Verify the race on show");
-    assert!(app.sees("Not verified: these do not match: seed"));
+    app.click("Verify");
+    app.click("Check it");
+    assert!(app.sees("Self-consistent") && !app.sees("Not sealed"));
+    app.click("Public value …");
+    app.type_over("Public value 6 6 6");
+    app.click("Check it");
+    assert!(app.sees("Not verified") && app.sees("These do not match: seed"));
 }

@@ -8,6 +8,7 @@ pub mod samples;
 mod cameras;
 mod capture;
 mod ceremony;
+mod cup;
 mod designer;
 mod director;
 mod export;

@@ -3,8 +3,10 @@
 #[path = "../../crates/formats/tests/formats/samples.rs"]
 pub mod samples;
 pub mod sandbox;
+mod seals;
 
 mod courses;
+mod cups;
 mod docs;
 mod explain;
 mod files;

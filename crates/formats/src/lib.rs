@@ -14,10 +14,12 @@
 pub mod capture;
 mod card;
 mod codes;
+pub mod cup;
 mod error;
 mod files;
 pub mod forgiving;
 mod home;
+mod hosted;
 pub mod import;
 pub mod limits;
 pub mod look;
@@ -34,6 +36,7 @@ mod skills;
 pub mod stable;
 mod table;
 pub mod umalator;
+pub mod verify;
 
 pub use capture::Capture;
 pub use card::*;
@@ -42,6 +45,7 @@ pub use files::{
     PendingFile, gunzip, read_bytes, read_text, write_atomic, write_atomic_with, write_hand_written,
 };
 pub use home::{Courses, Home};
+pub use hosted::Hosted;
 pub use open::{Opened, OpenedCard, open, open_text};
 pub use outputs::{OutputKind, Replace, check_outputs};
 pub use race::{Origin, Race, other_rules, random_seed};

@@ -36,6 +36,8 @@ pub enum Opened {
     Course(Box<Venue>),
     /// The text of a JSON object by course id: a course table, or keyframes.
     CourseTable(String),
+    /// A lock, a cup, or entries for one.
+    Hosted(crate::Hosted),
 }
 
 /// A card, and any seed that came with it.
@@ -64,6 +66,7 @@ impl Opened {
             Self::Skills(_) => "a file of skills",
             Self::Course(_) => "a course",
             Self::CourseTable(_) => "a table of courses",
+            Self::Hosted(hosted) => hosted.description(),
         }
     }
 }
@@ -97,6 +100,10 @@ pub fn open_text(text: &str) -> Result<Opened> {
 }
 
 fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
+    // Entry codes may be anywhere in a chat, outside its code blocks too.
+    if let Some(hosted) = crate::Hosted::read(text) {
+        return hosted.map(Opened::Hosted);
+    }
     let text = &*unwrapped(text);
     let card = |card: OpenedCard| Opened::Card(Box::new(card));
     seal::refuse_own_files(text)?;

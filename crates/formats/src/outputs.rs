@@ -37,8 +37,17 @@ pub enum Replace {
 }
 
 /// Each table that Furlong writes has one of these columns.
-const TELLING_COLUMNS: [&str; 8] =
-    ["shown_time", "win_rate", "fire_rate", "example_seed", "gain_low", "target_speed", "mean_place", "qw"];
+const TELLING_COLUMNS: [&str; 9] = [
+    "shown_time",
+    "win_rate",
+    "fire_rate",
+    "example_seed",
+    "gain_low",
+    "target_speed",
+    "mean_place",
+    "qw",
+    "by_a_nose",
+];
 
 /// Refuses outputs that would destroy a file, or that cannot be written. Call it before the work starts.
 ///

@@ -35,7 +35,10 @@ pub use jobs::{Job, Jobs, Reporter};
 pub use launch::{Floors, Launch};
 pub use looks::Looks;
 pub use notices::{Notice, Notices, Severity};
-pub use opening::{AskGameData, Browse, Open, OpenCourse, OpenFolder, OpenPanel, Opening};
+pub use opening::{
+    AskGameData, AwaitsEntries, Browse, Open, OpenCourse, OpenEntries, OpenFolder, OpenPanel, OpenToVerify,
+    Opening,
+};
 pub use play_head::PlayHead;
 pub use pose::Pose;
 pub use programme::{LOADING_S, Part, Programme};

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use bevy::prelude::*;
+use furlong_formats::cup::CupEntry;
+use furlong_formats::verify::Verifiable;
 
 use super::{Job, Jobs, Notices, choose_in_dialog};
 
@@ -10,8 +12,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<Open>()
         .add_message::<OpenCourse>()
         .add_message::<OpenFolder>()
+        .add_message::<OpenEntries>()
+        .add_message::<OpenToVerify>()
         .add_message::<OpenPanel>()
         .add_message::<AskGameData>()
+        .init_resource::<AwaitsEntries>()
         .init_resource::<Browse>()
         .add_systems(Startup, begin)
         .add_systems(PreUpdate, open_chosen);
@@ -48,6 +53,18 @@ fn begin(mut opening: ResMut<Opening>, mut notices: ResMut<Notices>, mut open: M
 /// Opens a course file in the designer.
 #[derive(Message)]
 pub struct OpenCourse(pub PathBuf);
+
+/// Offers entries, and the errors of those that could not be read, to the cup that is being hosted.
+#[derive(Message)]
+pub struct OpenEntries(pub Vec<furlong_formats::Result<CupEntry>>);
+
+/// Whether a cup on screen is taking entries, so that a dropped card, runner or folder is meant for it.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct AwaitsEntries(pub bool);
+
+/// Shows and checks a lock or a cup.
+#[derive(Message)]
+pub struct OpenToVerify(pub Verifiable);
 
 /// Brings a panel of the Watch workspace to the front, by its name.
 #[derive(Message)]

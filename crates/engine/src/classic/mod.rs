@@ -6,6 +6,7 @@ mod close_finish;
 mod energy;
 mod lane;
 mod pace;
+mod photo_finish;
 mod record;
 #[cfg(test)]
 mod tests;

@@ -36,7 +36,7 @@ impl fmt::Display for Change {
 
 impl Entry {
     /// The keys that she states, as JSON.
-    pub(super) fn to_record(&self) -> Map<String, Value> {
+    pub(crate) fn to_record(&self) -> Map<String, Value> {
         match serde_json::to_value(self) {
             Ok(Value::Object(record)) => record,
             _ => unreachable!("a struct is a JSON object"),

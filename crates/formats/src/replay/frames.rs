@@ -217,7 +217,7 @@ pub(super) fn decode(
 }
 
 /// Where two runs of frames first differ by a step of the file's precision: the index and the column.
-pub(super) fn first_difference(one: &[Frame], other: &[Frame]) -> Option<(usize, String)> {
+pub(crate) fn first_difference(one: &[Frame], other: &[Frame]) -> Option<(usize, String)> {
     let columns = columns();
     one.iter().zip(other).enumerate().find_map(|(index, (one, other))| {
         let column = columns.iter().find(|column| column.rounded(one) != column.rounded(other))?;

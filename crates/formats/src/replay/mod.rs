@@ -5,7 +5,6 @@
 
 mod frames;
 mod soundness;
-mod verify;
 
 use std::io::Write;
 use std::path::Path;
@@ -16,7 +15,7 @@ use furlong_track::Track;
 use serde::{Deserialize, Serialize};
 
 use self::frames::Coding;
-pub use self::verify::{Check, Part, Published, Verdict, Verification, verify};
+pub(crate) use self::frames::first_difference;
 use crate::files::{check_size, gunzip_within};
 use crate::{Error, Origin, Race, Result, forgiving, limits, write_atomic};
 

@@ -219,7 +219,7 @@ fn replays() {
         bytes.extend(Digest::of_bytes(&bytes).0);
         replay::from_bytes(&bytes)
             .inspect(watch)
-            .map(|race| replay::verify(&race, &Default::default()))
+            .map(|race| furlong_formats::verify::verify(&race, &Default::default()))
             .is_ok()
     };
     fuzz("replay's header", 100, &gunzip(header, "").unwrap(), |bytes| read(&samples::gzip(bytes), frames));

@@ -4,6 +4,7 @@ pub mod samples;
 
 mod captures;
 mod cards;
+mod cups;
 mod files;
 mod forms;
 mod fuzz;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use furlong_engine::units::{Fixed, Reading};
 use furlong_engine::{Digest, Field, Ground, RULES_VERSION, Seed};
-use furlong_formats::replay::{self, Part, Published, Verdict, verify};
+use furlong_formats::replay;
 use furlong_formats::seal::{Lock, Proof, Secret, prizes};
+use furlong_formats::verify::{Part, Published, Verdict, verify};
 use furlong_formats::{Card, Opened, Origin, Race, Setup, SkillBook, open, share, write_atomic};
 use tempfile::TempDir;
 
@@ -145,8 +146,9 @@ fn a_whole_other_seal_is_caught_by_what_was_published() {
     let published = Published {
         fingerprint: Some(announced.fingerprint),
         lock: Some(announced.lock),
-        public: Some(" dice  4 2 6\r\n".into()),
+        public: [(1, " dice  4 2 6\r\n".into())].into(),
         result: honest.timeline.outcome.as_ref().unwrap().hash,
+        ..Published::default()
     };
     let failed = |race: &Race| verify(race, &published).failed_parts().collect::<Vec<_>>();
     assert_eq!(failed(&honest), []);

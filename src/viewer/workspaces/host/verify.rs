@@ -1,119 +1,232 @@
-//! Verifying the race on show, against whatever its host published.
+//! Verifying a cup, a lock or the race on show, against whatever its host published.
 
-use egui::{Label, RichText, TextEdit, Ui, vec2};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use egui::{Label, RichText, TextEdit, Ui};
 use furlong_analysis::words::capitalised;
-use furlong_engine::Digest;
-use furlong_formats::replay::{Check, Part, Published, Verdict, Verification, verify};
+use furlong_formats::seal::Lock;
+use furlong_formats::verify::{Check, Part, Published, Verdict, Verifiable, Verification, runner_words};
 
-use crate::viewer::stage::Stage;
+use super::board::{Board, Pick, Role};
+use super::{Page, parts};
+use crate::viewer::stage::{
+    Browse, Job, Jobs, Library, Notices, OpenToVerify, SaveAs, ShowRace, Stage, Step, Workspace,
+};
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, font, page, words};
+use crate::viewer::widgets::{self, font, icon, page, words};
 
-const FIELDS: [&str; 4] =
-    ["Published fingerprint", "Published lock", "Public value", "Published result hash"];
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Verifier>().add_systems(Update, take_file.in_set(Step::Load));
+}
 
-/// In the order of a verification's checks.
-const PARTS: [(Part, &str); 6] = [
-    (Part::Fingerprint, "The revealed seed is the one that the host committed to"),
-    (Part::Lock, "The field, the course and the purse are those that were frozen"),
-    (Part::Seed, "All luck comes from the seed, the lock and the public value"),
-    (Part::Gates, "Every runner is where the draw put her"),
-    (Part::Frames, "A re-run gives every frame, event and skill"),
-    (Part::Result, "A re-run gives the places, the times and the result hash"),
-];
+#[derive(Resource, Default)]
+pub(super) struct Verifier {
+    /// A cup or a lock that was opened. Without one, the race on show is verified.
+    file: Option<Arc<Verifiable>>,
+    /// The last lock that was opened, which a race is then held against.
+    lock: Option<Lock>,
+    tab: Option<usize>,
+    /// What the host published, as it was pasted.
+    pasted: String,
+    job: Option<Job<Verification>>,
+    found: Option<Result<Verification, String>>,
+    /// The stage's generation when the race on show was verified.
+    generation: u64,
+}
 
-#[derive(Default)]
-pub struct Verifier {
-    typed: [String; FIELDS.len()],
-    /// With the stage's generation that it is about.
-    verdict: Option<(u64, Verification)>,
+fn take_file(
+    mut opened: ResMut<Messages<OpenToVerify>>,
+    mut verifier: ResMut<Verifier>,
+    mut page: ResMut<Page>,
+    mut workspace: ResMut<NextState<Workspace>>,
+    (stage, library, jobs): (Res<Stage>, Res<Library>, Res<Jobs>),
+) {
+    let Some(OpenToVerify(file)) = opened.drain().last() else { return };
+    let lock = if let Verifiable::Lock(lock) = &file { Some(Lock::clone(lock)) } else { None };
+    *verifier = Verifier { file: Some(file.into()), lock, ..default() };
+    verifier.start(&stage, &library, &jobs);
+    *page = Page::Verify;
+    workspace.set(Workspace::Host);
+}
+
+pub(super) fn show(
+    InMut(ui): InMut<Ui>,
+    mut verifier: ResMut<Verifier>,
+    mut page: ResMut<Page>,
+    (stage, library, jobs): (Res<Stage>, Res<Library>, Res<Jobs>),
+    mut browse: ResMut<Browse>,
+    mut save_as: ResMut<SaveAs>,
+    mut notices: ResMut<Notices>,
+    mut races: MessageWriter<ShowRace>,
+) {
+    let verifier = &mut *verifier;
+    verifier.catch_up(&stage);
+    let file = verifier.file.clone();
+    let [_, mut right] = page.header(
+        ui,
+        &match file.as_deref() {
+            Some(Verifiable::Cup(cup)) => format!("Verify {}", cup.terms.name),
+            Some(_) => "Verify a lock".to_owned(),
+            None => "Verify".to_owned(),
+        },
+    );
+    if right.button(format!("{} Open a cup, a lock or a replay…", icon::OPEN)).clicked() {
+        browse.files();
+    }
+    if file.is_some() && right.button("The race on show").clicked() {
+        *verifier = Verifier { lock: verifier.lock.take(), ..default() };
+    }
+    let [mut left, mut middle, mut right] = page::panes(ui, [1.9, 1.0, 1.4]);
+    match file.as_deref() {
+        Some(Verifiable::Cup(cup)) => {
+            let board = Board { cup, book: &library.skills, role: Role::Verifier };
+            let picked =
+                board.show(&mut left, &mut verifier.tab, |ui| parts::export_menu(ui, cup, &mut save_as));
+            if let Some(Pick::Race(round, race)) = picked {
+                races.write_batch(
+                    notices.report(cup.race(round, &cup.rounds[round], race)).map(ShowRace::recorded),
+                );
+            }
+        }
+        Some(Verifiable::Lock(lock)) => field(&mut left, &lock.setup, &lock.words()),
+        _ => match stage.setup() {
+            Some(setup) => field(&mut left, setup, "The race on show"),
+            None => widgets::empty(
+                &mut left,
+                "A race from the game",
+                "Its luck is not ours, so it cannot be verified.",
+            ),
+        },
+    }
+    if verifier.ask(&mut middle, &stage) {
+        verifier.start(&stage, &library, &jobs);
+    }
+    page::scroll(&mut right, "verdict", |ui| verifier.verdict(ui));
 }
 
 impl Verifier {
-    fn published(&self) -> Result<Published, String> {
-        let given = |index: usize| Some(self.typed[index].trim()).filter(|text| !text.is_empty());
-        let hash = |index: usize| {
-            let problem = |_| {
-                format!("The {} is not a hash: one has 64 hexadecimal digits.", FIELDS[index].to_lowercase())
-            };
-            given(index).map(str::parse::<Digest>).transpose().map_err(problem)
-        };
-        Ok(Published {
-            fingerprint: hash(0)?,
-            lock: hash(1)?,
-            public: given(2).map(str::to_owned),
-            result: hash(3)?,
-        })
+    fn catch_up(&mut self, stage: &Stage) {
+        if let Some(found) = self.job.as_ref().and_then(Job::poll) {
+            (self.found, self.job) = (Some(Ok(found)), None);
+        }
+        if self.file.is_none() && self.generation != stage.generation() {
+            (self.found, self.job) = (None, None);
+        }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stage: &Stage) {
-        self.verdict.take_if(|(generation, _)| *generation != stage.generation());
-        let [mut left, mut right] = page::line(ui, 30.0);
-        widgets::heading(&mut left, "Verify");
-        let published = self.published();
-        let button = right.add_enabled(
-            stage.race().is_some() && published.is_ok(),
-            widgets::primary_button("Verify the race on show"),
-        );
-        if let (true, Some(race), Ok(published)) = (button.clicked(), stage.race(), &published) {
-            self.verdict = Some((stage.generation(), verify(race, published)));
+    fn start(&mut self, stage: &Stage, library: &Library, jobs: &Jobs) {
+        let on_show = || Some(Arc::new(Verifiable::Replay(stage.race()?.clone().into())));
+        let Some(file) = self.file.clone().or_else(on_show) else { return };
+        let lock = self.lock.clone().filter(|_| self.file.is_none());
+        let published = Published::read(&self.pasted).and_then(|mut published| {
+            lock.map_or(Ok(()), |lock| published.add_file(Verifiable::Lock(lock.into()))).map(|()| published)
+        });
+        (self.generation, self.found) = (stage.generation(), None);
+        let book = library.skills.clone();
+        match published {
+            Ok(published) => self.job = Some(jobs.spawn(move || file.verify(&published, &book))),
+            Err(error) => self.found = Some(Err(capitalised(&error.to_string()))),
         }
-        let (message, colour) = match (&published, &self.verdict) {
-            (Err(problem), _) => (problem.clone(), BAD),
-            (_, Some((_, found))) if found.verified => (format!("Verified: {}.", found.summary()), GOOD),
-            (_, Some((_, found))) => (format!("Not verified: {}.", found.summary()), BAD),
-            _ if stage.is_sealed() => ("A sealed race can be verified once it has been shown.".to_owned(), TEXT_DIM),
-            _ => ("Open any replay, paste in what its host published beforehand, if anything, and run it again.".to_owned(), TEXT_DIM),
-        };
-        let (from, to) = (left.min_rect().right_center() + egui::vec2(14.0, 1.0), button.rect.left() - 12.0);
-        widgets::paint::fitted(
-            ui.painter(),
-            from,
-            egui::Align2::LEFT_CENTER,
-            message,
-            font::text(13.0),
-            colour,
-            to - from.x,
-        );
+    }
 
-        let (_, line) = ui.allocate_space(vec2(ui.available_width(), 30.0));
-        for ((cell, text), name) in
-            page::split(line, [1.0; 4], 8.0).into_iter().zip(&mut self.typed).zip(FIELDS)
-        {
-            let field = TextEdit::singleline(text)
-                .hint_text(name)
-                .id_salt(name)
-                .margin(7)
-                .desired_width(f32::INFINITY);
-            if page::within(ui, cell).add(field).changed() {
-                self.verdict = None;
+    /// Takes what was published. Returns whether to verify now.
+    fn ask(&mut self, ui: &mut Ui, stage: &Stage) -> bool {
+        parts::title(ui, "What was posted");
+        widgets::hint(
+            ui,
+            "Paste the host's messages as you saw them before the results, and your own entry code.",
+        );
+        let mut is_changed = false;
+        if self.file.is_none() && self.lock.is_some() {
+            is_changed = parts::side_button(ui, icon::CLOSE, "Against the lock that you opened");
+            self.lock.take_if(|_| is_changed);
+        }
+        let hint = "Fingerprint …\nLock …\nPublic value …";
+        egui::ScrollArea::vertical().max_height(ui.available_height() - 46.0).auto_shrink(false).show(
+            ui,
+            |ui| {
+                let field =
+                    TextEdit::multiline(&mut self.pasted).font(font::text(11.0)).margin(8).hint_text(hint);
+                is_changed |= ui.add_sized(ui.available_size(), field).changed();
+            },
+        );
+        if is_changed {
+            (self.found, self.job) = (None, None);
+        }
+        let is_withheld = self.file.is_none() && stage.is_sealed();
+        let name = if is_withheld { "Not until the finish" } else { "Check it" };
+        ui.add_enabled_ui(!is_withheld && self.job.is_none(), |ui| parts::main_button(ui, icon::SEARCH, name))
+            .inner
+    }
+
+    fn verdict(&self, ui: &mut Ui) {
+        let found = match &self.found {
+            Some(Ok(found)) => found,
+            Some(Err(problem)) => return page::problem(ui, problem),
+            None if self.job.is_some() => return widgets::empty(ui, "Running every race again", ""),
+            None => {
+                return widgets::empty(
+                    ui,
+                    "Not checked yet",
+                    "Every race is run again, and held against the file.",
+                );
             }
-        }
-        let cells = page::split(ui.available_rect_before_wrap(), [1.0; PARTS.len()], 8.0);
-        for (index, (cell, (part, claim))) in cells.into_iter().zip(PARTS).enumerate() {
-            tile(ui, cell, part, claim, self.verdict.as_ref().map(|(_, found)| &found.checks[index]));
-        }
+        };
+        let is_whole = !found.compared_with.is_empty() && found.not_compared_with.is_empty();
+        let colour = match found.verified {
+            true if is_whole && found.differences.is_empty() => GOOD,
+            true => WARNING,
+            false => BAD,
+        };
+        ui.label(RichText::new(found.headline()).font(font::display(28.0)).color(colour));
+        ui.add(Label::new(format!("{}.", capitalised(&found.summary()))).wrap());
+        found.differences.iter().for_each(|difference| page::problem(ui, capitalised(difference)));
+        found.checks.iter().for_each(|check| check_card(ui, check));
     }
 }
 
-/// Until it has been checked, a part says what it claims.
-fn tile(ui: &mut Ui, rect: egui::Rect, part: Part, claim: &str, check: Option<&Check>) {
-    let verdict = check.map(|check| match check.verdict {
-        Verdict::Passed => ("Matches", GOOD),
+/// Everything that a card states of each runner.
+fn field(ui: &mut Ui, setup: &furlong_formats::Setup, title: &str) {
+    parts::title(ui, &setup.locked.course.name);
+    widgets::hint(ui, title);
+    page::scroll(ui, "field", |ui| {
+        for runner in &setup.card.runners {
+            widgets::card(ui, |ui| {
+                ui.label(widgets::bold(&runner.name));
+                widgets::hint(ui, runner_words(runner, setup.skills()));
+            });
+        }
+    });
+}
+
+fn check_card(ui: &mut Ui, check: &Check) {
+    let (word, colour) = match check.verdict {
+        Verdict::Passed => ("Holds", GOOD),
         Verdict::Failed => ("Failed", BAD),
         Verdict::Unchecked => ("Not checked", WARNING),
         Verdict::NotSealed => ("Not sealed", TEXT_FAINT),
-    });
-    ui.painter().rect_filled(rect, 8.0, verdict.map_or(CARD, |(_, colour)| tint(colour, 0.12)));
-    let ui = &mut page::within(ui, rect.shrink(9.0));
-    ui.shrink_clip_rect(rect.shrink(3.0));
-    let [mut left, mut right] = page::line(ui, 18.0);
-    left.label(RichText::new(words::label(part)).font(font::bold(14.0)));
-    if let Some((word, colour)) = verdict {
+    };
+    // A hash that holds is for those who point at it.
+    let said = match (check.verdict, check.part) {
+        (Verdict::Passed, Part::Fingerprint | Part::Lock | Part::Result)
+            if check.detail.ends_with(", as published") =>
+        {
+            "As published".to_owned()
+        }
+        (Verdict::Passed, _) if check.detail.parse::<furlong_engine::Digest>().is_ok() => {
+            "It agrees with the rest of the file".to_owned()
+        }
+        _ => capitalised(&check.detail),
+    };
+    let card =
+        egui::Frame::new().fill(tint(colour, 0.1)).corner_radius(7).inner_margin(egui::vec2(10.0, 6.0));
+    let shown = card.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let [mut left, mut right] = page::line(ui, 18.0);
+        left.label(widgets::bold(words::label(check.part)));
         widgets::pill(&mut right, word, colour);
-    }
-    let detail = check.map_or(claim, |check| &check.detail);
-    let is_hash = detail.get(..64).is_some_and(|start| start.parse::<Digest>().is_ok());
-    let detail = if is_hash { detail.to_owned() } else { capitalised(detail) };
-    ui.add(Label::new(RichText::new(&detail).size(11.0).color(TEXT_DIM)).wrap()).on_hover_text(detail);
+        widgets::hint(ui, said);
+    });
+    shown.response.on_hover_text(&check.detail);
 }

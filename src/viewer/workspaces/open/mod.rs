@@ -11,9 +11,11 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use furlong_engine::{MAX_RUNNERS, Seed};
+use furlong_formats::cup::{self, CupEntry};
 use furlong_formats::import::{self, Imported};
+use furlong_formats::verify::Verifiable;
 use furlong_formats::{
-    Capture, Card, Error, GameData, Opened, Origin, Race, Roster, Setup, SkillBook, random_seed,
+    Capture, Card, Error, GameData, Hosted, Opened, Origin, Race, Roster, Setup, SkillBook, random_seed,
 };
 use furlong_track::Track;
 
@@ -22,8 +24,8 @@ use self::luck::Luck;
 use self::questions::{Asking, Question};
 
 use crate::viewer::stage::{
-    Draft, Egui, Job, Jobs, Library, Notices, Open, OpenCourse, OpenFolder, PlayHead, ShowRace, Stage, Step,
-    Viewport,
+    AwaitsEntries, Draft, Egui, Job, Jobs, Library, Notices, Open, OpenCourse, OpenEntries, OpenFolder,
+    OpenToVerify, PlayHead, ShowRace, Stage, Step, Viewport,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -45,6 +47,8 @@ enum Found {
     /// The skills at hand have changed.
     Book(SkillBook, String),
     Imported(Imported),
+    Entries(Vec<Result<CupEntry, Error>>),
+    ToVerify(Verifiable),
     /// This file was opened, and goes on the list of recent ones.
     Visited(PathBuf),
 }
@@ -56,21 +60,21 @@ fn start_reading(
     mut asked: MessageReader<Open>,
     mut reading: ResMut<Reading>,
     library: Res<Library>,
+    awaits: Res<AwaitsEntries>,
     jobs: Res<Jobs>,
 ) {
     for request in asked.read().cloned() {
-        let library = library.clone();
-        reading.0.push(
-            jobs.stream(move |reporter| {
-                Reader { library, send: &|found| reporter.send(found) }.read(request)
-            }),
-        );
+        let (library, awaits) = (library.clone(), *awaits);
+        reading.0.push(jobs.stream(move |reporter| {
+            Reader { library, awaits, send: &|found| reporter.send(found) }.read(request)
+        }));
     }
 }
 
 /// The part of opening that runs on another thread.
 struct Reader<'a> {
     library: Library,
+    awaits: AwaitsEntries,
     send: &'a dyn Fn(Result<Found, Error>),
 }
 
@@ -105,6 +109,8 @@ impl Reader<'_> {
         for (opened, file) in files {
             let found = match opened {
                 Ok(Opened::Course(_)) => Ok(Found::Course(file.clone())),
+                Ok(Opened::Hosted(Hosted::Entries(_))) => Ok(self.entries(&file)),
+                Ok(Opened::Card(_) | Opened::Runners(_)) if self.awaits.0 => Ok(self.entries(&file)),
                 _ => opened.and_then(|opened| self.digest(opened)).map_err(|error| error.in_file(&file)),
             };
             if matches!(found, Ok(Found::Card(..) | Found::Replay(_) | Found::Captures(_) | Found::Course(_)))
@@ -119,7 +125,13 @@ impl Reader<'_> {
         if !captures.is_empty() {
             (self.send)(Ok(Found::Captures(captures)));
         }
-        folders.into_iter().for_each(|folder| (self.send)(Ok(Found::Folder(folder))));
+        for folder in folders {
+            (self.send)(Ok(if self.awaits.0 { self.entries(&folder) } else { Found::Folder(folder) }));
+        }
+    }
+
+    fn entries(&self, path: &std::path::Path) -> Found {
+        Found::Entries(cup::read_entries(path, &self.library.skills))
     }
 
     fn digest(&mut self, opened: Opened) -> Result<Found, Error> {
@@ -136,6 +148,10 @@ impl Reader<'_> {
             Opened::Runners(runners) => return import::runners(runners, home, skills).map(Found::Imported),
             Opened::Course(venue) => return import::venue(&venue, home).map(Found::Imported),
             Opened::CourseTable(json) => return import::course_table(&json, home).map(Found::Imported),
+            Opened::Hosted(Hosted::Entries(text)) => {
+                return Ok(Found::Entries(cup::read_codes(&text).collect()));
+            }
+            Opened::Hosted(_) => return opened.try_into().map(Found::ToVerify),
             Opened::Skills(text) => {
                 let summary = import::skills(&text, home)?.summary;
                 (SkillBook::load(home, skills.game_data().map(|game| game.path.as_path()))?, summary)
@@ -157,6 +173,7 @@ fn take_in(
     mut recent: ResMut<Recent>,
     mut folders: MessageWriter<OpenFolder>,
     mut designer: MessageWriter<OpenCourse>,
+    (mut entries, mut to_verify): (MessageWriter<OpenEntries>, MessageWriter<OpenToVerify>),
     stage: Res<Stage>,
     head: Res<PlayHead>,
     viewport: Res<Viewport>,
@@ -186,6 +203,8 @@ fn take_in(
             },
             Ok(Found::Field(roster)) => opener.asking.0 = Some(Question::RaceOrKeep(roster)),
             Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
+            Ok(Found::Entries(found)) => _ = entries.write(OpenEntries(found)),
+            Ok(Found::ToVerify(file)) => _ = to_verify.write(OpenToVerify(file)),
             Ok(Found::Folder(folder)) => {
                 recent.add(folder.clone());
                 folders.write(OpenFolder(folder));

@@ -1,8 +1,7 @@
 //! The host's four steps, side by side.
 
 use egui::{Align2, Button, Label, RichText, TextEdit, Ui, vec2};
-use furlong_analysis::words::ordinal;
-use furlong_engine::Digest;
+use furlong_analysis::words::{capitalised, ordinal};
 use furlong_formats::seal::Lock;
 use furlong_formats::{Race, Setup};
 
@@ -11,7 +10,8 @@ use crate::viewer::stage::Runnable;
 use crate::viewer::widgets::course_map;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::portrait;
-use crate::viewer::widgets::{self, font, icon, page, paint};
+use crate::viewer::widgets::{self, font, icon, page};
+use crate::viewer::workspaces::host::parts::hash;
 
 /// What the host asked for.
 pub enum Action {
@@ -63,36 +63,6 @@ pub fn title(ui: &mut Ui, number: u8, name: &str, emblem: &str, purpose: &str, p
     ui.add_space(2.0);
 }
 
-/// A hash to publish, on two lines, with the way to copy it.
-pub fn hash(ui: &mut Ui, name: &str, hash: Digest) {
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 62.0));
-    ui.painter().rect_filled(rect, 7.0, BACKDROP);
-    ui.painter().text(
-        rect.min + vec2(10.0, 14.0),
-        Align2::LEFT_CENTER,
-        name.to_uppercase(),
-        font::bold(10.0),
-        ACCENT,
-    );
-    let digits = hash.to_string();
-    for (line, half) in [&digits[..32], &digits[32..]].into_iter().enumerate() {
-        let at = rect.min + vec2(10.0, 33.0 + 15.0 * line as f32);
-        paint::fitted(
-            ui.painter(),
-            at,
-            Align2::LEFT_CENTER,
-            half,
-            egui::FontId::monospace(12.0),
-            TEXT,
-            rect.width() - 16.0,
-        );
-    }
-    let corner = &mut page::within(ui, rect.with_min_x(rect.right() - 28.0).translate(vec2(0.0, 1.0)));
-    if widgets::icon_button(corner, icon::COPY, &format!("Copy the {}", name.to_lowercase())).clicked() {
-        ui.ctx().copy_text(digits);
-    }
-}
-
 fn wide(ui: &mut Ui, button: Button) -> bool {
     page::wide(ui, button).clicked()
 }
@@ -120,6 +90,7 @@ pub fn lock(ui: &mut Ui, lock: Option<&Lock>, field: Result<&Runnable, String>) 
     if let Some(lock) = lock {
         hash(ui, "Lock", lock.hash);
         field_summary(ui, &lock.setup);
+        lock.other_rules().inspect(|reason| page::problem(ui, format!("{}.", capitalised(reason))));
         return wide(ui, Button::new(format!("{} Save the lock…", icon::SAVE))).then_some(Action::SaveLock);
     }
     let setup = &field.inspect_err(|error| page::problem(ui, error)).ok()?.setup;

@@ -1,102 +1,34 @@
 //! Re-running a replay, and holding each part of it against the re-run.
 
-use furlong_engine::{Digest, Prepared, RULES_VERSION, Seed, Timeline};
-use serde::Serialize;
+use furlong_engine::{Prepared, Seed, Timeline};
 
-use super::frames::first_difference;
-use crate::seal::{Proof, fingerprint, lock_hash, preset_gate, tidy_public};
+use super::published::{FINGERPRINT, LOCK, PUBLIC};
+use super::{Check, Finding, Part, Published, Verdict, Verification, as_published, lock, require};
+use crate::replay::first_difference;
+use crate::seal::{Proof, fingerprint, lock_hash, tidy_public};
 use crate::{Origin, Race, Setup};
 
-/// What was made public beforehand, as far as the verifier has it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Published {
-    pub fingerprint: Option<Digest>,
-    pub lock: Option<Digest>,
-    pub public: Option<String>,
-    pub result: Option<Digest>,
-}
-
-/// What is checked on its own in verifying a replay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Part {
-    /// The secret seed is the one that was committed to.
-    Fingerprint,
-    /// The field, the course and the purse are those that were frozen.
-    Lock,
-    /// The race's seed is the hash of the secret seed, the lock and the public value.
-    Seed,
-    Gates,
-    Frames,
-    Result,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    Passed,
-    Failed,
-    /// It could not be checked, so the replay is not verified.
-    Unchecked,
-    /// An unsealed race has no such part.
-    NotSealed,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Check {
-    pub part: Part,
-    pub verdict: Verdict,
-    pub detail: String,
-}
-
-/// What [`verify`] found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Verification {
-    pub verified: bool,
-    /// Why the race could not be run again, if it could not.
-    pub cannot_rerun: Option<String>,
-    /// One for each [`Part`], in order.
-    pub checks: Vec<Check>,
-}
-
-impl Verification {
-    pub fn failed_parts(&self) -> impl Iterator<Item = Part> {
-        self.checks.iter().filter(|check| check.verdict == Verdict::Failed).map(|check| check.part)
-    }
-
-    /// The outcome in a sentence.
-    pub fn summary(&self) -> String {
-        let failed = self.failed_parts().map(|part| part.to_string()).collect::<Vec<_>>().join(", ");
-        match &self.cannot_rerun {
-            _ if self.verified => "the re-run gives the same gates, frames and result".to_owned(),
-            Some(reason) if failed.is_empty() => format!("cannot re-run this race: {reason}"),
-            _ => format!("these do not match: {failed}"),
-        }
-    }
-}
-
-/// A passed check's detail, or a failed one's.
-type Finding = Result<String, String>;
+const PARTS: [Part; 6] = [Part::Fingerprint, Part::Lock, Part::Seed, Part::Gates, Part::Frames, Part::Result];
 
 /// Checks each part of a race on its own.
 pub fn verify(race: &Race, published: &Published) -> Verification {
     let mut findings: Vec<(Part, Option<Finding>)> = Vec::new();
+    let mut entries = None;
     let rerun = match &race.origin {
         Origin::Simulation { setup, seed, seal, rules_version } => {
             let seal = seal.as_ref();
             findings.push((Part::Fingerprint, check_fingerprint(seal, published)));
             findings.push((Part::Seed, check_seed(seal, seed, published)));
-            if *rules_version == RULES_VERSION {
+            entries = lock::check_entries(setup, published);
+            if let Some(rules) = crate::other_rules(*rules_version) {
+                let against_file = lock::check_file(setup, published);
+                findings.extend(against_file.err().map(|problem| (Part::Lock, Some(Err(problem)))));
+                Err(format!("it was run {rules}, and verifies it. Here it still plays from its frames"))
+            } else {
                 findings.push((Part::Lock, Some(check_lock(race, setup, seal, published))));
                 Prepared::new(&setup.locked)
                     .map(|prepared| prepared.record(seed))
                     .map_err(|error| error.to_string())
-            } else {
-                Err(format!(
-                    "it was run under version {rules_version} of the rules, and this release has version \
-                     {RULES_VERSION}. It still plays from its frames; to verify it, use the release that ran it"
-                ))
             }
         }
         Origin::Capture(_) => Err("it was captured from the game, whose luck we do not have".to_owned()),
@@ -106,33 +38,15 @@ pub fn verify(race: &Race, published: &Published) -> Verification {
         findings.push((Part::Frames, Some(check_frames(&race.timeline, rerun))));
         findings.push((Part::Result, Some(check_result(&race.timeline, rerun, published))));
     }
-    let check = |part: Part| {
-        let (verdict, detail) =
-            match findings.iter().find(|found| found.0 == part).map(|found| found.1.clone()) {
-                Some(Some(Ok(detail))) => (Verdict::Passed, detail),
-                Some(Some(Err(detail))) => (Verdict::Failed, detail),
-                Some(None) => (Verdict::NotSealed, "this race was not sealed".to_owned()),
-                None => (Verdict::Unchecked, "the race cannot be re-run".to_owned()),
-            };
-        Check { part, verdict, detail }
+    let check = |part: Part| match findings.iter().find(|found| found.0 == part) {
+        Some((_, Some(finding))) => Check::of(part, finding.clone()),
+        Some(_) => Check { part, verdict: Verdict::NotSealed, detail: "this race was not sealed".to_owned() },
+        None => Check::unchecked(part),
     };
-    let checks =
-        [Part::Fingerprint, Part::Lock, Part::Seed, Part::Gates, Part::Frames, Part::Result].map(check);
-    let verified = checks.iter().all(|check| matches!(check.verdict, Verdict::Passed | Verdict::NotSealed));
-    Verification { verified, cannot_rerun: rerun.err(), checks: checks.into() }
-}
-
-fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(problem.into()) }
-}
-
-/// Holds what the replay says against what was published, if anything was.
-fn as_published<T: PartialEq + std::fmt::Display>(found: T, published: Option<T>) -> Finding {
-    match published {
-        None => Ok(found.to_string()),
-        Some(published) if published == found => Ok(format!("{found}, as published")),
-        Some(published) => Err(format!("the replay has {found}, but what was published is {published}")),
-    }
+    let checks = PARTS.map(check).into_iter().chain(entries).collect();
+    let needed: &[&str] = if race.proof().is_some() { &[FINGERPRINT, LOCK, PUBLIC] } else { &[] };
+    let claim = "the re-run gives the same gates, frames and result";
+    Verification { cannot_rerun: rerun.err(), ..Verification::of(checks, claim, published, needed) }
 }
 
 fn check_fingerprint(seal: Option<&Proof>, published: &Published) -> Option<Finding> {
@@ -148,14 +62,13 @@ fn check_fingerprint(seal: Option<&Proof>, published: &Published) -> Option<Find
 
 fn check_seed(seal: Option<&Proof>, seed: &Seed, published: &Published) -> Option<Finding> {
     let Some(proof) = seal else {
-        return published
-            .public
-            .as_ref()
-            .map(|_| Err("a public value was given, but this race is not sealed".into()));
+        let problem = "a public value was given, but this race is not sealed";
+        return (!published.public.is_empty()).then(|| Err(problem.into()));
     };
     let problem = "the race's seed is not the hash of the revealed seed, the lock and the public value";
     let quoted = |public: &str| format!("public value {public:?}");
-    let announced = published.public.as_deref().map(|public| quoted(&tidy_public(public)));
+    let announced = published.public.values().map(|public| quoted(&tidy_public(public)));
+    let announced = announced.reduce(|first, next| format!("{first} and {next}"));
     Some(
         require(proof.race_seed() == *seed, problem)
             .and_then(|()| as_published(quoted(&proof.public), announced)),
@@ -173,6 +86,7 @@ fn check_lock(race: &Race, setup: &Setup, seal: Option<&Proof>, published: &Publ
         shown.conditions == locked.conditions && shown.rules == locked.rules(),
         "the conditions on show are not those that were locked",
     )?;
+    lock::check_file(setup, published)?;
     let Some(proof) = seal else { return as_published(locked.hash(), published.lock) };
     require(
         lock_hash(setup, &proof.fingerprint) == proof.lock,
@@ -182,10 +96,8 @@ fn check_lock(race: &Race, setup: &Setup, seal: Option<&Proof>, published: &Publ
 }
 
 fn check_gates(race: &Race, rerun: &Timeline) -> Finding {
-    if let Origin::Simulation { setup, seal: Some(_), .. } = &race.origin
-        && let Some((name, gate)) = preset_gate(setup)
-    {
-        return Err(format!("{name} was put in gate {gate}, but a sealed race draws its gates"));
+    if let Origin::Simulation { setup, seal: Some(_), .. } = &race.origin {
+        lock::check_no_presets(setup)?;
     }
     for (shown, drawn) in race.timeline.starters.iter().zip(&rerun.starters) {
         let (name, gate) = (&drawn.name, drawn.gate);

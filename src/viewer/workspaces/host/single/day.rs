@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use furlong_engine::Digest;
-use furlong_formats::seal::{Lock, Secret};
-use furlong_formats::{Home, PendingFile, Race, Setup, read_text};
+use furlong_formats::seal::{Host, Lock, Secret};
+use furlong_formats::{Home, Race, Setup, read_text};
 
 const FOLDER: &str = "seals";
 const SECRET: &str = "host.secret";
@@ -13,7 +13,7 @@ const SECRET: &str = "host.secret";
 pub struct Day {
     pub number: u32,
     folder: PathBuf,
-    secret: Secret,
+    host: Host,
     pub races: Vec<Entry>,
 }
 
@@ -51,19 +51,20 @@ impl Day {
 
     pub fn load(home: &Home, number: u32) -> Result<Self> {
         let folder = folder_of(home, number);
-        let secret = Secret::open(&folder.join(SECRET))?;
+        let host = Host::open(&folder.join(SECRET), home)?;
         let entry = |race| {
             let [lock, public] =
                 ["lock", "public"].map(|kind| Some(file(&folder, race, kind)).filter(|path| path.exists()));
             Ok(Entry {
                 number: race,
-                fingerprint: secret.fingerprint(race)?,
+                fingerprint: host.secret().fingerprint(race)?,
                 lock: lock.as_deref().map(Lock::open).transpose()?,
-                public: public.as_deref().map(read_text).transpose()?,
+                // Release 0.1.0 kept it beside the lock.
+                public: host.public(race)?.or(public.as_deref().map(read_text).transpose()?),
             })
         };
-        let races = secret.races().map(entry).collect::<Result<_>>()?;
-        Ok(Self { number, folder, secret, races })
+        let races = host.secret().races().map(entry).collect::<Result<_>>()?;
+        Ok(Self { number, folder, host, races })
     }
 
     pub fn secret_path(&self) -> PathBuf {
@@ -72,9 +73,8 @@ impl Day {
 
     pub fn lock(&mut self, index: usize, setup: &Setup) -> Result<()> {
         let entry = &mut self.races[index];
-        let lock = Lock::new(setup, &self.secret, entry.number)?;
-        lock.save(&file(&self.folder, entry.number, "lock"))?;
-        entry.lock = Some(lock);
+        let path = file(&self.folder, entry.number, "lock");
+        entry.lock = Some(self.host.lock(setup, entry.number, |lock| lock.save(&path))?);
         Ok(())
     }
 
@@ -82,13 +82,8 @@ impl Day {
     pub fn run(&mut self, index: usize, typed: &str) -> Result<Race> {
         let entry = &mut self.races[index];
         let lock = entry.lock.as_ref().ok_or_else(|| anyhow::anyhow!("lock the field first"))?;
-        let race = lock.run(&self.secret, entry.public.as_deref().unwrap_or(typed))?;
-        if entry.public.is_none() {
-            let record = PendingFile::beside(&file(&self.folder, entry.number, "public"))?;
-            std::fs::write(record.path(), typed)?;
-            record.commit_new()?;
-            entry.public = Some(typed.to_owned());
-        }
+        let race = self.host.run(lock, Some(entry.public.as_deref().unwrap_or(typed)))?;
+        entry.public = self.host.public(entry.number)?;
         Ok(race)
     }
 }
