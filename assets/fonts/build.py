@@ -73,8 +73,9 @@ PLAY = [solid(7, 5, 19, 12, 7, 19)]
 STEP = [line(5, 6, 5, 18, width=3), solid(11, 6, 20, 12, 11, 18)]
 SKIP = [solid(5, 6, 14, 12, 5, 18), line(19, 6, 19, 18, width=3)]
 UNDO = [line(9, 4, 4, 9, 9, 14), line(4, 9, 14, 9), arc(14, 14.5, 5.5, -90, 90), line(14, 20, 9, 20)]
+SPEAKER = solid(3, 10, 6.5, 10, 11, 5.5, 11, 18.5, 6.5, 14, 3, 14)
 TRAY = line(4, 15, 4, 20, 20, 20, 20, 15)
-# In the order of their code points, from U+E000: src/viewer/theme/icon.rs names them.
+# In the order of their code points, from U+E000: src/viewer/widgets/icon.rs names them.
 ICONS = {
     "play": PLAY,
     "pause": [solid(7, 5, 9, 5, 9, 19, 7, 19), solid(15, 5, 17, 5, 17, 19, 15, 19)],
@@ -104,6 +105,9 @@ ICONS = {
     "dice": [solid(5, 5, 19, 5, 19, 19, 5, 19) - unary_union([dot(c, c, 1.7) for c in (8, 12, 16)])],
     "fit": [affinity.rotate(line(4, 9, 4, 4, 9, 4), turn, origin=(12, 12)) for turn in (0, 90, 180, 270)],
     "chart": [line(6, 13, 6, 19, width=4), line(12, 5, 12, 19, width=4), line(18, 10, 18, 19, width=4)],
+    "sound": [SPEAKER, arc(12.5, 12, 4.5, -45, 45), arc(12.5, 12, 9, -48, 48)],
+    "muted": [SPEAKER, line(16, 9, 22, 15, width=2.2), line(22, 9, 16, 15, width=2.2)],
+    "cut": [ring(6.5, 17.5, 2.8), ring(17.5, 17.5, 2.8), line(8.5, 15, 17.5, 3.5), line(15.5, 15, 6.5, 3.5)],
 }
 
 

@@ -6,17 +6,22 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use clap::ValueEnum;
 use furlong_engine::{Seed, Timeline};
-use furlong_formats::Race;
+use furlong_formats::shots::{self, Picture, ShotList};
+use furlong_formats::{OutputKind, Race, Replace};
+use furlong_sound::Volumes;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::input::{self, InputOptions};
 use super::{Context, app, output};
-use crate::viewer::export::{self, Contents, Cut, Export, Format, Moment, Output, Size};
+use crate::viewer::export::{
+    self, Composition, Compression, Contents, Export, Format, Moment, Output, Reel, Saved, Size,
+};
 use crate::viewer::shell::interrupt;
 use crate::viewer::stage::{CameraKind, Orbit, Overlays, Quality, Stage, View, ViewMode};
 
 const GIF_SIZE: Size = Size::new(640, 360);
+const FPS: u32 = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,25 +32,43 @@ pub struct Args {
     seed: Option<Seed>,
     #[command(flatten)]
     options: InputOptions,
-    /// The file to write: .png, .mp4, .webm or .gif. Several PNGs are numbered
+    /// The file to write: .png, .mp4, .webm, .gif, or .wav for the sound alone. Several PNGs are numbered
     #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
     out: PathBuf,
-    /// Replace files that already exist
-    #[arg(long)]
-    force: bool,
     #[command(
         flatten,
-        next_help_heading = "When (T is seconds as 62.5 or 1:02.5, metres as 1800m, finish or end)"
+        next_help_heading = "When (T is seconds as 62.5 or 1:02.5, metres as 1800m, line-up, finish, end or replay)"
     )]
     when: When,
     #[command(flatten, next_help_heading = "What")]
     what: What,
+    #[command(flatten, next_help_heading = "The file")]
+    encoding: Encoding,
+}
+
+#[derive(clap::Args)]
+struct Encoding {
     /// Pixels, up to 8K [default: 1280x720; 640x360 for a GIF]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// The size of text and graphics, as a multiple of what suits the frame
     #[arg(long, value_name = "X", default_value_t = 1.0)]
     text_scale: f32,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    fps: Option<u32>,
+    /// The most that a clip may take, such as 10MB. It gets the best picture that fits
+    #[arg(long, value_name = "SIZE")]
+    max_size: Option<bytesize::ByteSize>,
+    /// Compress a video lightly, for editing it further
+    #[arg(long, conflicts_with = "max_size")]
+    full_quality: bool,
+    /// Leave out the sound track
+    #[arg(long)]
+    silent: bool,
+    /// Leave the music and the fanfares out of the sound track
+    #[arg(long, conflicts_with = "silent")]
+    no_music: bool,
 }
 
 #[derive(clap::Args)]
@@ -62,9 +85,9 @@ struct When {
     /// Cut a short clip: the start, the decisive moves, and the finish in slow motion
     #[arg(long, conflicts_with_all = ["from", "to"])]
     highlights: bool,
-    /// Frames a second
-    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
-    fps: u32,
+    /// Film a shot list [default: the one beside FILE, for a clip with no range or camera]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["at", "from", "to", "highlights", "speed", "view", "camera", "orbit", "follow"])]
+    shots: Option<PathBuf>,
     /// Race seconds for each second of the clip
     #[arg(long, value_name = "X", default_value_t = 1.0)]
     speed: f64,
@@ -83,9 +106,21 @@ struct What {
     /// The runner to follow, by gate or name
     #[arg(long, value_name = "RUNNER")]
     follow: Option<String>,
-    /// Leave out the broadcast graphics
+    /// Leave out the broadcast graphics and the name tags
     #[arg(long)]
     clean: bool,
+    /// Whether to draw the name tags [default: on, unless --clean]
+    #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    tags: Option<bool>,
+    /// Draw the ring under the followed runner
+    #[arg(long)]
+    ring: bool,
+    /// Lay one panel or chart over the picture, such as order or speed
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["panels", "sheet"])]
+    inset: Option<String>,
+    /// Words that open the clip
+    #[arg(long, value_name = "TEXT", conflicts_with = "sheet", allow_hyphen_values = true)]
+    title: Option<String>,
     /// Include the panels, as they were last arranged in the app
     #[arg(long)]
     panels: bool,
@@ -117,67 +152,154 @@ enum Overlay {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     app::quieten_driver();
     let format = Format::of(&args.out)?;
-    ensure!((0.5..=2.0).contains(&args.text_scale), "choose a --text-scale from 0.5 to 2");
+    let inputs: Vec<_> = [&args.file, &args.what.ghost, &args.when.shots]
+        .into_iter()
+        .flatten()
+        .map(PathBuf::as_path)
+        .collect();
+    // The names of a sequence are known only once its frames are.
+    context.check_outputs(
+        &inputs,
+        &[(Some(args.out.as_path()).filter(|_| format != Format::Png), OutputKind::Other)],
+    )?;
     let race = args.options.race_or_demo(args.file.as_deref(), args.seed, context)?;
     let seed = race.seed().map(|seed| seed.to_string());
-    let (stage, library) = (args.what.stage(race, context)?, app::library(context)?);
-    let view = args.what.view(stage.timeline())?;
-    let contents = args.what.contents();
-    let cuts = args.when.cuts(&stage, view.followed, format, &contents)?;
-    let size = args.size.unwrap_or(if format == Format::Gif { GIF_SIZE } else { Size::HD });
-    let output = Output { path: args.out, size, fps: args.when.fps, replace: args.force };
-    let frame_size = output.frame_size();
-    if frame_size != size {
-        output::note(format!("An MP4 has an even width and height, so this one is {frame_size}."));
+    let export = args.export(race, format, context)?;
+    let (frames, size) = (export.reel.count(), export.output.frame_size());
+    if size != export.output.size {
+        output::note(format!("An MP4 has an even width and height, so this one is {size}."));
     }
-    let export = Export { stage, library, view, contents, cuts, text_scale: args.text_scale, output };
-    let frames = export.frames();
-    let files = run_with_progress(export)?;
-    let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
-    let (width, height) = (frame_size.width, frame_size.height);
-    let saved = json!({ "files": names, "frames": frames, "width": width, "height": height, "seed": seed });
-    context.report(&saved, || {
-        export::saved_message(&files) + &seed.map_or(String::new(), |seed| format!(" (seed {seed})"))
-    })
+    let saved = run_with_progress(export)?;
+    let names: Vec<_> = saved.files.iter().map(|file| file.to_string_lossy()).collect();
+    let report = json!({
+        "files": names, "bytes": saved.bytes(), "frames": frames, "width": size.width, "height": size.height, "seed": seed
+    });
+    context
+        .report(&report, || saved.to_string() + &seed.map_or(String::new(), |seed| format!(" (seed {seed})")))
 }
 
-fn run_with_progress(export: Export) -> anyhow::Result<Vec<PathBuf>> {
+impl Args {
+    fn export(&self, race: Race, format: Format, context: &Context) -> anyhow::Result<Export> {
+        let Self { when, what, encoding, .. } = self;
+        ensure!((0.5..=2.0).contains(&encoding.text_scale), "choose a --text-scale from 0.5 to 2");
+        let stage = what.stage(race, context)?;
+        let shots = self.shot_list(&stage, format)?;
+        let picture = what.picture(shots.as_ref().map(|list| list.picture.clone()).unwrap_or_default());
+        let plain = Composition::of(what.view(stage.timeline())?).with_picture(&picture);
+        let composition = Composition { contents: what.contents(), text_scale: encoding.text_scale, ..plain };
+        let fps = encoding.fps.or(picture.fps).unwrap_or(FPS);
+        let reel = match &shots {
+            Some(list) => Reel::of_shots(list, fps, &stage)?,
+            None => when.reel(&stage, &composition, format, fps)?,
+        };
+        let usual_size = if format == Format::Gif { GIF_SIZE } else { Size::HD };
+        let size = encoding
+            .size
+            .or(picture.size.map(|(width, height)| Size::new(width, height)))
+            .unwrap_or(usual_size);
+        let replace = if context.force { Replace::Anything } else { Replace::OwnKind };
+        let mut output =
+            Output { path: self.out.clone(), size, fps, compression: encoding.compression(), replace };
+        output.check(reel.count())?;
+        if encoding.size.is_none() {
+            output = output.sized_to_fit(reel.count());
+        }
+        let sound = (!encoding.silent)
+            .then(|| Volumes { music: if encoding.no_music { 0.0 } else { 1.0 }, ..Volumes::default() });
+        Ok(Export { stage, library: app::library(context)?, composition, reel, sound, output })
+    }
+
+    /// The list that is named, or else the one beside the race's file if nothing else says what to film.
+    fn shot_list(&self, stage: &Stage, format: Format) -> anyhow::Result<Option<ShotList>> {
+        let Self { when, what, .. } = self;
+        if let Some(path) = &when.shots {
+            let list = ShotList::read(path)?;
+            list.check(stage.timeline()).map_err(|error| error.in_file(path))?;
+            if !list.is_for(stage.timeline()) {
+                output::note(format!(
+                    "{} was cut for another race, so its times may not suit this one.",
+                    path.display()
+                ));
+            }
+            return Ok(Some(list));
+        }
+        let has_times =
+            when.highlights || !when.at.is_empty() || when.from.or(when.to).is_some() || when.speed != 1.0;
+        let has_camera = what.view != ViewMode::ThreeD
+            || what.camera != CameraKind::Director
+            || what.orbit.is_some()
+            || what.follow.is_some();
+        let wanted = self.file.as_deref().filter(|_| !has_times && !has_camera && format != Format::Png);
+        let Some(path) = wanted.map(shots::beside) else { return Ok(None) };
+        let list = ShotList::find(&path, stage.timeline())?;
+        if list.is_some() {
+            output::note(format!(
+                "Filming the shots of {}. For the whole race, add --from start.",
+                path.display()
+            ));
+        }
+        Ok(list)
+    }
+}
+
+impl Encoding {
+    fn compression(&self) -> Compression {
+        match self.max_size {
+            Some(limit) => Compression::ToFit(limit.as_u64()),
+            None if self.full_quality => Compression::Light,
+            None => Compression::Standard,
+        }
+    }
+}
+
+fn run_with_progress(export: Export) -> anyhow::Result<Saved> {
     interrupt::catch(|| ());
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left (Ctrl-C cancels)")?;
-    let bar = ProgressBar::new(export.frames().into()).with_style(style);
-    let written = export.run(crate::viewer::FLOORS, |done| {
+    let frames = export.reel.count();
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {msg}, {eta} left (Ctrl-C cancels)")?;
+    let bar = ProgressBar::new(frames.into()).with_style(style).with_message(export.output.estimate(frames));
+    bar.tick();
+    let saved = export.run(crate::viewer::FLOORS, |done| {
         bar.set_position(done.into());
+        if done == frames {
+            bar.set_message("compressing");
+        }
         if interrupt::has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.finish_and_clear();
-    written
+    saved
 }
 
 impl When {
-    fn cuts(
+    fn reel(
         &self,
         stage: &Stage,
-        followed: Option<usize>,
+        composition: &Composition,
         format: Format,
-        contents: &Contents,
-    ) -> anyhow::Result<Vec<Cut>> {
-        let time_s = |moment: Moment| moment.time_s(stage, followed);
+        fps: u32,
+    ) -> anyhow::Result<Reel> {
+        let view = &composition.view;
+        let time_s = |moment: Moment| moment.time_s(stage, view.followed);
         if self.highlights {
-            return export::highlights(stage, self.speed, self.fps);
+            return Ok(Reel::of_shots(&export::highlights(stage, self.speed)?, fps, stage)?.seen_in(view));
         }
         if !self.at.is_empty() {
             ensure!(
                 format == Format::Png,
                 "--at takes a still, so end the name in .png, or use --from and --to"
             );
-            return self.at.iter().map(|&moment| time_s(moment).map(Cut::still)).collect();
+            return Ok(Reel::stills(
+                self.at.iter().copied().map(time_s).collect::<anyhow::Result<Vec<_>>>()?,
+                view,
+            ));
         }
         if format == Format::Png && self.from.is_none() && self.to.is_none() {
-            let moment = if matches!(contents, Contents::Sheet(_)) { Moment::End } else { Moment::Finish };
-            return Ok(vec![Cut::still(time_s(moment)?)]);
+            let moment =
+                if matches!(composition.contents, Contents::Sheet(_)) { Moment::End } else { Moment::Finish };
+            return Ok(Reel::stills([time_s(moment)?], view));
         }
         let range_s = self.from.map_or(Ok(0.0), time_s)?..time_s(self.to.unwrap_or(Moment::End))?;
-        Ok(vec![Cut::clip(range_s, self.speed, self.fps)?])
+        Reel::clip(range_s, self.speed, fps, stage, view)
     }
 }
 
@@ -218,9 +340,20 @@ impl What {
                 ghosts: has(Overlay::Ghosts),
             },
             chosen_quality: Some(self.quality),
-            graphics: !self.clean,
             ..View::default()
         })
+    }
+
+    /// What is drawn over the picture: as a shot list has it, but for what the options say.
+    fn picture(&self, listed: Picture) -> Picture {
+        Picture {
+            graphics: listed.graphics && !self.clean,
+            tags: self.tags.unwrap_or(listed.tags && !self.clean),
+            ring: listed.ring || self.ring,
+            inset: self.inset.clone().or(listed.inset),
+            title: self.title.clone().unwrap_or(listed.title),
+            ..listed
+        }
     }
 
     fn contents(&self) -> Contents {

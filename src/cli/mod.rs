@@ -58,7 +58,7 @@ enum Command {
     Show(show::Args),
     /// Save a picture or a video of a race, with no window
     #[cfg(feature = "viewer")]
-    Capture(capture::Args),
+    Capture(Box<capture::Args>),
     /// Measure how fast this machine draws and exports a race
     #[cfg(feature = "viewer")]
     Benchmark(benchmark::Args),
@@ -164,7 +164,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(args, &context),
         Some(Command::Show(args)) => show::run(args, &context),
         #[cfg(feature = "viewer")]
-        Some(Command::Capture(args)) => capture::run(args, &context),
+        Some(Command::Capture(args)) => capture::run(*args, &context),
         #[cfg(feature = "viewer")]
         Some(Command::Benchmark(args)) => benchmark::run(args, &context),
         Some(Command::Odds(args)) => odds::run(args, &context),

@@ -71,7 +71,12 @@ mod window {
         // A slip in one of the user's files must not keep the app, where they can mend it, shut.
         let courses = Courses::load(Some(&context.home()?), Default::default());
         let problems = context.book()?.unread().chain(&courses.unread).map(Error::to_string).collect();
-        let mut opening = Opening { problems, is_fresh_start: args.file.is_none(), ..Opening::default() };
+        let mut opening = Opening {
+            problems,
+            is_fresh_start: args.file.is_none(),
+            race_file: args.file.clone(),
+            ..Opening::default()
+        };
         let library = app::library(context)?;
         let is_plain = args.seed.is_none() && args.options == InputOptions::default();
         opening.request =

@@ -3,8 +3,12 @@
 use std::fs;
 use std::process::{Command, Output};
 
+use furlong_formats::shots::{Camera, Shot, ShotList};
 use image::RgbImage;
 use tempfile::TempDir;
+
+const COLOUR_ENTRIES: &str = "stream=pix_fmt,color_range,color_space,color_transfer,color_primaries";
+const COLOUR_TAGS: &str = "yuv420p,tv,bt709,bt709,bt709";
 
 /// An empty folder to run in, with no display.
 pub struct Studio(pub TempDir);
@@ -51,8 +55,13 @@ impl Studio {
     }
 
     fn probe(&self, name: &str, entries: &str) -> String {
+        self.probe_stream(name, "v", entries)
+    }
+
+    fn probe_stream(&self, name: &str, stream: &str, entries: &str) -> String {
         let mut ffprobe = self.command("ffprobe");
         ffprobe.args(["-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries", entries]);
+        ffprobe.args(["-select_streams", stream]);
         let output = ffprobe.arg(self.path(name)).output().expect("these tests need ffmpeg");
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
@@ -63,6 +72,18 @@ impl Studio {
         let pixels = ffmpeg.output().expect("these tests need ffmpeg").stdout;
         let frames = pixels.chunks((3 * width * height) as usize);
         frames.map(|frame| RgbImage::from_raw(width, height, frame.to_vec()).unwrap()).collect()
+    }
+
+    /// In mono, at 48 kHz.
+    fn sound(&self, name: &str) -> Vec<f32> {
+        let mut ffmpeg = self.command("ffmpeg");
+        ffmpeg.arg("-i").arg(self.path(name)).args("-vn -ac 1 -f f32le -".split(' '));
+        let bytes = ffmpeg.output().expect("these tests need ffmpeg").stdout;
+        bytes.as_chunks::<4>().0.iter().copied().map(f32::from_le_bytes).collect()
+    }
+
+    fn bytes(&self, name: &str) -> u64 {
+        self.path(name).metadata().unwrap().len()
     }
 
     fn listing(&self) -> Vec<String> {
@@ -118,8 +139,104 @@ fn every_format_holds_exactly_the_frames_of_the_same_stills() {
             }
         }
     }
-    assert_eq!(studio.probe("-a clip.mp4", "stream=pix_fmt,color_space"), "yuv420p,bt709");
+    assert_eq!(studio.probe("-a clip.mp4", COLOUR_ENTRIES), COLOUR_TAGS);
     assert!(studio.listing().iter().all(|name| !name.starts_with('.')), "{:?}", studio.listing());
+}
+
+#[test]
+fn the_sound_track_is_as_long_as_the_frames_and_in_step_with_them() {
+    let studio = Studio::new();
+    // The gate opens on the eleventh frame.
+    fs::write(studio.path("gate.ron"), "(version: 1, shots: [(from_s: -1.0, to_s: 1.0)])").unwrap();
+    let clip = "--shots gate.ron --fps 10 --no-music";
+    studio.save("gate.wav", clip);
+    let wav = studio.sound("gate.wav");
+    let loudest = wav.iter().fold(0.0_f32, |loudest, level| loudest.max(level.abs()));
+    let onset = wav.iter().position(|level| level.abs() > 0.5 * loudest).unwrap();
+    assert!(wav.len() == 96_000 && (48_000..48_500).contains(&onset), "{onset} of {}", wav.len());
+    studio.save("still.png", "--at 0 --at 0.5");
+
+    for (name, codec, more) in
+        [("a.mp4", "aac", ""), ("a.webm", "opus", ""), ("b.mp4", "aac", "--max-size 200kB")]
+    {
+        studio.save(name, &format!("{clip} {more}"));
+        assert_eq!(
+            studio.probe_stream(name, "a", "stream=codec_name,sample_rate,channels"),
+            format!("{codec},48000,2")
+        );
+        assert_eq!(studio.probe(name, "stream=nb_read_frames"), "20");
+        let [video_s, sound_s] = ["v", "a"]
+            .map(|stream| studio.probe_stream(name, stream, "stream=start_time").parse::<f64>().unwrap());
+        assert!((video_s - sound_s).abs() < 0.015, "{name} starts at {video_s} and {sound_s}");
+        let heard = studio.sound(name);
+        let likeness =
+            |at: &usize| wav[47_000..55_000].iter().zip(&heard[*at..]).map(|(a, b)| a * b).sum::<f32>();
+        let likest = (45_000..49_000).step_by(8).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap();
+        assert!(
+            likest.abs_diff(47_000) < 48 && heard.len().abs_diff(wav.len()) < 1100,
+            "{name}: {likest} of {}",
+            heard.len()
+        );
+        let (frames, half_a_second_on) = (studio.frames(name, (192, 108)), studio.still("still-0002.png"));
+        let likest =
+            (0..20).min_by_key(|&frame| (1000.0 * difference(&frames[frame], &half_a_second_on)) as u32);
+        assert_eq!(likest, Some(15));
+    }
+    studio.save("silent.mp4", "--to 0.2 --silent");
+    assert_eq!(studio.probe_stream("silent.mp4", "a", "stream=codec_name"), "");
+}
+
+#[test]
+fn a_size_limit_holds_and_is_mostly_used() {
+    let studio = Studio::new();
+    for (name, limit) in [("a.mp4", 45_000), ("a.webm", 45_000), ("a.gif", 70_000)] {
+        studio.save(name, &format!("--from 1 --to 3 --fps 10 --size 320x180 --max-size {}kB", limit / 1000));
+        assert!((limit / 2..=limit).contains(&studio.bytes(name)), "{name} has {} bytes", studio.bytes(name));
+        assert_eq!(studio.probe(name, "stream=nb_read_frames"), "20");
+    }
+    assert_eq!(studio.probe("a.mp4", COLOUR_ENTRIES), COLOUR_TAGS);
+    assert_eq!(studio.listing(), ["a.gif", "a.mp4", "a.webm"]);
+}
+
+#[test]
+fn a_shorter_sequence_leaves_nothing_of_the_one_that_it_replaces() {
+    let studio = Studio::new();
+    for name in ["run-0001.png", "run-0002.png", "run-0003.png", "run-0004.png", "run-2024.png"] {
+        fs::write(studio.path(name), "old").unwrap();
+    }
+    studio.save("run.png", "--view 2d --to 2 --fps 1 --force");
+    assert_eq!(studio.listing(), ["run-0001.png", "run-0002.png", "run-2024.png"]);
+}
+
+#[test]
+fn the_shot_list_beside_a_replay_is_filmed_unless_a_range_is_given() {
+    let (studio, race) = (Studio::new(), crate::harness::demo_race(1));
+    let chase = Shot { camera: Camera::Chase, follow: Some(2), ..Shot::new(10.0, 11.0) };
+    let map = Shot { camera: Camera::Map, speed: 0.5, ..Shot::new(50.0, 51.0) };
+    let mut list = ShotList::new(&race.timeline, vec![chase, map]);
+    (list.picture.fps, list.picture.size) = (Some(2), Some((192, 108)));
+    furlong_formats::replay::save(&race, &studio.path("race.furlong")).unwrap();
+    list.save(&studio.path("race.shots.ron")).unwrap();
+    let film = |arguments: &str| {
+        let mut command = studio.command(env!("CARGO_BIN_EXE_furlong"));
+        let output = command
+            .args(["capture", "race.furlong", "--quality", "low"])
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    film("--out shots.gif");
+    film("--out range.gif --to 0.1 --size 64x36");
+    assert_eq!(
+        ["shots.gif", "range.gif"].map(|name| studio.probe(name, "stream=width,nb_read_frames")),
+        ["192,6", "64,3"]
+    );
+    film("--out shot.png --shots race.shots.ron");
+    studio.save("chase.png", "--at 10.5 --camera chase --follow 2");
+    studio.save("map.png", "--at 50.25 --view 2d");
+    assert!(studio.still("shot-0002.png") == studio.still("chase.png"));
+    assert!(studio.still("shot-0004.png") == studio.still("map.png"));
 }
 
 #[test]
@@ -142,7 +259,10 @@ fn each_choice_of_what_to_show_changes_the_picture() {
         "--view 2D",
         "--view 2d --overlays phases,vision --follow 1",
         "--camera chase --follow 1",
+        "--camera chase --follow 1 --ring",
         "--camera chase --follow 2",
+        "--title Derby",
+        "--inset speed",
         "--camera fly-through",
         "--sheet result",
     ];
@@ -164,8 +284,8 @@ fn mistakes_are_named_and_write_nothing() {
     let before = studio.listing();
     for (out, options, code, words) in [
         ("mine.mp4", "", 1, "--force"),
-        ("run.png", "--from 0 --to 1", 1, "run-0002.png already exists"),
-        ("folder.png", "--force", 1, "is a folder"),
+        ("run.png", "--from 0 --to 1", 1, "run-0002.png"),
+        ("folder.png", "--force", 1, "folder"),
         ("a.avi", "", 1, ".png, .mp4, .webm or .gif"),
         ("a.mp4", "--at 3", 1, "--from and --to"),
         ("a.png", "--at 900", 1, "past the end"),
@@ -176,6 +296,13 @@ fn mistakes_are_named_and_write_nothing() {
         ("a.gif", "--fps 60", 1, "1 to 50 frames"),
         ("a.gif", "--speed 0", 1, "speed"),
         ("a.png", "--follow Nobody", 1, "The field is"),
+        (&format!("{}.mp4", "long".repeat(80)), "", 1, "choose another name"),
+        ("a.mp4", "--max-size 100kB", 1, "will not fit"),
+        ("a.mp4", "--max-size big", 2, "--max-size"),
+        ("a.png", "--max-size 1MB", 1, "a size limit is for"),
+        ("a.wav", "--silent", 1, "no sound"),
+        ("a.mp4", "--shots absent.ron", 1, "absent.ron"),
+        ("a.png", "--inset nothing", 1, "photo-finish"),
         ("a.png", "--sheet nothing", 1, "photo-finish"),
     ] {
         assert_fails(studio.capture(out, options).output().unwrap(), code, words);
@@ -205,11 +332,11 @@ fn a_failure_leaves_the_existing_file_as_it_was() {
 
     // An ffmpeg that writes some of its file and dies.
     let dying = studio.0.path().join("ffmpeg");
-    let script = r#"case "$*" in *-encoders) echo libx264; exit;; esac
+    let script = r#"case "$*" in *-encoders) echo libx264 aac; exit;; esac
         for last; do :; done; head -c 100000 > "$last"; echo "out of memory" >&2; exit 3"#;
     fs::write(&dying, format!("#!/bin/sh\n{script}\n")).unwrap();
     fs::set_permissions(&dying, fs::Permissions::from_mode(0o755)).unwrap();
-    let output = studio.capture("mine.mp4", "--force").env("FURLONG_FFMPEG", &dying).output().unwrap();
+    let output = studio.capture("mine.mp4", "--force --to 9").env("FURLONG_FFMPEG", &dying).output().unwrap();
     assert_fails(output, 1, "out of memory");
 
     // A limit on file size stands in for a full disk.
@@ -223,7 +350,7 @@ fn a_failure_leaves_the_existing_file_as_it_was() {
 
     // Ctrl-C, once the export has begun.
     let mut export = studio
-        .capture("mine.mp4", "--force --speed 0.1")
+        .capture("mine.mp4", "--force --speed 0.1 --silent")
         .stderr(std::process::Stdio::piped())
         .spawn()
         .unwrap();

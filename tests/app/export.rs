@@ -3,8 +3,10 @@
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use egui::{Key, Modifiers};
-use furlong::viewer::export::{Moment, highlights};
+use furlong::viewer::export::{Moment, Reel, highlights};
+use furlong::viewer::shell::{Layout, Screen};
 use furlong::viewer::stage::{Jobs, PlayHead, ShowRace, Stage, View, ViewMode};
+use furlong::viewer::staging::graphics::safe_area;
 use image::AnimationDecoder;
 
 use crate::harness::{Harness, demo_race};
@@ -60,6 +62,57 @@ fn the_dialog_exports_the_loop_range_and_asks_before_replacing() {
 }
 
 #[test]
+fn a_preset_sets_the_shape_and_says_how_large_the_file_will_be() {
+    let mut app = Harness::new();
+    app.get_mut::<View>().mode = ViewMode::TwoD;
+    app.get_mut::<PlayHead>().loop_range = Some(30.0..45.0);
+    app.press_with(Modifiers::COMMAND, Key::E);
+    assert!(
+        app.sees("450 frames of 1280x720, up to 7.8 MB") && !app.sees("Drawing the preview"),
+        "{:?}",
+        app.texts()
+    );
+    app.click("10 MB chat");
+    assert!(app.sees("1280x720, up to 10.0 MB"));
+    app.click("Whole race");
+    assert!(app.sees("640x360, up to 10.0 MB"), "a long clip is given a smaller picture");
+    app.click("Upright short");
+    assert!(app.sees("1080x1920") && app.sees("The phone's captions"));
+}
+
+#[test]
+fn the_result_is_saved_or_copied_as_one_picture() {
+    let mut app = Harness::new();
+    app.click("Result");
+    app.click("Share");
+    app.click("Save picture");
+    let [file] = &exports(&app)[..] else { panic!("{:?}", app.errors()) };
+    let picture = image::open(file).unwrap().into_rgb8();
+    assert!(picture.width() == 1280 && (800..1400).contains(&picture.height()), "{:?}", picture.dimensions());
+    let colours: std::collections::BTreeSet<_> = picture.pixels().map(|pixel| pixel.0).collect();
+    assert!(colours.len() > 500);
+    app.click("Share");
+    app.click("Copy picture");
+    assert!(app.sees("on the clipboard") && exports(&app).len() == 1);
+}
+
+#[test]
+fn upright_graphics_are_large_and_keep_to_the_safe_area() {
+    let screen = Screen { size_px: uvec2(432, 768), scale: 1.0 };
+    let mut app = Harness::rendering(demo_race(1), screen);
+    app.app.world_mut().insert_resource(Layout::Picture);
+    app.get_mut::<View>().tags = false;
+    let safe = safe_area(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(432.0, 768.0)));
+    let end_s = app.get::<Stage>().duration();
+    for time_s in (1..24).map(|step| end_s * step as f32 / 23.0) {
+        app.seek(time_s);
+        let texts = app.texts();
+        assert!(texts.iter().all(|(_, rect)| safe.contains_rect(*rect)), "at {time_s} s: {texts:?}");
+        assert!(texts.iter().any(|(_, rect)| rect.height() > 18.0), "at {time_s} s: {texts:?}");
+    }
+}
+
+#[test]
 fn quitting_waits_for_an_export_and_stopping_it_leaves_no_file() {
     let mut app = Harness::new();
     open_dialog_for_small_gif(&mut app);
@@ -90,13 +143,16 @@ fn a_sealed_broadcast_exports_only_what_has_been_shown() {
 fn highlights_run_forwards_from_the_gate_through_some_moves_to_a_slow_finish() {
     for seed in 1..=5 {
         let stage = Stage::new(demo_race(seed));
-        let cuts = highlights(&stage, 1.0, 30).unwrap();
-        let times_s: Vec<f32> = cuts.iter().flat_map(|cut| cut.times_s()).collect();
+        let reel = Reel::of_shots(&highlights(&stage, 1.0).unwrap(), 30, &stage).unwrap();
+        let times_s: Vec<f32> = reel.times_s().collect();
         assert!(times_s[0] == 0.0 && times_s.is_sorted_by(|a, b| a < b));
         assert!((12 * 30..=25 * 30).contains(&times_s.len()), "{} frames", times_s.len());
 
         let winner = stage.timeline().outcome.as_ref().unwrap().finishing_order()[0];
-        assert!(cuts.iter().any(|cut| cut.subject == Some(winner)), "seed {seed} leaves out the winner");
+        assert!(
+            reel.frames.iter().any(|frame| frame.framing.followed == Some(winner)),
+            "seed {seed} leaves out the winner"
+        );
         let line_s = Moment::Finish.time_s(&stage, None).unwrap() as f32;
         let past_the_line = times_s.partition_point(|time_s| *time_s < line_s);
         assert!(times_s[past_the_line] - times_s[past_the_line - 1] < 0.3 / 30.0);

@@ -21,6 +21,8 @@ mod scene;
 mod setup;
 mod shaders;
 mod shell;
+mod shots;
+mod sound;
 mod stage;
 mod start;
 mod stored;

@@ -7,6 +7,8 @@ pub mod causes;
 pub mod commentary;
 pub mod compare;
 pub mod fixture;
+pub mod gait;
+pub mod highlights;
 pub mod margins;
 pub mod odds;
 pub mod plan;

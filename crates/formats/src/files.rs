@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::{PathPersistError, TempPath};
 
-use crate::{Error, Place, Result, limits};
+use crate::{Error, Place, Replace, Result, limits};
 
 /// The first line of a seal's secret. Nothing ever replaces a file that starts with it.
 pub(crate) const SECRET_MARK: &str =
@@ -182,6 +182,19 @@ impl PendingFile {
         &self.draft
     }
 
+    /// Finds out, before long work, whether the system will take this name and let go of a file that has it.
+    pub fn try_name(target: &Path) -> Result<()> {
+        if !target.exists() {
+            Self::beside(target)?.commit_new()?;
+            return fs::remove_file(target).map_err(Error::io("write", target));
+        }
+        let mut options = File::options();
+        // Sharing it with nobody fails while a player has it open, as replacing it would.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0);
+        options.write(true).open(target).map(drop).map_err(Error::io("replace", target))
+    }
+
     /// Gives it its real name, in place of any file of that name.
     pub fn commit(self) -> Result<()> {
         self.finish(|draft, target| draft.persist(target))
@@ -192,18 +205,50 @@ impl PendingFile {
         self.finish(|draft, target| draft.persist_noclobber(target))
     }
 
+    /// Commits work too dear to lose. If it cannot have its name it takes a free one in the same folder, such as
+    /// `clip (2).mp4`, which is returned.
+    pub fn commit_or_keep(self, replace: Replace) -> Result<Option<PathBuf>> {
+        let target = self.target.clone();
+        let mut refused = match replace {
+            Replace::Anything => self.rename(|draft, target| draft.persist(target))?,
+            Replace::OwnKind => self.rename(|draft, target| draft.persist_noclobber(target))?,
+        };
+        let extension = &target.extension().unwrap_or_default().display();
+        // The second stem is for when the first is what the system refuses.
+        let stems = [target.file_stem().unwrap_or_default(), "furlong".as_ref()];
+        let names = stems
+            .iter()
+            .flat_map(|stem| (2..100).map(move |copy| format!("{} ({copy}).{extension}", stem.display())));
+        let mut kept_as = None;
+        for other in names.map(|name| target.with_file_name(name)) {
+            let Some(draft) = refused.take() else { break };
+            refused = draft.path.persist_noclobber(&other).err();
+            kept_as = Some(other);
+        }
+        refused.map_or(Ok(kept_as), |refused| Err(Error::io("write", &target)(refused.error)))
+    }
+
     fn finish(self, rename: impl Fn(TempPath, &Path) -> Result<(), PathPersistError>) -> Result<()> {
-        let failed = Error::io("write", &self.target);
-        File::options().write(true).open(&self.draft).and_then(|file| file.sync_all()).map_err(&failed)?;
+        let target = self.target.clone();
+        self.rename(rename)?.map_or(Ok(()), |refused| Err(Error::io("write", &target)(refused.error)))
+    }
+
+    /// Returns the last refusal, which holds the draft, if the name could not be had.
+    fn rename(
+        self,
+        rename: impl Fn(TempPath, &Path) -> Result<(), PathPersistError>,
+    ) -> Result<Option<PathPersistError>> {
+        let synced = File::options().write(true).open(&self.draft).and_then(|file| file.sync_all());
+        synced.map_err(Error::io("write", &self.target))?;
         let (mut draft, mut waits) = (self.draft, RENAME_WAITS_MS.into_iter());
         while let Err(refused) = rename(draft, &self.target) {
             let Some(wait_ms) = waits.next().filter(|_| may_pass(&refused.error)) else {
-                return Err(failed(refused.error));
+                return Ok(Some(refused));
             };
             std::thread::sleep(Duration::from_millis(wait_ms));
             draft = refused.path;
         }
-        Ok(())
+        Ok(None)
     }
 }
 

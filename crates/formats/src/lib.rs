@@ -32,6 +32,7 @@ mod roster;
 pub mod seal;
 pub mod share;
 mod sheet;
+pub mod shots;
 mod skills;
 pub mod stable;
 mod table;

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
+use furlong_formats::Replace;
+use furlong_formats::shots::{Shot, ShotList};
 use furlong_track::Catalogue;
 use serde::Serialize;
-use strum::VariantArray;
 
-use super::{Contents, Cut, Export, Format, Output, Size};
+use super::{Composition, Compression, Contents, Export, Format, Output, Reel, Size};
 use crate::viewer::shell::{Layout, Offscreen};
 use crate::viewer::stage::{
     Draft, Floors, Library, PlayHead, Quality, ShowRace, Stage, Step, View, ViewMode,
@@ -72,11 +73,19 @@ impl Benchmark {
             anyhow::Ok(Export {
                 stage: self.stage.clone(),
                 library: self.library.clone(),
-                view: View { chosen_quality: Some(self.quality), ..default() },
-                contents,
-                cuts: self.stretches()?,
-                text_scale: 1.0,
-                output: Output { path, size: self.size, fps: EXPORT_FPS, replace: false },
+                composition: Composition {
+                    contents,
+                    ..Composition::of(View { chosen_quality: Some(self.quality), ..default() })
+                },
+                reel: self.stretches()?,
+                sound: Some(default()),
+                output: Output {
+                    path,
+                    size: self.size,
+                    fps: EXPORT_FPS,
+                    compression: Compression::Standard,
+                    replace: Replace::OwnKind,
+                },
             })
         };
         let bare = export(Contents::Picture, "png")?;
@@ -93,7 +102,7 @@ impl Benchmark {
             for mode in [ViewMode::ThreeD, ViewMode::TwoD] {
                 app.world_mut().insert_resource(layout);
                 app.world_mut().resource_mut::<View>().mode = mode;
-                frames.push(time_frames(&mut app, format!("{mode} {with}"), &bare.cuts)?);
+                frames.push(time_frames(&mut app, format!("{mode} {with}"), &bare.reel)?);
             }
         }
         let peak_memory_mb = memory_mb("VmHWM:");
@@ -102,10 +111,10 @@ impl Benchmark {
 
         let mut exports = Vec::new();
         if self.with_exports {
-            for format in Format::VARIANTS.iter().filter(|format| format.check_tools().is_ok()) {
+            for format in Format::PICTURES.iter().filter(|format| format.check_tools().is_ok()) {
                 // Taken afresh for each, since a machine's speed drifts.
                 let bare_ms =
-                    time_frames(&mut bare.start_app(self.floors)?, String::new(), &bare.cuts)?.mean_ms;
+                    time_frames(&mut bare.start_app(self.floors)?, String::new(), &bare.reel)?.mean_ms;
                 let frames_per_s = export_rate(self.floors, export(Contents::Picture, &format.to_string())?)?;
                 let share_of_bare_rate = frames_per_s * bare_ms / 1e3;
                 exports.push(ExportRate { format: format.to_string(), frames_per_s, share_of_bare_rate });
@@ -133,11 +142,13 @@ impl Benchmark {
         Ok(early_mb.zip(memory_mb("VmRSS:")).map(Into::into))
     }
 
-    fn stretches(&self) -> anyhow::Result<Vec<Cut>> {
+    fn stretches(&self) -> anyhow::Result<Reel> {
         let length_s = f64::from(self.frames.div_ceil(STRETCHES)) / f64::from(EXPORT_FPS);
         let spacing_s = f64::from(self.stage.duration()) / f64::from(STRETCHES);
         let starts = (0..STRETCHES).map(|index| spacing_s * f64::from(index));
-        starts.map(|from_s| Cut::clip(from_s..from_s + length_s, 1.0, EXPORT_FPS)).collect()
+        let shots =
+            starts.map(|from_s| Shot::new(from_s, from_s + length_s.min(0.999 * spacing_s))).collect();
+        Reel::of_shots(&ShotList::new(self.stage.timeline(), shots), EXPORT_FPS, &self.stage)
     }
 }
 
@@ -156,25 +167,27 @@ fn time_own_systems(app: &mut Offscreen) {
 }
 
 /// As in a window, the next frame is prepared while this one is drawn.
-fn time_frames(app: &mut Offscreen, scene: String, cuts: &[Cut]) -> anyhow::Result<FrameTimes> {
+fn time_frames(app: &mut Offscreen, scene: String, reel: &Reel) -> anyhow::Result<FrameTimes> {
     let draw = |app: &mut Offscreen, time_s| {
         app.world_mut().resource_mut::<PlayHead>().seek(time_s);
         app.step(Duration::ZERO);
     };
     let mean_ms = |total: Duration, count: usize| 1e3 * total.as_secs_f64() / count as f64;
+    let starts_s: Vec<f32> =
+        reel.frames.chunk_by(|a, b| a.shot == b.shot).map(|shot| shot[0].time_s).collect();
     app.settle();
     // Once unmeasured, since drivers compile shaders when they are first used.
-    cuts.iter().for_each(|cut| draw(app, cut.from_s as f32));
+    starts_s.iter().for_each(|&start_s| draw(app, start_s));
     app.wait_for(app.mark_rendering()?)?;
 
     let began = Instant::now();
-    for cut in cuts.iter().rev() {
-        draw(app, cut.from_s as f32);
+    for &start_s in starts_s.iter().rev() {
+        draw(app, start_s);
         app.wait_for(app.mark_rendering()?)?;
     }
-    let after_seek_ms = mean_ms(began.elapsed(), cuts.len());
+    let after_seek_ms = mean_ms(began.elapsed(), starts_s.len());
 
-    let times_s: Vec<f32> = cuts.iter().flat_map(|cut| cut.times_s()).collect();
+    let times_s: Vec<f32> = reel.times_s().collect();
     let began = Instant::now();
     app.world_mut().insert_resource(OwnTime { frame_began: began, total: Duration::ZERO });
     let mut previous = app.mark_rendering()?;
@@ -194,7 +207,7 @@ fn time_frames(app: &mut Offscreen, scene: String, cuts: &[Cut]) -> anyhow::Resu
 
 /// From the first frame rendered until the file has its name.
 fn export_rate(floors: Floors, export: Export) -> anyhow::Result<f64> {
-    let (frames, mut first_frame_at) = (export.frames(), None);
+    let (frames, mut first_frame_at) = (export.reel.count(), None);
     export.run(floors, |_| {
         first_frame_at.get_or_insert_with(Instant::now);
         ControlFlow::Continue(())

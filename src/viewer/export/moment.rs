@@ -14,6 +14,10 @@ pub enum Moment {
     /// When the followed runner, or else the winner, crosses the line.
     Finish,
     End,
+    /// Before the race, where the show opens.
+    LineUp,
+    /// The end of the slow replay, or of the race if it has none.
+    AfterReplay,
 }
 
 impl FromStr for Moment {
@@ -33,10 +37,12 @@ impl FromStr for Moment {
                 "start" => Some(Self::Seconds(0.0)),
                 "finish" => Some(Self::Finish),
                 "end" => Some(Self::End),
+                "line-up" | "lineup" => Some(Self::LineUp),
+                "replay" => Some(Self::AfterReplay),
                 _ => number(text.strip_suffix('s').unwrap_or(&text)).map(Self::Seconds),
             }
         };
-        moment.ok_or("write seconds (62.5 or 1:02.5), metres (1800m), start, finish or end")
+        moment.ok_or("write seconds (62.5 or 1:02.5), metres (1800m), line-up, start, finish, end or replay")
     }
 }
 
@@ -58,6 +64,8 @@ impl Moment {
             }
             Self::Finish => Self::Metres(course_m).time_s(stage, followed),
             Self::End => Ok(end_s),
+            Self::LineUp => Ok(stage.programme().start_s.into()),
+            Self::AfterReplay => Ok(stage.programme().end_s.into()),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::{Cancelled, Export};
+use super::{Cancelled, Export, Saved};
 use crate::viewer::shell::{AddUi, Closing, Slot};
 use crate::viewer::stage::{Floors, Job, Jobs, Notices, Step};
 use crate::viewer::widgets::{self, icon, palette};
@@ -42,7 +42,7 @@ struct Progress {
 
 enum Report {
     Progress(Progress),
-    Done(anyhow::Result<Vec<PathBuf>>),
+    Done(anyhow::Result<Saved>),
 }
 
 impl Exports {
@@ -64,7 +64,7 @@ impl Exports {
 
 impl Running {
     fn start(export: Export, floors: Floors, jobs: &Jobs) -> Self {
-        let (path, frames) = (export.output.path.clone(), export.frames());
+        let (path, frames) = (export.output.path.clone(), export.reel.count());
         let job = jobs.stream(move |reporter| {
             let (mut first_frame_at, mut reported_at) = (None, Instant::now());
             let written = export.run(floors, |done| {
@@ -102,7 +102,8 @@ fn run_exports(
         let is_alive = running.job.is_running();
         match running.job.latest() {
             Some(Report::Progress(progress)) => return running.progress = progress,
-            Some(Report::Done(Ok(files))) => notices.info(super::output::saved_message(&files)),
+            Some(Report::Done(Ok(saved))) if saved.refused.is_some() => notices.error(saved),
+            Some(Report::Done(Ok(saved))) => notices.info(saved.to_string()),
             Some(Report::Done(Err(error))) if error.is::<Cancelled>() => notices.info("Export cancelled"),
             Some(Report::Done(Err(error))) => notices.error(error),
             None if is_alive => return,
@@ -124,6 +125,7 @@ fn show_progress(InMut(ui): InMut<egui::Ui>, mut exports: ResMut<Exports>) {
 impl Progress {
     fn words(self) -> String {
         match self.left {
+            _ if self.share == 1.0 => "Exporting, compressing".to_owned(),
             Some(left) => format!("Exporting, {:#} left", indicatif::HumanDuration(left)),
             None => "Exporting".to_owned(),
         }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::viewer::staging::graphics;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub width: u32,
@@ -18,6 +20,10 @@ impl Size {
 
     pub const fn new(width: u32, height: u32) -> Self {
         Self { width, height }
+    }
+
+    pub fn is_upright(self) -> bool {
+        graphics::is_upright(egui::vec2(self.width as f32, self.height as f32))
     }
 
     pub fn check(self) -> Result<Self, &'static str> {

@@ -55,6 +55,8 @@ pub enum Layout {
     Panels,
     Picture,
     Sheet(&'static str),
+    /// One slot, with nothing behind it.
+    Bare(Slot),
 }
 
 fn run_egui(world: &mut World) {
@@ -86,6 +88,7 @@ fn draw(ui: &mut egui::Ui, world: &mut World, layout: Layout) {
     ui.scope_builder(rest, |ui| match layout {
         Layout::App | Layout::Panels => fill(Slot::Workspace(workspace), ui, world),
         Layout::Picture => world.resource_mut::<Viewport>().show(ui),
+        Layout::Bare(slot) => fill(slot, ui, world),
         Layout::Sheet(name) => {
             egui::CentralPanel::default_margins().show(ui, |ui| fill(Slot::Sheet(name), ui, world));
         }

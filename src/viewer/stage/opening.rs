@@ -43,6 +43,8 @@ pub struct Opening {
     pub problems: Vec<String>,
     /// Whether no file was given, so that the app should say what it can do.
     pub is_fresh_start: bool,
+    /// The file that was given, beside which there may be a shot list.
+    pub race_file: Option<PathBuf>,
 }
 
 fn begin(mut opening: ResMut<Opening>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {

@@ -1,14 +1,10 @@
 //! Where a runner is at any moment, between ticks and after the line.
 
+use furlong_analysis::gait::pull_up;
 use furlong_analysis::timing::time_at_distance;
 use furlong_engine::units::{COURSE_WIDTH, Reading};
 use furlong_engine::{Frame, Timeline};
 use furlong_track::{Placement, Track};
-
-/// How far past the line the winner comes to a stop.
-const WINNER_PULL_UP_M: f32 = 125.0;
-/// Each later finisher stops this much sooner, so that nobody runs through another.
-const PULL_UP_SPACING_M: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
@@ -48,14 +44,6 @@ impl Pose {
         let placement = track.place(distance_m, lane_m);
         Self { distance_m, lane_m, speed_mps, drift_mps, past_line_s, placement, frame: *now.before }
     }
-}
-
-/// Metres run since the line, and her speed, which eases to nothing.
-fn pull_up(speed_at_line_mps: f32, place: u8, since_s: f32) -> (f32, f32) {
-    let stop_m = WINNER_PULL_UP_M - PULL_UP_SPACING_M * f32::from(place.saturating_sub(1));
-    let share = (since_s * speed_at_line_mps / (2.0 * stop_m)).min(1.0);
-    let run_on_m = stop_m * (2.0 * share - 2.0 * share.powi(3) + share.powi(4));
-    (run_on_m, speed_at_line_mps * (1.0 - share).powi(2) * (1.0 + 2.0 * share))
 }
 
 struct Between<'a> {

@@ -16,6 +16,29 @@ pub const LIST_BOTTOM: f32 = MARGIN + 150.0;
 /// Of the result board, with five places on it.
 pub const BOARD_SIZE: Vec2 = vec2(334.0, 155.0);
 
+/// The part of an upright picture, in shares of it, that a phone leaves clear of its own buttons and captions.
+pub const UPRIGHT_SAFE: Rect = Rect { min: Pos2::new(0.06, 0.12), max: Pos2::new(0.87, 0.79) };
+/// Of the caption or the result at the foot of that.
+pub const UPRIGHT_CAPTION_HEIGHT: f32 = 87.0;
+/// An upright picture is this many units wide.
+const UPRIGHT_WIDTH: f32 = 360.0;
+
+/// Whether a picture of this size has the upright layout.
+pub fn is_upright(size: Vec2) -> bool {
+    size.x < 0.7 * size.y
+}
+
+/// The part of a picture that nothing else is likely to cover or crop.
+pub fn safe_area(picture: Rect) -> Rect {
+    match is_upright(picture.size()) {
+        true => Rect::from_min_max(
+            picture.lerp_inside(UPRIGHT_SAFE.min.to_vec2()),
+            picture.lerp_inside(UPRIGHT_SAFE.max.to_vec2()),
+        ),
+        false => picture.shrink(picture.size().min_elem() / 60.0),
+    }
+}
+
 /// A painter whose positions and sizes are in units, from the picture's top left corner.
 pub struct Canvas<'a> {
     pub painter: &'a Painter,
@@ -27,6 +50,9 @@ pub struct Canvas<'a> {
 
 /// The points in a unit. It is stepped, so that resizing the window does not fill the font atlas.
 pub fn unit_of(picture: Rect) -> f32 {
+    if is_upright(picture.size()) {
+        return (picture.width() / UPRIGHT_WIDTH * 20.0).round().max(8.0) / 20.0;
+    }
     ((picture.size() / PLAIN_SIZE).min_elem().powf(0.7) * 8.0).round().max(6.0) / 8.0
 }
 
@@ -36,6 +62,22 @@ impl<'a> Canvas<'a> {
         let picture = painter.clip_rect();
         let unit = unit_of(picture);
         Self { painter, origin: picture.min, unit, size: picture.size() / unit }
+    }
+
+    /// The safe area of an upright picture, as wide in units as the graphics of a small level one. Any other is
+    /// left whole.
+    pub fn kept_safe(self) -> Self {
+        const WIDTH: f32 = 390.0;
+        if !self.is_upright() {
+            return self;
+        }
+        let safe = safe_area(self.painter.clip_rect());
+        let unit = safe.width() / WIDTH;
+        Self { origin: safe.min, unit, size: safe.size() / unit, ..self }
+    }
+
+    pub fn is_upright(&self) -> bool {
+        is_upright(self.painter.clip_rect().size())
     }
 
     /// How many the running order lists. Beside the panels it need only give the first few.
@@ -85,6 +127,15 @@ impl<'a> Canvas<'a> {
 /// Where the graphics lie on the picture that `painter` is clipped to, for name tags to keep clear of.
 pub fn covered_by_graphics(painter: &Painter, stage: &Stage, time_s: f32) -> [Rect; 4] {
     let canvas = Canvas::over(painter);
+    if canvas.is_upright() {
+        let (picture, safe) = (painter.clip_rect(), safe_area(painter.clip_rect()));
+        return [
+            picture.with_max_y(safe.top() + 64.0 * canvas.unit),
+            picture.with_min_y(safe.bottom() - UPRIGHT_CAPTION_HEIGHT * canvas.unit),
+            picture.with_min_x(safe.right()),
+            Rect::NOTHING,
+        ];
+    }
     let (size, foot) = (canvas.size, MARGIN + STRIP_HEIGHT + 32.0);
     let is_over = stage
         .pose(stage.leader_at(time_s), time_s)

@@ -94,11 +94,7 @@ impl Tags<'_> {
     /// Draws them. A click on a runner or her tag follows her, or lets her go.
     pub fn show(&self, response: &Response, view: &mut View) {
         let tags_with = |hovered| {
-            if view.graphics && view.tags && self.time_s >= 0.0 {
-                self.lay_out(view, hovered)
-            } else {
-                Vec::new()
-            }
+            if view.tags && self.time_s >= 0.0 { self.lay_out(view, hovered) } else { Vec::new() }
         };
         let mut shown = tags_with(None);
         let pointer =

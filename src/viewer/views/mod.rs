@@ -5,6 +5,7 @@ mod look_editor;
 pub mod map;
 mod portrait;
 pub mod scene;
+pub mod sound;
 
 use bevy::prelude::App;
 
@@ -12,5 +13,5 @@ pub use look_editor::edit_look;
 
 /// What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((map::plugin, scene::plugin, broadcast::plugin, look_editor::plugin));
+    app.add_plugins((map::plugin, scene::plugin, broadcast::plugin, look_editor::plugin, sound::plugin));
 }

@@ -164,3 +164,9 @@ pub fn number(ui: &mut Ui, width: f32, text: impl Into<RichText>) -> Response {
     };
     ui.allocate_ui_with_layout(vec2(width, 18.0), Layout::right_to_left(Align::Center), cell).inner
 }
+
+/// Takes a key, unless it is meant for a text field or a dialog.
+pub fn is_pressed(ui: &Ui, modifiers: egui::Modifiers, key: egui::Key) -> bool {
+    let is_elsewhere = ui.ctx().text_edit_focused() || ui.memory(|memory| memory.top_modal_layer().is_some());
+    !is_elsewhere && ui.input_mut(|input| input.consume_key(modifiers, key))
+}

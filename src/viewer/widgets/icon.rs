@@ -28,3 +28,6 @@ pub const SEARCH: &str = "\u{E018}";
 pub const DICE: &str = "\u{E019}";
 pub const FIT: &str = "\u{E01A}";
 pub const CHART: &str = "\u{E01B}";
+pub const SOUND: &str = "\u{E01C}";
+pub const MUTED: &str = "\u{E01D}";
+pub const CUT: &str = "\u{E01E}";

@@ -17,6 +17,7 @@ mod outputs;
 mod replays;
 mod same_race;
 mod sheets;
+mod shots;
 mod skills;
 mod stable;
 

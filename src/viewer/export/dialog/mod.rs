@@ -2,15 +2,21 @@
 
 mod choices;
 mod form;
+mod preview;
+mod rows;
 
 use bevy::prelude::*;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
+use super::ShotEditor;
+use super::composition::launch;
 use super::queue::Exports;
 use crate::viewer::shell::{AddUi, Menu, Slot, Slots};
-use crate::viewer::stage::{Jobs, Library, Notices, PlayHead, Remember, Stage, View};
-use choices::{Choices, Kind, Request};
-use form::{Form, Verdict};
+use crate::viewer::stage::{Floors, Jobs, Library, Notices, PlayHead, Remember, Stage, View};
+pub(super) use choices::{Choices, file_stems};
+use choices::{Kind, Request};
+use form::Form;
+pub(super) use rows::runner_menu;
 
 const STILL_KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F12);
 const DIALOG_KEY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::E);
@@ -28,6 +34,8 @@ pub enum AskExport {
     /// Saves this moment at once, under a new name.
     Still,
     Dialog,
+    /// Opens or closes the shot list's lane.
+    ShotList,
 }
 
 const COMMANDS: [(AskExport, &str, KeyboardShortcut); 2] = [
@@ -48,42 +56,44 @@ fn export_dialog(
     InMut(ui): InMut<egui::Ui>,
     mut form: Local<Option<Form>>,
     mut asks: MessageReader<AskExport>,
-    mut choices: ResMut<Choices>,
-    mut exports: ResMut<Exports>,
-    mut head: ResMut<PlayHead>,
-    mut notices: ResMut<Notices>,
+    (mut choices, mut exports, mut editor): (ResMut<Choices>, ResMut<Exports>, ResMut<ShotEditor>),
+    (mut head, mut notices): (ResMut<PlayHead>, ResMut<Notices>),
     (mut stage, view, library): (ResMut<Stage>, Res<View>, Res<Library>),
-    (slots, jobs): (Res<Slots>, Res<Jobs>),
+    (slots, jobs, floors): (Res<Slots>, Res<Jobs>, Res<Floors>),
 ) {
     let pressed = COMMANDS.iter().find(|(.., key)| ui.input_mut(|input| input.consume_shortcut(key)));
-    if let Some(ask) = asks.read().last().copied().or(pressed.map(|command| command.0)) {
-        if matches!(ask, AskExport::Dialog) {
+    match asks.read().last().copied().or(pressed.map(|command| command.0)) {
+        Some(AskExport::Still) => {
+            let mut request = Request::new(choices.clone(), &stage, &head, &view, &library);
+            request.choices.kind = Kind::Still;
+            request.choose_unused_name(&stage, &exports);
+            notices.report(request.export(&stage, &library).map(|export| exports.push(export)));
+        }
+        Some(AskExport::Dialog) => {
             // A clip may be of any part of the race.
             stage.run_ahead(f32::INFINITY);
-        }
-        let mut request = Request::new(choices.clone(), &stage, &head, &view, &library);
-        match ask {
-            AskExport::Still => {
-                request.choices.kind = Kind::Still;
-                request.choose_unused_name(&stage, &exports);
-                notices.report(request.export(&stage, &library).map(|export| exports.push(export)));
+            head.playing = false;
+            editor.look_for_list(&stage, &library, &mut notices);
+            let mut request = Request::new(choices.clone(), &stage, &head, &view, &library);
+            request.shots = editor.list().filter(|_| !stage.is_preview()).cloned();
+            if editor.is_open {
+                request.choose_shots();
             }
-            AskExport::Dialog => {
-                head.playing = false;
-                request.choose_unused_name(&stage, &exports);
-                *form = Some(Form::new(request, &jobs));
-            }
+            request.choose_unused_name(&stage, &exports);
+            *form = Some(Form::new(request, launch(*floors, &stage, &library), &jobs));
         }
+        Some(AskExport::ShotList) => editor.is_open ^= true,
+        None => {}
     }
     let Some(open) = form.as_mut() else { return };
-    match open.show(ui.ctx(), &stage, &library, &slots, &jobs, &mut notices) {
-        Verdict::Undecided => return,
-        Verdict::Dismissed => {}
-        Verdict::Export(export) => {
-            *choices = open.request.choices.clone();
-            exports.push(*export);
-            ui.ctx().request_repaint();
+    let is_waiting = open.show(ui, &stage, &slots, &jobs, &mut notices).then(|()| {
+        let Some(export) = notices.report(open.request.export(&stage, &library)) else { return };
+        *choices = open.request.choices.clone();
+        if choices.kind == Kind::Shots {
+            editor.set_picture(export.composition.picture(choices.clip_size, choices.fps), &mut notices);
         }
-    }
-    *form = None;
+        exports.push(export);
+        ui.ctx().request_repaint();
+    });
+    form.take_if(|_| !is_waiting);
 }

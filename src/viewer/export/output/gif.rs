@@ -2,15 +2,16 @@
 //! not changed are left transparent, which keeps the file small.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::io::{BufReader, BufWriter, Write};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use color_quant::NeuQuant;
 use furlong_formats::PendingFile;
-use image::RgbaImage;
+use image::codecs::gif::GifDecoder;
+use image::imageops::{FilterType, resize};
+use image::{AnimationDecoder, RgbaImage};
 
-use super::{Encoder, Output};
+use super::{Compression, Encoder, GoOn, Output, Size};
 
 /// A GIF counts time in hundredths of a second, and browsers slow down any frame shorter than two.
 pub(super) const MAX_FPS: u32 = 50;
@@ -41,6 +42,12 @@ impl Gif {
         let mut writer = gif::Encoder::new(BufWriter::new(File::create(file.path())?), width, height, &[])?;
         writer.set_repeat(gif::Repeat::Infinite)?;
         Ok(Self { writer, file, output: output.clone(), frames: 0, palette: None, showing: Vec::new() })
+    }
+
+    fn close(self) -> anyhow::Result<PendingFile> {
+        let close = || anyhow::Ok(self.writer.into_inner()?.flush()?);
+        close().with_context(|| self.output.write_failure())?;
+        Ok(self.file)
     }
 }
 
@@ -77,17 +84,41 @@ impl Encoder for Gif {
             ..Default::default()
         };
         self.frames += 1;
-        self.writer
-            .write_frame(&frame)
-            .with_context(|| format!("could not write {}", self.output.path.display()))
+        self.writer.write_frame(&frame).with_context(|| self.output.write_failure())
     }
 
-    fn finish(self: Box<Self>) -> anyhow::Result<Vec<PathBuf>> {
-        let Self { writer, file, output, .. } = *self;
-        let close = || anyhow::Ok(writer.into_inner()?.flush()?);
-        close().with_context(|| format!("could not write {}", output.path.display()))?;
-        output.commit(file)?;
-        Ok(vec![output.path])
+    fn finish(self: Box<Self>, go_on: GoOn) -> anyhow::Result<Vec<PendingFile>> {
+        let output = self.output.clone();
+        let whole = self.close()?;
+        let Compression::ToFit(limit) = output.compression else { return Ok(vec![whole]) };
+        Ok(vec![shrink_to_fit(whole, limit, &output, go_on)?])
+    }
+}
+
+/// A GIF has no bit rate, so it is made smaller in width and height until it fits.
+fn shrink_to_fit(
+    whole: PendingFile,
+    limit: u64,
+    output: &Output,
+    go_on: GoOn,
+) -> anyhow::Result<PendingFile> {
+    let (mut smaller, mut scale) = (None::<PendingFile>, 1.0);
+    loop {
+        let bytes = smaller.as_ref().unwrap_or(&whole).path().metadata()?.len();
+        if bytes <= limit {
+            return Ok(smaller.unwrap_or(whole));
+        }
+        scale *= 0.95 * (limit as f64 / bytes as f64).sqrt();
+        let [width, height] =
+            [output.size.width, output.size.height].map(|side| (f64::from(side) * scale) as u32);
+        let size =
+            Size::new(width, height).check().map_err(|_| anyhow!("the GIF will not fit: raise the limit"))?;
+        let mut gif = Gif::begin(&Output { size, ..output.clone() })?;
+        for frame in GifDecoder::new(BufReader::new(File::open(whole.path())?))?.into_frames() {
+            go_on()?;
+            gif.add(&resize(frame?.buffer(), width, height, FilterType::Triangle))?;
+        }
+        smaller = Some(gif.close()?);
     }
 }
 

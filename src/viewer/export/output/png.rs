@@ -1,5 +1,6 @@
 //! One picture, or a numbered sequence.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use furlong_formats::PendingFile;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder, RgbaImage};
 
-use super::{Encoder, Output};
+use super::{Encoder, GoOn, Output};
 
 /// `shot.png` alone, or `shot-0001.png` and on. `%d` or `%05d` in the name says where the number goes.
 pub(super) fn name(path: &Path, number: u32, count: u32) -> PathBuf {
@@ -33,10 +34,23 @@ pub(super) fn name(path: &Path, number: u32, count: u32) -> PathBuf {
     }
 }
 
+/// What `count` new pictures would leave of an unbroken sequence that is there under the same name.
+pub(super) fn old_tail(path: &Path, count: u32) -> Vec<PathBuf> {
+    if name(path, 1, count) == path {
+        return Vec::new();
+    }
+    // A longer sequence may have had longer numbers.
+    let old = [2, 10_000, 100_000].into_iter().flat_map(|old_count| {
+        (1..).map(move |number| (number, name(path, number, old_count))).take_while(|(_, old)| old.is_file())
+    });
+    let left = old.filter(|(number, old)| *number > count || *old != name(path, *number, count));
+    left.map(|(_, old)| old).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
 pub(super) struct Pngs {
     output: Output,
     count: u32,
-    written: Vec<(PathBuf, PendingFile)>,
+    written: Vec<PendingFile>,
     rgb: Vec<u8>,
 }
 
@@ -66,12 +80,11 @@ impl Encoder for Pngs {
         let path = name(&self.output.path, self.written.len() as u32 + 1, self.count);
         let file = PendingFile::beside(&path)?;
         self.write(picture, file.path()).with_context(|| format!("could not write {}", path.display()))?;
-        self.written.push((path, file));
+        self.written.push(file);
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> anyhow::Result<Vec<PathBuf>> {
-        let commit = |(path, file): (PathBuf, PendingFile)| Ok(self.output.commit(file).map(|()| path)?);
-        self.written.into_iter().map(commit).collect()
+    fn finish(self: Box<Self>, _: GoOn) -> anyhow::Result<Vec<PendingFile>> {
+        Ok(self.written)
     }
 }

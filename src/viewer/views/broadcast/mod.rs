@@ -6,6 +6,7 @@ mod line_up;
 mod moments;
 mod photo;
 mod plates;
+mod upright;
 
 use bevy::prelude::*;
 use egui::Ui;
@@ -27,9 +28,11 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What goes before the race and after it, and its great moments.
 fn ceremony(InMut(ui): InMut<Ui>, mut shown: Shown, chances: Res<line_up::Chances>) {
-    let (canvas, (part, through)) = (Canvas::over(ui.painter()), shown.head.part());
+    let (canvas, (part, through)) = (Canvas::over(ui.painter()).kept_safe(), shown.head.part());
     if shown.view.graphics && canvas.size.x >= 380.0 && canvas.size.y >= 280.0 && !shown.stage.is_preview() {
         match (part, board::due_s(&shown)) {
+            // Its own result names the winner.
+            (Part::Race, Some(_)) if canvas.is_upright() => {}
             (Part::Race, Some(due_s)) => moments::winner(&canvas, &shown, due_s),
             (Part::Race, None) => moments::cut_in(&canvas, &shown),
             (Part::Venue, _) => {}
@@ -51,6 +54,9 @@ fn show(InMut(ui): InMut<Ui>, mut shown: Shown, ground: Res<Ground>) {
     let unit = canvas.unit;
     if shown.head.part().0 != Part::Race {
         return;
+    }
+    if shown.view.graphics && canvas.is_upright() {
+        return upright::show(&canvas, &shown);
     }
     if !shown.view.graphics || canvas.size.x < 380.0 || canvas.size.y < 150.0 {
         return;

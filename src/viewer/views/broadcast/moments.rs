@@ -80,11 +80,7 @@ pub fn winner(canvas: &Canvas, shown: &Shown, due_s: f32) {
     let heading =
         margin.map_or("WINNER".to_owned(), |margin| format!("WINNER · {}", margin.spoken()).to_uppercase());
     let title = shown.stage.timeline().starters[runner].name.clone();
-    let top = if canvas.size.x < canvas.size.y {
-        canvas.size.y * 0.67
-    } else {
-        canvas.size.y - MARGIN - CARD.y - 38.0
-    };
+    let top = canvas.size.y - MARGIN - CARD.y - 38.0;
     let card = Card { runner, action: Action::Winning, heading, title, colour: palette::ACCENT };
     card.paint(canvas, shown, top, ease(due_s, due_s + 2.0 * SLIDE_S, shown.head.time()));
 }

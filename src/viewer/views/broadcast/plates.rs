@@ -10,7 +10,7 @@ use crate::viewer::widgets::{font, paint, palette, words};
 
 const CLOCK_WIDTH: f32 = 132.0;
 /// How long a line of commentary stays up if nothing follows it.
-const LINE_SHOWN_S: f64 = 5.0;
+pub(super) const LINE_SHOWN_S: f64 = 5.0;
 
 /// The course and the day.
 pub(super) fn title(canvas: &Canvas, shown: &Shown) {

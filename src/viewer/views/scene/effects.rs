@@ -38,7 +38,7 @@ pub fn add(
     let build = BodySize::of(stage.timeline().rules);
     for runner in runners.iter().rev() {
         let mut effects = Effects { translucent, runner, build, time_s };
-        if view.followed == Some(runner.runner) && view.graphics && view.ring {
+        if view.followed == Some(runner.runner) && view.ring {
             effects.marker();
         }
         if runner.height_px > 22.0 {

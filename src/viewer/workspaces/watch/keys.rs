@@ -115,7 +115,10 @@ const LOOKING: &[Binding] = &[
         },
     ),
     bind(&[Key::W], "W", "Whole races, or live ones", |shown, _, _| shown.view.whole_race ^= true),
-    bind(&[Key::G], "G", "Broadcast graphics", |shown, _, _| shown.view.graphics ^= true),
+    bind(&[Key::G], "G", "Broadcast graphics, tags and ring", |shown, _, _| {
+        let view = &mut *shown.view;
+        [view.graphics, view.tags, view.ring] = [!view.graphics; 3];
+    }),
     bind(&[Key::H], "H", "Hide or show the panels", |shown, _, _| shown.view.panels_hidden ^= true),
     bind(&[Key::Escape], "Esc", "Show the panels, or stop following", |shown, _, _| {
         if !std::mem::take(&mut shown.view.panels_hidden) {
@@ -123,6 +126,10 @@ const LOOKING: &[Binding] = &[
         }
     }),
 ];
+
+/// The sound and the shot list take these keys themselves.
+const SOUND_AND_CLIPS: [(&str, &str); 3] =
+    [("M", "Mute"), ("E", "Open or close the shot list"), ("S  Del", "Cut a shot here, or leave it out")];
 
 const POINTING: [(&str, &str); 5] = [
     ("Click", "Follow a runner; seek in a chart"),
@@ -169,7 +176,10 @@ pub(super) fn show_sheet(InMut(ui): InMut<Ui>, mut sheet: ResMut<KeySheet>) {
     let reply = widgets::dialog::bare(ui.ctx(), "keys", |ui| {
         widgets::heading(ui, "Keys");
         ui.horizontal_top(|ui| {
-            ui.vertical(|ui| list(ui, "Playing", listed(PLAYING)));
+            ui.vertical(|ui| {
+                list(ui, "Playing", listed(PLAYING));
+                list(ui, "Sound and clips", SOUND_AND_CLIPS.into_iter());
+            });
             ui.add_space(20.0);
             ui.vertical(|ui| {
                 list(ui, "Looking", listed(LOOKING));

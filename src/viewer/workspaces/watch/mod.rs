@@ -13,7 +13,7 @@ use bevy::prelude::*;
 pub use dock::Dock;
 pub use pane::Pane;
 
-use crate::viewer::export::AskExport;
+use crate::viewer::export::{AskExport, shot_lane};
 use crate::viewer::shell::{AddUi, Menu, Slot};
 use crate::viewer::stage::{Notices, OpenPanel, Remember, Shown, Step, View, Viewport, Workspace};
 
@@ -23,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((charts::plugin, pane::plugin, start::plugin))
         .add_systems(Update, open_panel.in_set(Step::Load))
         .add_ui(Slot::Workspace(Workspace::Watch), controls)
+        .add_ui(Slot::Workspace(Workspace::Watch), shot_lane)
         .add_ui(Slot::Workspace(Workspace::Watch), picture_and_panels)
         .add_ui(Slot::Floating, keys::show_sheet)
         .add_ui(Slot::Menu(Menu::View), dock::menu)

@@ -93,7 +93,7 @@ impl Pane {
         match self {
             Self::Picture => app,
             Self::Order => app.add_ui(panel, plain(panels::order)),
-            Self::Result => app.add_ui(panel, plain(panels::result)),
+            Self::Result => app.add_ui(panel, plain(panels::result)).add_ui(controls, panels::share_result),
             Self::Commentary => app.add_ui(panel, plain(panels::commentary)),
             Self::TargetSpeed => app.add_ui(panel, plain(panels::target_speed)),
             Self::Stats => app.add_ui(panel, plain(panels::stats)),

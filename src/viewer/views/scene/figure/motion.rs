@@ -1,7 +1,8 @@
 //! What a runner's body is doing, read from the timeline.
 
 use bevy::math::{Affine3A, Mat3, Vec3};
-use furlong_engine::{Rules, States, Timeline};
+use furlong_analysis::gait;
+use furlong_engine::{States, Timeline};
 use furlong_track::Track;
 
 use crate::viewer::stage::Pose;
@@ -47,11 +48,6 @@ impl Motion {
         let eased = pose.past_line_s.map_or(0.0, |since_s| ease(0.2, 2.5, since_s));
         let hp_share =
             pose.frame.hp.to_num::<f32>() / timeline.starters[runner].max_hp.to_num::<f32>().max(1.0);
-        let (strides_a_second, stride_m) = match timeline.rules {
-            Rules::Uma => (0.9, 13.0),
-            Rules::Classic => (0.9, 12.0),
-        };
-        let offset = (timeline.starters[runner].entry as f32 * 0.381_966).fract();
 
         // She steers by where she has been, which is steadier than one tick's change of lane.
         let earlier = |back: usize| Pose::of(timeline, track, runner, (time_s - 0.12 * back as f32).max(0.0));
@@ -63,9 +59,8 @@ impl Motion {
         let left = Vec3::Y.cross(forward).normalize();
         Self {
             lean_degrees: lean_rad(pose).to_degrees() * place.outward.dot(left),
-            clock_s: time_s + offset * 9.0,
-            // Cadence rises with speed, yet the phase needs no history.
-            stride: time_s * strides_a_second + pose.distance_m / stride_m + offset,
+            clock_s: time_s + gait::stagger(timeline, runner) * 9.0,
+            stride: gait::strides(timeline, runner, time_s, pose.distance_m),
             speed_mps: pose.speed_mps,
             crouch: ease(9.0, 0.0, pose.distance_m) * ease(-0.9, -0.3, time_s),
             spurt: lately(States::SPURT | States::DUEL | States::RUSHED) * (1.0 - eased),

@@ -4,6 +4,7 @@ mod commentary;
 mod order;
 mod photo_finish;
 mod result;
+mod result_poster;
 mod sectionals;
 mod skills;
 mod stats;
@@ -12,8 +13,9 @@ mod target_speed;
 use egui::{Sense, Ui, pos2};
 
 pub(super) use {
-    commentary::commentary, order::order, photo_finish::photo_finish, result::result, sectionals::sectionals,
-    skills::skills, stats::stats, target_speed::target_speed,
+    commentary::commentary, order::order, photo_finish::photo_finish, result::result,
+    result_poster::share_result, sectionals::sectionals, skills::skills, stats::stats,
+    target_speed::target_speed,
 };
 
 use crate::viewer::stage::Shown;

@@ -73,6 +73,7 @@ pub(super) fn show(
                 sheet.0 |= widgets::icon_button(ui, icon::KEYS, "Keys (?)").clicked();
                 for (export, glyph, name) in [
                     (AskExport::Dialog, icon::VIDEO, "Make a clip (Ctrl+E)"),
+                    (AskExport::ShotList, icon::CUT, "Cut a shot list (E)"),
                     (AskExport::Still, icon::CAMERA, "Take a picture (F12)"),
                 ] {
                     if widgets::icon_button(ui, glyph, name).clicked() {
@@ -152,6 +153,8 @@ fn looking(ui: &mut Ui, shown: &mut Shown) {
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(format!("{} Overlays", icon::LAYERS)).config(stays_open).ui(ui, |ui| {
         ui.checkbox(&mut view.graphics, "Broadcast graphics");
+        ui.checkbox(&mut view.tags, "Name tags");
+        ui.checkbox(&mut view.ring, "Ring under the followed runner");
         ui.separator();
         ui.checkbox(&mut view.ceremony, "Line-up and slow replay");
         let overlays = &mut view.overlays;

@@ -1,6 +1,7 @@
 //! The gallop, and the walk that it slows to. Angles are in degrees.
 
 use bevy::math::FloatExt;
+use furlong_analysis::gait::GALLOP_BEATS;
 
 use super::*;
 use crate::viewer::staging::ease;
@@ -18,8 +19,7 @@ const HIND: [[f32; 8]; 3] = [
     [-8.0, -14.0, 4.0, 10.0, -26.0, -66.0, -62.0, -26.0],
     [-5.0, -28.0, 14.0, 66.0, 76.0, 62.0, 40.0, 12.0],
 ];
-/// When each of [`LEGS`] lands: hind, hind, fore, fore, then a moment in the air.
-const GALLOP_BEATS: [f32; 4] = [0.0, 0.12, 0.32, 0.46];
+/// When each of [`LEGS`] lands in a walk.
 const WALK_BEATS: [f32; 4] = [0.0, 0.5, 0.25, 0.75];
 
 /// Its bones, and its muzzle.

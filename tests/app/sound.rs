@@ -1,0 +1,31 @@
+//! What the app gives the sound device. No test opens one.
+
+use egui::Key;
+use furlong::viewer::views::sound::{Heard, Sound};
+
+use crate::harness::Harness;
+
+#[test]
+fn the_race_is_heard_while_it_plays_until_it_is_muted() {
+    let mut app = Harness::new();
+    let heard = |app: &Harness| app.get::<Heard>().0.clone();
+    app.seek(30.0);
+    assert!(heard(&app).is_none());
+    app.press(Key::Space);
+    app.wait(0.5);
+    let (played, time_s) = (heard(&app), app.time());
+    app.press(Key::Num4);
+    assert!(played.is_some() && heard(&app) != played, "another camera hears it otherwise");
+    app.press(Key::Num1);
+    app.seek(90.0);
+    app.seek(time_s);
+    assert!(heard(&app) == played);
+
+    app.press(Key::M);
+    assert!(heard(&app).is_none());
+    app.wait(2.5);
+    assert!(app.another_copy().get::<Sound>().muted);
+    app.click("Sound");
+    app.click("Mute (M)");
+    assert!(heard(&app).is_some());
+}
