@@ -9,6 +9,7 @@ mod host;
 mod icon;
 pub mod interrupt;
 mod keys;
+mod manual;
 mod menus;
 mod offscreen;
 mod paint;
@@ -39,6 +40,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         host::plugin,
         closing::plugin,
+        manual::plugin,
         menus::plugin,
         render::plugin,
         paint::plugin,

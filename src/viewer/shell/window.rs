@@ -23,7 +23,7 @@ use super::base::{base_plugins, run_systems_in_line};
 
 use super::render::{add_renderer, camera, present_frames};
 use super::{Failure, Missing, UiInput, UiOutput, device, icon, interrupt, keys, placement};
-use crate::viewer::stage::{Egui, Launch, PlayHead, Stage, Step};
+use crate::viewer::stage::{Egui, Launch, Notices, PlayHead, Stage, Step};
 
 const MINIMISED_FRAME: Duration = Duration::from_millis(100);
 
@@ -132,8 +132,19 @@ fn pass_input(
     }
 }
 
-/// Hands the cursor, clipboard and input-method requests to `bevy_egui`.
-fn pass_output(mut to_window: Single<&mut EguiFullOutput>, mut output: ResMut<UiOutput>, egui: Res<Egui>) {
+/// Opens links, and hands the cursor, clipboard and input-method requests to `bevy_egui`.
+fn pass_output(
+    mut to_window: Single<&mut EguiFullOutput>,
+    mut output: ResMut<UiOutput>,
+    egui: Res<Egui>,
+    mut notices: ResMut<Notices>,
+) {
+    for command in &output.commands {
+        if let egui::OutputCommand::OpenUrl(link) = command {
+            let opened = open::that_detached(&link.url);
+            notices.report(opened.map_err(|cause| format!("No browser could open {} ({cause})", link.url)));
+        }
+    }
     to_window.0 = Some(egui::FullOutput {
         platform_output: std::mem::take(&mut output.0),
         pixels_per_point: egui.pixels_per_point(),

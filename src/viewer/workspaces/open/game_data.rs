@@ -80,7 +80,12 @@ fn where_to_get_it(ui: &mut Ui) {
                 ui.ctx().copy_text(place.to_owned());
             }
             widgets::hint(ui, what);
-            ui.label(RichText::new(place).monospace().color(INFO));
+            let address = RichText::new(place).monospace();
+            if place.starts_with("https") {
+                ui.hyperlink_to(address, place)
+            } else {
+                ui.label(address)
+            };
         });
     };
     source(
@@ -89,7 +94,7 @@ fn where_to_get_it(ui: &mut Ui) {
         "Start the game once, so that it downloads master.mdb into this folder:",
         PC_FOLDER,
     );
-    let list = "Use GameTora's skill list, skills.json, which serves Global and Japan. This project keeps a copy: \
+    let list = "Use GameTora's skill list, skills.json, which serves Global and Japan. The umalator-global project keeps a copy: \
         press T on its page, type skills.json, and download the raw file.";
     source(ui, "You play on a phone", list, SKILL_LIST_PAGE);
 }
@@ -134,7 +139,7 @@ fn dialog(
         return;
     }
     let book = &library.skills;
-    let reply = dialog::show(ui, "Game data", vec2(620.0, 440.0), |ui| {
+    let reply = dialog::show(ui, "Game data", vec2(620.0, 390.0), |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 28.0;
