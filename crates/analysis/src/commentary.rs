@@ -23,6 +23,7 @@ pub const PHOTO_VERDICT_S: f64 = 2.5;
 pub struct Line {
     /// Raw seconds.
     pub time: f64,
+    /// The sentence.
     pub text: String,
     /// Whom it is about, in gate order.
     pub runner: Option<usize>,

@@ -36,16 +36,20 @@ pub enum Goal {
 /// A race in which one runner has been changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variant {
+    /// What was changed, for a table.
     pub label: String,
+    /// The race with the change made.
     pub race: LockedRace,
     /// The skill that was added, and its cost in skill points.
     pub skill: Option<u32>,
+    /// What that skill costs her, in skill points.
     pub cost: Option<u32>,
     /// Her stamina, on a rung of a stamina ladder.
     pub stamina: Option<u16>,
 }
 
 impl Variant {
+    /// With no skill, cost or stamina to report.
     pub fn new(label: impl Into<String>, race: LockedRace) -> Self {
         Self { label: label.into(), race, skill: None, cost: None, stamina: None }
     }
@@ -77,10 +81,15 @@ pub struct Findings {
 pub struct Finding {
     /// Its position among the trial's variants.
     pub index: usize,
+    /// As [`Variant::label`].
     pub label: String,
+    /// As [`Variant::skill`].
     pub skill: Option<u32>,
+    /// As [`Variant::cost`].
     pub cost: Option<u32>,
+    /// As [`Variant::stamina`].
     pub stamina: Option<u16>,
+    /// Her totals with the change.
     pub odds: RunnerOdds,
     /// Lengths gained at the line.
     pub gain: Distribution,

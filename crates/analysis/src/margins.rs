@@ -12,10 +12,13 @@ pub const PHOTO_FINISH_M: f64 = 0.15;
 /// The distance between two runners at the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Margin {
+    /// Up to 0.2 m, or 0.12 m under the classic rules.
     Nose,
     /// Called under the classic rules only.
     ShortHead,
+    /// Up to 0.4 m.
     Head,
+    /// Up to 0.8 m.
     Neck,
     /// From half a length to ten, counted in quarters of a length.
     Quarters(u8),

@@ -13,8 +13,11 @@ const BARS: usize = 40;
 /// One runner's line of the odds, as tables and JSON give it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RunnerRow {
+    /// `None` if it is drawn anew for each race.
     pub gate: Option<u8>,
+    /// As on the card.
     pub name: String,
+    /// Her figures.
     #[serde(flatten)]
     pub form: Form,
 }
@@ -22,17 +25,29 @@ pub struct RunnerRow {
 /// How a runner fares.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Form {
+    /// From 0 to 1, as are all the rates.
     pub win_rate: f64,
+    /// The lower end of its interval.
     pub win_rate_low: f64,
+    /// The upper end of its interval.
     pub win_rate_high: f64,
+    /// How often she is in the first three.
     pub top_three_rate: f64,
+    /// The lower end of its interval.
     pub top_three_rate_low: f64,
+    /// The upper end of its interval.
     pub top_three_rate_high: f64,
+    /// From 1.
     pub mean_place: f64,
+    /// In raw seconds.
     pub mean_time: f64,
+    /// The standard deviation of her time.
     pub sd_time: f64,
+    /// HP left at the line.
     pub mean_end_hp: f64,
+    /// How often she makes her whole spurt.
     pub full_spurt_rate: f64,
+    /// How often she has nothing left before the line.
     pub out_of_hp_rate: f64,
 }
 
@@ -93,38 +108,61 @@ impl SideOdds {
 /// How often one runner's skill fires, as tables and JSON give it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SkillRow {
+    /// Its owner's name.
     pub runner: String,
+    /// Its id.
     pub skill: u32,
+    /// Its name.
     pub name: String,
+    /// The share of races in which it fired at least once.
     pub fire_rate: f64,
 }
 
 /// A bar of a runner's finish times. `example_seed` runs a race that fell in it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TimeRow {
+    /// Her name.
     pub runner: String,
+    /// The lower edge, in raw seconds.
     pub from: f64,
+    /// The upper edge, which is not part of it.
     pub to: f64,
+    /// How many fell in it.
     pub races: u64,
+    /// As `--seed` takes it.
     pub example_seed: String,
 }
 
 /// A variant beside its base. Gains are in lengths.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct FindingRow {
+    /// The variant's label.
     pub change: String,
+    /// The id of the skill that was added.
     pub skill: Option<u32>,
+    /// Her stamina, on a rung of a stamina ladder.
     pub stamina: Option<u16>,
+    /// The mean gain at the line.
     pub gain: f64,
+    /// The lower end of its interval.
     pub gain_low: f64,
+    /// The upper end of its interval.
     pub gain_high: f64,
+    /// The gain that half the races exceed.
     pub median_gain: f64,
+    /// In skill points.
     pub cost: Option<u32>,
+    /// Where the skill has a cost.
     pub gain_per_100_points: Option<f64>,
+    /// The share of races in which the added skill fired.
     pub fire_rate: Option<f64>,
+    /// Its win rate less that of the base.
     pub win_rate_gain: f64,
+    /// The lower end of its interval.
     pub win_rate_gain_low: f64,
+    /// The upper end of its interval.
     pub win_rate_gain_high: f64,
+    /// Her figures with the change.
     #[serde(flatten)]
     pub form: Form,
     /// The least gain in one race.
@@ -136,6 +174,7 @@ pub struct FindingRow {
 }
 
 impl Form {
+    /// Her totals as rates and means.
     pub fn of(odds: &RunnerOdds) -> Self {
         Self::with_intervals(odds, |rate| rate.estimate())
     }
@@ -160,6 +199,7 @@ impl Form {
 }
 
 impl Odds {
+    /// One for each runner, in the order of the card.
     pub fn runner_rows(&self) -> Vec<RunnerRow> {
         let row =
             |odds: &RunnerOdds| RunnerRow { gate: odds.gate, name: odds.name.clone(), form: Form::of(odds) };
@@ -171,6 +211,7 @@ impl Odds {
         self.teams.iter().map(|(&team, &wins)| TeamRow { team, wins: wins.into() }).collect()
     }
 
+    /// One for each skill of each runner.
     pub fn skill_rows(&self) -> Vec<SkillRow> {
         let owned =
             self.runners.iter().flat_map(|runner| runner.skills.iter().map(move |skill| (runner, skill)));
@@ -183,6 +224,7 @@ impl Odds {
         rows.collect()
     }
 
+    /// The bars of each runner's histogram.
     pub fn time_rows(&self) -> Vec<TimeRow> {
         let bars = self
             .runners
@@ -200,6 +242,7 @@ impl Odds {
 }
 
 impl FindingRow {
+    /// Its totals as figures.
     pub fn of(finding: &Finding) -> Self {
         let (gain, wins) = (finding.lengths(), finding.win_rate_gain());
         let [least_gain, greatest_gain] = finding.gain.extremes();

@@ -8,7 +8,9 @@ use serde::Serialize;
 use crate::margins::lengths;
 use crate::timing::{finish_time, leader_time_at_distance, time_at_distance};
 
+/// The length of a sectional.
 pub const LAP_M: u32 = 200;
+/// The length of the closing sectional.
 pub const CLOSING_M: u32 = 600;
 
 /// Where each lap ends. Laps are measured back from the line, so an odd one comes first.
@@ -30,6 +32,7 @@ pub struct Sectionals {
 }
 
 impl Sectionals {
+    /// `runner` is an index in gate order.
     pub fn of(timeline: &Timeline, runner: usize) -> Self {
         let distance_m = timeline.course.distance_m;
         let time_at = |mark_m: u32| match mark_m == distance_m {
@@ -55,6 +58,7 @@ impl Sectionals {
 pub struct CornerOrder {
     /// 1 to 4.
     pub corner: u8,
+    /// In raw seconds.
     pub time: f64,
     /// Each runner's place, in gate order.
     pub places: Vec<u8>,

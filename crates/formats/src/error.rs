@@ -5,19 +5,34 @@ use furlong_engine::RaceError;
 
 use crate::MissingSkills;
 
+/// With this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a file could not be read, written or raced. The message is complete, and meant for the user.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The system refused to read or write.
     #[error("cannot {action} {}: {cause}", path.display())]
-    Io { action: &'static str, path: PathBuf, cause: std::io::Error },
+    Io {
+        /// A verb, such as "read".
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
     /// What is wrong with the input, and the remedy.
     #[error("{0}")]
     Invalid(String),
     /// Another error, and where it was found.
     #[error("{place}: {cause}")]
-    At { place: Place, cause: Box<Error> },
+    At {
+        /// The file, the line, or both.
+        place: Place,
+        /// What is wrong there.
+        cause: Box<Error>,
+    },
+    /// The card names skills that cannot be had.
     #[error("{0}")]
     MissingSkills(MissingSkills),
     /// A capture does not say on which course it was run, or names one that we lack.
@@ -25,7 +40,13 @@ pub enum Error {
     CourseNeeded(String),
     /// An output would take the place of a file that must be kept. `held` says what that file is.
     #[error("{} is {held}, so it is left as it is: choose another name", path.display())]
-    WouldReplace { path: PathBuf, held: String },
+    WouldReplace {
+        /// The output's name.
+        path: PathBuf,
+        /// Words for the user.
+        held: String,
+    },
+    /// The engine refuses the race.
     #[error(transparent)]
     Race(#[from] RaceError),
 }
@@ -33,12 +54,16 @@ pub enum Error {
 /// A file, a line, or both. Lines and columns count from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Place {
+    /// `None` for pasted text.
     pub file: Option<PathBuf>,
+    /// Where it is known.
     pub line: Option<usize>,
+    /// Where it is known.
     pub column: Option<usize>,
 }
 
 impl Error {
+    /// `problem` says what is wrong, and the remedy.
     pub fn invalid(problem: impl fmt::Display) -> Self {
         Self::Invalid(problem.to_string())
     }

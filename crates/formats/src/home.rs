@@ -20,10 +20,12 @@ impl Home {
             .ok_or_else(|| Error::invalid("this account has no home folder: set FURLONG_HOME to one"))
     }
 
+    /// In this folder, which need not exist yet.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self(folder.into())
     }
 
+    /// Where it is.
     pub fn folder(&self) -> &Path {
         &self.0
     }
@@ -70,6 +72,7 @@ impl Home {
 /// The courses that a card can name: the built-in ones, and over them the user's own.
 #[derive(Debug)]
 pub struct Courses {
+    /// All of them.
     pub catalogue: Catalogue,
     /// The file of each of the user's courses, by the course's id.
     pub files: BTreeMap<String, PathBuf>,

@@ -16,11 +16,13 @@ use crate::{Courses, Error, Home, Result, Roster, SkillBook, SkillSource, limits
 pub struct Imported {
     /// One sentence for the user.
     pub summary: String,
+    /// How many were new.
     pub added: usize,
     /// How many were there already.
     pub unchanged: usize,
     /// How many were left out. Each has a note.
     pub refused: usize,
+    /// Sentences for the user.
     pub notes: Vec<String>,
 }
 

@@ -33,6 +33,7 @@ pub enum Opened {
     GameData(PathBuf),
     /// The text of a file of the user's own skills, for [`crate::SkillBook::with_written`].
     Skills(String),
+    /// A venue file.
     Course(Box<Venue>),
     /// The text of a JSON object by course id: a course table, or keyframes.
     CourseTable(String),
@@ -43,7 +44,9 @@ pub enum Opened {
 /// A card, and any seed that came with it.
 #[derive(Clone, Debug)]
 pub struct OpenedCard {
+    /// The race.
     pub card: Card,
+    /// A link, a code or a replay has one.
     pub seed: Option<Seed>,
 }
 

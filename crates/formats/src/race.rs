@@ -10,8 +10,11 @@ use crate::{Capture, OpenedCard, Result, Setup, SkillBook};
 /// A race that can be watched.
 #[derive(Clone, Debug)]
 pub struct Race {
+    /// Its frames, events and result.
     pub timeline: Timeline,
+    /// Where it is run.
     pub track: Arc<Track>,
+    /// Who ran it.
     pub origin: Origin,
 }
 
@@ -20,7 +23,16 @@ pub struct Race {
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// We ran it, and can run it again under the same version of the rules.
-    Simulation { setup: Arc<Setup>, seed: Seed, rules_version: u32, seal: Option<Proof> },
+    Simulation {
+        /// The race as it was locked.
+        setup: Arc<Setup>,
+        /// Its luck.
+        seed: Seed,
+        /// The version that ran it.
+        rules_version: u32,
+        /// What its host revealed, if it was sealed.
+        seal: Option<Proof>,
+    },
     /// The game ran it.
     Capture(Arc<Capture>),
 }

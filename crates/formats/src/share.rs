@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::forgiving::words::listed;
 use crate::{Card, Error, FIRST_GAME_SKILL, OpenedCard, Result, Setup, SkillBook, forgiving, other_rules};
 
+/// The version of the share code that is written.
 pub const CODE_VERSION: u32 = 2;
 const PREFIX: &str = "furlong";
 /// The longest message that common chats take.
@@ -115,6 +116,7 @@ fn parts(text: &str) -> Option<(u32, &str)> {
     })
 }
 
+/// Whether the text has the form of a share code, sound or not.
 pub fn is_code(text: &str) -> bool {
     parts(text).is_some()
 }

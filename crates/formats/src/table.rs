@@ -17,6 +17,7 @@ pub struct Csv(csv::Writer<Vec<u8>>);
 const IN_MEMORY: &str = "writing to memory cannot fail";
 
 impl Csv {
+    /// A table that begins with these titles.
     pub fn new(header: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut table = Self(csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()));
         for title in header {
@@ -32,6 +33,7 @@ impl Csv {
         if runs { self.cell(&format!("'{text}")) } else { self.cell(text) }
     }
 
+    /// Adds a cell as it is, so it must not be a user's text.
     pub fn number(&mut self, number: impl Display) -> &mut Self {
         self.cell(&number.to_string())
     }
@@ -41,10 +43,12 @@ impl Csv {
         self.cell(&number.map(|number| number.to_string()).unwrap_or_default())
     }
 
+    /// The next cell begins another.
     pub fn end_row(&mut self) {
         self.0.write_record(None::<&[u8]>).expect(IN_MEMORY);
     }
 
+    /// The whole table.
     pub fn into_string(self) -> String {
         String::from_utf8(self.0.into_inner().expect(IN_MEMORY)).expect("every cell is text")
     }

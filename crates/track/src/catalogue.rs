@@ -41,18 +41,24 @@ pub struct Catalogue {
 /// A course that is listed but not yet built.
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// What a card names it by.
     pub id: String,
+    /// Such as "Tokyo turf 2400".
     pub name: String,
+    /// From the gate to the post.
     pub distance_m: u32,
+    /// That on which it finishes.
     pub surface: Surface,
     /// False for a course that the user imported or saved.
     pub builtin: bool,
+    /// The venue that holds it.
     pub venue: Arc<Venue>,
     /// Its index in [`Venue::races`].
     pub race_index: usize,
 }
 
 impl Entry {
+    /// As its venue states it.
     pub fn race(&self) -> &Race {
         &self.venue.races[self.race_index]
     }
@@ -106,6 +112,7 @@ impl Catalogue {
         }
     }
 
+    /// Every course.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }

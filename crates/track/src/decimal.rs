@@ -11,6 +11,7 @@ impl<const PER_UNIT: i32> Decimal<PER_UNIT> {
         Self((value * f64::from(PER_UNIT)).round() as i32)
     }
 
+    /// Its value.
     pub fn get(self) -> f64 {
         f64::from(self.0) / f64::from(PER_UNIT)
     }

@@ -3,15 +3,40 @@ use furlong_engine::RaceError;
 /// Why a course cannot be found, read or built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TrackError {
+    /// No course matches.
     #[error("no course is called \"{query}\": did you mean {nearest}? `furlong courses` lists them all")]
-    Unknown { query: String, nearest: String },
+    Unknown {
+        /// What was asked for.
+        query: String,
+        /// What may have been meant.
+        nearest: String,
+    },
+    /// Several courses match.
     #[error("\"{query}\" could be {}: name one of them", matches.join(" or "))]
-    Ambiguous { query: String, matches: Vec<String> },
+    Ambiguous {
+        /// What was asked for.
+        query: String,
+        /// Those that do.
+        matches: Vec<String>,
+    },
+    /// The text is no venue file.
     #[error("line {line}, column {column}: {problem}")]
-    Syntax { line: usize, column: usize, problem: String },
+    Syntax {
+        /// From 1.
+        line: usize,
+        /// From 1.
+        column: usize,
+        /// What is wrong there.
+        problem: String,
+    },
     /// `place` names the venue, way or race, and `problem` says what to change.
     #[error("{place}: {problem}")]
-    Broken { place: String, problem: String },
+    Broken {
+        /// Words for the user.
+        place: String,
+        /// Words for the user.
+        problem: String,
+    },
 }
 
 impl TrackError {

@@ -8,11 +8,13 @@ use crate::{Track, WayBend};
 pub struct Figures {
     /// Of the loop on which it finishes.
     pub lap_m: Option<i32>,
+    /// From the last bend to the post.
     pub home_straight_m: i32,
     /// None on a straight course.
     pub tightest_radius_m: Option<f64>,
     /// Negative is downhill.
     pub steepest_percent: f64,
+    /// From its lowest point to its highest.
     pub height_range_m: f64,
     /// All the turning towards the inner rail, from the gate to the post.
     pub turning_radians: f64,
@@ -28,6 +30,7 @@ impl Figures {
 }
 
 impl Track {
+    /// Sums its ground up.
     pub fn figures(&self) -> Figures {
         let finish = self.finishing_way();
         let distance = self.course.distance_m as i32;

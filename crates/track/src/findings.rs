@@ -3,7 +3,7 @@
 use furlong_engine::Span;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Edit, FULL_TURN, Form, Plan, RailPoint, Track, WayBend};
+use crate::{Edit, FULL_TURN, Form, GroundPlan, RailPoint, Track, WayBend};
 
 /// The most that a loop may miss its own beginning by.
 pub(crate) const MAX_GAP_M: f64 = 1.0;
@@ -17,21 +17,25 @@ const GATE_RADIUS_M: f64 = 600.0;
 const STRAIGHT_RADIUS_M: f64 = 1500.0;
 const MAX_GRADIENT_PERCENT: f64 = 20.0;
 
+/// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// No race can be run until it is mended.
     Error,
+    /// It can be raced on.
     Warning,
 }
 
 /// One fault of a shape, with the place to show it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
+    /// Whether it stops a race.
     pub severity: Severity,
     /// A few words to show on the spot.
     pub title: &'static str,
     /// What is wrong, and what to change.
     pub message: String,
+    /// In the world.
     pub position: Vec3,
 }
 
@@ -42,10 +46,11 @@ pub struct Disagreement {
     pub in_height: bool,
     /// Metres to go.
     pub start: i32,
+    /// Metres to go.
     pub end: i32,
 }
 
-impl Plan {
+impl GroundPlan {
     /// The faults of the ground, whatever is raced on it.
     pub(crate) fn findings(&self) -> Vec<Finding> {
         let ways = &self.venue().ways;

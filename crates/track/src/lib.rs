@@ -36,7 +36,7 @@ pub use error::TrackError;
 pub use figures::Figures;
 pub use findings::{Disagreement, Finding, MARK_TOLERANCE_M, Severity};
 pub use marks::Marks;
-pub use plan::{Placement, Plan, RailPoint, Ribbon};
+pub use plan::{GroundPlan, Placement, RailPoint, Ribbon};
 pub use track::{KEYFRAMES, Keyframe, Track};
 pub use venue::*;
 pub use venue_text::{MAX_VENUE_BYTES, VENUE_FORMAT_VERSION};

@@ -14,8 +14,11 @@ const MIN_SLOPE: i32 = 100;
 /// A race's corners, straights and slopes, in running order and in metres to go.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
+    /// Where each begins and ends.
     pub corners: Vec<(ToGo, ToGo)>,
+    /// Where each begins and ends, and which it is.
     pub straights: Vec<(ToGo, ToGo, StraightKind)>,
+    /// Where each begins and ends, and its gradient in percent.
     pub slopes: Vec<(ToGo, ToGo, Figure)>,
 }
 

@@ -14,6 +14,7 @@ pub(crate) const RUN_OUT_M: i32 = 400;
 /// A point on the track, and how the track lies there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
+    /// In the world, in metres, with Y up.
     pub position: Vec3,
     /// The unit direction of running, up or down the slope.
     pub forward: Vec3,
@@ -23,9 +24,12 @@ pub struct Placement {
     pub curvature: f32,
 }
 
+/// A point of the inner rail.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RailPoint {
+    /// In the world.
     pub position: Vec3,
+    /// The level unit direction across the track.
     pub outward: Vec3,
 }
 
@@ -34,7 +38,9 @@ pub struct RailPoint {
 pub struct Ribbon {
     /// Its index in [`Venue::ways`].
     pub way: usize,
+    /// Turf or dirt.
     pub surface: Surface,
+    /// From the inner rail to the outer.
     pub width_m: f32,
     /// A closed ribbon's last point repeats its first.
     pub closed: bool,
@@ -44,12 +50,12 @@ pub struct Ribbon {
 
 /// A venue with its ways traced. The shape need not be fit to race on.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct GroundPlan {
     venue: Venue,
     pub(crate) lines: Vec<Line>,
 }
 
-impl Plan {
+impl GroundPlan {
     /// Lays out every way of the venue, once its figures are within their limits.
     pub fn new(venue: Venue) -> Result<Self, TrackError> {
         venue.check_figures()?;
@@ -66,6 +72,7 @@ impl Plan {
         Ok(Self { venue, lines })
     }
 
+    /// What it was laid out from.
     pub fn venue(&self) -> &Venue {
         &self.venue
     }

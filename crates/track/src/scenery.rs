@@ -38,11 +38,17 @@ choices! {
 #[serde(default, deny_unknown_fields)]
 #[allow(missing_docs)]
 pub struct Scenery {
+    /// What fills the horizon.
     pub skyline: Skyline,
+    /// What the venue is known by.
     pub landmark: Landmark,
+    /// The grandstand's roof.
     pub roof: Roof,
+    /// The colour of the seats and the winning post.
     pub paint: Paint,
+    /// What lies inside the tracks.
     pub infield: Infield,
+    /// What most of the trees are.
     pub trees: Trees,
 }
 

@@ -3,14 +3,17 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::route::Route;
-use crate::{Placement, Plan, Race, Ribbon, Severity, TrackError, Venue, Way};
+use crate::{GroundPlan, Placement, Race, Ribbon, Severity, TrackError, Venue, Way};
 
+/// How many points a course has, the gate and the post included.
 pub const KEYFRAMES: usize = 1001;
 
 /// One of the points that divide a course's inner rail into 1000 equal parts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Keyframe {
+    /// From the gate.
     pub distance_m: f32,
+    /// In the world.
     pub position: Vec3,
     /// Takes -Z to the direction of running, with no roll.
     pub rotation: Quat,
@@ -21,9 +24,10 @@ pub struct Keyframe {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct Track {
+    /// What the rules read.
     pub course: Course,
     /// Its venue holds this race alone.
-    plan: Plan,
+    plan: GroundPlan,
     pub(crate) route: Route,
 }
 
@@ -78,7 +82,7 @@ impl Venue {
 impl Track {
     fn traced(venue: Venue, course: Course) -> Result<Self, TrackError> {
         let route = venue.route(&venue.races[0])?;
-        Ok(Self { course, route, plan: Plan::new(venue)? })
+        Ok(Self { course, route, plan: GroundPlan::new(venue)? })
     }
 
     /// The venue, with this race as its only one.
@@ -86,10 +90,12 @@ impl Track {
         self.plan.venue()
     }
 
-    pub fn plan(&self) -> &Plan {
+    /// Its venue, laid out in the world.
+    pub fn plan(&self) -> &GroundPlan {
         &self.plan
     }
 
+    /// From the gate to the post.
     pub fn distance_m(&self) -> f32 {
         self.course.distance_m as f32
     }
@@ -99,6 +105,7 @@ impl Track {
         self.finishing_way().width_m()
     }
 
+    /// The way on which it passes the post.
     pub fn finishing_way(&self) -> &Way {
         &self.venue().ways[self.locate(self.distance_m()).0]
     }

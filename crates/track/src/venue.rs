@@ -23,18 +23,24 @@ pub type Figure = Decimal<10_000>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Venue {
+    /// Of the format.
     pub version: u32,
+    /// Such as "Tokyo".
     pub name: String,
     /// The game's number for the venue, which skills test.
     #[serde(default, skip_serializing_if = "is_default")]
     pub number: u32,
+    /// The way that every race turns.
     pub hand: Hand,
+    /// How its starting stalls are spaced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gates: GateSpacing,
     /// [`Venue::scenery`] says what stands in for it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scenery: Option<crate::scenery::Scenery>,
+    /// Its loops, chutes and open lines.
     pub ways: Vec<Way>,
+    /// The courses that are run on them.
     pub races: Vec<Race>,
 }
 
@@ -42,8 +48,10 @@ pub struct Venue {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hand {
+    /// Clockwise.
     #[default]
     Right,
+    /// Anticlockwise.
     Left,
 }
 
@@ -51,8 +59,11 @@ pub enum Hand {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Way {
+    /// What races and chutes name it by.
     pub name: String,
+    /// Its kind and length.
     pub form: Form,
+    /// Turf or dirt.
     pub surface: Surface,
     /// The widest lane, in course widths of 11.25 m.
     pub width: Figure,
@@ -72,11 +83,26 @@ pub struct Way {
 #[serde(into = "FormKeys", try_from = "FormKeys")]
 pub enum Form {
     /// A closed lap. It passes the post `inset` metres towards the infield.
-    Loop { lap: i32, inset: i32 },
+    Loop {
+        /// In metres.
+        lap: i32,
+        /// In metres.
+        inset: i32,
+    },
     /// A starting spur, which runs into the loop `joins` with `at` metres of that loop to go.
-    Chute { joins: String, at: i32, length: i32 },
+    Chute {
+        /// A way's name.
+        joins: String,
+        /// In metres.
+        at: i32,
+        /// In metres.
+        length: i32,
+    },
     /// A line that ends at the post.
-    Open { length: i32 },
+    Open {
+        /// In metres.
+        length: i32,
+    },
 }
 
 /// A file tells the form by the keys that it gives.
@@ -128,9 +154,11 @@ impl TryFrom<FormKeys> for Form {
 pub struct WayBend {
     /// Metres to go where it begins.
     pub start: i32,
+    /// In metres.
     pub length: i32,
     /// In millidegrees. Positive turns towards the inner rail.
     pub angle: i32,
+    /// What the rules count it as.
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Role,
 }
@@ -155,8 +183,10 @@ pub struct Race {
     /// Without one, the venue's name and the distance serve: `longmarsh-1600`.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
+    /// Without one, it is named after its venue, surface and distance.
     #[serde(skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// In metres.
     pub distance: i32,
     /// The loop or open way on which it finishes.
     pub on: String,
@@ -169,8 +199,10 @@ pub struct Race {
     /// The least and the most seconds shown for the winner.
     #[serde(skip_serializing_if = "is_default")]
     pub times: Option<(Figure, Figure)>,
+    /// Where each begins and ends.
     #[serde(skip_serializing_if = "is_default")]
     pub corners: Option<Vec<(ToGo, ToGo)>>,
+    /// Where each begins and ends, and which it is.
     #[serde(skip_serializing_if = "is_default")]
     pub straights: Option<Vec<(ToGo, ToGo, StraightKind)>>,
     /// Each with its gradient in percent.
@@ -228,6 +260,7 @@ impl Venue {
         })
     }
 
+    /// That of the way on which the race finishes.
     pub fn race_surface(&self, race: &Race) -> Surface {
         self.way_index(&race.on).map(|way| self.ways[way].surface).unwrap_or_default()
     }
@@ -242,6 +275,7 @@ impl Way {
         }
     }
 
+    /// In metres. A loop's is its lap.
     pub fn length(&self) -> i32 {
         self.extent().end() - self.extent().start()
     }
@@ -251,6 +285,7 @@ impl Way {
         matches!(self.form, Form::Loop { .. }).then(|| self.length())
     }
 
+    /// Its widest lane, in metres.
     pub fn width_m(&self) -> f32 {
         self.width.get() as f32 * COURSE_WIDTH.to_num::<f32>()
     }
@@ -267,10 +302,12 @@ impl WayBend {
         self.start - self.length
     }
 
+    /// How far it turns.
     pub fn radians(&self) -> f64 {
         radians(self.angle.into())
     }
 
+    /// Before it is eased.
     pub fn radius_m(&self) -> f64 {
         f64::from(self.length) / self.radians().abs()
     }

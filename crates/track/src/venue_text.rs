@@ -5,7 +5,9 @@ use serde::Deserialize;
 
 use crate::{TrackError, Venue};
 
+/// The version of the venue file that is written.
 pub const VENUE_FORMAT_VERSION: u32 = 2;
+/// A larger file is refused.
 pub const MAX_VENUE_BYTES: usize = 1 << 20;
 const LINE_WIDTH: usize = 110;
 
@@ -43,6 +45,7 @@ impl Venue {
         Ok(venue)
     }
 
+    /// The text of its file.
     pub fn to_ron(&self) -> String {
         let style = ron::ser::PrettyConfig::new().new_line("\n");
         let body = ron_options().to_string_pretty(self, style).expect("a venue holds only plain data");

@@ -12,7 +12,9 @@ pub const MAX_RACES: u64 = 1_000_000_000;
 /// A numbered series of races. It runs on the current `rayon` pool, and gives the same on any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Batch {
+    /// Each race's own seed is derived from it and the race's number.
     pub seed: Seed,
+    /// How many there are.
     pub races: u64,
 }
 

@@ -20,6 +20,7 @@ use crate::fixture::Fixture;
 /// The totals of a batch of races, so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Odds {
+    /// The races that were asked for.
     pub batch: Batch,
     /// How many of its races have been run.
     pub races: u64,
@@ -38,17 +39,23 @@ pub struct Odds {
 /// One runner's totals.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RunnerOdds {
+    /// As on the card.
     pub name: String,
     /// `None` if it is drawn anew for each race.
     pub gate: Option<u8>,
     /// How often she finished first, second and so on.
     pub places: Vec<Rate>,
+    /// How often she was in the first three.
     pub top_three: Rate,
+    /// Her place, from 1.
     pub place: Moments,
     /// In raw seconds.
     pub time: Distribution,
+    /// HP left at the line.
     pub end_hp: Moments,
+    /// How often she made her whole spurt.
     pub full_spurt: Rate,
+    /// How often she had nothing left before the line.
     pub out_of_hp: Rate,
     /// Each skill that she owns, once, in the order of her card.
     pub skills: Vec<SkillOdds>,
@@ -57,8 +64,11 @@ pub struct RunnerOdds {
 /// In how many races a skill fired at least once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SkillOdds {
+    /// The skill's id.
     pub id: u32,
+    /// The skill's name.
     pub name: String,
+    /// Each race is one trial.
     pub fired: Rate,
 }
 
@@ -153,6 +163,7 @@ impl RunnerOdds {
         }
     }
 
+    /// How often she finished first.
     pub fn wins(&self) -> Rate {
         self.places[0]
     }

@@ -14,8 +14,11 @@ const Z_STOPPED: f64 = 2.807;
 /// A figure with its 95 % confidence interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Estimate {
+    /// The best guess.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 
@@ -43,7 +46,9 @@ impl std::ops::Mul<f64> for Estimate {
 /// How often something happened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rate {
+    /// The trials in which it did.
     pub hits: u64,
+    /// All the trials.
     pub trials: u64,
     /// The first race of the batch in which it did.
     pub example: Option<u64>,
@@ -112,6 +117,7 @@ pub struct Moments {
 const STEPS_PER_UNIT: f64 = 65_536.0;
 
 impl Moments {
+    /// Counts a value.
     pub fn add(&mut self, value: Fixed) {
         let steps = i128::from(value.to_bits() >> 16);
         self.count += 1;
@@ -119,6 +125,7 @@ impl Moments {
         self.sum_of_squares += steps * steps;
     }
 
+    /// 0 before any value.
     pub fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64 / STEPS_PER_UNIT
     }
@@ -170,8 +177,11 @@ impl std::iter::Sum for Moments {
 /// One bar of a histogram: the values from `from` up to, but without, `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bar {
+    /// The lower edge.
     pub from: f64,
+    /// The upper edge.
     pub to: f64,
+    /// How many values fell in it.
     pub count: u64,
     /// A race of the batch that fell in this bar.
     pub example: u64,
@@ -180,6 +190,7 @@ pub struct Bar {
 /// A quantity's moments, and its values counted in hundredths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Distribution {
+    /// Its mean and spread.
     pub moments: Moments,
     /// The count and first race of each hundredth that has come up.
     hundredths: BTreeMap<i64, (u64, u64)>,
@@ -190,6 +201,7 @@ fn hundredth(value: Fixed) -> i64 {
 }
 
 impl Distribution {
+    /// Counts the value that came up in this race of the batch.
     pub fn add(&mut self, race: u64, value: Fixed) {
         self.moments.add(value);
         self.hundredths.entry(hundredth(value)).or_insert((0, race)).0 += 1;

@@ -17,6 +17,7 @@ pub struct CaptureFolder {
     pub races: Vec<ListedRace>,
     /// Most starts first, which puts the user's own runners at the top.
     pub by_runner: Vec<Record>,
+    /// One for each style that ran.
     pub by_style: Vec<Record>,
     /// How many races were in the folder more than once, and are listed once.
     pub repeats: usize,
@@ -24,14 +25,18 @@ pub struct CaptureFolder {
     pub unread: Vec<Error>,
 }
 
+/// One race of a folder, as a list shows it.
 #[derive(Clone, Debug, Serialize)]
 pub struct ListedRace {
+    /// The file that holds it.
     pub file: PathBuf,
     /// Which race of its file, from 1.
     pub race: usize,
     /// Its name, where it can be told.
     pub course: Option<String>,
+    /// In metres.
     pub distance: u32,
+    /// The day on which it was run.
     #[serde(flatten)]
     pub conditions: Conditions,
     /// Winner first.
@@ -40,9 +45,12 @@ pub struct ListedRace {
     pub shown_time: f32,
 }
 
+/// A runner of a [`ListedRace`].
 #[derive(Clone, Debug, Serialize)]
 pub struct Finisher {
+    /// Her character's name, or else one made from her gate.
     pub name: String,
+    /// The style that she ran in.
     pub style: Style,
     /// `None` where the file leaves her out.
     pub stats: Option<Stats>,
@@ -51,13 +59,20 @@ pub struct Finisher {
 /// The results of one style, or of one runner: a character with one set of stats.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Record {
+    /// The runner's, or the style's.
     pub name: String,
+    /// `None` for a style.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
+    /// How many times she, or the style, ran.
     pub starts: u32,
+    /// How many of those were won.
     pub wins: u32,
+    /// How many ended in the first three.
     pub top_three: u32,
+    /// From 0 to 1.
     pub win_rate: f64,
+    /// From 1.
     pub mean_place: f64,
 }
 

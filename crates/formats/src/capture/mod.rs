@@ -34,9 +34,11 @@ pub struct Capture {
     /// The game's seed, where the file states it.
     #[serde(default)]
     pub seed: Option<i32>,
+    /// The day on which it was run.
     pub conditions: Conditions,
     /// By gate, one for each runner of the recording. `None` where the file leaves her out.
     pub runners: Vec<Option<CapturedRunner>>,
+    /// Its frames, results and events.
     pub recording: Recording,
     /// Set in the capture of a race that [`Race::rebuilt`] gave.
     #[serde(default)]
@@ -83,6 +85,7 @@ impl Capture {
         if in_japan { Era::Japan } else { Era::Global }
     }
 
+    /// The style of the runner with this index in gate order.
     pub fn style(&self, runner: usize) -> Style {
         let listed = self.runners[runner].as_ref().and_then(|runner| runner.entry.style);
         listed.or(Style::from_repr(self.recording.results[runner].style.into())).unwrap_or_default()
@@ -119,6 +122,7 @@ impl Capture {
         order
     }
 
+    /// An index in gate order.
     pub fn winner(&self) -> usize {
         self.finishing_order()[0]
     }

@@ -13,43 +13,59 @@ pub const TICK_S: f64 = 0.0666;
 pub struct Recording {
     /// Every tick at first and near the line, and every 16th between. Times only grow.
     pub frames: Vec<RecordedFrame>,
+    /// One for each runner.
     pub results: Vec<RecordedResult>,
+    /// In the game's order.
     pub events: Vec<RecordedEvent>,
 }
 
 /// The whole field at one of the moments that the game recorded.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedFrame {
+    /// Since the gates opened.
     pub time_s: f32,
+    /// In gate order.
     pub runners: Vec<RecordedRunner>,
 }
 
+/// One runner in a recorded frame.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedRunner {
+    /// From the start.
     pub distance_m: f32,
     /// In course widths.
     pub lane: f32,
     /// In m/s.
     pub speed: f32,
+    /// The game records whole points.
     pub hp: u16,
+    /// Whether she is rushing.
     pub rushed: bool,
+    /// Whoever blocks her in front, as an index in gate order.
     pub front_blocker: Option<u8>,
 }
 
+/// How one runner's race ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedResult {
     /// From 1.
     pub place: u8,
+    /// Her raw time.
     pub time_s: f32,
+    /// Her time on the game's board.
     pub shown_time_s: f32,
+    /// How long she took to leave the gate.
     pub start_delay_s: f32,
+    /// Where she began her spurt, if she made one.
     pub spurt_start_m: Option<f32>,
     /// The game's code.
     pub style: u8,
 }
 
+/// Something that happened, in the game's codes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RecordedEvent {
+    /// Since the gates opened.
     pub time_s: f32,
     /// 3 a skill, 4 spot struggle, 5 duel, 6 conserve-power release, 7 limit break, 8 compete before
     /// spurt, 9 stamina keep, 10 secure lead; 0 to 2 are scoring.

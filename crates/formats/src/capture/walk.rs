@@ -19,9 +19,11 @@ const FILES_AT_ONCE: usize = 32;
 /// One race of a folder.
 #[derive(Clone, Debug)]
 pub struct FolderRace {
+    /// The file that holds it.
     pub file: PathBuf,
     /// Which race of its file, from 1.
     pub race: usize,
+    /// The race itself.
     pub capture: Arc<Capture>,
 }
 

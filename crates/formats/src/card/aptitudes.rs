@@ -26,18 +26,31 @@ use crate::forgiving::LIST_OR_RECORD;
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum AptitudeFor {
+    /// Up to 1400 m.
     Sprint,
+    /// Up to 1800 m.
     Mile,
+    /// Up to 2400 m.
     Medium,
+    /// Over 2400 m.
     Long,
+    /// As a front runner or a runaway.
     Front,
+    /// As a pace chaser.
     Pace,
+    /// As a late surger.
     Late,
+    /// As an end closer.
     End,
+    /// On turf.
     Turf,
+    /// On dirt.
     Dirt,
+    /// At whatever distance the race has.
     Distance,
+    /// On whatever surface the race has.
     Surface,
+    /// In whatever style she runs.
     Style,
 }
 
@@ -47,17 +60,22 @@ impl AptitudeFor {
     /// The three that stand for whatever the race and her style are. They override the ten.
     pub const THREE: &[Self] = <Self as VariantArray>::VARIANTS.split_at(10).1;
 
+    /// Shortest first.
     pub const DISTANCES: &[Self] = &[Self::Sprint, Self::Mile, Self::Medium, Self::Long];
+    /// Turf, then dirt.
     pub const SURFACES: &[Self] = &[Self::Turf, Self::Dirt];
 
+    /// The key for a kind of distance.
     pub fn of_distance(distance: DistanceType) -> Self {
         Self::DISTANCES[distance as usize - 1]
     }
 
+    /// The key for a surface.
     pub fn of_surface(surface: Surface) -> Self {
         if surface == Surface::Dirt { Self::Dirt } else { Self::Turf }
     }
 
+    /// The key for a style. A runaway has the front runner's.
     pub fn of_style(style: Style) -> Self {
         match style {
             Style::Front | Style::Runaway => Self::Front,
@@ -78,6 +96,7 @@ impl CardAptitudes {
         Self(AptitudeFor::TEN.iter().copied().zip(letters).collect())
     }
 
+    /// The letter written under this very key.
     pub fn get(&self, key: AptitudeFor) -> Option<Aptitude> {
         self.0.get(&key).copied()
     }

@@ -13,7 +13,9 @@ use crate::{Error, Result, SkillBook};
 /// `skill=-Rail Hugger`, `level=100201:5` or `ride=all_out`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
+    /// What stands before the `=`.
     pub key: String,
+    /// What stands after it.
     pub value: String,
 }
 

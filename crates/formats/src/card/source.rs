@@ -16,6 +16,7 @@ use crate::{Courses, Error, Home, Place, Result, SkillBook, forgiving, read_text
 /// The file and text that a card was read from, if any. It plays no part in comparing cards.
 #[derive(Clone, Debug, Default)]
 pub struct CardSource {
+    /// Paths in the card count from its folder.
     pub file: Option<PathBuf>,
     text: Option<Arc<str>>,
     /// What its file held that the race does not use, or uses differently. See [`Setup::cautions`].

@@ -19,6 +19,7 @@ pub(crate) use self::frames::first_difference;
 use crate::files::{check_size, gunzip_within};
 use crate::{Error, Origin, Race, Result, forgiving, limits, write_atomic};
 
+/// The version of the replay that is written.
 pub const REPLAY_VERSION: u32 = 1;
 /// What replay files are named with. The reader goes by content.
 pub const EXTENSION: &str = "furlong";

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::SECRET_MARK;
 use crate::{Error, Result, forgiving, read_text};
 
+/// The version of the secret that is written.
 pub const SECRET_VERSION: u32 = 1;
 /// How many races one secret can seal.
 pub const RACES_PER_SECRET: RangeInclusive<u32> = 1..=1000;
@@ -51,6 +52,7 @@ impl Secret {
         }
     }
 
+    /// Reads its file. No error quotes the key.
     pub fn open(path: &Path) -> Result<Self> {
         // The parser's own message could quote the key.
         let secret: Self = forgiving::from_text(&read_text(path)?).map_err(|_| {

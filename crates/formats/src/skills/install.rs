@@ -15,10 +15,13 @@ use crate::{Error, Home, Result, forgiving, read_text, write_atomic};
 const CHOICE_FILE: &str = "game-data.ron";
 const CHOICE_VERSION: u32 = 1;
 
+/// Whose file of skills it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum GameDataKind {
+    /// The game's own `master.mdb`.
     #[strum(serialize = "the game's database")]
     Master,
+    /// GameTora's `skills.json`.
     #[strum(serialize = "GameTora's list")]
     GameTora,
 }
@@ -26,8 +29,11 @@ pub enum GameDataKind {
 /// A file of game data that has been read. It is never written.
 #[derive(Debug)]
 pub struct GameData {
+    /// Where it was read from.
     pub path: PathBuf,
+    /// Whose file it is.
     pub kind: GameDataKind,
+    /// Those that cannot run included.
     pub skill_count: usize,
     /// The server whose skills it holds, unless it holds both servers'.
     pub server: Option<Era>,

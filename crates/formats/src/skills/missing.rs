@@ -7,6 +7,7 @@ use crate::forgiving::words::excerpt;
 /// The skills of a card that cannot be had, each once, in the order of the card.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MissingSkills {
+    /// Each as the card wrote it, and why it cannot be used.
     pub skills: Vec<(SkillRef, Lack)>,
     /// The game data that was searched.
     pub game_data: Option<PathBuf>,
@@ -16,9 +17,17 @@ pub struct MissingSkills {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lack {
     /// No skill has that id or name.
-    Unknown { nearest: Option<String> },
+    Unknown {
+        /// A name that may have been meant.
+        nearest: Option<String>,
+    },
     /// It is in the game data, but uses something that the rules do not model.
-    CannotRun { name: String, reason: String },
+    CannotRun {
+        /// The skill's name.
+        name: String,
+        /// What it uses.
+        reason: String,
+    },
 }
 
 impl MissingSkills {

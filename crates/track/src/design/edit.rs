@@ -8,7 +8,7 @@ use super::solver::{LEVER_M, Sketch, angle_of, close_by_angles, is_angle, length
 use crate::easing::EASE_REACH_M;
 use crate::line::direction;
 use crate::soundness::MIN_BEND_M;
-use crate::{Figure, Form, Height, Plan, Role, TrackError, Venue, Way, WayBend};
+use crate::{Figure, Form, GroundPlan, Height, Role, TrackError, Venue, Way, WayBend};
 
 const NEW_BEND_M: i32 = 80;
 const NEW_BEND_MILLIDEGREES: i32 = 12_000;
@@ -19,8 +19,11 @@ const NEW_CHUTE_M: i32 = 250;
 pub enum Grip {
     /// The middle of the straight before this bend. One past the last bend is the final straight.
     Straight(usize),
+    /// Where this bend begins.
     BendStart(usize),
+    /// Half-way round this bend.
     BendMiddle(usize),
+    /// Where this bend ends.
     BendEnd(usize),
     /// The free end of a chute or an open way.
     Beginning,
@@ -31,26 +34,39 @@ pub enum Grip {
 pub enum Wish {
     /// `by` is in world X and Z.
     Move {
+        /// The point in hand.
         grip: Grip,
+        /// In metres.
         by: Vec2,
     },
     /// The lap, or the length of a way that is no loop.
     Length(i32),
     /// Straights are counted as in [`Grip::Straight`].
     Straight {
+        /// The straight, by the bend that follows it.
         before: usize,
+        /// The new value.
         metres: i32,
     },
+    /// Sets a bend's length.
     BendLength {
+        /// An index among the way's bends.
         bend: usize,
+        /// The new value.
         metres: i32,
     },
+    /// Sets a bend's radius.
     Radius {
+        /// An index among the way's bends.
         bend: usize,
+        /// The new value.
         metres: f64,
     },
+    /// Sets how far a bend turns.
     Angle {
+        /// An index among the way's bends.
         bend: usize,
+        /// The new angle.
         degrees: f64,
     },
 }
@@ -58,55 +74,81 @@ pub enum Wish {
 /// A change to a venue. Ways, races, bends and heights are given by index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edit {
+    /// Changes a way's shape.
     Reshape {
+        /// An index among the venue's ways.
         way: usize,
+        /// What is asked of it.
         wish: Wish,
     },
     /// Closes a loop that was opened by hand.
     Close {
+        /// An index among the venue's ways.
         way: usize,
     },
     /// Bends the middle of a straight.
     AddBend {
+        /// An index among the venue's ways.
         way: usize,
+        /// The straight, by the bend that follows it.
         before: usize,
     },
+    /// Makes two bends of one.
     SplitBend {
+        /// An index among the venue's ways.
         way: usize,
+        /// An index among the way's bends.
         bend: usize,
     },
+    /// Takes a bend out.
     RemoveBend {
+        /// An index among the venue's ways.
         way: usize,
+        /// An index among the way's bends.
         bend: usize,
     },
     /// Adds a height, or moves the one at `replacing`.
     SetHeight {
+        /// An index among the venue's ways.
         way: usize,
+        /// An index among the way's heights.
         replacing: Option<usize>,
+        /// Where, in metres before the post.
         to_go: i32,
+        /// The height there.
         height: Height,
     },
+    /// Takes a height out.
     RemoveHeight {
+        /// An index among the venue's ways.
         way: usize,
+        /// Among the way's heights.
         index: usize,
     },
     /// Moves the winning post on down the home straight, or back.
     MovePost {
+        /// How far.
         metres: i32,
     },
     /// Moves the gate, and lengthens its chute if need be.
     SetDistance {
+        /// An index among the venue's races.
         race: usize,
+        /// The new value.
         metres: i32,
     },
     /// Starts the race from a chute or loop, or plainly from its own way.
     SetStart {
+        /// An index among the venue's races.
         race: usize,
+        /// The way to start from.
         from: Option<usize>,
     },
     /// Continues the straight after this bend backwards, as a chute.
     AddChute {
+        /// An index among the venue's ways.
         way: usize,
+        /// An index among the way's bends.
         bend: usize,
     },
     /// Adds a second loop beside this one, and a race on it.
@@ -118,12 +160,16 @@ pub enum Edit {
     },
     /// Takes the way out, with its chutes and the races that finish on it.
     RemoveWay {
+        /// An index among the venue's ways.
         way: usize,
     },
     /// Of a way and its chutes.
     SetGround {
+        /// An index among the venue's ways.
         way: usize,
+        /// Turf or dirt.
         surface: Surface,
+        /// As [`Way::width`](crate::Way::width).
         width: Figure,
     },
 }
@@ -334,7 +380,7 @@ impl Venue {
     fn on_way(&self, way: usize, by: Vec2) -> Result<DVec2, String> {
         let on_plan = self.hand.plan_from_world(by);
         let Form::Chute { at, .. } = self.ways[way].form else { return Ok(on_plan) };
-        let plan = Plan::new(self.clone()).map_err(|error| error.to_string())?;
+        let plan = GroundPlan::new(self.clone()).map_err(|error| error.to_string())?;
         Ok(direction(-plan.lines[way].at(at.into()).heading).rotate(on_plan))
     }
 }

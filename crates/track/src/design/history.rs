@@ -33,6 +33,7 @@ impl Design {
         Ok(Self { original: Some(venue.races[0].clone()), ..Self::new(venue)? })
     }
 
+    /// As it stands.
     pub fn venue(&self) -> &Venue {
         &self.states[self.now]
     }
@@ -81,19 +82,23 @@ impl Design {
         }
     }
 
+    /// Whether there is an earlier state.
     pub fn can_undo(&self) -> bool {
         self.now > 0
     }
 
+    /// Whether a state has been undone.
     pub fn can_redo(&self) -> bool {
         self.now + 1 < self.states.len()
     }
 
+    /// Goes back a step, if there is one.
     pub fn undo(&mut self) {
         self.settle();
         self.now -= usize::from(self.can_undo());
     }
 
+    /// Goes on a step, if there is one.
     pub fn redo(&mut self) {
         self.settle();
         self.now += usize::from(self.can_redo());

@@ -14,14 +14,19 @@ const WIDEST_SKETCHED_RADIUS_M: f64 = 220.0;
 /// A plain venue to start designing from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Template {
+    /// Two straights and two even ends.
     Oval,
+    /// A loop with one end wider than the other.
     Pear,
+    /// A line with no bend.
     Straight,
 }
 
 impl Template {
+    /// In the order of a menu.
     pub const ALL: [Self; 3] = [Self::Oval, Self::Pear, Self::Straight];
 
+    /// What a menu calls it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Oval => "Oval",
@@ -30,6 +35,7 @@ impl Template {
         }
     }
 
+    /// Its ground, with one race on it.
     pub fn venue(self) -> Venue {
         let (form, distance, bends): (_, _, &[_]) = match self {
             Self::Oval => {

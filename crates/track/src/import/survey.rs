@@ -18,8 +18,11 @@ pub type SurveyTable = BTreeMap<String, Survey>;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Survey {
+    /// In metres.
     pub value_x: Vec<f64>,
+    /// The heights.
     pub value_y: Vec<f64>,
+    /// In metres.
     pub value_z: Vec<f64>,
 }
 

@@ -18,41 +18,63 @@ pub type CourseTable = BTreeMap<String, TableCourse>;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TableCourse {
+    /// The game's number for the venue.
     pub race_track_id: u32,
+    /// From the gate to the post.
     pub distance: u16,
+    /// The game's code: 1 is turf and 2 dirt.
     pub surface: u16,
+    /// The game's code for the hand.
     pub turn: u16,
     /// 1 the only loop, 2 inner, 3 outer, 4 outer and then inner.
     #[serde(default)]
     pub course: u16,
+    /// The widest lane.
     pub lane_max: i32,
+    /// The game's codes of the threshold stats.
     #[serde(default)]
     pub course_set_status: Vec<u16>,
+    /// The least time shown for the winner.
     pub finish_time_min: Option<i32>,
+    /// The most time shown for the winner.
     pub finish_time_max: Option<i32>,
+    /// In running order.
     pub corners: Vec<TableCorner>,
+    /// In running order.
     pub straights: Vec<TableStraight>,
+    /// Level ground is not listed.
     pub slopes: Vec<TableSlope>,
 }
 
+/// A corner of a [`TableCourse`].
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct TableCorner {
+    /// Metres from the gate.
     pub start: f64,
+    /// In metres.
     pub length: f64,
 }
 
+/// A straight of a [`TableCourse`].
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TableStraight {
+    /// Metres from the gate.
     pub start: f64,
+    /// Metres from the gate.
     pub end: f64,
+    /// The game's code for which straight it is.
     pub front_type: u16,
 }
 
+/// A slope of a [`TableCourse`].
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct TableSlope {
+    /// Metres from the gate.
     pub start: f64,
+    /// In metres.
     pub length: f64,
+    /// Its gradient. Negative is downhill.
     pub slope: i32,
 }
 

@@ -1,6 +1,7 @@
 use furlong_engine::Surface;
 use furlong_track::{
-    Catalogue, Decimal, Design, Edit, Grip, Hand, Plan, Severity, Template, Venue, WayBend, Wish, builtin,
+    Catalogue, Decimal, Design, Edit, Grip, GroundPlan, Hand, Severity, Template, Venue, WayBend, Wish,
+    builtin,
 };
 use glam::{Vec2, Vec3Swizzles};
 use rand_chacha::ChaCha8Rng;
@@ -18,7 +19,7 @@ fn titles(venue: &Venue) -> Vec<&'static str> {
 
 fn position(venue: &Venue, way: usize, grip: Grip) -> Vec2 {
     let (_, to_go) = Grip::all(&venue.ways[way]).into_iter().find(|found| found.0 == grip).unwrap();
-    Plan::new(venue.clone()).unwrap().place(way, to_go as f32).position.xz()
+    GroundPlan::new(venue.clone()).unwrap().place(way, to_go as f32).position.xz()
 }
 
 #[test]
