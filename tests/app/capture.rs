@@ -296,7 +296,7 @@ fn mistakes_are_named_and_write_nothing() {
         ("a.gif", "--fps 60", 1, "1 to 50 frames"),
         ("a.gif", "--speed 0", 1, "speed"),
         ("a.png", "--follow Nobody", 1, "The field is"),
-        (&format!("{}.mp4", "long".repeat(80)), "", 1, "choose another name"),
+        (format!("{}.mp4", "long".repeat(80)).as_str(), "", 1, "choose another name"),
         ("a.mp4", "--max-size 100kB", 1, "will not fit"),
         ("a.mp4", "--max-size big", 2, "--max-size"),
         ("a.png", "--max-size 1MB", 1, "a size limit is for"),

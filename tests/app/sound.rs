@@ -29,3 +29,13 @@ fn the_race_is_heard_while_it_plays_until_it_is_muted() {
     app.click("Mute (M)");
     assert!(heard(&app).is_some());
 }
+
+#[test]
+fn version_1_of_the_setting_opens_whole() {
+    let first = Harness::new();
+    std::fs::create_dir_all(first.home().join("settings")).unwrap();
+    std::fs::write(first.home().join("settings/sound.ron"), include_str!("samples/sound-v1.ron")).unwrap();
+    let Sound { volumes, muted } = *first.another_copy().get::<Sound>();
+    assert_eq!([volumes.master, volumes.music, volumes.effects, volumes.crowd], [0.5, 0.25, 1.0, 0.75]);
+    assert!(muted);
+}
