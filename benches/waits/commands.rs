@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::{Job, Timings};
 
-const COMMANDS: [(&str, &str); 18] = [
+const COMMANDS: [(&str, &str); 21] = [
     ("`run --save`", "run card.ron --seed 1 --save again.furlong"),
     ("`show` a replay", "show race.furlong"),
     ("`show` a capture", "show capture.json"),
@@ -18,6 +18,9 @@ const COMMANDS: [(&str, &str); 18] = [
     ("`odds`, 1,000 races", "odds card.ron --races 1000 --seed 1"),
     ("`compare builds`, 1,000 pairs", "compare builds card.ron --runner 3 --set stamina=+100 --races 1000"),
     ("`compare stamina`, 100 races a level", "compare stamina card.ron --runner 3 --races 100"),
+    ("`compare skills`, every candidate", "compare skills card.ron --runner 3"),
+    ("`plan team`, a tenth of the effort", "plan team roster.json --course 10606 --effort 10 --races 200"),
+    ("`plan skills`, a tenth of the effort", "plan skills card.ron --points 1500 --effort 10 --races 200"),
     ("`import` a roster", "import roster.json"),
     ("`courses`", "courses"),
     ("`skills`", "skills"),

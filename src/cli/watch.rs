@@ -119,7 +119,7 @@ mod window {
                 Opened::Replay(_) => true,
                 Opened::Captures(captures) => matches!(&captures[..], [only] if only.track(book).is_ok()),
                 Opened::Card(opened) => match opened.card.lock(book) {
-                    Ok(setup) => setup.cautions(book).is_empty(),
+                    Ok(setup) => setup.cautions(book).is_empty() && !setup.card.source.is_pair,
                     Err(error) => !matches!(error.cause(), Error::MissingSkills(_)),
                 },
                 _ => false,

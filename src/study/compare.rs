@@ -40,10 +40,10 @@ impl Races {
 /// A race, and variants of it in which the runner in one row of the card is changed.
 #[derive(Clone)]
 pub struct Study {
-    pub base: Arc<Setup>,
-    pub row: usize,
+    base: Arc<Setup>,
+    row: usize,
     /// In the order of the trial's variants.
-    pub setups: Vec<Arc<Setup>>,
+    setups: Vec<Arc<Setup>>,
     variants: Vec<Variant>,
     /// What it asks, and so which variants may stop early.
     pub goal: Goal,
@@ -127,6 +127,11 @@ impl Study {
         Ok(study)
     }
 
+    /// The setup of one of its variants, or of the race as it stands.
+    pub fn setup(&self, variant: Option<usize>) -> &Arc<Setup> {
+        variant.map_or(&self.base, |index| &self.setups[index])
+    }
+
     /// Whether any of its variants has a price in skill points.
     pub fn has_prices(&self) -> bool {
         self.variants.iter().any(|variant| variant.cost.is_some())
@@ -135,11 +140,6 @@ impl Study {
     /// The same variants, asked another question.
     pub fn aiming_at(self, goal: Goal) -> Self {
         Self { goal, ..self }
-    }
-
-    /// Its trial in the card's own field, with every variant running the whole batch.
-    pub fn trial(&self) -> Result<Trial> {
-        Ok(Trial::new(&self.base.locked, self.row, &self.variants)?)
     }
 
     /// Its trial, in the fields that this meeting draws. Unless `races` is exact, variants that

@@ -1,10 +1,14 @@
 //! The odds lab, what-if and sealing.
 
+use furlong::study::{Meeting, Races, Study};
 use furlong::viewer::stage::{Draft, PlayHead, Stage, View, Workspace};
+use furlong_analysis::vocabulary;
 use furlong_engine::Timeline;
 use furlong_formats::{Card, Race, SkillBook};
+use serde_json::json;
 
 use crate::harness::Harness;
+use crate::samples;
 
 /// Three runners over 800 m, so that a thousand races cost little.
 fn short_race() -> Harness {
@@ -61,6 +65,47 @@ fn a_compared_build_is_watched_with_the_other_as_its_ghost() {
     let stage = app.get::<Stage>();
     let runner = app.get::<View>().followed.unwrap();
     assert!(stage.timeline().starters[runner].max_hp < stage.ghost().unwrap().starters[runner].max_hp);
+}
+
+#[test]
+fn a_pasted_link_lands_on_its_two_builds_in_full_fields() {
+    let mut app = in_lab();
+    let mut faster = samples::umalator_runner();
+    faster["speed"] = 1400.into();
+    let link = json!({"courseId": 10101, "seed": 5, "uma1": samples::umalator_runner(), "uma2": faster});
+    app.open(Workspace::Setup);
+    app.input([egui::Event::Paste(samples::link(&link))]);
+    app.settle();
+    assert_eq!(app.workspace(), Workspace::Lab);
+    assert!(
+        ["Least", "Median", "Greatest", "Speed, m/s", "rivals are made up"].iter().all(|text| app.sees(text))
+    );
+
+    // The command line's figure for the same link, seed and number of races.
+    let book = SkillBook::builtin();
+    let setup = app.get::<Draft>().lock(&book).unwrap();
+    let (meeting, other) = Meeting::of_builds(&setup, (0, 1), &Default::default(), &book).unwrap();
+    let study = Study::builds(meeting.setup.clone(), 0, "", other, &[], &book).unwrap();
+    let races = Races::Exactly(1000);
+    let found = study.trial_in(&meeting, races).unwrap().run(races.batch(Some(5.into())));
+    assert!(app.sees(&vocabulary::lengths(found.variants[0].lengths())));
+
+    app.click("Watch a typical race");
+    assert!(app.get::<Stage>().runner_count() == 9 && app.get::<Stage>().ghost().is_some());
+}
+
+#[test]
+fn a_ranking_starts_afresh_when_the_skills_in_use_change() {
+    let mut app = in_lab();
+    app.click("Rank changes");
+    let mine = app.home().join("new.ron");
+    let skill = r#"(id: 1500, name: "Rocket", cost: 10, wit_check: false, when: "distance_rate>=50", duration: 9,
+        effects: [(ability: target_speed, value: 2)])"#;
+    std::fs::write(&mine, format!("(version: 1, skills: [{skill}])")).unwrap();
+    assert!(!app.sees("With Rocket"));
+    app.drop_file(mine);
+    app.click("Per skill point");
+    assert!(app.sees("With Rocket"));
 }
 
 #[test]

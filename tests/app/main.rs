@@ -17,6 +17,7 @@ mod frames;
 mod journeys;
 mod lab;
 mod opening;
+mod plan;
 mod scene;
 mod setup;
 mod shaders;

@@ -66,10 +66,7 @@ fn a_file_of_several_races_asks_which_and_then_for_the_course() {
 #[test]
 fn a_pasted_link_runs_and_nonsense_is_explained() {
     let (mut app, runner) = (Harness::new(), samples::umalator_runner());
-    paste(
-        &mut app,
-        samples::link(&json!({"courseId": 10101, "racedef": {}, "uma1": runner, "uma2": runner})),
-    );
+    paste(&mut app, samples::link(&json!({"courseId": 10101, "racedef": {}, "runners": [runner, runner]})));
     assert_eq!((app.get::<Stage>().runner_count(), app.get::<Draft>().course.as_str()), (2, "10101"));
 
     paste(&mut app, runner);

@@ -12,5 +12,6 @@ mod explain;
 mod files;
 mod importing;
 mod odds;
+mod plan;
 mod replays;
 mod run;

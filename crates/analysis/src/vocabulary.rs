@@ -2,6 +2,8 @@
 
 use furlong_engine::{KeepMode, Phase, Rules, States, Style, TimeOfDay, Timeline, Weather};
 
+use crate::odds::Estimate;
+
 /// An engine word such as `pace_up` as a label: "Pace up".
 pub fn label(word: impl ToString) -> String {
     crate::words::capitalised(&word.to_string().replace('_', " ").to_lowercase())
@@ -103,6 +105,21 @@ pub fn state(states: States, rules: Rules) -> &'static str {
 /// A share from 0 to 1, as "12.5 %".
 pub fn percent(share: f64) -> String {
     format!("{:.1} %", 100.0 * share)
+}
+
+/// A rate with half its interval, as "12.5 % ± 1.4".
+pub fn rate(rate: Estimate) -> String {
+    format!("{} ± {:.1}", percent(rate.value), 100.0 * rate.margin())
+}
+
+/// A gain in a rate, in percentage points, as "+2.5 ± 1.4".
+pub fn points(gain: Estimate) -> String {
+    format!("{} ± {:.1}", signed(100.0 * gain.value, 1), 100.0 * gain.margin())
+}
+
+/// A gain in lengths, as "+0.52 ± 0.07".
+pub fn lengths(gain: Estimate) -> String {
+    format!("{} ± {:.2}", signed(gain.value, 2), gain.margin())
 }
 
 /// A figure with its sign, and no sign if it rounds to nothing.

@@ -7,7 +7,6 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use furlong_analysis::odds::Estimate;
 use furlong_analysis::plan::{Effort, USUAL_RACES};
 use furlong_analysis::search::Progress;
 use furlong_engine::Seed;
@@ -63,11 +62,6 @@ impl SearchOptions {
             self.batch.run(|bar| search(&mut |progress| bar(progress.races_run, progress.races_planned)))?;
         Ok((done.answer.expect("a search that ran to its end has an answer"), done.races_run))
     }
-}
-
-/// A gain in win rate, in points.
-fn points(gain: Estimate) -> String {
-    format!("{:+.1} ± {:.1}", 100.0 * gain.value, 100.0 * gain.margin())
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {

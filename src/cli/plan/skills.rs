@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use furlong_analysis::odds::Estimate;
 use furlong_analysis::plan::shop::{Basket, Gain, Measure, Offer, Purchase};
 use furlong_analysis::rows::WinRate;
+use furlong_analysis::vocabulary::{lengths, points};
 use furlong_formats::{Discounts, MAX_HINT_LEVEL, SkillRef};
 use serde::Serialize;
 
-use super::{SearchOptions, points};
+use super::SearchOptions;
 use crate::cli::batch::percent;
 use crate::cli::input::InputOptions;
 use crate::cli::rivals::{self, RivalOptions};
@@ -173,10 +173,6 @@ impl From<&Gain> for GainRow {
             win_rate_gain_high: wins.high,
         }
     }
-}
-
-fn lengths(gain: Estimate) -> String {
-    format!("{:+.2} ± {:.2}", gain.value, gain.margin())
 }
 
 fn text(found: &Purchase, plan: &SkillPlan, purse: u32) -> String {

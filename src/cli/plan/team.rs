@@ -6,12 +6,13 @@ use furlong_analysis::fixture::Moods;
 use furlong_analysis::odds::Estimate;
 use furlong_analysis::plan::team::{TeamOdds, Teams};
 use furlong_analysis::rows::{StyleRow, WinRate};
+use furlong_analysis::vocabulary::points;
 use furlong_engine::{Era, Ground, Season, Stats, Style, TimeOfDay, Weather};
 use furlong_formats::stable::{Stable, read_folder};
 use furlong_formats::{Card, Opened, OutputKind, Roster, ScheduledCup, SkillBook};
 use serde::Serialize;
 
-use super::{SearchOptions, points};
+use super::SearchOptions;
 use crate::cli::batch::{interval, percent};
 use crate::cli::odds::opposing_styles;
 use crate::cli::rivals::{self, RivalOptions};

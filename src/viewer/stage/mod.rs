@@ -16,6 +16,7 @@ mod pose;
 mod programme;
 mod race;
 mod remember;
+mod rivals;
 mod save_as;
 mod show;
 mod shown;
@@ -44,6 +45,7 @@ pub use pose::Pose;
 pub use programme::{LOADING_S, Part, Programme};
 pub use race::Stage;
 pub use remember::{Remember, Settings};
+pub use rivals::{ChangeRivals, CompareBuilds, RivalPool};
 pub use save_as::SaveAs;
 pub use show::ShowRace;
 pub use shown::Shown;
@@ -59,6 +61,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins((
             remember::plugin,
             looks::plugin,
+            rivals::plugin,
             save_as::plugin,
             show::plugin,
             clock::plugin,
@@ -100,6 +103,8 @@ pub enum Workspace {
     Setup,
     #[strum(to_string = "Compare")]
     Lab,
+    #[strum(to_string = "Plan a cup")]
+    Plan,
     Host,
     #[strum(to_string = "Design")]
     Designer,

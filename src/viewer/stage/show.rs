@@ -60,6 +60,13 @@ impl ShowRace {
         Self { followed: Some(runner), ..self }
     }
 
+    /// Follows the runner in this row of a new race's card, whichever gate she draws.
+    pub fn following_row(self, row: usize) -> Self {
+        let Source::Run { setup, seed } = &self.source else { return self };
+        let Ok(gates) = Prepared::new(&setup.locked).map(|race| race.gates(seed)) else { return self };
+        self.following(gates.iter().filter(|&&gate| gate < gates[row]).count())
+    }
+
     pub fn from_time(self, from_s: f32) -> Self {
         Self { from_s, ..self }
     }

@@ -167,6 +167,9 @@ impl Tags<'_> {
         tag.row.extend(
             prominent.then(|| measured(&timeline.starters[runner].name, font::bold(12.0), palette::TEXT)),
         );
+        let team = timeline.starters[runner].team.filter(|_| prominent);
+        tag.row
+            .extend(team.map(|team| measured(&format!("T{team}"), font::bold(10.0), palette::of_team(team))));
         // A state that half the field is in is no news, so only the prominent carry it.
         let word_of = |frame| words::signs(frame, timeline.rules).next().map(|sign| sign.0);
         let alike =

@@ -1,7 +1,7 @@
 //! Bars that lead to a race. Each function returns the race of the batch whose bar was clicked.
 
 use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use furlong_analysis::odds::{Distribution, Rate};
+use furlong_analysis::odds::{Distribution, Estimate, Rate};
 
 use super::words::percent;
 use crate::viewer::widgets::palette::*;
@@ -193,11 +193,10 @@ pub fn gain(
     ui: &Ui,
     cell: Rect,
     name: &str,
-    gains: &Distribution,
+    (estimate, gains): (Estimate, &Distribution),
     [least, most]: [f64; 2],
     colour: Color32,
 ) -> Option<u64> {
-    let estimate = gains.moments.estimate();
     let detail = || {
         format!(
             "{:+.2} lengths, and with 95 % confidence {:+.2} to {:+.2}",

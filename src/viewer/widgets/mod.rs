@@ -2,6 +2,7 @@
 
 pub mod bars;
 mod basic;
+mod character_picker;
 pub mod chart;
 mod colours;
 pub mod controls;
@@ -24,6 +25,7 @@ pub mod table;
 pub mod words;
 
 pub use basic::*;
+pub use character_picker::CharacterPicker;
 pub use colours::{Colours, bracket_colours, coat_colours, look_colour};
 pub use course_map::course_map;
 pub use course_picker::{CoursePicker, course_summary};

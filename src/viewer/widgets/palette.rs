@@ -62,6 +62,11 @@ pub fn of_hp(share: f32) -> Color32 {
     }
 }
 
+/// For a team, by its number. It never stands without the number.
+pub fn of_team(team: u8) -> Color32 {
+    [GHOST, ACCENT, INFO, rgb(0xFF8FC7), GOOD, SPECIAL][usize::from(team) % 6]
+}
+
 pub fn of_rarity(rarity: furlong_engine::skill::Rarity) -> Color32 {
     use furlong_engine::skill::Rarity;
     match rarity {

@@ -62,6 +62,9 @@ pub fn runner_row(
         left -= 28.0;
         Cell::new(painter, rect.with_min_x(left)).chip(gate, field_size);
     }
-    Cell::new(painter, rect.with_max_x(left - 5.0)).after(45.0).name_over(&entry.name, &detail);
+    Cell::new(painter, rect.with_max_x(left - 5.0))
+        .after(45.0)
+        .before_team(entry.team)
+        .name_over(&entry.name, &detail);
     response
 }

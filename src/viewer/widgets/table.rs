@@ -32,6 +32,29 @@ impl Cell {
         Self { rect: self.rect.with_min_x(self.rect.left() + width), ..self.clone() }
     }
 
+    /// A stretch of it, which starts this many points from its left edge.
+    pub fn part(&self, from: f32, width: f32) -> Self {
+        let rest = self.after(from);
+        Self { rect: rest.rect.with_max_x(rest.rect.left() + width), ..rest }
+    }
+
+    /// The square in its middle that is as wide as it is.
+    pub fn square(&self) -> Rect {
+        Rect::from_center_size(self.rect.center(), egui::Vec2::splat(self.rect.width()))
+    }
+
+    /// A team's number, on its colour.
+    pub fn team(&self, team: u8) -> Rect {
+        self.pill(&format!("Team {team}"), of_team(team))
+    }
+
+    /// A runner's team, if she has one, in short at its right. Gives the rest.
+    pub fn before_team(&self, team: Option<u8>) -> Self {
+        let pill = |team| self.clone().flush_right().pill(&format!("T{team}"), of_team(team)).left() - 4.0;
+        let right = team.filter(|&team| team != 0).map_or(self.rect.right(), pill);
+        Self { rect: self.rect.with_max_x(right), ..self.clone() }
+    }
+
     /// Text that is flush left is cut short to fit, but never a figure. Returns where it was drawn.
     pub fn write(&self, text: impl Into<String>, font: FontId, ink: Color32) -> Rect {
         let room = if self.anchor == Align2::LEFT_CENTER { self.rect.width() } else { f32::INFINITY };

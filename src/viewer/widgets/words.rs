@@ -65,3 +65,8 @@ pub fn signs(frame: &Frame, rules: Rules) -> impl Iterator<Item = (&'static str,
 pub fn file_name(path: &std::path::Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }
+
+/// A count with its thousands marked.
+pub fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}

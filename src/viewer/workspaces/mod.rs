@@ -5,6 +5,7 @@ pub mod designer;
 mod host;
 mod lab;
 mod open;
+mod plan;
 mod setup;
 pub mod watch;
 mod what_if;
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
             Workspace::WhatIf => what_if::plugin(app),
             Workspace::Setup => setup::plugin(app),
             Workspace::Lab => lab::plugin(app),
+            Workspace::Plan => plan::plugin(app),
             Workspace::Host => host::plugin(app),
             Workspace::Designer => designer::plugin(app),
         }

@@ -134,6 +134,7 @@ mod tests {
             rarity: Default::default(),
             wit_check: false,
             green: false,
+            priority: false,
             alternatives: Vec::new(),
         };
         let offer = |&(group, price)| Offer { skill: skill.clone(), group, price, replaces: Vec::new() };

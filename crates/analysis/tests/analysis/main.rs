@@ -1,6 +1,7 @@
 //! Odds, trials and what-if, on races that the engine runs.
 
 mod causes;
+mod plan;
 
 use std::ops::ControlFlow;
 

@@ -266,19 +266,20 @@ impl SkillBook {
 
     /// The skills whose id, names or description hold every word of the query: matches by name first.
     pub fn search(&self, query: &str) -> Vec<&Listing> {
-        let fold = |text: &str| folded(text).collect::<String>();
-        let terms: Vec<String> = query.split_whitespace().map(fold).collect();
-        let holds_all = |text: &str| {
-            let text = if terms.is_empty() { String::new() } else { fold(text) };
-            terms.iter().all(|term| text.contains(term))
-        };
-        let (by_name, others): (Vec<_>, Vec<_>) = self
-            .listings()
-            .partition(|listing| listing.names().any(holds_all) || holds_all(&listing.id.to_string()));
-        by_name
-            .into_iter()
-            .chain(others.into_iter().filter(|listing| holds_all(&listing.description)))
-            .collect()
+        let (mut found, holds_all) = (self.search_names(query), holds_words_of(query));
+        let named = found.len();
+        for listing in self.listings().filter(|listing| holds_all(&listing.description)) {
+            if found[..named].binary_search_by_key(&listing.id, |known| known.id).is_err() {
+                found.push(listing);
+            }
+        }
+        found
+    }
+
+    /// The skills whose id or one of whose names holds every word of the query, by id.
+    pub fn search_names(&self, query: &str) -> Vec<&Listing> {
+        let holds_all = holds_words_of(query);
+        self.listings().filter(|it| it.names().any(&holds_all) || holds_all(&it.id.to_string())).collect()
     }
 
     /// The skill with this id or name. `None` if there is none, and an error if several share the name.
@@ -356,4 +357,14 @@ fn with_typed_sign(name: &str) -> Option<String> {
         [("oo", '◎'), ("00", '◎'), ("@", '◎'), ("o", '○'), ("0", '○'), ("x", '×'), ("✕", '×')];
     let name: String = folded(name).collect();
     TYPED.iter().find_map(|(typed, sign)| Some(format!("{}{sign}", name.strip_suffix(typed)?)))
+}
+
+/// Whether a text holds every word of the query, whatever its case and signs.
+fn holds_words_of(query: &str) -> impl Fn(&str) -> bool {
+    let fold = |text: &str| folded(text).collect::<String>();
+    let terms: Vec<String> = query.split_whitespace().map(fold).collect();
+    move |text| {
+        let text = if terms.is_empty() { String::new() } else { fold(text) };
+        terms.iter().all(|term| text.contains(term))
+    }
 }

@@ -97,7 +97,7 @@ impl Setup {
             _ => return Ok(self.clone()),
         };
         let mut runners: Vec<Entry> = field.runners.iter().map(Entry::of_runner).collect();
-        runners.iter_mut().zip(&self.card.runners).for_each(|(entry, own)| entry.look = own.look.clone());
+        runners.iter_mut().zip(&self.card.runners).for_each(|(entry, own)| entry.look = own.look);
         let card = Card { runners, source: Default::default(), ..self.card.clone() };
         card.lock_on(self.track.clone(), &book.with_locked(&field.skills))
     }

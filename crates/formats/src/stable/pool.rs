@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
 use furlong_engine::{Aptitude, Course, Digest};
 use serde::{Deserialize, Serialize};
@@ -80,11 +81,7 @@ impl Rivals {
 
     fn read_folder(folder: &Path, book: &SkillBook) -> Result<(Self, Vec<String>)> {
         let (mut rivals, mut notes) = (Self::default(), Vec::new());
-        let of_race = |race: FolderRace| {
-            let mut rivals = Self::default();
-            rivals.add_capture(&race.capture, book);
-            rivals
-        };
+        let of_race = |race: FolderRace| Self::of_captures(&[race.capture], book);
         visit_folder(folder, of_race, |visit| {
             match visit {
                 Visit::Race(more) => rivals.append(more),
@@ -102,7 +99,7 @@ impl Rivals {
             return Ok((Self::load(path)?, notes));
         }
         match crate::open(path)? {
-            Opened::Captures(captures) => captures.iter().for_each(|it| rivals.add_capture(it, book)),
+            Opened::Captures(captures) => rivals = Self::of_captures(&captures, book),
             Opened::Card(opened) => rivals.add_field(&opened.card.runners, None),
             Opened::Runners(mut roster) => {
                 book.name_runners(&mut roster.runners);
@@ -115,6 +112,13 @@ impl Rivals {
             }
         }
         Ok((rivals, notes))
+    }
+
+    /// The other players' runners in these races.
+    pub fn of_captures(captures: &[Arc<Capture>], book: &SkillBook) -> Self {
+        let mut rivals = Self::default();
+        captures.iter().for_each(|capture| rivals.add_capture(capture, book));
+        rivals
     }
 
     /// A career race has none: its runners are the game's, and 400 weaker than they ran.

@@ -1,6 +1,7 @@
 //! The editor of one runner, under either rule set. It writes only what the user changes.
 
 mod horse;
+mod kind;
 mod picker;
 mod skills;
 mod uma;
@@ -9,8 +10,10 @@ use egui::Ui;
 use furlong_engine::{Course, Era, Prepared, Rules};
 use furlong_formats::{Entry, Setup, SkillBook};
 
+pub use self::kind::skill_sign;
 pub use self::picker::SkillPicker;
 pub use self::skills::row as skill_row;
+pub use self::uma::{colour_of, sheet};
 use crate::viewer::stage::Runnable;
 
 /// The race that a runner is being edited for.

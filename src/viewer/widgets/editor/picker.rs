@@ -1,49 +1,27 @@
 //! The searchable list of every skill.
 
+use std::collections::BTreeMap;
+
 use egui::{Align2, Ui, vec2};
-use furlong_engine::skill::{Ability, Skill, Target};
 use furlong_formats::{Listing, SkillSource};
 use strum::VariantArray;
 
+use super::kind::Kind;
 use super::{Scope, skills};
 use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, font, icon, page, palette};
 
-#[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray)]
-enum Kind {
-    #[default]
-    All,
-    Speed,
-    Acceleration,
-    Recovery,
-    Stats,
-    Debuffs,
-}
-
-impl Kind {
-    fn covers(self, skill: &Skill) -> bool {
-        use Ability::*;
-        skill.alternatives.iter().flat_map(|form| &form.effects).any(|effect| match self {
-            Self::All => true,
-            Self::Debuffs => effect.target != Target::Herself,
-            _ if effect.target != Target::Herself || effect.value < 0 => false,
-            Self::Speed => matches!(effect.ability, TargetSpeed | CurrentSpeed | CurrentSpeedWithDecay),
-            Self::Acceleration => effect.ability == Acceleration,
-            Self::Recovery => effect.ability == Recovery,
-            Self::Stats => matches!(effect.ability, Speed | Stamina | Power | Guts | Wit | AllStats),
-        })
-    }
-}
-
 #[derive(Default)]
 pub struct SkillPicker {
     query: String,
-    kind: Kind,
+    kind: Option<Kind>,
     /// Whether skills that cannot fire in this race are listed too.
     everything: bool,
     /// The ids on show, until a filter changes.
     found: Option<Vec<u32>>,
+    /// The height of each row that has been drawn. One that is out of sight is not laid out.
+    heights: BTreeMap<u32, f32>,
 }
 
 impl SkillPicker {
@@ -57,7 +35,8 @@ impl SkillPicker {
     ) -> Reply<u32> {
         dialog::show(ui, title, vec2(920.0, 640.0), |ui| {
             let [mut left, mut right] = page::line(ui, 30.0);
-            let kinds = Kind::VARIANTS.iter().map(|&kind| (kind, kind.to_string()));
+            let kinds = Kind::VARIANTS.iter().map(|&kind| (Some(kind), kind.to_string()));
+            let kinds = [(None, "All".to_owned())].into_iter().chain(kinds);
             let search = page::search(&mut left, &mut self.query, "Name, id or description", 230.0);
             if search.changed()
                 | widgets::segmented(&mut left, &mut self.kind, kinds)
@@ -86,11 +65,13 @@ impl SkillPicker {
                 );
             }
             ui.spacing_mut().item_spacing.y = 4.0;
-            let clicked = page::rows(ui, "skills", skills::ROW_HEIGHT, found.len(), |ui, rows| {
-                let listings = found[rows].iter().filter_map(|&id| scope.book.get(id));
-                listings
-                    .filter(|listing| pickable(ui, listing, scope, Highlight::when(is_chosen(listing.id))))
-                    .last()
+            let clicked = page::scroll(ui, "skills", |ui| {
+                let listings = found.iter().filter_map(|&id| scope.book.get(id));
+                let is_clicked = |listing: &&Listing| {
+                    let height = self.heights.entry(listing.id).or_insert(skills::ROW_HEIGHT);
+                    pickable(ui, listing, scope, Highlight::when(is_chosen(listing.id)), height)
+                };
+                listings.filter(is_clicked).last()
             });
             if let ([only], true) = (&found[..], page::is_entered(&search)) {
                 let only = scope.book.get(*only).filter(|listing| listing.skill(scope.era).is_ok());
@@ -107,9 +88,10 @@ impl SkillPicker {
         let mut found = scope.book.search(&self.query);
         found.retain(|listing| match listing.skill(scope.era) {
             Ok(skill) => {
-                self.kind.covers(skill) && (self.everything || listing.is_on(scope.era) && can_fire(skill))
+                self.kind.is_none_or(|wanted| Kind::all_of(skill).any(|kind| kind == wanted))
+                    && (self.everything || listing.is_on(scope.era) && can_fire(skill))
             }
-            Err(_) => self.everything && self.kind == Kind::All,
+            Err(_) => self.everything && self.kind.is_none(),
         });
         if self.query.trim().is_empty() {
             found.sort_by_key(|listing| listing.source == SkillSource::BuiltIn);
@@ -119,8 +101,14 @@ impl SkillPicker {
 }
 
 /// Draws a row, and returns whether it was clicked.
-fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight) -> bool {
+fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, height: &mut f32) -> bool {
+    let size = vec2(ui.available_width(), *height);
+    if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size)) {
+        ui.allocate_space(size);
+        return false;
+    }
     let row = skills::row(ui, listing, scope, chosen, 34.0);
+    *height = row.rect.height();
     let (sign, ink) =
         if chosen == Highlight::On { ("✓", palette::ACCENT) } else { (icon::ADD, palette::TEXT_FAINT) };
     ui.painter().text(

@@ -1,12 +1,15 @@
 //! A skill as a row: what it does, when, and where on the course it can fire.
 
-use egui::{Align2, Painter, Rect, Response, Shape, Stroke, Ui, pos2, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Align2, Galley, Painter, Rect, Response, Stroke, TextFormat, Ui, pos2, vec2};
 use furlong_analysis::words::{capitalised, outcome, trigger};
 use furlong_engine::skill::{PASSIVE, Skill};
 use furlong_engine::{Course, SKILL_LEVELS, Span};
 use furlong_formats::{Entry, Listing, SkillRef};
 
-use super::{Scope, SkillPicker};
+use super::{Scope, SkillPicker, skill_sign};
 use crate::viewer::widgets::dialog::Reply;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Cell, Highlight, Row};
@@ -85,42 +88,26 @@ fn unknown(ui: &mut Ui, skill: &SkillRef) -> Rect {
 
 /// Leaves `reserved` points free at the right.
 pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, reserved: f32) -> Response {
-    let response = Row::button(ui, ROW_HEIGHT, &listing.name, chosen).response;
+    // In a narrow row the strip shares the name's line, and the words get the whole width.
+    let width = ui.available_width() - reserved - 20.0;
+    let strip_width = (width * 0.26).clamp(70.0, 220.0);
+    let is_wide = width > 600.0;
+    let words = in_words(ui, listing, scope, width - if is_wide { strip_width + 14.0 } else { 0.0 });
+    let height = (words.size().y + 31.0).ceil().max(ROW_HEIGHT);
+    let response = Row::button(ui, height, &listing.name, chosen).response;
     if !ui.is_rect_visible(response.rect) {
         return response;
     }
     let painter = ui.painter();
-    let colour = of_rarity(listing.rarity);
     let rect = response.rect.with_max_x(response.rect.right() - reserved).shrink2(vec2(10.0, 5.0));
-    let gem = rect.left_top() + vec2(5.0, 9.0);
-    let corners = [(0.0, -6.0), (5.0, 0.0), (0.0, 6.0), (-5.0, 0.0)].map(|(x, y)| gem + vec2(x, y));
-    painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::NONE));
-
-    // In a narrow row the strip shares the name's line, and the words get the whole width.
-    let strip_width = (rect.width() * 0.26).clamp(70.0, 220.0);
-    let is_wide = rect.width() > 600.0;
-    let text_width = rect.width() - 16.0 - if is_wide { strip_width + 14.0 } else { 0.0 };
-    let line = |number: f32, text: String, font, colour, width| {
-        let at = rect.left_top() + vec2(16.0, 9.0 + 16.0 * number);
-        paint::fitted(painter, at, Align2::LEFT_CENTER, text, font, colour, width)
-    };
-    let name = line(0.0, listing.name.clone(), font::bold(13.0), colour, rect.width() - strip_width - 24.0);
+    skill_sign(painter, rect.left_top() + vec2(9.0, 9.0), listing, scope.era);
+    let title = Rect::from_min_size(rect.min + vec2(24.0, 0.0), vec2(width - strip_width - 30.0, 18.0));
+    let name = Cell::new(painter, title).name(&listing.name, of_rarity(listing.rarity));
     if let Some(cost) = scope.book.price(listing.id, &[], &Default::default()).filter(|_| is_wide) {
         Cell::new(painter, name).after(name.width() + 8.0).pill(&format!("{cost} pt"), TEXT_DIM);
     }
-    let skill = match listing.skill(scope.era) {
-        Ok(skill) => skill,
-        Err(reason) => {
-            line(1.0, format!("Cannot run: {reason}"), font::text(12.0), BAD, text_width);
-            return response;
-        }
-    };
-    let distance_m = Some(scope.course.distance_m);
-    if let [first, others @ ..] = &skill.alternatives[..] {
-        let more = if others.is_empty() { "" } else { " (and a second form)" };
-        line(1.0, capitalised(&outcome(first, distance_m)), font::text(12.0), TEXT, text_width);
-        line(2.0, capitalised(&trigger(first)) + more, font::text(12.0), TEXT_DIM, text_width);
-    }
+    painter.galley(rect.min + vec2(0.0, 21.0), words, TEXT);
+    let Ok(skill) = listing.skill(scope.era) else { return response };
     let reach = scope.race.map(|(race, row)| race.skill_reach(row, skill));
     if let Some(reach) = &reach {
         let top = rect.top() + if is_wide { 10.0 } else { 3.0 };
@@ -137,18 +124,31 @@ pub fn row(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, rese
             reach_strip(painter, strip, reach, scope.course);
         }
     }
-    response.on_hover_ui(|ui| in_full(ui, listing, skill, reach.as_deref(), scope.course))
+    let place = reach.map(|reach| format!(" · {}", whereabouts(skill, &reach, scope.course)));
+    response.on_hover_text(format!("{} · {}{}", listing.name, listing.id, place.unwrap_or_default()))
 }
 
-fn in_full(ui: &mut Ui, listing: &Listing, skill: &Skill, reach: Option<&[Span]>, course: &Course) {
-    ui.label(widgets::bold(format!("{} · {}", listing.name, listing.id)).color(of_rarity(listing.rarity)));
-    for form in &skill.alternatives {
-        ui.label(capitalised(&outcome(form, Some(course.distance_m))));
-        widgets::hint(ui, capitalised(&trigger(form)));
+/// What each form of it does and when, wrapped to this width.
+fn in_words(ui: &Ui, listing: &Listing, scope: Scope, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::default();
+    job.wrap.max_width = width;
+    let mut line = |text: String, ink| {
+        let start = if job.is_empty() { "" } else { "\n" };
+        job.append(&format!("{start}{text}"), 0.0, TextFormat::simple(font::text(12.0), ink));
+    };
+    match listing.skill(scope.era) {
+        Err(reason) => line(format!("Cannot run: {reason}"), BAD),
+        Ok(skill) => {
+            for (form, opening) in skill.alternatives.iter().zip(["", "or else "]) {
+                line(
+                    capitalised(&format!("{opening}{}", outcome(form, Some(scope.course.distance_m)))),
+                    TEXT,
+                );
+                line(capitalised(&trigger(form)), TEXT_DIM);
+            }
+        }
     }
-    if let Some(reach) = reach {
-        widgets::hint(ui, whereabouts(skill, reach, course));
-    }
+    ui.painter().layout_job(job)
 }
 
 fn whereabouts(skill: &Skill, reach: &[Span], course: &Course) -> String {

@@ -1,10 +1,11 @@
 use egui::{Align2, Color32, Popup, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use furlong_engine::{Aptitude, Course, RAW_STATS, Runner, Stat};
-use furlong_formats::{AptitudeFor, Entry};
+use furlong_formats::{AptitudeFor, CardAptitudes, Entry};
 use strum::VariantArray;
 
 use crate::viewer::widgets::controls::{STAT_COLOURS, amount, choice, named, stat_tile, tiles};
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, font, paint, words};
 
 pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
@@ -63,7 +64,26 @@ fn aptitude_tile(ui: &mut Ui, tile: Rect, key: AptitudeFor, mut letter: Aptitude
     changed.then_some(letter)
 }
 
-fn colour_of(letter: Aptitude) -> Color32 {
+/// Her ten letters across a cell, each under what it is for.
+pub fn sheet(cell: &Cell, aptitudes: &CardAptitudes) {
+    let width = cell.rect.width() / AptitudeFor::TEN.len() as f32;
+    for (place, &key) in AptitudeFor::TEN.iter().enumerate() {
+        let at = cell.part(width * place as f32, width).rect.center();
+        let name = if key == AptitudeFor::Medium { "Med.".to_owned() } else { words::label(key) };
+        cell.painter.text(at - vec2(0.0, 9.0), Align2::CENTER_CENTER, name, font::text(10.0), TEXT_FAINT);
+        let letter =
+            aptitudes.get(key).map_or(("–".to_owned(), TEXT_FAINT), |it| (it.to_string(), colour_of(it)));
+        cell.painter.text(
+            at + vec2(0.0, 7.0),
+            Align2::CENTER_CENTER,
+            letter.0,
+            font::display(15.0),
+            letter.1,
+        );
+    }
+}
+
+pub fn colour_of(letter: Aptitude) -> Color32 {
     match letter {
         Aptitude::S => ACCENT,
         Aptitude::A => GOOD,

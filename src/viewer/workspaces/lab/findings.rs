@@ -1,15 +1,19 @@
 //! What a trial found. Each view returns the variant and the race of any bar that was clicked.
 
 use egui::{Color32, Ui};
-use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings};
+use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings, LEADERS};
 use furlong_analysis::odds::{Rate, RunnerOdds};
 use furlong_engine::Rules;
 use furlong_formats::SkillBook;
+use strum::VariantArray;
 
+use super::inquiry::Ranked;
+use super::paired::Sample;
 use crate::viewer::widgets::bars::{self, Bar};
+use crate::viewer::widgets::editor::skill_sign;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Column::{Left, Right};
-use crate::viewer::widgets::table::{Highlight, Row, Table};
+use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
 use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
 use crate::viewer::widgets::{self, page};
 
@@ -24,30 +28,38 @@ fn by_sign(gain: f64) -> Color32 {
 }
 
 fn headline(ui: &mut Ui, finding: &Finding) {
-    let (gain, wins) = (finding.gain.moments.estimate(), finding.wins_gained.estimate());
+    let (gain, wins) = (finding.lengths(), finding.win_rate_gain());
     let tone = |low: f64, high: f64| if low * high > 0.0 { by_sign(low) } else { TEXT };
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 26.0;
-        widgets::figure(
-            ui,
-            "Lengths gained",
-            format!("{:+.2} ± {:.2}", gain.value, gain.margin()),
-            tone(gain.low, gain.high),
-        );
-        widgets::figure(
-            ui,
-            "Win rate, in points",
-            format!("{:+.1} ± {:.1}", 100.0 * wins.value, 100.0 * wins.margin()),
-            tone(wins.low, wins.high),
-        );
+        ui.spacing_mut().item_spacing.x = 20.0;
+        widgets::figure(ui, "Lengths gained", words::lengths(gain), tone(gain.low, gain.high));
+        widgets::figure(ui, "Win rate, in points", words::points(wins), tone(wins.low, wins.high));
         if ui.available_width() > 110.0 {
             widgets::figure(ui, "Faster in", percent(finding.faster.share()), TEXT);
         }
     });
+    let row = Row::card(ui, 40.0);
+    for (&sample, rect) in Sample::VARIANTS.iter().zip(page::split(row.rest, [1.0; 4], 4.0)) {
+        Cell::new(ui.painter(), rect)
+            .centred()
+            .name_over(&words::signed(sample.gain(finding), 2), &sample.to_string());
+    }
+    if finding.stopped_early {
+        widgets::hint(
+            ui,
+            format!("It stopped after {} races, clearly outside the best {LEADERS}.", finding.races()),
+        );
+    }
 }
 
-/// One variant beside the runner as she stands.
-pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -> Option<Pick> {
+/// One variant beside the runner as she stands, under these two names.
+pub fn pair(
+    ui: &mut Ui,
+    findings: &Findings,
+    finding: &Finding,
+    rules: Rules,
+    names: [&str; 2],
+) -> Option<Pick> {
     headline(ui, finding);
     ui.add_space(6.0);
     widgets::section(ui, "Lengths gained, race by race");
@@ -55,7 +67,7 @@ pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -
     let mut picked = bars::histogram(ui, height, &finding.gain, "lengths", None, by_sign)
         .map(|race| (Some(finding.index), race));
     ui.add_space(4.0);
-    let table = Table([Left("", 1.0), Left("As she stands", 1.6), Left("Changed", 1.6)]);
+    let table = Table([Left("", 1.05), Left(names[0], 1.6), Left(names[1], 1.6)]);
     table.heads(ui);
     let [spurt, spent] = [words::full_spurt(rules), words::out_of_hp(rules)];
     let rates: [Measure; 4] = [
@@ -77,15 +89,24 @@ pub fn pair(ui: &mut Ui, findings: &Findings, finding: &Finding, rules: Rules) -
     picked
 }
 
-/// Every variant, best first. `chosen` is the index of the one whose row was last clicked.
+/// Every variant, best first. Those with no price come last by points.
+pub fn in_order(findings: &Findings, ranked: Ranked) -> Vec<&Finding> {
+    let mut order = findings.ranked();
+    if ranked == Ranked::PerPoint {
+        let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
+        order.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    }
+    order
+}
+
+/// The variants as a table. `chosen` is the index of the one whose row was last clicked.
 pub fn ranking(
     ui: &mut Ui,
-    findings: &Findings,
-    per_point: bool,
+    ranked: &[&Finding],
     chosen: &mut Option<usize>,
     book: &SkillBook,
 ) -> Option<Pick> {
-    const TABLE: Table<7> = Table([
+    const TABLE: Table<8> = Table([
         Right("", 0.4),
         Left("Change", 3.0),
         Left("Lengths gained", 3.6),
@@ -93,37 +114,39 @@ pub fn ranking(
         Right("Per 100 pt", 1.15),
         Right("Fires", 0.9),
         Right("Win pt", 0.9),
+        Right("Races", 0.8),
     ]);
-    let mut ranked = findings.ranked();
-    let scale =
-        [ranked.last()?.gain.moments.mean().min(0.0), ranked[0].gain.moments.estimate().high.max(0.01)];
-    if per_point {
-        let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
-        ranked.sort_by(|a, b| value(b).total_cmp(&value(a)));
-    }
+    let reach = |[least, most]: [f64; 2], it: &&Finding| {
+        [least.min(it.lengths().value), most.max(it.lengths().value * 1.15)]
+    };
+    let scale = ranked.iter().fold([0.0, 0.01], reach);
     TABLE.heads(ui);
-    let (shown, mut picked) = (chosen.unwrap_or(ranked[0].index), None);
+    let (shown, mut picked) = (chosen.unwrap_or(ranked.first()?.index), None);
     ui.spacing_mut().item_spacing.y = 3.0;
     page::rows(ui, "ranking", 28.0, ranked.len(), |ui, rows| {
         for (finding, rank) in ranked[rows.clone()].iter().zip(rows.start + 1..) {
             let line = Row::button(ui, 28.0, &finding.label, Highlight::when(finding.index == shown));
-            let [number, name, gain, cost, value, fires, wins] = TABLE.cells(&line);
+            let [number, name, gain, cost, value, fires, wins, races] = TABLE.cells(&line);
             let colour =
                 finding.skill.and_then(|id| book.get(id)).map_or(GOOD, |listing| of_rarity(listing.rarity));
-            name.name(&finding.label, colour);
+            if let Some(listing) = finding.skill.and_then(|id| book.get(id)) {
+                skill_sign(ui.painter(), name.part(0.0, 18.0).rect.center(), listing, Default::default());
+            }
+            name.after(24.0).name(&finding.label, colour);
             let figures = [
                 (number, Some(rank.to_string())),
                 (cost, finding.cost.map(|cost| cost.to_string())),
                 (value, finding.gain_per_100_points().map(|gain| format!("{gain:+.2}"))),
                 (fires, finding.fired().map(|fired| percent(fired.share()))),
                 (wins, Some(format!("{:+.1}", 100.0 * finding.wins_gained.mean()))),
+                (races, Some(words::grouped(finding.races()))),
             ];
             figures.into_iter().for_each(|(cell, text)| _ = cell.figure(text.unwrap_or_default(), TEXT_DIM));
             let race = bars::gain(
                 ui,
                 gain.rect,
                 &format!("With {}", finding.label),
-                &finding.gain,
+                (finding.lengths(), &finding.gain),
                 scale,
                 tint(colour, 0.8),
             );
@@ -172,7 +195,7 @@ pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> O
     });
     widgets::hint(
         ui,
-        "Each bar is the whole field run again at that stamina, so contests, debuffs and recovery all count.",
+        "Each bar is the whole field run again at that stamina, so contests, debuffs and recovery all count. Those far from the answer stop after a few dozen races.",
     );
     let room = (ui.available_height() - 56.0).max(120.0);
     let first: Measure =

@@ -3,38 +3,33 @@
 mod findings;
 mod inquiry;
 mod odds;
+mod paired;
 mod trials;
 
 use bevy::prelude::*;
 use egui::Ui;
-use furlong_analysis::odds::Batch;
 use furlong_engine::{Rules, Seed};
 use furlong_formats::random_seed;
 use strum::{EnumCount, VariantArray};
 
-use self::inquiry::{Answer, Inquiry, Question, grouped};
+use self::inquiry::{Answer, Inquiry, Premises, Question};
 use self::trials::TrialPages;
+use crate::study::{Opposition, Races, USUAL_FIELD};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::BatchJob;
-use crate::viewer::stage::Drafting;
-use crate::viewer::stage::Runnable;
-use crate::viewer::stage::{Jobs, Notices, SaveAs, ShowRace, Step, Workspace};
-use crate::viewer::widgets::{self, icon, page};
+use crate::viewer::stage::{
+    CompareBuilds, Drafting, Jobs, Notices, RivalPool, Runnable, SaveAs, ShowRace, Step, Workspace,
+};
+use crate::viewer::widgets::{self, icon, page, words};
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Lab {
-        tab: Tab::Odds,
-        size: 1,
-        seed: 1.into(),
-        pages: default(),
-        inquiries: default(),
-    })
-    .add_systems(Update, take_news.in_set(Step::Load))
-    .add_ui(Slot::Workspace(Workspace::Lab), show);
+    app.init_resource::<Lab>()
+        .add_systems(Update, (take_news, open_builds).in_set(Step::Load))
+        .add_ui(Slot::Workspace(Workspace::Lab), show);
 }
 
-#[derive(Clone, Copy, PartialEq, strum::Display, VariantArray, EnumCount)]
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, VariantArray, EnumCount)]
 enum Tab {
+    #[default]
     Odds,
     #[strum(to_string = "Compare builds")]
     Builds,
@@ -45,32 +40,50 @@ enum Tab {
 }
 
 impl Tab {
-    /// The sizes of batch on offer. The middle one is the usual.
-    fn sizes(self) -> [u64; 3] {
-        match self {
-            Self::Odds | Self::Builds => [1000, 10_000, 100_000],
-            Self::Ranking | Self::Stamina => [100, 1000, 10_000],
-        }
+    fn usual_races(self) -> u64 {
+        let usual = if let Self::Odds | Self::Builds = self { Races::USUAL } else { Races::USUAL_FOR_MANY };
+        usual.batch(None).races
     }
 
     fn question(self, pages: &mut TrialPages, race: &Runnable) -> Question {
-        let (row, card) = (pages.runner, &race.setup.card);
+        let row = pages.runner;
         match self {
             Self::Odds => Question::Odds,
-            Self::Builds => Question::Builds(row, pages.other_build(&card.runners[row]).clone().into()),
-            Self::Ranking if card.rules == Rules::Classic => Question::Ranking(row, default()),
-            Self::Ranking => Question::Ranking(row, pages.shortlist.clone()),
+            Self::Builds => {
+                let other = pages.other_build(race);
+                Question::Builds(row, other.row, other.entry.clone().into())
+            }
+            Self::Ranking if race.setup.card.rules == Rules::Classic => {
+                Question::Ranking(row, default(), default())
+            }
+            Self::Ranking => Question::Ranking(row, pages.shortlist.clone(), pages.ranked),
             Self::Stamina => Question::Stamina(row),
         }
     }
 }
 
-#[derive(Resource)]
+/// How many races, beside a tab's usual number.
+#[derive(Clone, Copy, Default, PartialEq, VariantArray)]
+enum Size {
+    Tenth,
+    #[default]
+    Usual,
+    Tenfold,
+}
+
+impl Size {
+    fn races(self, tab: Tab) -> u64 {
+        tab.usual_races() / 10 * 10_u64.pow(self as u32)
+    }
+}
+
+#[derive(Resource, Default)]
 struct Lab {
     tab: Tab,
-    /// An index into [`Tab::sizes`].
-    size: usize,
-    seed: Seed,
+    size: Size,
+    /// With none, the one that the command line would take.
+    seed: Option<Seed>,
+    draws_rivals: bool,
     pages: TrialPages,
     /// Each tab keeps its own.
     inquiries: [Option<Inquiry>; Tab::COUNT],
@@ -80,19 +93,56 @@ fn take_news(mut lab: ResMut<Lab>) {
     lab.inquiries.iter_mut().flatten().for_each(Inquiry::take_news);
 }
 
+fn open_builds(
+    mut asked: MessageReader<CompareBuilds>,
+    mut lab: ResMut<Lab>,
+    mut workspace: ResMut<NextState<Workspace>>,
+) {
+    if let Some(&CompareBuilds { seed }) = asked.read().last() {
+        *lab = Lab { tab: Tab::Builds, size: lab.size, seed, ..default() };
+        workspace.set(Workspace::Lab);
+    }
+}
+
+impl Lab {
+    /// The choices in the header. Returns whom the runners are to meet.
+    fn choices(&mut self, ui: &mut Ui, race: &Runnable, pool: &RivalPool) -> Opposition {
+        widgets::segmented(ui, &mut self.tab, Tab::VARIANTS.iter().map(|&tab| (tab, tab.to_string())));
+        let sizes = Size::VARIANTS.iter().map(|&size| (size, words::grouped(size.races(self.tab))));
+        widgets::segmented(ui, &mut self.size, sizes);
+        let seed = Races::USUAL.batch(self.seed).seed;
+        if widgets::icon_button(ui, icon::DICE, &format!("New luck (the seed is {seed})")).clicked() {
+            self.seed = Some(random_seed());
+        }
+        let card = &race.setup.card;
+        let has_room = card.runners.len() < USUAL_FIELD;
+        if card.rules != Rules::Uma || !has_room && pool.rivals.is_none() {
+            return Opposition::default();
+        }
+        let why = "Draws her opponents anew for each race: from your pool of rivals, or else made up";
+        ui.checkbox(&mut self.draws_rivals, "Draw rivals").on_hover_text(why);
+        Opposition {
+            rivals: pool.rivals.clone().filter(|_| self.draws_rivals),
+            size: (self.draws_rivals && has_room).then_some(USUAL_FIELD),
+            ..default()
+        }
+    }
+}
+
 fn show(
     InMut(ui): InMut<Ui>,
     mut lab: ResMut<Lab>,
     mut drafting: Drafting,
+    pool: Res<RivalPool>,
     jobs: Res<Jobs>,
     mut save_as: ResMut<SaveAs>,
     mut notices: ResMut<Notices>,
     mut races: MessageWriter<ShowRace>,
 ) {
-    let (Lab { tab, size, seed, pages, inquiries }, locked) = (&mut *lab, drafting.locked());
+    let locked = drafting.locked();
     let [mut left, mut right] = page::header(ui, "Compare");
-    let (race, book) = match &locked.ready {
-        Ok(race) => (race, &*locked.book),
+    let race = match &locked.ready {
+        Ok(race) => race,
         Err(error) => {
             return widgets::empty(
                 ui,
@@ -101,41 +151,42 @@ fn show(
             );
         }
     };
-    widgets::segmented(&mut left, tab, Tab::VARIANTS.iter().map(|&tab| (tab, tab.to_string())));
-    widgets::segmented(&mut left, size, tab.sizes().map(grouped).into_iter().enumerate());
-    if widgets::icon_button(&mut left, icon::DICE, &format!("New luck (the seed is {seed})")).clicked() {
-        *seed = random_seed();
-    }
+    let opposition = lab.choices(&mut left, race, &pool);
+    let Lab { tab, size, seed, pages, inquiries, .. } = &mut *lab;
     pages.runner = pages.runner.min(race.setup.card.runners.len() - 1);
+    let library = drafting.library.skills.clone();
+    let premises = Premises { setup: race.setup.clone(), book: locked.book.clone(), library, opposition };
 
     // A changed question is put once the drag or the choosing of skills is over.
     let is_mid_edit = pages.is_picking() || ui.input(|input| input.pointer.any_down());
-    let (question, batch) = (tab.question(pages, race), Batch { seed: *seed, races: tab.sizes()[*size] });
+    let question = tab.question(pages, race);
+    let batch = Races::UpTo(size.races(*tab)).batch(*seed);
     let is_current = |inquiry: &Inquiry| {
-        inquiry.race.setup.locked == race.setup.locked
+        inquiry.premises == premises
             && (is_mid_edit || inquiry.question == question && inquiry.batch == batch)
     };
     let inquiry = inquiries[*tab as usize].take().filter(is_current).unwrap_or_else(|| {
         pages.finding = None;
-        Inquiry::start(race.clone(), question, batch, book, &jobs)
+        Inquiry::start(premises, question, batch, &jobs)
     });
     let again = inquiry.controls(&mut right, &mut save_as);
 
-    let found = match &inquiry.answer {
-        Answer::Trial(_, run) => Ok(run.totals.as_ref()),
-        Answer::Refused(error) => Err(error),
-        Answer::Odds(_) => Ok(None),
+    let mut followed = pages.runner;
+    let picked = match *tab {
+        Tab::Odds => match inquiry.answer(ui) {
+            Some(Answer::Odds(meeting, odds)) => {
+                followed = followed.min(odds.runners.len() - 1);
+                let picked = odds::show(ui, odds, meeting, &mut followed);
+                pages.runner = followed;
+                picked.map(|race| (None, race))
+            }
+            _ => None,
+        },
+        Tab::Builds => pages.builds(ui, &inquiry, race, &locked.book, &mut notices),
+        Tab::Ranking => pages.ranking(ui, &inquiry, race, &locked.book),
+        Tab::Stamina => pages.stamina(ui, &inquiry, race),
     };
-    let picked = match (*tab, &inquiry.answer) {
-        (Tab::Odds, Answer::Odds(BatchJob { totals: Some(odds), .. })) => {
-            odds::show(ui, odds, &race.setup, &mut pages.runner).map(|race| (None, race))
-        }
-        (Tab::Odds, _) => None,
-        (Tab::Builds, _) => pages.builds(ui, found, race, book, &mut notices),
-        (Tab::Ranking, _) => pages.ranking(ui, found, race, book),
-        (Tab::Stamina, _) => pages.stamina(ui, found, race),
-    };
-    races.write_batch(picked.map(|pick| inquiry.watch(pick, pages.runner)));
+    races.write_batch(picked.and_then(|pick| notices.report(inquiry.watch(pick, followed)?)));
     if again || !pages.is_picking() && tab.question(pages, race) != inquiry.question {
         ui.ctx().request_repaint();
     }

@@ -5,6 +5,7 @@ use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
 use furlong_analysis::words::ordinal;
 use furlong_formats::Setup;
 
+use crate::study::Meeting;
 use crate::viewer::widgets::bars::{self, Bar};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::portrait;
@@ -14,11 +15,35 @@ use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
 use crate::viewer::widgets::{self, Colours, page};
 
 /// Returns the race of any bar that was clicked. `chosen` is then its runner.
-pub fn show(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
+pub fn show(ui: &mut Ui, odds: &Odds, meeting: &Meeting, chosen: &mut usize) -> Option<u64> {
     let [mut table, mut detail] = page::panes(ui, [1.7, 1.0]);
+    let setup = &*meeting.setup;
+    let from_teams = teams(&mut table, odds, setup);
+    if !meeting.notes.is_empty() {
+        widgets::hint(&mut table, meeting.notes.join(" "));
+    }
     let from_table = field(&mut table, odds, setup, chosen);
     page::scroll(&mut detail, "detail", |ui| runner(ui, &odds.runners[*chosen], *chosen, setup))
         .or(from_table)
+        .or(from_teams)
+}
+
+fn teams(ui: &mut Ui, odds: &Odds, setup: &Setup) -> Option<u64> {
+    const TABLE: Table<3> = Table([Left("Team", 0.7), Left("The team wins", 2.6), Left("", 4.0)]);
+    let most = odds.teams.values().map(|wins| wins.estimate().high).reduce(f64::max)?;
+    TABLE.heads(ui);
+    ui.spacing_mut().item_spacing.y = 3.0;
+    let mut clicked = None;
+    for (&team, &wins) in &odds.teams {
+        let [number, rate, who] = TABLE.cells(&Row::card(ui, 26.0));
+        number.team(team);
+        clicked =
+            clicked.or(bars::rate(ui, rate.rect, &format!("Team {team} wins"), wins, most, of_team(team)));
+        let members = setup.card.runners.iter().filter(|entry| entry.team == Some(team));
+        let names = members.map(|entry| entry.name.as_str()).collect::<Vec<_>>().join(", ");
+        who.figure(if names.is_empty() { "Drawn for each race" } else { &names }, TEXT_DIM);
+    }
+    clicked
 }
 
 fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<u64> {
@@ -56,7 +81,7 @@ fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<
                 vec2(side, side),
             );
             portrait(ui.painter(), face, &setup.appearance(row), rules);
-            who.after(side + 7.0).name(&runner.name, TEXT);
+            who.after(side + 7.0).before_team(setup.card.runners[row].team).name(&runner.name, TEXT);
             place.figure(format!("{:.1}", runner.place.mean()), TEXT_DIM);
             time.figure(format!("{:.2}", runner.time.moments.mean()), TEXT_DIM);
             let rates = [

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 use furlong_engine::{MAX_RUNNERS, Seed};
 use furlong_formats::cup::{self, CupEntry};
 use furlong_formats::import::{self, Imported};
+use furlong_formats::stable::Rivals;
 use furlong_formats::verify::Verifiable;
 use furlong_formats::{
     Capture, Card, Error, GameData, Hosted, Opened, Origin, Race, Roster, Setup, SkillBook, random_seed,
@@ -24,8 +25,8 @@ use self::luck::Luck;
 use self::questions::{Asking, Question};
 
 use crate::viewer::stage::{
-    AwaitsEntries, Draft, Egui, Job, Jobs, Library, Notices, Open, OpenCourse, OpenEntries, OpenFolder,
-    OpenToVerify, PlayHead, ShowRace, Stage, Step, Viewport,
+    AwaitsEntries, ChangeRivals, CompareBuilds, Draft, Egui, Job, Jobs, Library, Notices, Open, OpenCourse,
+    OpenEntries, OpenFolder, OpenToVerify, PlayHead, ShowRace, Stage, Step, Viewport, Workspace,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -40,6 +41,8 @@ enum Found {
     Replay(Box<Race>),
     Captures(Vec<Arc<Capture>>),
     Folder(PathBuf),
+    /// A club's file of rivals.
+    Rivals(PathBuf),
     /// Runners who may be meant for the stable or for a race.
     Field(Roster),
     /// A course file, for the designer.
@@ -103,6 +106,8 @@ impl Reader<'_> {
 
     fn read_paths(&mut self, paths: Vec<PathBuf>) {
         let (folders, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        let (pools, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| Rivals::is_file_of(path));
+        pools.into_iter().for_each(|file| (self.send)(Ok(Found::Rivals(file))));
         let mut files: Vec<_> = files.into_iter().map(|file| (furlong_formats::open(&file), file)).collect();
         files.sort_by_key(|(opened, _)| !matches!(opened, Ok(Opened::GameData(_) | Opened::Skills(_))));
         let mut captures = Vec::new();
@@ -174,6 +179,8 @@ fn take_in(
     mut folders: MessageWriter<OpenFolder>,
     mut designer: MessageWriter<OpenCourse>,
     (mut entries, mut to_verify): (MessageWriter<OpenEntries>, MessageWriter<OpenToVerify>),
+    mut rivals: MessageWriter<ChangeRivals>,
+    workspace: Res<State<Workspace>>,
     stage: Res<Stage>,
     head: Res<PlayHead>,
     viewport: Res<Viewport>,
@@ -185,10 +192,16 @@ fn take_in(
         all_found.extend(std::iter::from_fn(|| job.poll()));
         is_running
     });
+    let is_planning = **workspace == Workspace::Plan;
     for found in all_found {
         egui.request_repaint();
         match found {
             Err(error) => opener.notices.error(error),
+            Ok(Found::Rivals(file)) => _ = rivals.write(ChangeRivals::Read(vec![file])),
+            // What is dropped on a plan is meant for it.
+            Ok(Found::Folder(folder)) if is_planning => _ = rivals.write(ChangeRivals::Read(vec![folder])),
+            Ok(Found::Captures(captures)) if is_planning => _ = rivals.write(ChangeRivals::Add(captures)),
+            Ok(Found::Field(roster)) if is_planning => opener.keep(roster),
             Ok(Found::Visited(file)) => recent.add(file),
             Ok(Found::Card(card, seed)) => opener.card(*card, Purpose::Watch(seed)),
             Ok(Found::Replay(race)) => {
@@ -254,6 +267,7 @@ struct Opener<'w> {
     reading: ResMut<'w, Reading>,
     luck: ResMut<'w, Luck>,
     races: MessageWriter<'w, ShowRace>,
+    builds: MessageWriter<'w, CompareBuilds>,
     jobs: Res<'w, Jobs>,
 }
 
@@ -290,6 +304,10 @@ impl Opener<'_> {
     fn go_on(&mut self, setup: Setup, purpose: Purpose) {
         self.draft.0 = setup.card.clone();
         match purpose {
+            Purpose::Watch(seed) if setup.card.source.is_pair => {
+                self.asking.0 = None;
+                self.builds.write(CompareBuilds { seed });
+            }
             Purpose::Watch(seed) => self.show(ShowRace::run(setup, seed.unwrap_or_else(random_seed))),
             Purpose::Luck { capture, skills_left_out } => {
                 self.luck.0 =

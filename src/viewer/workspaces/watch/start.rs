@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::viewer::export::AskExport;
 use crate::viewer::shell::{AddUi, Menu, Slot, fill};
-use crate::viewer::stage::{Browse, OpenPanel, Opening, Remember, Stage, Step, Workspace};
+use crate::viewer::stage::{Browse, CompareBuilds, OpenPanel, Opening, Remember, Stage, Step, Workspace};
 use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, icon, list, page};
@@ -42,13 +42,14 @@ pub(super) struct StartPage {
 enum Job {
     ExplainLoss,
     Go(Workspace),
+    CompareBuilds,
     MakeClip,
 }
 
 const JOBS: [(Job, &str, Color32, &str, &str); 6] = [
     (Job::ExplainLoss, icon::SEARCH, BAD, "See why I lost", "The causes of the gap, and what would have won"),
-    (Job::Go(Workspace::Setup), icon::FLAG, ACCENT, "Plan a cup", "Your best three, and the skills to buy"),
-    (Job::Go(Workspace::Lab), icon::CHART, GOOD, "Compare two builds", "Thousands of races on the same luck"),
+    (Job::Go(Workspace::Plan), icon::FLAG, ACCENT, "Plan a cup", "Your best three, and the skills to buy"),
+    (Job::CompareBuilds, icon::CHART, GOOD, "Compare two builds", "Thousands of races on the same luck"),
     (
         Job::Go(Workspace::Host),
         icon::LOCK,
@@ -99,6 +100,7 @@ fn begin(job: Job, world: &mut World) {
     match job {
         Job::ExplainLoss => world.resource_mut::<StartPage>().is_asking_for_a_race = true,
         Job::Go(workspace) => world.resource_mut::<NextState<Workspace>>().set(workspace),
+        Job::CompareBuilds => _ = world.write_message(CompareBuilds::default()),
         Job::MakeClip => _ = world.write_message(AskExport::Dialog),
     }
 }

@@ -87,7 +87,7 @@ pub fn result(ui: &mut Ui, shown: &mut Shown) {
             for column in &columns {
                 row.right(column.width).figure(or_dash((column.text)(shown, finisher)), column.ink);
             }
-            row.rest().write(name, face, TEXT);
+            row.rest().before_team(timeline.starters[finisher.runner].team).write(name, face, TEXT);
             clicked = clicked.or(row.clicked().then_some(finisher.runner));
         }
     });
