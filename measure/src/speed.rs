@@ -116,7 +116,7 @@ fn variations(race: &LockedRace) -> Result<Vec<(&'static str, LockedRace)>> {
             .map(|((runner, tactic), rating)| Horse::new(&runner.name, rating, tactic));
         all.push((
             "  as horses",
-            with_field(Field::Classic(ClassicField { handicap: false, horses: horses.collect() })),
+            with_field(Field::Classic(ClassicField { horses: horses.collect(), ..ClassicField::default() })),
         ));
     }
     Ok(all)

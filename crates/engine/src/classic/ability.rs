@@ -19,6 +19,7 @@ pub fn check_horse(horse: &Horse) -> Result<(), RaceError> {
         ("speed", horse.speed),
         ("stamina", horse.stamina),
         ("burst", horse.burst),
+        ("potential", horse.potential.unwrap_or(horse.rating)),
     ];
     let shares = [("temperament", horse.temperament), ("condition", horse.condition)];
     let limits =
@@ -32,7 +33,7 @@ pub fn check_horse(horse: &Horse) -> Result<(), RaceError> {
     Ok(())
 }
 
-/// The points that an improver has gained so far. Its name alone decides whether and when.
+/// The points that an improver has gained so far, up to its potential. Its name alone decides whether and when.
 pub fn improvement(horse: &Horse) -> StatPoints {
     let name = horse.name.trim().to_lowercase();
     let mut dice = Dice::new(&Seed(Digest::of(&("furlong improver", name)).0), 0, Purpose::Start);
@@ -45,8 +46,9 @@ pub fn improvement(horse: &Horse) -> StatPoints {
         return StatPoints::ZERO;
     }
     let (after_runs, step) = (2 + dice.pick(1, 11) as u32, StatPoints::from_num(4 + dice.pick(2, 5)));
-    step * i64::from(horse.career_runs.saturating_sub(after_runs).min(IMPROVING_RUNS))
-        / i64::from(IMPROVING_RUNS)
+    let runs = horse.career_runs.saturating_sub(after_runs).min(IMPROVING_RUNS);
+    let headroom = horse.potential.map_or(step, |potential| potential.saturating_sub(horse.rating).into());
+    (step * i64::from(runs) / i64::from(IMPROVING_RUNS)).min(headroom)
 }
 
 pub struct Ability {

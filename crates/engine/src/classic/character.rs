@@ -1,9 +1,10 @@
-//! How a course's shape tilts a race. The ground lost on a bend is plain geometry, and is traffic's.
+//! How a course's shape tilts a race.
 
 use super::ability::AVERAGE;
-use crate::Course;
+use crate::maths::{product, quotient};
 use crate::terrain::Stretch;
-use crate::units::{COURSE_WIDTH, Fixed, Metres, StatPoints, from_ten_thousandths};
+use crate::units::{COURSE_WIDTH, Centimetres, Fixed, Metres, StatPoints, Widths, from_ten_thousandths};
+use crate::{Course, Rules, Span, Straight, StraightKind};
 
 /// A home straight of this length neither saves energy nor costs it.
 const PLAIN_STRAIGHT: Metres = fx!(500);
@@ -14,6 +15,8 @@ const CLIMBING_COST: Fixed = fx!(0.25);
 /// Bends of this radius or less count as the tightest.
 const TIGHTEST_RADIUS: Metres = fx!(100);
 const MOST_TRIES_LOST: Fixed = fx!(0.4);
+/// For each lane out from the rail, over a half-turn of the tightest bend.
+const WIDEST_COST: Metres = fx!(5);
 
 pub struct Character {
     pub home_straight: Metres,
@@ -49,8 +52,34 @@ impl Character {
     }
 }
 
+/// The course as a race with no character has it: flat, unbending, and with the plain home straight.
+pub fn without_character(course: &Course) -> Course {
+    let line = course.distance_m as Centimetres * 100;
+    let span = Span { start: line - PLAIN_STRAIGHT.to_num::<Centimetres>() * 100, end: line };
+    Course {
+        straights: vec![Straight { span, kind: StraightKind::Stand }],
+        distance_m: course.distance_m,
+        ..Course::default()
+    }
+}
+
+/// From 0 on a straight to 1 on the tightest bend.
+fn tightness(stretch: &Stretch) -> Fixed {
+    product(stretch.widening.abs(), const { TIGHTEST_RADIUS.strict_div(COURSE_WIDTH) }).min(Fixed::ONE)
+}
+
 /// The share of its tries to switch out that a horse keeps on this stretch.
 pub fn tries_kept(stretch: &Stretch) -> Fixed {
-    let tightness = stretch.widening.abs() * const { TIGHTEST_RADIUS.strict_div(COURSE_WIDTH) };
-    Fixed::ONE - MOST_TRIES_LOST * tightness.min(Fixed::ONE)
+    Fixed::ONE - MOST_TRIES_LOST * tightness(stretch)
+}
+
+/// Course distance is measured along the rail, so running wide round a bend gains less than it covers.
+/// Geometry would charge the same for any half-turn; these rules charge less for a gentler one.
+pub fn ground_lost(run: Metres, lane: Widths, stretch: &Stretch) -> Metres {
+    if stretch.widening <= 0 || lane.is_zero() {
+        return Metres::ZERO;
+    }
+    let charged = const { WIDEST_COST.strict_div(Fixed::PI.strict_mul(Rules::Classic.lane_width())) };
+    let extra = product(product(stretch.widening, lane), product(tightness(stretch), charged));
+    quotient(product(run, extra), Fixed::ONE + extra)
 }

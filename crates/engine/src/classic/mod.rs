@@ -60,14 +60,16 @@ impl Plan {
         let last_gate = field.horses.iter().filter_map(|horse| horse.gate).max().unwrap_or(0);
         let widest_lane =
             course.widest_lane().max(Thoroughbred::LANE * (field.horses.len() as i64).max(last_gate.into()));
+        let plain = field.plain_course.then(|| character::without_character(course));
+        let shape = plain.as_ref().unwrap_or(course);
         Ok(Self {
             course: course.clone(),
             conditions,
             field: field.clone(),
             widest_lane,
-            stretches: stretches(course, widest_lane),
+            stretches: stretches(shape, widest_lane),
             base_speed: pace::base_speed(course.distance()),
-            character: Character::of(course),
+            character: Character::of(shape),
             closeness: Closeness::STANDARD,
             abilities: field
                 .horses

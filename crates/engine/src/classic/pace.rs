@@ -1,15 +1,16 @@
 //! A horse's own pace, its break from the stalls, and one tick of galloping.
 
 use super::ability::AVERAGE;
+use super::character::ground_lost;
 use super::{Plan, Race, TICK, Thoroughbred, energy};
 use crate::luck::{Dice, Purpose};
-use crate::maths::{pow, product, quotient};
+use crate::maths::{pow, product};
 use crate::race::Stall;
 use crate::target_speed::TargetSum;
 use crate::terrain::Stretch;
 use crate::traffic::FURTHEST;
 use crate::traffic::columns::{along, pace, speed_of};
-use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, Widths};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
 use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
 
 /// The share of the base speed that one point of speed is worth.
@@ -205,13 +206,4 @@ impl Race {
             }
         }
     }
-}
-
-/// Course distance is measured along the rail, so running wide round a bend gains less than it covers.
-fn ground_lost(run: Metres, lane: Widths, stretch: &Stretch) -> Metres {
-    if stretch.widening <= 0 || lane.is_zero() {
-        return Metres::ZERO;
-    }
-    let extra = product(stretch.widening, lane);
-    quotient(product(run, extra), Fixed::ONE + extra)
 }

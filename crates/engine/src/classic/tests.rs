@@ -9,7 +9,8 @@ fn median_margin(closeness: Closeness) -> Seconds {
     let horses = (0..8).map(|row| Horse::new("", 85 - row, tactics[usize::from(row) % 3])).collect();
     let course = Course { distance_m: 1600, lane_max: 15_000, ..Course::default() };
     let mut plan =
-        Plan::new(&course, Conditions::default(), &ClassicField { handicap: false, horses }).unwrap();
+        Plan::new(&course, Conditions::default(), &ClassicField { horses, ..ClassicField::default() })
+            .unwrap();
     plan.closeness = closeness;
     let stalls: Vec<_> = (0..8).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
     let margin = |seed: u64| {

@@ -48,6 +48,9 @@ pub struct Horse {
     pub maturity: Maturity,
     /// Races run before this one.
     pub career_runs: u32,
+    /// The rating beyond which it never improves; `None` sets no limit.
+    #[serde(default)]
+    pub potential: Option<u8>,
 }
 
 impl Horse {
@@ -72,6 +75,7 @@ impl Horse {
             physio: false,
             maturity: Maturity::Normal,
             career_runs: 0,
+            potential: None,
         }
     }
 }

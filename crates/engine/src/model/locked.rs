@@ -76,6 +76,9 @@ pub struct UmaField {
 pub struct ClassicField {
     /// Weights follow the ratings.
     pub handicap: bool,
+    /// The course has no character: its bends, its home straight and its slopes favour nobody.
+    #[serde(default)]
+    pub plain_course: bool,
     pub horses: Vec<Horse>,
 }
 

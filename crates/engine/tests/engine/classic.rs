@@ -15,7 +15,11 @@ const DOWNHILL: &str = "fallowdown-1600";
 
 fn race_on(course: Course, horses: Vec<Horse>) -> LockedRace {
     let conditions = Conditions { ground: Ground::Good, ..Conditions::default() };
-    LockedRace { course, conditions, field: Field::Classic(ClassicField { handicap: false, horses }) }
+    LockedRace {
+        course,
+        conditions,
+        field: Field::Classic(ClassicField { horses, ..ClassicField::default() }),
+    }
 }
 
 fn race(course: &str, horses: Vec<Horse>) -> LockedRace {
@@ -170,22 +174,52 @@ fn a_mirrored_course_gives_the_same_result() {
 }
 
 #[test]
-fn a_lane_wide_round_a_half_turn_costs_five_metres_and_the_track_widens_to_fit() {
-    let timeline = record(&race_on(oval(), rated(&[80; 18])));
-    assert_near(timeline.widest_lane * COURSE_WIDTH, "28.8", "0.001");
-    let in_bend = || {
-        (0..18)
-            .flat_map(|runner| steps(&timeline, runner))
-            .filter(|(before, now)| before.distance > 901 && now.distance < 1500)
+fn a_lane_wide_round_a_half_turn_costs_five_metres_on_the_tightest_bend_and_less_on_others() {
+    // Half-turns of 80, 100, 200 and 400 m radius.
+    for (length, cost) in [(251, "5"), (314, "5"), (628, "2.5"), (1257, "1.25")] {
+        let bends = vec![Bend { span: span(100, 100 + length), angle_millidegrees: 180_000 }];
+        let timeline = record(&race_on(Course { bends, ..straight(2000) }, rated(&[80; 18])));
+        assert_near(timeline.widest_lane * COURSE_WIDTH, "28.8", "0.001");
+        let steps = (0..18).flat_map(|runner| steps(&timeline, runner));
+        let (mut lost, mut lane_turns) = (Fixed::ZERO, Fixed::ZERO);
+        for (before, now) in
+            steps.filter(|(before, now)| before.distance > 102 && now.distance < 100 + length)
+        {
+            let lanes = Fixed::from(now.lane) * COURSE_WIDTH / fx("1.6");
+            lost += Fixed::from(now.ground_lost - before.ground_lost);
+            lane_turns += lanes * Fixed::from(now.distance - before.distance) / i64::from(length);
+        }
+        assert_near(lost / lane_turns, cost, "0.02");
+    }
+}
+
+#[test]
+fn with_no_course_character_every_course_of_one_trip_gives_the_same_race() {
+    let times = |course, plain_course| {
+        let mut race = race(course, Vec::new());
+        race.course.lane_max = 15_000;
+        race.field = Field::Classic(ClassicField { plain_course, horses: rated(&[80; 8]), handicap: false });
+        record(&race).outcome.unwrap().runners
     };
-    let lost: Fixed = in_bend().map(|(before, now)| Fixed::from(now.ground_lost - before.ground_lost)).sum();
-    let lane_turns: Fixed = in_bend()
-        .map(|(before, now)| {
-            Fixed::from(now.lane) * COURSE_WIDTH / fx("1.6") * Fixed::from(now.distance - before.distance)
-                / 600
-        })
-        .sum();
-    assert_near(lost / lane_turns, "5", "0.15");
+    for course in [LONG_STRAIGHT, UPHILL, DOWNHILL] {
+        assert!(
+            times(course, true) == times(FAIR, true) && times(course, false) != times(FAIR, false),
+            "{course}"
+        );
+    }
+}
+
+#[test]
+fn the_winner_of_a_photo_finish_wins_by_a_nose() {
+    let outcome = |second_s: &str| {
+        let runner =
+            |place, time| RunnerOutcome { place, time, finish_speed: fx("15"), ..Default::default() };
+        Outcome { hash: None, runners: vec![runner(2, fx(second_s)), runner(1, fx("90"))] }
+    };
+    assert_eq!(
+        ["90.0099", "90.0101"].map(|second_s| outcome(second_s).photo_finish_winner()),
+        [Some(1), None]
+    );
 }
 
 /// What a metre costs a lone horse late in its finishing run, over what its effort alone would.
@@ -272,8 +306,9 @@ fn a_horse_that_goes_too_fast_too_early_runs_out_of_energy() {
 
 #[test]
 fn improvers_are_fixed_by_name_and_step_up_4_to_8_points_over_three_runs() {
-    let gained = |name: usize, maturity, career_runs| {
-        let horse = Horse { maturity, career_runs, ..Horse::new(format!("Horse {name}"), 80, Stalker) };
+    let gained_within = |name: usize, maturity, career_runs, potential| {
+        let horse =
+            Horse { maturity, career_runs, potential, ..Horse::new(format!("Horse {name}"), 80, Stalker) };
         let starter = Prepared::new(&race_on(straight(400), vec![horse]))
             .unwrap()
             .start(&0.into())
@@ -284,6 +319,7 @@ fn improvers_are_fixed_by_name_and_step_up_4_to_8_points_over_three_runs() {
         assert_eq!(starter.improving, gained > 0);
         gained
     };
+    let gained = |name, maturity, career_runs| gained_within(name, maturity, career_runs, None);
     for (maturity, expected) in [(Maturity::Early, 150), (Maturity::Normal, 200), (Maturity::Late, 300)] {
         let steps: Vec<_> =
             (0..1000).map(|name| gained(name, maturity, 50)).filter(|&step| step > 0).collect();
@@ -296,4 +332,7 @@ fn improvers_are_fixed_by_name_and_step_up_4_to_8_points_over_three_runs() {
     let mut career: Vec<_> = (0..20).map(|runs| gained(improver, Maturity::Late, runs)).collect();
     career.dedup();
     assert!(career.len() == 4 && career[0] == 0 && career.is_sorted());
+    let capped =
+        [70, 80, 83, 150].map(|potential| gained_within(improver, Maturity::Late, 50, Some(potential)));
+    assert_eq!(capped, [fx("0"), fx("0"), fx("3"), career[3]]);
 }

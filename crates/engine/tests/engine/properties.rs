@@ -97,6 +97,7 @@ impl Generator {
             going: Some(self.pick(Ground::VARIANTS)),
             ride: self.pick(Ride::VARIANTS),
             career_runs: self.below(20),
+            potential: self.pick(&[None, Some(1), Some(90)]),
             ..Horse::new(self.below(100).to_string(), rating, self.pick(Tactic::VARIANTS))
         }
     }
@@ -130,6 +131,7 @@ impl Generator {
             }
             Rules::Classic => Field::Classic(ClassicField {
                 handicap: self.below(2) == 0,
+                plain_course: self.below(4) == 0,
                 horses: (0..size).map(|_| self.horse()).collect(),
             }),
         };

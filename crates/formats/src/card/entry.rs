@@ -90,6 +90,9 @@ pub struct Entry {
     pub maturity: Maturity,
     #[serde(skip_serializing_if = "is_default")]
     pub career_runs: u32,
+    /// The rating beyond which it never improves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub potential: Option<u8>,
 }
 
 impl Entry {

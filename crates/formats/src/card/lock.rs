@@ -32,7 +32,7 @@ pub struct Setup {
 }
 
 /// The keys that only a horse has.
-pub(crate) const CLASSIC_KEYS: [&str; 16] = [
+pub(crate) const CLASSIC_KEYS: [&str; 17] = [
     "rating",
     "tactic",
     "speed",
@@ -49,6 +49,7 @@ pub(crate) const CLASSIC_KEYS: [&str; 16] = [
     "physio",
     "maturity",
     "career_runs",
+    "potential",
 ];
 
 impl Card {
@@ -69,7 +70,11 @@ impl Card {
             Rules::Uma => Field::Uma(card.uma_field(&track, book)?),
             Rules::Classic => {
                 let horses = card.runners.iter().map(|entry| card.horse(entry)).collect::<Result<_>>()?;
-                Field::Classic(ClassicField { handicap: card.handicap, horses })
+                Field::Classic(ClassicField {
+                    handicap: card.handicap,
+                    plain_course: card.plain_course,
+                    horses,
+                })
             }
         };
         let locked = LockedRace { course: track.course.clone(), conditions: card.conditions(), field };
@@ -125,8 +130,12 @@ impl Card {
     /// The gates, and that nobody carries keys which these rules would pass over.
     fn check_field(&self) -> Result<()> {
         let classic = self.rules == Rules::Classic;
-        if if classic { self.career } else { self.handicap } {
-            let key = if classic { "career" } else { "handicap" };
+        let foreign = [
+            ("career", self.career && classic),
+            ("handicap", self.handicap && !classic),
+            ("plain_course", self.plain_course && !classic),
+        ];
+        if let Some((key, _)) = foreign.into_iter().find(|(_, is_set)| *is_set) {
             return Err(self.refuse(format!("the {} rules have no `{key}`: take it out", self.rules)));
         }
         for (row, entry) in self.runners.iter().enumerate() {
@@ -188,6 +197,10 @@ impl Card {
             physio: entry.physio,
             maturity: entry.maturity,
             career_runs: entry.career_runs,
+            potential: entry
+                .potential
+                .map(|most| self.check_range(entry, "potential", most, RATINGS))
+                .transpose()?,
             ..usual
         })
     }

@@ -55,6 +55,9 @@ pub struct Card {
     /// Under the classic rules, weights follow the ratings.
     #[serde(default, skip_serializing_if = "is_default")]
     pub handicap: bool,
+    /// Under the classic rules, the course has no character: it favours nobody.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plain_course: bool,
     /// Prize money, in whole units of any currency.
     #[serde(default, skip_serializing_if = "is_default")]
     pub purse: Option<u64>,
@@ -90,6 +93,7 @@ impl Card {
             grade,
             career: false,
             handicap: false,
+            plain_course: false,
             purse: None,
             runners,
             carries: Carried::default(),

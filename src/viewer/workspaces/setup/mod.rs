@@ -102,8 +102,14 @@ fn show(
             state.courses = Some(CoursePicker::new(home.catalogue(card.era), locked.track.as_deref()));
         }
         Some(Request::Rules(rules)) => {
-            let mut other =
-                Card { rules, career: false, handicap: false, runners: Vec::new(), ..card.clone() };
+            let mut other = Card {
+                rules,
+                career: false,
+                handicap: false,
+                plain_course: false,
+                runners: Vec::new(),
+                ..card.clone()
+            };
             if fill(&mut other, card.runners.len(), &locked, &mut notices) {
                 notices.info(format!(
                     "The {rules} rules have their own kind of runner. Undo brings the other field back."
