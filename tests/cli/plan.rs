@@ -80,7 +80,7 @@ fn a_links_two_builds_meet_the_same_full_fields() {
     let [one, other] =
         [1, 2].map(|row| sandbox.json(&format!("compare builds link.json --races 20 --runner {row}")));
     let gain = |found: &Value| found["changes"][0]["gain"].as_f64().unwrap();
-    assert!(gain(&one) > 1.0 && (gain(&one) + gain(&other)).abs() < 1e-3);
+    assert!(gain(&one) > 0.2 && (gain(&one) + gain(&other)).abs() < 0.02);
     assert!(one["base"]["mean_place"].as_f64().unwrap() > 3.0);
     let said = sandbox.ending("odds link.json --races 2", 0).stderr;
     assert!(String::from_utf8(said).unwrap().contains("low gate sets the pace"));

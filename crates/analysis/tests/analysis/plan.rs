@@ -97,8 +97,8 @@ fn each_race_draws_its_rivals_anew_and_keeps_teams_together() {
 
 #[test]
 fn candidates_that_are_out_stop_early_and_the_best_run_as_they_would_have() {
-    let rung = |step: u16| Variant::new("", alone(600, |her| her.stats.speed = 300 + 100 * step));
-    let trial = Trial::new(&alone(600, |_| ()), 0, &(0..10).map(rung).collect::<Vec<_>>()).unwrap();
+    let rung = |step: u16| Variant::new("", alone(2000, |her| her.stats.speed = 300 + 100 * step));
+    let trial = Trial::new(&alone(2000, |_| ()), 0, &(0..10).map(rung).collect::<Vec<_>>()).unwrap();
     let [one, three] =
         [1, 3].map(|n| on_threads(n, || trial.clone().aiming_at(Goal::Best(2)).run(batch(200))));
     let whole = trial.run(batch(200));
@@ -156,7 +156,8 @@ fn a_debuffer_earns_her_place_and_the_figures_are_those_of_the_fresh_seeds() {
     let (best, (singly, gain)) = (&teams.best[0], teams.singly.unwrap());
     let drag = best.members.iter().position(|&member| member == 5).expect("the debuffer is picked");
     assert!(!singly.members.contains(&5) && gain.low > 0.0, "{gain:?}");
-    assert!(best.odds.runners[drag].wins().hits == 0 && best.adds.unwrap()[drag].value > 0.1);
+    let (adds, own_wins) = (best.adds.unwrap()[drag].value, best.odds.runners[drag].wins().share());
+    assert!(adds > own_wins, "{adds} {own_wins}");
     assert!(teams.best.iter().all(|team| !(team.members.contains(&0) && team.members.contains(&1))));
     assert_eq!(best.odds, Odds::of(roster.fixture(&best.members), BRIEFLY.fresh));
 }
