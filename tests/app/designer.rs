@@ -307,3 +307,42 @@ fn closing_or_starting_again_asks_first() {
     app.click("Save it");
     assert!(app.home().join("courses/new-oval.ron").exists() && venue(&app) == Template::Straight.venue());
 }
+
+#[test]
+fn a_second_loop_a_turf_start_a_narrowing_and_scenery_all_reach_the_share_code() {
+    let mut app = designing("Oval");
+    for step in ["Shape", "Add a second loop", "Inside, on the other surface", "Course"] {
+        app.click(step);
+    }
+    type_in(&mut app, "Turf at the start", "120");
+    app.click("Marks");
+    app.click("Narrow the track");
+    type_in(&mut app, "Width kept", "80");
+    for step in ["Scene", "Big wheel", "Pagoda"] {
+        app.click(step);
+    }
+    let course = course(&app);
+    assert_eq!((course.surface, course.dirt_from), (Surface::Dirt, Some(12_000)));
+    assert_eq!(course.narrowing.as_ref().map(|narrowing| narrowing.share), Some(8_000));
+
+    #[derive(Default)]
+    struct Clipboard(String);
+    impl egui::Plugin for Clipboard {
+        fn debug_name(&self) -> &'static str {
+            "clipboard"
+        }
+
+        fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
+            if let Some(egui::OutputCommand::CopyText(text)) = output.platform_output.commands.first() {
+                self.0.clone_from(text);
+            }
+        }
+    }
+    let egui = app.get::<furlong::viewer::stage::Egui>().clone();
+    egui.add_plugin(Clipboard::default());
+    app.click("Share");
+    let code = egui.plugin::<Clipboard>().lock().0.clone();
+    let shared = furlong_formats::share::decode(&code).unwrap().card.track(None).unwrap();
+    assert_eq!((&shared.course, shared.venue().ways.len()), (&course, 2));
+    assert_eq!(shared.venue().scenery().landmark.to_string(), "pagoda");
+}

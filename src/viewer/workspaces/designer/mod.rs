@@ -58,12 +58,14 @@ struct Panes {
 
 impl Default for Panes {
     fn default() -> Self {
-        Self::within(Rect::ZERO, false)
+        let [header, inspector, plan, readout, profile, picture, racing] = [Rect::ZERO; 7];
+        Self { picture_is_large: false, header, inspector, plan, readout, profile, picture, racing }
     }
 }
 
 impl Panes {
-    fn within(page: Rect, picture_is_large: bool) -> Self {
+    fn within(&self, page: Rect) -> Self {
+        let picture_is_large = self.picture_is_large;
         let (header, body) = page.split_top_bottom_at_y(page.top() + HEADER_HEIGHT);
         let body = Rect::from_min_max(body.min + egui::vec2(GAP, 0.0), body.max - egui::vec2(GAP, GAP));
         let sides = [(body.width() * 0.22).clamp(270.0, 320.0), (body.width() * 0.25).clamp(270.0, 440.0)];
@@ -83,7 +85,7 @@ impl Panes {
 
 fn lay_out(InMut(ui): InMut<Ui>, mut panes: ResMut<Panes>) {
     let page = ui.available_rect_before_wrap();
-    *panes = Panes::within(page, panes.picture_is_large);
+    *panes = panes.within(page);
     // The 3D picture is drawn under the panels, so the backdrop leaves a hole for it.
     let hole = panes.picture;
     let beside = Rect::from_x_y_ranges(page.x_range(), hole.y_range());

@@ -116,10 +116,6 @@ impl ProfileView {
         let span = self.held.unwrap_or(Rangef::new(low - margin, high + margin));
         let screen =
             RectTransform::from_to(Rect::from_x_y_ranges(beginning..=end, span.max..=span.min), rect);
-        let pointed = |at| {
-            let point = screen.inverse() * at;
-            ((point.x / 5.0).round() as i32 * 5, Decimal::nearest((f64::from(point.y) * 20.0).round() / 20.0))
-        };
 
         let painter = ui.painter();
         for bend in &ground.bends {
@@ -127,41 +123,26 @@ impl ProfileView {
             painter.rect_filled(Rect::from_x_y_ranges(from..=to, rect.y_range()), 0.0, tint(CORNER, 0.09));
         }
         paint_axes(painter, &screen);
-        let mut mesh = Mesh::default();
-        for pair in line.windows(2) {
-            let [from, to] = [pair[0], pair[1]].map(|point| rect.clamp(screen * pos2(point.0, point.1)));
-            let (first, fill) = (mesh.vertices.len() as u32, slope_colour(pair[0].2).unwrap_or(TEXT_FAINT));
-            for corner in [from, to, pos2(from.x, rect.bottom()), pos2(to.x, rect.bottom())] {
-                mesh.colored_vertex(corner, fill.gamma_multiply(0.3));
-            }
-            mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
-        }
-        painter.add(mesh);
-        painter.line(
-            line.iter().map(|point| rect.clamp(screen * pos2(point.0, point.1))).collect(),
-            Stroke::new(2.0, TEXT),
-        );
-        let mut free_from_x = f32::MIN;
-        for slope in line.chunk_by(|a, b| (a.2 - b.2).abs() < 0.02).filter(|slope| slope.len() >= 2) {
-            let (to_go, _, percent) = slope[slope.len() / 2];
-            let at = pos2((screen * pos2(to_go, 0.0)).x, rect.bottom() - 2.0);
-            if let Some(colour) = slope_colour(percent).filter(|_| at.x > free_from_x) {
-                painter.text(at, Align2::CENTER_BOTTOM, format!("{percent:+.1}%"), font::bold(10.0), colour);
-                free_from_x = at.x + 36.0;
-            }
-        }
+        paint_ground(painter, &screen, &line);
 
         let response =
             ui.interact(rect, Id::new("profile"), Sense::click()).on_hover_cursor(CursorIcon::Crosshair);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Profile"));
         if let Some((to_go, height)) =
-            response.interact_pointer_pos().filter(|_| response.clicked()).map(pointed)
+            response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| pointed(&screen, at))
         {
             let to_go = to_go.min(beginning as i32 - 1).max(end as i32 + 1);
             session.edit(Edit::SetHeight { way, replacing: None, to_go, height });
             self.chosen = Some((way, to_go));
         }
         self.held = self.held.filter(|_| ui.input(|input| input.pointer.any_down()));
+        self.handles(ui, session, &screen, span);
+    }
+
+    /// One for each of the chosen way's heights. `span` is the heights that the chart covers.
+    fn handles(&mut self, ui: &Ui, session: &mut Session, &screen: &RectTransform, span: Rangef) {
+        let (way, ground) = (session.way().0, session.way().1.clone());
+        let (painter, rect) = (ui.painter(), *screen.to());
         let mut last_x = f32::MIN;
         for (index, &(to_go, height)) in ground.heights.iter().enumerate() {
             let at = rect.clamp(screen * pos2(to_go as f32, height.get() as f32));
@@ -191,7 +172,7 @@ impl ProfileView {
                 session.edit(Edit::RemoveHeight { way, index });
             } else if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
                 self.held = Some(span);
-                let (to_go, height) = pointed(pointer);
+                let (to_go, height) = pointed(&screen, pointer);
                 self.move_height(session, "dragged height", index, to_go, height);
             }
             handle.on_hover_cursor(CursorIcon::Grab);
@@ -276,4 +257,38 @@ fn race_strip(painter: &Painter, rect: Rect, track: &Track) {
         sections.y_range().expand(3.0),
         Stroke::new(2.0, ACCENT),
     );
+}
+
+/// `line` holds metres to go, the height there and the gradient in percent.
+fn paint_ground(painter: &egui::Painter, &screen: &RectTransform, line: &[(f32, f32, f32)]) {
+    let rect = *screen.to();
+    let mut mesh = Mesh::default();
+    for pair in line.windows(2) {
+        let [from, to] = [pair[0], pair[1]].map(|point| rect.clamp(screen * pos2(point.0, point.1)));
+        let (first, fill) = (mesh.vertices.len() as u32, slope_colour(pair[0].2).unwrap_or(TEXT_FAINT));
+        for corner in [from, to, pos2(from.x, rect.bottom()), pos2(to.x, rect.bottom())] {
+            mesh.colored_vertex(corner, fill.gamma_multiply(0.3));
+        }
+        mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+    }
+    painter.add(mesh);
+    painter.line(
+        line.iter().map(|point| rect.clamp(screen * pos2(point.0, point.1))).collect(),
+        Stroke::new(2.0, TEXT),
+    );
+    let mut free_from_x = f32::MIN;
+    for slope in line.chunk_by(|a, b| (a.2 - b.2).abs() < 0.02).filter(|slope| slope.len() >= 2) {
+        let (to_go, _, percent) = slope[slope.len() / 2];
+        let at = pos2((screen * pos2(to_go, 0.0)).x, rect.bottom() - 2.0);
+        if let Some(colour) = slope_colour(percent).filter(|_| at.x > free_from_x) {
+            painter.text(at, Align2::CENTER_BOTTOM, format!("{percent:+.1}%"), font::bold(10.0), colour);
+            free_from_x = at.x + 36.0;
+        }
+    }
+}
+
+/// The metres to go and the height under the pointer, in round steps.
+fn pointed(screen: &RectTransform, at: egui::Pos2) -> (i32, furlong_track::Height) {
+    let point = screen.inverse() * at;
+    ((point.x / 5.0).round() as i32 * 5, Decimal::nearest((f64::from(point.y) * 20.0).round() / 20.0))
 }

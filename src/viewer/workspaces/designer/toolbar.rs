@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use egui::{Align2, Key, KeyboardShortcut, Modifiers, Ui};
 use furlong_analysis::words::capitalised;
-use furlong_formats::{Setup, random_seed, write_atomic};
+use furlong_formats::{Setup, random_seed, share, write_atomic};
 use furlong_track::{Design, Template};
 
 use super::files::{Files, Leaving};
@@ -30,40 +30,16 @@ pub(super) fn show(
     mut races: MessageWriter<ShowRace>,
     mut browse: ResMut<Browse>,
 ) {
-    // A text field has an undo of its own, and a drag must end before it can be undone.
-    let is_busy = ui.ctx().text_edit_focused() || ui.input(|input| input.pointer.any_down());
-    let pressed = |key, with| !is_busy && ui.input_mut(|input| input.consume_shortcut(&command(key, with)));
-    let redo = pressed(Key::Z, Modifiers::SHIFT) | pressed(Key::Y, Modifiers::NONE);
-    let undo = pressed(Key::Z, Modifiers::NONE);
     let save = ui.input_mut(|input| input.consume_shortcut(&command(Key::S, Modifiers::NONE)));
     let [mut left, mut right] = page::header(&mut page::within(ui, panes.header), "Designer");
 
     left.menu_button(format!("{} New", icon::ADD), |ui| {
-        if ui.button("Copy a course…").clicked() {
-            *picker = Some(CoursePicker::new(library.home.catalogue(draft.era), Some(session.track())));
-        }
-        for template in Template::ALL {
-            if ui.button(template.name()).clicked() {
-                files.leaving = Some(Leaving::For(Box::new(Session::of_template(template))));
-            }
-        }
-        if ui.button("Draw from nothing").clicked() {
-            session.sketch = Some(Vec::new());
-        }
+        new_menu(ui, &mut session, &mut files, &mut picker, &library, &draft)
     });
-
     if left.button(format!("{} Open…", icon::OPEN)).clicked() {
         browse.files();
     }
-    let mut stepper = |icon, name, enabled| {
-        left.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked()
-    };
-    if stepper(icon::UNDO, "Undo", session.design().can_undo()) || undo {
-        session.undo();
-    }
-    if stepper(icon::REDO, "Redo", session.design().can_redo()) || redo {
-        session.redo();
-    }
+    undo_and_redo(&mut left, &mut session);
 
     let error = session.built.error().map(|finding| finding.message.clone());
     let race =
@@ -73,18 +49,14 @@ pub(super) fn show(
     {
         races.write(ShowRace::run(setup, random_seed()));
     }
-    right.menu_button("Export", |ui| {
-        let track = session.track().clone();
-        if ui.button("Keyframes as CSV…").clicked() {
-            save_as.ask(&format!("{}.csv", track.course.id), move |path| {
-                Ok(write_atomic(path, track.keyframes_csv())?)
-            });
-        } else if ui.button("Plan as SVG…").clicked() {
-            save_as.ask(&format!("{}.svg", track.course.id), move |path| {
-                Ok(write_atomic(path, track.plan_svg())?)
-            });
-        }
-    });
+    let share = right.add_enabled(session.built.error().is_none(), egui::Button::new("Share"));
+    if share.on_hover_text("Copies a code that holds this course and the current field").clicked()
+        && let Some(setup) = notices.report(field_on_course(&session, &draft, &library))
+    {
+        ui.ctx().copy_text(share::encode(&setup, random_seed()));
+        notices.info("Copied. Pasting the code into Furlong runs a race on this course.");
+    }
+    right.menu_button("Export", |ui| export_menu(ui, &session, &mut save_as));
     if right.button("Save as…").clicked() {
         files.save_as(&session, &mut save_as);
     }
@@ -103,6 +75,56 @@ pub(super) fn show(
     if let Some(id) = dialog::until_reply(&mut picker, |picker| picker.show(ui, "")) {
         let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue(draft.era).find(&id)?.track()?)?);
         files.leaving = notices.report(copy()).map(|design| Leaving::For(Box::new(Session::new(design))));
+    }
+}
+
+fn undo_and_redo(ui: &mut Ui, session: &mut Session) {
+    // A text field has an undo of its own, and a drag must end before it can be undone.
+    let is_busy = ui.ctx().text_edit_focused() || ui.input(|input| input.pointer.any_down());
+    let pressed = |key, with| !is_busy && ui.input_mut(|input| input.consume_shortcut(&command(key, with)));
+    let redo = pressed(Key::Z, Modifiers::SHIFT) | pressed(Key::Y, Modifiers::NONE);
+    let undo = pressed(Key::Z, Modifiers::NONE);
+    let mut stepper = |icon, name, enabled| {
+        ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked()
+    };
+    if stepper(icon::UNDO, "Undo", session.design().can_undo()) || undo {
+        session.undo();
+    }
+    if stepper(icon::REDO, "Redo", session.design().can_redo()) || redo {
+        session.redo();
+    }
+}
+
+fn new_menu(
+    ui: &mut Ui,
+    session: &mut Session,
+    files: &mut Files,
+    picker: &mut Option<CoursePicker>,
+    library: &Library,
+    draft: &Draft,
+) {
+    if ui.button("Copy a course…").clicked() {
+        *picker = Some(CoursePicker::new(library.home.catalogue(draft.era), Some(session.track())));
+    }
+    for template in Template::ALL {
+        if ui.button(template.name()).clicked() {
+            files.leaving = Some(Leaving::For(Box::new(Session::of_template(template))));
+        }
+    }
+    if ui.button("Draw from nothing").clicked() {
+        session.sketch = Some(Vec::new());
+    }
+}
+
+fn export_menu(ui: &mut Ui, session: &Session, save_as: &mut SaveAs) {
+    let track = session.track().clone();
+    if ui.button("Keyframes as CSV…").clicked() {
+        save_as.ask(&format!("{}.csv", track.course.id), move |path| {
+            Ok(write_atomic(path, track.keyframes_csv())?)
+        });
+    } else if ui.button("Plan as SVG…").clicked() {
+        save_as
+            .ask(&format!("{}.svg", track.course.id), move |path| Ok(write_atomic(path, track.plan_svg())?));
     }
 }
 

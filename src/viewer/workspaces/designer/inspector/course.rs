@@ -104,14 +104,22 @@ fn race(ui: &mut Ui, session: &mut Session) {
         Form::Chute { joins, .. } => {
             venue.way_index(joins) == venue.way_index(&race.on) || current == Some(*way)
         }
-        _ => current == Some(*way),
+        // The loop of every lap but the last.
+        Form::Loop { inset, .. } => {
+            let finish = session.track().finishing_way();
+            let shares_post =
+                matches!(finish.form, Form::Loop { inset: own, lap } if own == *inset && lap < race.distance);
+            current == Some(*way) || (shares_post && venue.way_index(&race.on) != Some(*way))
+        }
+        Form::Open { .. } => current == Some(*way),
     };
+    let starts: Vec<usize> = (0..venue.ways.len()).filter(is_start).collect();
     let name = |from: Option<usize>| capitalised(from.map_or(&race.on, |way| &venue.ways[way].name));
     row(ui, "Starts on", |ui| {
         ComboBox::from_id_salt("start").width(150.0).truncate().selected_text(name(current)).show_ui(
             ui,
             |ui| {
-                for from in [None].into_iter().chain((0..venue.ways.len()).filter(is_start).map(Some)) {
+                for from in [None].into_iter().chain(starts.into_iter().map(Some)) {
                     if ui.selectable_label(from == current, name(from)).clicked() {
                         session.edit(Edit::SetStart { race: index, from });
                     }
@@ -119,6 +127,13 @@ fn race(ui: &mut Ui, session: &mut Session) {
             },
         );
     });
+    if venue.race_surface(&race) == Surface::Dirt || race.turf_start.is_some() {
+        let turf = |ui: &mut Ui| field(ui, "Turf at the start", race.turf_start.unwrap_or(0).into(), 0, " m");
+        if let Some(metres) = row(ui, "Starts on turf for", turf) {
+            let metres = Some((metres as i32).min(race.distance)).filter(|&metres| metres > 0);
+            session.change("turf start", |venue| venue.races[index].turf_start = metres);
+        }
+    }
     ui.add_space(4.0);
     widgets::section(ui, "Threshold stats");
     ui.horizontal_wrapped(|ui| {

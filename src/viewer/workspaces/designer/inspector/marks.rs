@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Ui};
 use furlong_engine::StraightKind;
-use furlong_track::{Decimal, Race, ToGo};
+use furlong_track::{Decimal, Figure, Race, ToGo};
 use strum::VariantArray;
 
 use super::field;
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let (index, before) = (session.race().0, session.race().1.clone());
     let Ok(derived) = session.venue().derived_marks(&before) else { return };
     let mut race = before.clone();
-    let Race { corners, straights, slopes, .. } = &mut race;
+    let Race { corners, straights, slopes, narrows, .. } = &mut race;
     widgets::hint(ui, "What the rules read, in metres to go.");
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (4.0, 66.0);
@@ -49,9 +49,28 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             }
         },
     );
+    narrowing(ui, narrows, before.distance);
     if race != before {
         let control = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));
         session.change(("marks", control), |venue| venue.races[index] = race);
+    }
+}
+
+/// The stretch over which the widest lane shrinks, and the share of its width that it keeps.
+fn narrowing(ui: &mut Ui, narrows: &mut Option<(ToGo, ToGo, Figure)>, distance_m: i32) {
+    ui.add_space(6.0);
+    let [mut left, mut right] = page::line(ui, 26.0);
+    widgets::section(&mut left, "narrowing");
+    if right.button(if narrows.is_some() { "Keep full width" } else { "Narrow the track" }).clicked() {
+        let fresh = (Decimal(distance_m / 2 * 100), Decimal(distance_m / 4 * 100), Decimal(9_000));
+        *narrows = narrows.is_none().then_some(fresh);
+    }
+    if let Some((start, end, share)) = narrows {
+        let [mut line, _] = page::line(ui, 24.0);
+        span(&mut line, "the narrowing", start, end);
+        if let Some(percent) = field(&mut line, "Width kept", share.get() * 100.0, 0, " %") {
+            *share = Decimal::nearest(percent.clamp(10.0, 100.0) / 100.0);
+        }
     }
 }
 

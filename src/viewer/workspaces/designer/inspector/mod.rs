@@ -2,6 +2,7 @@
 
 mod course;
 mod marks;
+mod scenery;
 mod shape;
 
 use bevy::prelude::*;
@@ -19,6 +20,7 @@ pub(super) enum Tab {
     Course,
     Shape,
     Marks,
+    Scenery,
 }
 
 pub(super) fn show(
@@ -34,12 +36,13 @@ pub(super) fn show(
         widgets::segmented(
             ui,
             &mut *tab,
-            [(Tab::Course, "Course"), (Tab::Shape, "Shape"), (Tab::Marks, "Marks")],
+            [(Tab::Course, "Course"), (Tab::Shape, "Shape"), (Tab::Marks, "Marks"), (Tab::Scenery, "Scene")],
         )
     });
     page::scroll(inside, "inspector", |ui| match *tab {
         Tab::Course => course::show(ui, &mut session),
         Tab::Shape => shape::show(ui, &mut session),
+        Tab::Scenery => scenery::show(ui, &mut session),
         Tab::Marks => marks::show(ui, &mut session),
     });
 

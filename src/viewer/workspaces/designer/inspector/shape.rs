@@ -2,7 +2,7 @@
 
 use egui::{Button, ComboBox, RichText, Ui};
 use furlong_analysis::words::capitalised;
-use furlong_track::{Edit, Form, Role, Way, Wish};
+use furlong_track::{Edit, Form, LoopPlace, Role, Way, Wish};
 
 use super::{field, row};
 use crate::viewer::widgets::palette::*;
@@ -52,7 +52,21 @@ fn ways(ui: &mut Ui, session: &mut Session) {
         if names.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this ground").clicked() {
             session.edit(Edit::RemoveWay { way: chosen });
         }
-        ComboBox::from_id_salt("way").width(140.0).truncate().selected_text(&names[chosen]).show_ui(
+        let add = widgets::icon_button(ui, icon::ADD, "Add a second loop");
+        egui::Popup::menu(&add).show(|ui| {
+            for (place, name) in [
+                (LoopPlace::Inside, "Inside, on the other surface"),
+                (LoopPlace::Outer, "A longer outer course"),
+            ] {
+                if ui.button(name).clicked() {
+                    session.edit(Edit::AddLoop { way: chosen, place });
+                    if session.refusal.is_none() {
+                        session.choose_race(session.venue().races.len() - 1);
+                    }
+                }
+            }
+        });
+        ComboBox::from_id_salt("way").width(116.0).truncate().selected_text(&names[chosen]).show_ui(
             ui,
             |ui| {
                 for (way, name) in names.iter().enumerate() {

@@ -54,10 +54,14 @@ impl Canvas {
         before != (self.centre_m, self.scale)
     }
 
-    /// Squares of a round size, and a bar that says what size.
-    pub fn paint_grid(&self, painter: &Painter) {
+    /// A round size for the grid's squares.
+    fn step_m(&self) -> f32 {
         let sizes = [5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
-        let step_m = sizes.into_iter().find(|size| size * self.scale >= 36.0).unwrap_or(1000.0);
+        sizes.into_iter().find(|size| size * self.scale >= 36.0).unwrap_or(1000.0)
+    }
+
+    pub fn paint_grid(&self, painter: &Painter) {
+        let step_m = self.step_m();
         let (low, high) = (self.ground(self.rect.min) / step_m, self.ground(self.rect.max) / step_m);
         let (stroke, inside) = (Stroke::new(1.0, tint(LINE, 0.4)), self.rect.shrink(4.0));
         for column in low.x.ceil() as i32..=high.x.floor() as i32 {
@@ -66,7 +70,18 @@ impl Canvas {
         for row in low.y.ceil() as i32..=high.y.floor() as i32 {
             painter.hline(inside.x_range(), self.at(pos2(0.0, row as f32 * step_m)).y, stroke);
         }
-        let end = self.rect.right_bottom() - vec2(12.0, 12.0);
+    }
+
+    /// A bar the size of a square, at the foot and clear of `taken`. Returns the room that it takes.
+    pub fn paint_scale(&self, painter: &Painter, taken: &[Rect]) -> Rect {
+        let size = vec2(130.0, 22.0);
+        let places = [0.0, 1.0, 2.0]
+            .map(|shift| Rect::from_min_size(self.rect.max - size - Vec2::X * size.x * shift, size));
+        let place = places
+            .into_iter()
+            .find(|place| taken.iter().all(|other| !other.intersects(*place)))
+            .unwrap_or(places[0]);
+        let (step_m, end) = (self.step_m(), place.max - vec2(12.0, 12.0));
         let start = end - vec2(step_m * self.scale, 0.0);
         painter.line(
             vec![start - vec2(0.0, 4.0), start, end, end - vec2(0.0, 4.0)],
@@ -79,5 +94,6 @@ impl Canvas {
             font::text(11.0),
             TEXT_FAINT,
         );
+        place
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The race's line in its phases' colours, ticked at each section.
-    pub fn race(&mut self, is_labelled: bool) {
+    pub fn race(&self) {
         let course = &self.track.course;
         let section_m = |section: f32| self.track.distance_m() * section / SECTIONS as f32;
         let colour_at = |section: usize| section_colour(course, section);
@@ -125,12 +125,17 @@ impl<'a> Drawing<'a> {
             let tick = [-2.0, 5.0].map(|points| self.beside_race(section_m(section as f32), points));
             self.painter.line_segment(tick, Stroke::new(1.5, colour_at(section)));
         }
-        let spurt_m = course.phase_start(Phase::Late).to_num::<f32>();
-        let flag = [-4.0, 17.0].map(|points| self.beside_race(spurt_m, points));
-        self.painter.line_segment(flag, Stroke::new(2.0, ACCENT));
-        if !is_labelled {
-            return;
-        }
+        self.painter.line_segment(self.spurt_flag().1, Stroke::new(2.0, ACCENT));
+    }
+
+    /// Where the last spurt begins, and the line that marks it.
+    fn spurt_flag(&self) -> (f32, [Pos2; 2]) {
+        let spurt_m = self.track.course.phase_start(Phase::Late).to_num::<f32>();
+        (spurt_m, [-4.0, 17.0].map(|points| self.beside_race(spurt_m, points)))
+    }
+
+    pub fn race_labels(&mut self) {
+        let (spurt_m, flag) = self.spurt_flag();
         let away = |distance_m: f32| outward(&self.track.place(distance_m, 0.0));
         let spurt = format!("Last spurt\n{:.0} m to go", self.track.distance_m() - spurt_m);
         if !self.label(flag[1] + away(spurt_m) * 3.0, away(spurt_m), spurt.clone(), font::bold(11.0), ACCENT)
@@ -140,7 +145,7 @@ impl<'a> Drawing<'a> {
         }
         // Where laps overlap, the last one is numbered.
         for section in (0..SECTIONS).rev() {
-            let middle_m = section_m(section as f32 + 0.5);
+            let middle_m = self.track.distance_m() * (section as f32 + 0.5) / SECTIONS as f32;
             if middle_m + self.track.finishing_way().length() as f32 > self.track.distance_m() {
                 let number = (section + 1).to_string();
                 self.label(
@@ -148,7 +153,7 @@ impl<'a> Drawing<'a> {
                     away(middle_m),
                     number,
                     font::text(10.0),
-                    colour_at(section),
+                    section_colour(&self.track.course, section),
                 );
             }
         }

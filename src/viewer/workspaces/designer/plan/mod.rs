@@ -81,10 +81,11 @@ pub(super) fn show(
     if is_large {
         // The legend and the scale bar.
         drawing.keep_clear(Rect::from_min_size(rect.min, egui::vec2(280.0, 31.0)));
-        drawing.keep_clear(Rect::from_min_max(rect.max - egui::vec2(130.0, 22.0), rect.max));
+        let taken: Vec<Rect> = handles.iter().map(|&(handle, _, at)| handle.rect(at)).collect();
+        drawing.keep_clear(canvas.paint_scale(&painter, &taken));
         drawing.findings(&session.built.findings);
     }
-    drawing.race(is_large);
+    drawing.race();
     if head.time() > 0.0 {
         let at =
             canvas.screen(track.place(stage.fly_distance_m(head.time()), track.width_m() / 2.0).position);
@@ -93,22 +94,28 @@ pub(super) fn show(
     if !is_large {
         return;
     }
+    drawing.race_labels();
     drawing.dimensions(way);
     for (handle, anchor, at) in handles {
         view.offer(ui, &mut session, handle, anchor, at);
     }
+    legend(ui, rect, &session, &mut view);
+}
+
+/// The phases, the way to fit the plan again, and why the last change was refused.
+fn legend(ui: &mut Ui, rect: Rect, session: &Session, view: &mut PlanView) {
     let [mut left, mut right] = page::line(ui, 22.0);
     if widgets::icon_button(&mut right, icon::FIT, "Fit the plan").clicked() {
         (view.canvas, view.is_steered) = (None, false);
     }
-    for phase in widgets::course::phases(&track.course) {
+    for phase in widgets::course::phases(&session.track().course) {
         widgets::pill(&mut left, &phase.name, phase.colour);
     }
     if let Some(refusal) = &session.refusal {
         let at = rect.left_bottom() + egui::vec2(12.0, -14.0);
         let text = capitalised(refusal);
         paint::fitted(
-            &painter,
+            ui.painter(),
             at,
             Align2::LEFT_CENTER,
             text,
