@@ -60,7 +60,10 @@ pub fn track_marks<'a>(stage: &'a Stage, view: &View, time_s: f32, reach_m: Rang
         .filter(|(runner, _)| view.followed.is_none_or(|followed| followed == *runner))
     {
         if overlays.blocking {
-            marks.blocking(&pose, view.followed.is_some() && has_lane_plan);
+            marks.front_block(&pose);
+            if view.followed.is_some() && has_lane_plan {
+                marks.side_blocks(&pose);
+            }
         }
         if overlays.target_lane && has_lane_plan {
             marks.target_lane(&pose);
@@ -219,21 +222,23 @@ impl TrackMarks<'_> {
     }
 
     /// Where another runner would block her in front, and at her sides. A box is red while one does.
-    fn blocking(&mut self, pose: &Pose, with_sides: bool) {
+    fn front_block(&mut self, pose: &Pose) {
         let zones = self.stage.timeline().rules.zones();
-        let [front_m, side_m] = [zones.front_length, zones.side_length].map(|length| length.to_num::<f32>());
-        let look = |blocker: Option<u8>| {
-            if blocker.is_some() { (palette::BAD, 0.5) } else { (Color32::WHITE, 0.12) }
-        };
-        let (colour, opacity) = look(pose.frame.front_blocker);
+        let front_m: f32 = zones.front_length.to_num();
+        let (colour, opacity) = box_paint(pose.frame.front_blocker);
         let [near_m, far_m] =
             [zones.front_width, zones.front_width - zones.front_narrowing].map(|width| pose.beside(width));
         self.patch(pose.distance_m..pose.distance_m + front_m, near_m, far_m, colour, opacity);
+    }
+
+    fn side_blocks(&mut self, pose: &Pose) {
+        let zones = self.stage.timeline().rules.zones();
+        let side_m: f32 = zones.side_length.to_num();
         let sides = [pose.frame.inner_blocker, pose.frame.outer_blocker]
             .into_iter()
             .zip(pose.beside(zones.side_width));
-        for (blocker, edge_m) in sides.filter(|_| with_sides) {
-            let ((colour, opacity), lanes_m) = (look(blocker), [pose.lane_m, edge_m]);
+        for (blocker, edge_m) in sides {
+            let ((colour, opacity), lanes_m) = (box_paint(blocker), [pose.lane_m, edge_m]);
             self.patch(
                 pose.distance_m - side_m..pose.distance_m + side_m,
                 lanes_m,
@@ -263,4 +268,9 @@ impl Pose {
         let reach_m: f32 = (width * COURSE_WIDTH).to_num();
         [self.lane_m - reach_m, self.lane_m + reach_m]
     }
+}
+
+/// The colour and opacity of a blocking box.
+fn box_paint(blocker: Option<u8>) -> (Color32, f32) {
+    if blocker.is_some() { (palette::BAD, 0.5) } else { (Color32::WHITE, 0.12) }
 }

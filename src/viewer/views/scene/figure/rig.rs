@@ -86,9 +86,10 @@ impl Rig {
         self.hinge(bone, parent, pivot, Affine3A::from_scale(scale));
     }
 
-    /// Keeps a bone with its parent, or shrinks it out of sight.
-    pub fn show(&mut self, bone: u8, parent: u8, hiding_place: Vec3, shown: bool) {
-        self.scale(bone, parent, hiding_place, Vec3::splat(if shown { 1.0 } else { 1e-3 }));
+    /// Of two bones, keeps the first with their parent and shrinks the second out of sight.
+    pub fn swap_in(&mut self, [shown, hidden]: [u8; 2], parent: u8, hiding_place: Vec3) {
+        self.scale(shown, parent, hiding_place, Vec3::ONE);
+        self.scale(hidden, parent, hiding_place, Vec3::splat(1e-3));
     }
 
     /// Poses a chain. Wind and gravity set each link's direction, whichever way its parent points.

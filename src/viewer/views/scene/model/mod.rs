@@ -125,10 +125,11 @@ impl Model {
         self.vertices.len() as u32 - 1
     }
 
-    fn fan(&mut self, first: usize, reversed: bool) {
+    /// Joins the vertices from `first` on. If their `area` is negative, they run clockwise and are turned over.
+    fn fan(&mut self, first: usize, area: f32) {
         let first = first as u32;
         for corner in first + 2..self.vertices.len() as u32 {
-            self.surface.extend(if reversed {
+            self.surface.extend(if area < 0.0 {
                 [first, corner, corner - 1]
             } else {
                 [first, corner - 1, corner]
@@ -144,7 +145,7 @@ impl Model {
         }
         let area: Vec3 =
             corners.windows(2).map(|edge| (edge[0] - corners[0]).cross(edge[1] - corners[0])).sum();
-        self.fan(first, area.dot(facing) < 0.0);
+        self.fan(first, area.dot(facing));
     }
 
     /// A flat shape that shows from both sides.
@@ -171,7 +172,7 @@ impl Model {
             ..Vertex::default()
         };
         self.vertices.extend(corners.into_iter().map(vertex));
-        self.fan(first, false);
+        self.fan(first, 1.0);
     }
 
     /// A piece of ground in world space, with each corner's colour and place in the grain.
@@ -183,7 +184,7 @@ impl Model {
             grain: grain.into(),
             ..Vertex::default()
         }));
-        self.fan(first, (corners[2].0 - corners[0].0).cross(corners[3].0 - corners[1].0).y < 0.0);
+        self.fan(first, (corners[2].0 - corners[0].0).cross(corners[3].0 - corners[1].0).y);
     }
 
     /// A box between two opposite corners.

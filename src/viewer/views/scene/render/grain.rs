@@ -48,13 +48,13 @@ pub(super) fn texture(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Textu
         .create_view(&Default::default())
 }
 
-pub(super) fn sampler(device: &wgpu::Device, smooth: bool) -> wgpu::Sampler {
+pub(super) fn sampler(device: &wgpu::Device, mipmap_filter: wgpu::MipmapFilterMode) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: if smooth { wgpu::MipmapFilterMode::Linear } else { wgpu::MipmapFilterMode::Nearest },
+        mipmap_filter,
         ..Default::default()
     })
 }

@@ -69,7 +69,8 @@ impl Renderer {
             layout,
             bindings,
             grain: grain::texture(device, queue),
-            samplers: [false, true].map(|smooth| grain::sampler(device, smooth)),
+            samplers: [wgpu::MipmapFilterMode::Nearest, wgpu::MipmapFilterMode::Linear]
+                .map(|filter| grain::sampler(device, filter)),
             pipelines: HashMap::new(),
             scratch: HashMap::new(),
         }

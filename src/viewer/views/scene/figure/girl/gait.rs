@@ -73,21 +73,8 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
 
         let back = swing * side.sign + set * side.sign * 0.6;
         let pump = running.max(set) * (1.0 - 0.35 * fatigue);
-        let mut shoulder = pitch(back * (16.0 + 48.0 * pump) + 6.0 * pump - lean * 0.35)
-            * roll(side.sign * (13.0 + 5.0 * pump + 8.0 * fatigue));
-        let mut elbow = 12.0 + pump * (80.0 - 14.0 * back);
-        if side.sign < 0.0 {
-            shoulder = shoulder.slerp(roll(-136.0 + 12.0 * wave(motion.clock_s * 1.6)) * pitch(8.0), triumph);
-            elbow = elbow.lerp(14.0, triumph);
-        }
-        rig.turn(side.upper_arm, CHEST, side.arm(SHOULDER_M), shoulder);
-        rig.turn(side.forearm, side.upper_arm, side.arm(ELBOW_M), yaw(-side.sign * 16.0) * pitch(-elbow));
-
-        // Ears lie back with effort, and droop when she is spent.
-        let twitch = 5.0 * running * wave(stride * 2.0 - 0.2);
-        let ear =
-            pitch(twitch - 8.0 * running - 26.0 * spurt) * roll(-side.sign * 48.0 * ease(0.4, 1.0, fatigue));
-        rig.turn(side.ear, HEAD, SKULL + side.ear_root(), ear);
+        arm(&mut rig, motion, side, [back, pump, lean]);
+        ear(&mut rig, motion, side, running);
     }
     rig.turn(LAP, HIPS, Vec3::Y * HIP_M, pitch(-highest_knee));
     rig.turn(SKIRT, HIPS, WAIST, pitch(running * (12.0 + 7.0 * wave(stride * 2.0 + 0.1))));
@@ -99,6 +86,29 @@ pub fn pose(motion: &Motion) -> (Rig, Vec3) {
     rig.shift(Vec3::Y * (-lowest_m).lerp(flight_m.max(-lowest_m), running * (1.0 - set)));
     let nose = rig.point(HEAD, SKULL) + Vec3::Z * 0.165;
     (rig, nose)
+}
+
+/// `back` is how far it is swung back, from -1 to 1, and `pump` how hard she drives it.
+fn arm(rig: &mut Rig, motion: &Motion, side: Side, [back, pump, lean]: [f32; 3]) {
+    let Motion { fatigue, triumph, .. } = *motion;
+    let mut shoulder = pitch(back * (16.0 + 48.0 * pump) + 6.0 * pump - lean * 0.35)
+        * roll(side.sign * (13.0 + 5.0 * pump + 8.0 * fatigue));
+    let mut elbow = 12.0 + pump * (80.0 - 14.0 * back);
+    if side.sign < 0.0 {
+        shoulder = shoulder.slerp(roll(-136.0 + 12.0 * wave(motion.clock_s * 1.6)) * pitch(8.0), triumph);
+        elbow = elbow.lerp(14.0, triumph);
+    }
+    rig.turn(side.upper_arm, CHEST, side.arm(SHOULDER_M), shoulder);
+    rig.turn(side.forearm, side.upper_arm, side.arm(ELBOW_M), yaw(-side.sign * 16.0) * pitch(-elbow));
+}
+
+/// Ears lie back with effort, and droop when she is spent.
+fn ear(rig: &mut Rig, motion: &Motion, side: Side, running: f32) {
+    let Motion { stride, spurt, fatigue, .. } = *motion;
+    let twitch = 5.0 * running * wave(stride * 2.0 - 0.2);
+    let ear =
+        pitch(twitch - 8.0 * running - 26.0 * spurt) * roll(-side.sign * 48.0 * ease(0.4, 1.0, fatigue));
+    rig.turn(side.ear, HEAD, SKULL + side.ear_root(), ear);
 }
 
 /// Hair, tail and coat-tails fly out behind her, with a ripple running down them.
@@ -128,11 +138,8 @@ fn express(rig: &mut Rig, motion: &Motion) {
     let blinking = motion.clock_s % 3.7 > 3.6 && motion.speed_mps > 0.0;
     let shut = blinking || (motion.triumph > 0.5 && motion.clock_s % 3.7 > 2.0);
     let panting = motion.spurt.max(motion.fatigue).max(motion.eased) > 0.3;
-    for (bone, shown) in
-        [(EYES_OPEN, !shut), (EYES_SHUT, shut), (MOUTH_OPEN, panting), (MOUTH_SHUT, !panting)]
-    {
-        rig.show(bone, HEAD, SKULL, shown);
-    }
+    rig.swap_in(if shut { [EYES_SHUT, EYES_OPEN] } else { [EYES_OPEN, EYES_SHUT] }, HEAD, SKULL);
+    rig.swap_in(if panting { [MOUTH_OPEN, MOUTH_SHUT] } else { [MOUTH_SHUT, MOUTH_OPEN] }, HEAD, SKULL);
     let narrowed = 1.0 - (0.12 * motion.spurt).max(0.35 * ease(0.4, 1.0, motion.fatigue));
     rig.scale(EYES_OPEN, EYES_OPEN, SKULL + Vec3::Y * EYE_LINE_M, vec3(1.0, narrowed, 1.0));
     let gape = 0.95 + 0.15 * wave(motion.clock_s * 1.3);
