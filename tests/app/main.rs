@@ -1,7 +1,8 @@
 //! Tests that drive the real app off screen.
 #![cfg(feature = "viewer")]
 
-pub mod harness;
+pub mod grounds;
+mod harness;
 #[path = "../../crates/formats/tests/formats/samples.rs"]
 pub mod samples;
 

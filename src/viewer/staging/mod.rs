@@ -4,6 +4,7 @@ mod body;
 pub mod cameras;
 mod field;
 pub mod graphics;
+pub mod grounds;
 pub mod overlays;
 mod scatter;
 pub mod tags;
@@ -18,7 +19,7 @@ pub use scatter::Scatter;
 pub use weather::Precipitation;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((field::plugin, cameras::plugin));
+    app.add_plugins((field::plugin, grounds::plugin, cameras::plugin));
 }
 
 /// From 0 at `from` to 1 at `to`, with a gentle start and end. `to` may be the smaller.

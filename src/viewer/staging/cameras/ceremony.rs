@@ -32,7 +32,7 @@ pub(super) fn shot(stage: &Stage, programme_s: f32, rect: egui::Rect) -> Shot {
                 post.position + post.forward.with_y(0.0) * on_m + post.outward * out_m + Vec3::Y * up_m
             };
             let eye = from_post(175.0 - 30.0 * through, 0.0, 34.0 - 5.0 * through);
-            let target = from_post(-160.0, -62.0 + 20.0 * through, 0.0);
+            let target = from_post(-160.0, -95.0 + 30.0 * through, 0.0);
             Shot { eye, target, up: Vec3::Y, spread: 0.58 / rect.aspect_ratio().clamp(0.9, 1.8) }
         }
         (Part::LineUp, through) => {

@@ -9,6 +9,7 @@ use furlong_engine::units::COURSE_WIDTH;
 
 use super::Ground;
 use crate::viewer::stage::{MapFraming, Pose, Stage, View};
+use crate::viewer::staging::ease;
 
 const CLOSEST_SPAN_M: f32 = 12.0;
 /// Zooming out through these spans turns the picture from along the rail to the stand at the foot.
@@ -22,6 +23,17 @@ pub struct Frame {
     centre_m: Vec2,
     turn: Rot2,
     widest_span_m: f32,
+    /// While the picture keeps up with the pack from close by.
+    pub close_up: Option<CloseUp>,
+}
+
+/// The inner rail at the middle of the picture.
+pub struct CloseUp {
+    pub rail_y: f32,
+    pub distance_m: f32,
+    pub forward: Vec3,
+    /// From 1 down to 0, as the picture draws back.
+    pub share: f32,
 }
 
 /// A point or direction of the world, seen from above.
@@ -40,12 +52,12 @@ impl Frame {
         let widest_m =
             poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.3, f32::max);
         // A horse needs more room than a girl, and a wide field more than one on the rail.
-        let least_m = ((22.0 + 26.0 * lane_m) * (rect.aspect_ratio() / 1.6).clamp(0.55, 1.0))
+        let least_m = ((13.0 + 26.0 * lane_m) * (rect.aspect_ratio() / 1.6).clamp(0.55, 1.0))
             .max((widest_m + 2.5) * 1.8 * rect.aspect_ratio());
         let pack_span_m = if view.followed.is_some() {
             least_m
         } else {
-            ((lead_m - last_m) * 1.3).clamp(least_m, least_m * 1.35)
+            ((lead_m - last_m) * 1.3).clamp(least_m, least_m * 1.4)
         };
         let span_m = view.map.span_m.unwrap_or(pack_span_m).min(widest_span_m);
 
@@ -62,7 +74,7 @@ impl Frame {
             None => (pack_m.max(lead_m - span_m * 0.36), widest_m / 2.0),
         };
         // The figures stand up from their feet, so the middle of them is a little nearer the rail.
-        let focus = stage.track().place(focus_m, across_m - span_m.min(least_m) * 0.03);
+        let focus = stage.track().place(focus_m, across_m - span_m.min(least_m) * 0.04);
         // The seam between turning either way lies in a bend, not along the back straight.
         let along_rail = (PI / 2.0 - plan(focus.outward).angle() + PI - 0.5).rem_euclid(TAU) - PI + 0.5;
         let far = egui::remap_clamp(
@@ -78,7 +90,12 @@ impl Frame {
                 along_rail * (1.0 - far),
             ),
         };
-        Self { rect, scale: rect.width() / span_m, centre_m, turn: Rot2::from_angle(turn_rad), widest_span_m }
+        let (scale, turn) = (rect.width() / span_m, Rot2::from_angle(turn_rad));
+        let frame = Self { rect, scale, centre_m, turn, widest_span_m, close_up: None };
+        let share = ease(130.0, 85.0, span_m);
+        let rail_y = frame.screen(stage.track().place(focus_m, 0.0).position).y;
+        let close_up = CloseUp { rail_y, distance_m: focus_m, forward: focus.forward, share };
+        Self { close_up: (share > 0.0 && view.map.centre_m.is_none()).then_some(close_up), ..frame }
     }
 
     pub fn screen(&self, world: Vec3) -> Pos2 {

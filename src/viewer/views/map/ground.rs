@@ -1,15 +1,16 @@
 //! The venue from above: grass, and the strips of turf and dirt with their rails.
 
-use bevy::prelude::{Res, ResMut, Resource};
+use bevy::prelude::{Res, ResMut, Resource, Vec3};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use furlong_engine::{Conditions, Season, Surface, TimeOfDay, Weather};
+use furlong_engine::Surface;
 
 use super::framing::{Frame, plan};
-use super::scenery::Scenery;
+use super::scenery::{self, Art};
 use crate::viewer::stage::Stage;
+use crate::viewer::staging::Scatter;
+use crate::viewer::staging::grounds::Grounds;
 use crate::viewer::staging::lap_m;
-use crate::viewer::widgets::palette::rgb;
 
 /// The length of one mown stripe, and of one piece of a strip.
 const PIECE_M: f32 = 5.0;
@@ -26,7 +27,8 @@ pub struct Ground {
     pub(super) bounds_m: Rect,
     /// Where the race's inner and outer rails stand, from its first lane.
     pub(super) rails_m: [f32; 2],
-    scenery: Scenery,
+    hedges: Vec<[Vec3; 2]>,
+    pub(super) art: Art,
 }
 
 impl Default for Ground {
@@ -36,7 +38,8 @@ impl Default for Ground {
             strips: Vec::new(),
             bounds_m: Rect::ZERO,
             rails_m: [0.0; 2],
-            scenery: Scenery::default(),
+            hedges: Vec::new(),
+            art: Art::new(Default::default(), Default::default()),
         }
     }
 }
@@ -47,7 +50,7 @@ pub(super) struct Strip {
     pub closed: bool,
 }
 
-pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
+pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMut<Ground>) {
     if ground.generation == Some(stage.generation()) || stage.is_preview() {
         return;
     }
@@ -55,7 +58,7 @@ pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
     let elbow_m = timeline.rules.lane_width().to_num::<f32>() * 0.4 + 0.55;
     let widest_m = stage.track_width_m();
     let rails_m = [-elbow_m, widest_m + elbow_m];
-    let mut strips: Vec<Strip> = (track.ribbons().into_iter().rev())
+    let mut strips: Vec<Strip> = (grounds.survey.ribbons().iter().rev())
         .map(|ribbon| {
             let cuts = ribbon.points.iter().map(|point| {
                 let [inner, outer] = [-elbow_m, ribbon.width_m + elbow_m]
@@ -77,76 +80,58 @@ pub(super) fn survey(stage: Res<Stage>, mut ground: ResMut<Ground>) {
     let framed = strips.iter().filter(|strip| strip.closed).chain(strips.last());
     let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
     let bounds_m = Rect::from_points(&edges);
-    let scenery = Scenery::around(&strips, bounds_m, rails_m[1]);
-    *ground = Ground { generation: Some(stage.generation()), strips, bounds_m, rails_m, scenery };
-}
-
-/// A colour of the venue in the day's light.
-pub(super) fn lit(hex: u32, day: Conditions) -> Color32 {
-    let light = match (day.time, day.weather) {
-        (TimeOfDay::Night, _) => 0x9DA8D6,
-        (_, Weather::Rainy) => 0xBCC6D4,
-        (TimeOfDay::Evening, _) => 0xFFDDB8,
-        (_, Weather::Cloudy | Weather::Snowy) => 0xE0E4EA,
-        _ => 0xFFFFFF,
-    };
-    rgb(hex) * rgb(light)
+    let hedges = grounds.survey.hedges(grounds.survey.ribbons()).collect();
+    let art = Art::new(timeline.conditions, grounds.scenery);
+    *ground = Ground { generation: Some(stage.generation()), strips, bounds_m, rails_m, hedges, art };
 }
 
 impl Ground {
-    pub(super) fn paint(&self, painter: &Painter, frame: &Frame, stage: &Stage) {
-        let day = stage.timeline().conditions;
-        let (rough, turf) = match (day.weather, day.season) {
-            (Weather::Snowy, _) => (0xDCE6EC, [0x8DB28C, 0x84AA84]),
-            (_, Season::Winter) => (0x7C8A55, [0x8FB262, 0x85A85A]),
-            (_, Season::Autumn) => (0x587F3E, [0x77B352, 0x6DA94B]),
-            _ => (0x37804A, [0x62B858, 0x58AE50]),
-        };
-        let mut mesh = Mesh::default();
-        mesh.add_colored_rect(frame.rect, lit(rough, day));
-        tufts(&mut mesh, frame, lit(rough, day).lerp_to_gamma(lit(turf[0], day), 0.45));
-        painter.add(mesh);
-        self.scenery.paint(painter, frame, day);
+    pub(super) fn paint(&self, painter: &Painter, frame: &Frame, grounds: &Grounds) {
+        let (art, land) = (&self.art, &self.art.land);
+        let rough = land.meadow.mix(land.hedge, 0.7).times(0.9);
+        painter.rect_filled(painter.clip_rect(), 0.0, art.lit(rough));
+        scenery::paint_flat(painter, frame, grounds, art);
         // From far off a stripe is thinner than a point, so several are drawn as one.
         let stride = (9.0 / (PIECE_M * frame.scale)).ceil() as usize;
         for (index, strip) in self.strips.iter().enumerate() {
             let is_raced = index == self.strips.len() - 1;
             let shade = |surface, stripe: usize| {
-                let colour = lit(
-                    if surface == Surface::Turf {
-                        turf[stripe % 2]
-                    } else {
-                        [0xC79B6C, 0xC19565][stripe % 2]
-                    },
-                    day,
-                );
-                if is_raced { colour } else { colour * Color32::from_gray(222) }
+                let colour = match surface {
+                    Surface::Turf => land.turf.times([1.1, 1.02][stripe % 2]),
+                    Surface::Dirt => land.dirt.times([1.0, 0.975][stripe % 2]),
+                };
+                art.lit(colour.times(if is_raced { 1.0 } else { 0.88 }))
             };
-            strip.paint(painter, frame, stride, shade, is_raced.then(|| lit(0xFFFFFF, day)));
+            strip.paint(painter, frame, stride, shade, is_raced.then(|| art.lit(Color32::WHITE.into())));
         }
+        flecks(painter, frame);
+        scenery::paint_standing(painter, frame, grounds, &self.hedges, art);
     }
 }
 
-/// Blades of grass scattered over the rough, which show the ground going by.
-fn tufts(mesh: &mut Mesh, frame: &Frame, colour: Color32) {
-    const SPACING_M: f32 = 3.5;
+/// Marks of light and shade scattered over grass and dirt alike, which show the ground going by.
+fn flecks(painter: &Painter, frame: &Frame) {
+    const SPACING_M: f32 = 1.7;
     let cells = frame.ground_m() / SPACING_M;
-    if cells.area() > 1200.0 {
+    if cells.area() > 2500.0 {
         return;
     }
+    let mut mesh = Mesh::default();
     for x in cells.left() as i32 - 1..=cells.right() as i32 {
         for y in cells.top() as i32 - 1..=cells.bottom() as i32 {
-            let scatter =
-                [x * x * 7 + y * 13, y * y * 11 + x * 5].map(|mix| (mix.rem_euclid(17)) as f32 / 17.0);
-            let root = frame.place((vec2(x as f32, y as f32) + scatter.into()) * SPACING_M);
+            let mut scatter = Scatter::new(x as u32).with(y as u32);
+            let root = frame.place(vec2(x as f32 + scatter.unit(), y as f32 + scatter.unit()) * SPACING_M);
+            let colour = scatter.pick(&[Color32::from_black_alpha(26), Color32::from_white_alpha(22)]);
+            let size = frame.scale * scatter.between(0.45, 0.8);
             for (foot, tip) in
                 [(-0.2, vec2(-0.26, -0.26)), (-0.05, vec2(0.03, -0.38)), (0.1, vec2(0.3, -0.24))]
             {
                 let blade = [vec2(foot, 0.0), vec2(foot + 0.13, 0.0), tip, tip];
-                frame.add_quad(mesh, blade.map(|corner| root + corner * frame.scale), colour);
+                frame.add_quad(&mut mesh, blade.map(|corner| root + corner * size), colour);
             }
         }
     }
+    painter.add(mesh);
 }
 
 impl Strip {

@@ -1,8 +1,10 @@
 //! The race from above, drawn with egui's painter, and the minimap.
 
+mod backdrop;
 mod figures;
 mod framing;
 mod ground;
+mod marks;
 mod minimap;
 
 mod scenery;
@@ -17,6 +19,7 @@ pub use minimap::minimap;
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{PlayHead, Stage, Step, View, ViewMode, Viewport};
 use crate::viewer::staging::DrawnField;
+use crate::viewer::staging::grounds::{self, Grounds};
 use crate::viewer::staging::overlays::{self, TrackMarks};
 use crate::viewer::staging::tags::{Numbers, Tags};
 use framing::Frame;
@@ -24,7 +27,7 @@ use sprites::Sprites;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Ground>()
-        .add_systems(Update, ground::survey.after(Step::Load).before(Step::Ui))
+        .add_systems(Update, ground::survey.after(grounds::Refresh).before(Step::Ui))
         .add_ui(Slot::Picture, show);
 }
 
@@ -34,7 +37,7 @@ fn show(
     head: Res<PlayHead>,
     mut view: ResMut<View>,
     viewport: Res<Viewport>,
-    ground: Res<Ground>,
+    (ground, grounds): (Res<Ground>, Res<Grounds>),
     field: Res<DrawnField>,
 ) {
     let Some(response) = viewport.response().filter(|_| view.mode == ViewMode::TwoD) else { return };
@@ -48,8 +51,9 @@ fn show(
     let sprites = Sprites::new(&frame, stage.timeline(), &field.looks);
     let figures = &sprites.in_picture(&stage, &view, &poses, time_s);
 
-    ground.paint(painter, &frame, &stage);
-    scenery::paint_marks(painter, &frame, &stage, &ground, time_s);
+    ground.paint(&painter.with_clip_rect(frame.rect.with_min_y(backdrop::bottom(&frame))), &frame, &grounds);
+    backdrop::paint(painter, &frame, &grounds, &ground.art);
+    marks::paint(painter, &frame, &stage, &ground, time_s);
     let whole_course = 0.0..stage.timeline().course.distance_m as f32;
     let marks = overlays::track_marks(&stage, &view, time_s, whole_course);
     paint_overlays(painter, &frame, &marks);

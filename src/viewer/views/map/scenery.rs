@@ -1,173 +1,157 @@
-//! What stands around the track and across it: trees, a lake, the stand, poles, the gate and the line.
+//! The venue's scenery on the map. It is the 3D view's, in the same places.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
-use furlong_engine::{Conditions, Season};
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+use std::sync::Mutex;
 
-use super::Ground;
-use super::framing::Frame;
-use super::ground::{Strip, lit};
-use crate::viewer::stage::Stage;
-use crate::viewer::staging::lap_m;
-use crate::viewer::widgets::{font, palette};
+use bevy::math::Vec3;
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, pos2, vec2};
+use furlong_engine::Conditions;
+use furlong_track::scenery::Scenery;
 
-const TREES_TRIED: usize = 1500;
+use super::framing::{Frame, plan};
+use crate::viewer::staging::Scatter;
+use crate::viewer::staging::grounds::{BAY_M, Bay, Grounds, Piece, PieceKind};
+use crate::viewer::views::scene::{Colour, Land, Light, paint_colour, piece_picture};
 
-#[derive(Default)]
-pub struct Scenery {
-    /// Centre and radius.
-    trees: Vec<(Vec2, f32)>,
-    lake: Vec<Vec2>,
-    stand: Option<Rect>,
+/// Seen from above, things that stand are drawn this much smaller, so that they hide little.
+const STANDING_SCALE: f32 = 0.8;
+/// Spectators are drawn from this many points a metre.
+const CROWD_SCALE: f32 = 3.0;
+
+/// The day's colours, and a picture of each kind of piece, made when first needed.
+pub struct Art {
+    pub light: Light,
+    pub land: Land,
+    conditions: Conditions,
+    scenery: Scenery,
+    pictures: Mutex<HashMap<PieceKind, (TextureHandle, bevy::math::Rect)>>,
 }
 
-impl Scenery {
-    pub(super) fn around(strips: &[Strip], bounds_m: Rect, outer_rail_m: f32) -> Self {
-        let edges = || {
-            strips
-                .iter()
-                .flat_map(|strip| strip.cuts.iter().step_by(2))
-                .flat_map(|cut| [cut.0, (cut.0 + cut.1) / 2.0, cut.1])
-        };
-        let clearance =
-            |point: Vec2| edges().map(|edge| (edge - point).length_sq()).fold(f32::INFINITY, f32::min).sqrt();
-        // The post is at the origin, and the stand side is down the plan.
-        let stand = Rect::from_min_size(pos2(-110.0, outer_rail_m + 6.0), vec2(220.0, 30.0));
-        let is_clear = edges().all(|edge| !stand.contains(edge.to_pos2()));
+impl Art {
+    pub fn new(conditions: Conditions, scenery: Scenery) -> Self {
+        let (light, land) = (Light::of(conditions), Land::of(conditions));
+        Self { light, land, conditions, scenery, pictures: Mutex::default() }
+    }
 
-        let infield = strips.iter().find(|strip| strip.closed);
-        let middle = infield.map(|strip| {
-            strip.cuts.iter().fold(Vec2::ZERO, |sum, cut| sum + cut.0) / strip.cuts.len() as f32
+    /// A colour of the ground in the day's light.
+    pub fn lit(&self, colour: Colour) -> Color32 {
+        colour.tinted(self.light.lit).mix(self.light.haze, 40.0 / (40.0 + self.light.haze_m)).into()
+    }
+
+    /// Stands a piece on a point of the screen, at `scale` points a metre.
+    pub fn stand(&self, painter: &Painter, piece: &Piece, foot: Pos2, scale: f32) {
+        let mut pictures = self.pictures.lock().expect("nothing panics while it is held");
+        let (texture, window) = pictures.entry(piece.kind).or_insert_with(|| {
+            let (image, window) = piece_picture(piece.kind, self.scenery, self.conditions);
+            (painter.ctx().load_texture("scenery", image, egui::TextureOptions::LINEAR), window)
         });
-        let lake_m = middle.map_or(0.0, |middle| clearance(middle) * 0.5);
-        let shore = |step: i32| {
-            let angle = step as f32 / 28.0 * std::f32::consts::TAU;
-            middle.map(|middle| {
-                middle
-                    + Vec2::angled(angle) * vec2(1.5, 0.7) * lake_m
-                    + vec2(0.0, 0.08 * lake_m * (2.0 * angle).sin())
-            })
-        };
-        let area = bounds_m.expand2(vec2(bounds_m.width() * 0.2, 110.0));
-        // A golden-ratio sequence scatters them evenly, the same way every time.
-        let trees = (0..TREES_TRIED)
-            .map(|index| {
-                [0.754_877_7, 0.569_840_3, 0.414_213_6].map(|step: f32| (index as f32 * step).fract())
-            })
-            .map(|[x, y, size]| {
-                (area.lerp_inside(vec2(x, y)).to_vec2() + Vec2::angled(size * 40.0) * 9.0, 6.0 + 6.0 * size)
-            })
-            // They gather in woods, with open grass between.
-            .filter(|&(tree, _)| (tree.x / 47.0 + 1.0).sin() + (tree.y / 33.0 + tree.x / 120.0).sin() > 0.85)
-            .filter(|&(tree, _)| middle.is_none_or(|middle| (tree - middle).length() > lake_m * 1.6))
-            .filter(|&(tree, radius_m)| {
-                !stand.expand(12.0).contains(tree.to_pos2()) && clearance(tree) > radius_m + 8.0
-            });
-        Self {
-            trees: trees.collect(),
-            lake: (0..28).filter_map(shore).collect(),
-            stand: is_clear.then_some(stand),
+        let corner = |at: bevy::math::Vec2| foot + vec2(at.x * piece.scale.x, -at.y * piece.scale.y) * scale;
+        let rect = Rect::from_two_pos(corner(window.min), corner(window.max));
+        if rect.intersects(painter.clip_rect()) {
+            let tone = Color32::from_gray((piece.tone.min(1.0) * 255.0) as u8);
+            painter.image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tone);
         }
     }
 
-    pub(super) fn paint(&self, painter: &Painter, frame: &Frame, day: Conditions) {
-        let shore: Vec<Pos2> = self.lake.iter().map(|&point| frame.place(point)).collect();
-        if Rect::from_points(&shore).intersects(frame.rect) {
-            painter.add(Shape::convex_polygon(
-                shore,
-                lit(0x5DB2DE, day),
-                Stroke::new(2.0 * frame.scale, lit(0xCFE3B0, day)),
-            ));
-        }
-        if let Some(stand) = self.stand {
-            for (from, to, colour) in
-                [(0.0, 0.25, 0xC9CCD6), (0.25, 0.55, 0x4763B8), (0.55, 0.8, 0xF2F4FA), (0.8, 1.0, 0xD5DAE8)]
+    /// A length of hedge, as a row of bushes.
+    pub fn bushes(&self, painter: &Painter, [from, to]: [Pos2; 2], radius: f32) {
+        for (bush, tone) in [1.0, 1.14, 0.94, 1.08].into_iter().enumerate() {
+            let centre = from.lerp(to, (bush as f32 + 0.5) / 4.0);
+            painter.circle_filled(centre, radius * tone, self.lit(self.land.hedge.times(tone)));
+            for offset in [vec2(-0.3, -0.45), vec2(0.4, -0.1)]
+                .into_iter()
+                .filter(|_| self.land.in_flower && radius > 9.0)
             {
-                let tier =
-                    Rect::from_min_max(stand.lerp_inside(vec2(0.0, from)), stand.lerp_inside(vec2(1.0, to)));
-                let corners = [tier.left_top(), tier.right_top(), tier.right_bottom(), tier.left_bottom()];
-                let corners = corners.map(|corner| frame.place(corner.to_vec2()));
-                if Rect::from_points(&corners).intersects(frame.rect) {
-                    painter.add(Shape::convex_polygon(corners.into(), lit(colour, day), Stroke::NONE));
-                }
-            }
-        }
-        let leaves = match day.season {
-            Season::Blossom => [0xF2B3CC, 0x2C6B3F],
-            Season::Autumn => [0xB9833A, 0x96602F],
-            Season::Winter => [0x4E6B50, 0x6B6650],
-            Season::Spring | Season::Summer => [0x2A693D, 0x25603A],
-        };
-        for (index, &(tree, radius_m)) in self.trees.iter().enumerate() {
-            let (centre, radius, colour) =
-                (frame.place(tree), radius_m * frame.scale, lit(leaves[index % 2], day));
-            if frame.sees(centre, radius_m) {
-                painter.circle_filled(centre, radius, colour);
-                if radius > 9.0 {
-                    painter.circle_filled(
-                        centre - Vec2::splat(radius * 0.18),
-                        radius * 0.66,
-                        colour.lerp_to_gamma(Color32::WHITE, 0.1),
-                    );
-                }
+                let colour = [Color32::WHITE, Color32::from_rgb(255, 143, 184)][bush % 2];
+                painter.rect_filled(
+                    Rect::from_center_size(centre + offset * radius * tone, vec2(0.2, 0.2) * radius),
+                    0.0,
+                    self.lit(colour.into()),
+                );
             }
         }
     }
 }
 
-/// The distance poles, the winning line and the starting gate.
-pub(super) fn paint_marks(painter: &Painter, frame: &Frame, stage: &Stage, ground: &Ground, time_s: f32) {
-    let (track, [inner_m, outer_m]) = (stage.track(), ground.rails_m);
-    let at = |distance_m: f32, lane_m: f32| frame.screen(track.place(distance_m, lane_m).position);
-    let lead_m = stage.frames_at(time_s)[stage.leader_at(time_s)].distance.to_num::<f32>();
-    let sign = |distance_m: f32, text: String, fill: Color32| {
-        let centre = at(distance_m, inner_m - (4.0 * frame.scale).clamp(16.0, 56.0) / frame.scale);
-        let galley = painter.layout_no_wrap(
-            text,
-            font::display(if frame.scale > 3.0 { 13.0 } else { 10.0 }),
-            palette::ON_ACCENT,
-        );
-        let plate = Align2::CENTER_CENTER.anchor_size(centre, galley.size() + vec2(9.0, 2.0));
-        painter.rect_filled(plate, 3.0, fill);
-        painter.galley(plate.center() - galley.size() / 2.0, galley, palette::ON_ACCENT);
-    };
-    // Over more than a lap, only the poles of the lap ahead are shown, or they would share places.
-    let lap_m = lap_m(track);
-    let from_m = (lead_m - 150.0).min(track.distance_m() - lap_m).max(0.0);
-    for to_go_m in (200..track.course.distance_m).step_by(200) {
-        let distance_m = track.distance_m() - to_go_m as f32;
-        if (from_m..from_m + lap_m - 100.0).contains(&distance_m) && frame.sees(at(distance_m, 0.0), outer_m)
-        {
-            painter.line_segment(
-                [at(distance_m, inner_m), at(distance_m, outer_m)],
-                Stroke::new(1.0, Color32::from_white_alpha(60)),
+/// What lies flat: the lake, the sea and the stand.
+pub fn paint_flat(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art) {
+    let mut mesh = Mesh::default();
+    let at = |point: bevy::math::Vec2| frame.place(vec2(point.x, point.y));
+    for (share, beach_m, colour) in [(1.0, 14.0, art.land.sand), (0.92, 0.0, art.land.water)] {
+        for (lake, step) in grounds.lake.iter().flat_map(|lake| (0..40).map(move |step| (lake, step))) {
+            let [from, to] = [step, step + 1].map(|step| at(lake.point(step as f32 * TAU / 40.0, share)));
+            frame.add_quad(&mut mesh, [at(lake.centre), from, to, to], art.lit(colour));
+        }
+        if let Some(shore_z) = grounds.shore_z {
+            let corners = [(-9e3, 0.0), (9e3, 0.0), (-9e3, 9e3), (9e3, 9e3)];
+            frame.add_quad(
+                &mut mesh,
+                corners.map(|(x, out_m)| frame.place(vec2(x, shore_z + beach_m - out_m))),
+                art.lit(colour),
             );
-            sign(distance_m, to_go_m.to_string(), palette::TEXT);
         }
     }
-
-    let line_m = track.distance_m();
-    if frame.sees(at(line_m, 0.0), outer_m) {
-        let square_m = (3.0 / frame.scale).max(0.5);
-        let squares = ((outer_m - inner_m) / square_m).ceil();
-        for (row, column) in (0..squares as usize).flat_map(|row| [(row, 0), (row, 1)]) {
-            let lanes_m = [row, row + 1].map(|row| egui::lerp(inner_m..=outer_m, row as f32 / squares));
-            let colour = if (row + column) % 2 == 0 { Color32::WHITE } else { palette::ON_ACCENT };
-            let ends = lanes_m.map(|lane_m| at(line_m + (column as f32 + 0.5) * square_m, lane_m));
-            painter.line_segment(ends, Stroke::new(square_m * frame.scale, colour));
-        }
-        sign(line_m, "FINISH".to_owned(), palette::ACCENT);
+    for bay in grounds.bays.iter().filter(|bay| frame.sees(frame.screen(bay.front), BAY_M.length())) {
+        add_bay(&mut mesh, frame, bay, art);
     }
+    painter.add(mesh);
+}
 
-    // The gate is towed away once the field has gone, for the course may come round again.
-    if lead_m < 400.0 && frame.sees(at(0.0, 0.0), outer_m) {
-        let stall_m: f32 = stage.timeline().rules.lane_width().to_num();
-        let steel = Stroke::new((0.09 * frame.scale).max(1.0), palette::rgb(0xE9EEF5));
-        let lanes_m: Vec<f32> = stage.poses(0.0).map(|pose| pose.lane_m).collect();
-        let (depth_m, end_m) = (1.2 + 1.4 * stall_m, lanes_m[lanes_m.len() - 1] + stall_m / 2.0);
-        for wall_m in lanes_m.iter().flat_map(|lane_m| [lane_m - stall_m / 2.0, lane_m + stall_m / 2.0]) {
-            painter.line_segment([at(-depth_m, wall_m), at(0.1, wall_m)], steel);
+fn add_bay(mesh: &mut Mesh, frame: &Frame, bay: &Bay, art: &Art) {
+    let mut patch = |xs: [f32; 2], zs: [f32; 2], colour: Colour| {
+        let corner = |x: usize, z: usize| frame.place(plan(bay.front) + vec2(xs[x], zs[z]));
+        frame.add_quad(mesh, [corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)], art.lit(colour));
+    };
+    let (half, paint, white) = (BAY_M.x / 2.0, paint_colour(art.scenery.paint), Colour::from(Color32::WHITE));
+    patch([-half, half], [0.0, 0.7], paint);
+    patch([-half, half], [0.7, 12.0], white.times(0.72));
+    patch([-half, half], [12.0, 18.0], paint.times(0.7));
+    if bay.is_roofed {
+        patch([-half, half], [18.0, 20.0], paint);
+        patch([-half, 0.0], [20.0, BAY_M.y], white.times(0.97));
+        patch([0.0, half], [20.0, BAY_M.y], white.times(0.86));
+    }
+    let mut scatter = Scatter::new(bay.front.x.to_bits());
+    for seat in (0..360).filter(|_| frame.scale > CROWD_SCALE) {
+        let (x, z) = (
+            (seat % 24) as f32 - half + scatter.unit() * 0.4,
+            1.1 + (seat / 24) as f32 * 1.1 + scatter.unit() * 0.4,
+        );
+        let clothes = Color32::from_rgb(
+            scatter.pick(&[60, 235, 245]),
+            scatter.pick(&[90, 170, 235]),
+            scatter.pick(&[110, 240]),
+        );
+        patch([x, x + 0.6], [z, z + 0.45], clothes.into());
+        patch([x + 0.16, x + 0.44], [z - 0.08, z + 0.22], white.times(0.25));
+    }
+}
+
+/// What stands up: hedges, trees and the rest.
+pub fn paint_standing(painter: &Painter, frame: &Frame, grounds: &Grounds, hedges: &[[Vec3; 2]], art: &Art) {
+    for span in
+        hedges.iter().map(|span| span.map(|end| frame.screen(end))).filter(|span| frame.sees(span[0], 5.0))
+    {
+        if frame.scale > 5.0 {
+            art.bushes(painter, span, 0.62 * frame.scale);
+        } else if frame.scale > 1.5 {
+            painter.add(Shape::line_segment(span, Stroke::new(1.3 * frame.scale, art.lit(art.land.hedge))));
         }
-        let beam = Stroke::new((0.45 * frame.scale).max(3.0), palette::rgb(0x1C6B5A));
-        painter.line_segment([at(-depth_m, -stall_m), at(-depth_m, end_m + stall_m / 2.0)], beam);
+    }
+    let is_drawn = |piece: &&Piece| !matches!(piece.kind, PieceKind::Hill | PieceKind::Mountain);
+    let feet = grounds.pieces.iter().filter(is_drawn).map(|piece| (frame.screen(piece.foot), piece));
+    let mut feet: Vec<_> = feet
+        .filter(|(foot, piece)| frame.sees(*foot, if piece.kind.is_far() { 120.0 } else { 25.0 }))
+        .collect();
+    // From afar they barely overlap, and each change of picture costs a draw.
+    feet.sort_by_key(|(foot, piece)| (if frame.scale < 2.0 { piece.kind as u8 } else { 0 }, foot.y as i32));
+    for (foot, piece) in feet {
+        art.stand(
+            painter,
+            piece,
+            foot,
+            (frame.scale * STANDING_SCALE).max(if piece.kind.is_far() { 0.0 } else { 1.3 }),
+        );
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Sprites<'a> {
     pub fn new(frame: &'a Frame, timeline: &'a Timeline, looks: &'a [Appearance]) -> Self {
         let (clear_scale, size_m) =
             if timeline.rules == Rules::Uma { (28.0, vec2(1.1, 1.75)) } else { (21.0, vec2(2.7, 2.3)) };
-        let scale = frame.scale.max((frame.scale * 2.0).min(clear_scale));
+        let scale = (frame.scale * 1.2).max((frame.scale * 2.0).min(clear_scale));
         Self {
             frame,
             timeline,
@@ -88,11 +88,7 @@ impl<'a> Sprites<'a> {
 
     pub fn paint(&self, painter: &Painter, stage: &Stage, view: &View, figures: &[Outlined], time_s: f32) {
         for figure in figures.iter().filter(|figure| figure.presence == Presence::Real) {
-            self.under(
-                &self.pen(painter, figure),
-                &figure.pose,
-                view.followed.filter(|_| view.ring) == Some(figure.runner),
-            );
+            self.under(&self.pen(painter, figure), figure, view);
             let flashes = recent_skills(stage, time_s, FLASH_S);
             for (age_s, fired) in flashes.filter(|(_, fired)| usize::from(fired.runner) == figure.runner) {
                 let (age, colour) = (age_s / FLASH_S, skill_colour(stage, fired.skill));
@@ -119,8 +115,8 @@ impl<'a> Sprites<'a> {
     }
 
     /// Her shadow, the streaks of a spurt, and the ring of the followed runner.
-    fn under(&self, pen: &Pen, pose: &Pose, is_followed: bool) {
-        let painter = pen.painter;
+    fn under(&self, pen: &Pen, Outlined { runner, pose, .. }: &Outlined, view: &View) {
+        let (painter, is_followed) = (pen.painter, view.ring && view.followed == Some(*runner));
         let (middle, ring) = (vec2(-self.size_m.x / 2.0, 0.0), Stroke::new(2.0, palette::ACCENT));
         if self.are_dots() {
             painter

@@ -7,7 +7,7 @@ use super::Preset;
 use super::colour::{Colour, WHITE, hex};
 use super::field::InView;
 use super::translucent::{OVER_GROUND, Translucent};
-use super::venue::Kit;
+use super::venue::Surroundings;
 use crate::viewer::stage::{Stage, View};
 use crate::viewer::staging::BodySize;
 use crate::viewer::staging::Scatter;
@@ -31,7 +31,7 @@ pub fn add(
     stage: &Stage,
     view: &View,
     runners: &[InView],
-    kit: &Kit,
+    day: &Surroundings,
     preset: Preset,
     time_s: f32,
 ) {
@@ -43,7 +43,7 @@ pub fn add(
         }
         if runner.height_px > 22.0 {
             effects.contact_shadow();
-            effects.kick_up(stage.track().surface_at(runner.pose.distance_m), kit, preset.particles);
+            effects.kick_up(stage.track().surface_at(runner.pose.distance_m), day, preset.particles);
             effects.speed_lines();
             effects.sweat();
             effects.confetti(preset.particles);
@@ -90,14 +90,14 @@ impl Effects<'_, '_> {
         ]);
     }
 
-    fn kick_up(&mut self, surface: Surface, kit: &Kit, share: f32) {
+    fn kick_up(&mut self, surface: Surface, day: &Surroundings, share: f32) {
         let pace = ease(4.0, 16.0, self.runner.pose.speed_mps);
-        let wet = kit.conditions.ground >= Ground::Soft || kit.conditions.weather == Weather::Rainy;
+        let wet = day.conditions.ground >= Ground::Soft || day.conditions.weather == Weather::Rainy;
         let (heel_m, size) = (-self.build.length_m * 0.3, self.build.height_m / 1.72);
-        let lit = |colour: Colour| colour.tinted(kit.light.lit);
+        let lit = |colour: Colour| colour.tinted(day.light.lit);
         let clods = match surface {
-            Surface::Turf => [kit.land.turf.times(0.7), kit.land.turf.times(1.2), hex(0x7a5a38)],
-            Surface::Dirt => [kit.land.dirt.times(0.7), kit.land.dirt.times(0.82), kit.land.dirt.times(1.1)],
+            Surface::Turf => [day.land.turf.times(0.7), day.land.turf.times(1.2), hex(0x7a5a38)],
+            Surface::Dirt => [day.land.dirt.times(0.7), day.land.dirt.times(0.82), day.land.dirt.times(1.1)],
         };
         for (age, mut scatter) in self.stream(0, (16.0 * share).ceil(), 0.5) {
             let arc = 4.0 * age * (1.0 - age) * scatter.between(0.15, 0.75);
@@ -113,7 +113,7 @@ impl Effects<'_, '_> {
             );
         }
         let (cloud, opacity) = match (surface, wet) {
-            (Surface::Dirt, false) => (kit.land.dirt.mix(WHITE, 0.45), 0.6),
+            (Surface::Dirt, false) => (day.land.dirt.mix(WHITE, 0.45), 0.6),
             (_, true) => (hex(0xdfe8f0), 0.25),
             (Surface::Turf, false) => return,
         };

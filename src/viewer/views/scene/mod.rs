@@ -19,6 +19,7 @@ mod weather;
 
 use std::sync::Arc;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
 use bevy::render::view::ViewTarget;
@@ -26,17 +27,21 @@ use bevy::render::{Extract, RenderApp};
 
 use field::Field;
 
+pub use colour::Colour;
 pub use figure::Figure;
+pub use palette::{Land, Light, paint_colour};
 use render::{Globals, Picture, Renderer};
 pub use slit_scan::slit_scan;
 pub use still::{Action, Crop, portrait};
 pub use tags::outlines;
 use translucent::Translucent;
-use venue::{Kit, Venue};
+pub use venue::piece_picture;
+use venue::{Surroundings, Venue};
 
 use crate::viewer::shell::{AddUi, DrawFrame, Pass, Slot};
 use crate::viewer::stage::{PlayHead, Quality, Stage, Step, View, Viewport};
 use crate::viewer::staging::cameras::Lens;
+use crate::viewer::staging::grounds::Grounds;
 use crate::viewer::staging::{DrawnField, ease};
 
 pub(super) fn plugin(app: &mut App) {
@@ -83,75 +88,61 @@ impl Preset {
 }
 
 /// The models for one generation of the stage.
-struct Set {
+struct Models {
     generation: u64,
     venue: Venue,
     field: Field,
 }
 
+/// What a frame is composed from.
+#[derive(SystemParam)]
+struct Staged<'w> {
+    stage: Res<'w, Stage>,
+    view: Res<'w, View>,
+    head: Res<'w, PlayHead>,
+    lens: Res<'w, Lens>,
+    field: Res<'w, DrawnField>,
+    grounds: Res<'w, Grounds>,
+}
+
 fn compose(
     mut composed: ResMut<Composed>,
-    mut set: Local<Option<Set>>,
-    stage: Res<Stage>,
-    view: Res<View>,
-    field: Res<DrawnField>,
-    head: Res<PlayHead>,
-    lens: Res<Lens>,
+    mut models: Local<Option<Models>>,
+    staged: Staged,
     viewport: Res<Viewport>,
 ) {
+    let Staged { stage, field, grounds, .. } = &staged;
     composed.0 = viewport.pixels_3d().map(|pixels| {
-        let stale = set.take_if(|set| set.generation != stage.generation());
-        let set = set.get_or_insert_with(|| {
+        let stale = models.take_if(|models| models.generation != stage.generation());
+        let models = models.get_or_insert_with(|| {
             // A preview is for judging a shape, so it is always seen on a fine day.
             let conditions = if stage.is_preview() { default() } else { stage.timeline().conditions };
-            let kit = stale.map(|set| set.venue.kit).filter(|kit| kit.conditions == conditions);
-            let venue = Venue::new(&stage, kit.unwrap_or_else(|| Arc::new(Kit::new(conditions))));
-            Set { generation: stage.generation(), venue, field: Field::new(&stage, &field.looks) }
+            let kept = stale.map(|models| models.venue.surroundings);
+            let kept = kept.filter(|kept| (kept.conditions, kept.scenery) == (conditions, grounds.scenery));
+            let surroundings =
+                kept.unwrap_or_else(|| Arc::new(Surroundings::new(conditions, grounds.scenery)));
+            let venue = Venue::new(stage, grounds, surroundings);
+            Models { generation: stage.generation(), venue, field: Field::new(stage, &field.looks) }
         });
-        if set.field.looks != field.looks {
-            set.field = Field::new(&stage, &field.looks);
+        if models.field.looks != field.looks {
+            models.field = Field::new(stage, &field.looks);
         }
-        Arc::new(set.picture(&stage, &field, &view, head.signed_time(), &lens, pixels))
+        Arc::new(models.picture(&staged, pixels))
     });
 }
 
-impl Set {
-    fn picture(
-        &self,
-        stage: &Stage,
-        field: &DrawnField,
-        view: &View,
-        time_s: f32,
-        lens: &Lens,
-        pixels: URect,
-    ) -> Picture {
-        let (kit, height_px) = (&self.venue.kit, pixels.height() as f32);
-        let (light, preset) = (&kit.light, Preset::new(view.quality(), height_px));
-        let to_go_m = stage.track().distance_m() - stage.pose(stage.leader_at(time_s), time_s).distance_m;
-        let globals = Globals {
-            clip_from_world: lens.clip_from_world().to_cols_array(),
-            eye: lens.eye.into(),
-            pixel_m: 2.0 * lens.spread.y / height_px,
-            to_sun: light.to_sun.into(),
-            time_s,
-            to_key: (light.to_sun * 0.6 - lens.forward * 0.5
-                + lens.right * 0.5 * (light.to_sun.dot(lens.right) * 4.0).tanh())
-            .normalize()
-            .into(),
-            line_px: (height_px / 720.0).max(0.9),
-            light: light.lit.into(),
-            // The air clears for a camera that looks on from afar.
-            haze_m: light.haze_m + 7.0 * lens.eye.distance(lens.target),
-            shade: light.shade.into(),
-            cheer_m: 0.04 + 0.24 * ease(600.0, 200.0, to_go_m),
-            haze: light.haze.rgb().into(),
-            shadow_strength: light.shadow_strength,
-            figure_light: light.figure.extend(0.0).into(),
-            rim: light.rim.extend(0.0).into(),
-        };
-        let mut picture = Picture::new(globals, pixels, preset.smooth);
+impl Models {
+    fn picture(&self, Staged { stage, view, head, lens, field, grounds }: &Staged, pixels: URect) -> Picture {
+        let (day, height_px, time_s) = (&self.venue.surroundings, pixels.height() as f32, head.signed_time());
+        let preset = Preset::new(view.quality(), height_px);
+        let lead_m = stage.pose(stage.leader_at(time_s), time_s).distance_m;
+        let globals = globals(&day.light, lens, height_px, time_s, stage.track().distance_m() - lead_m);
+        let mut picture = Picture::new(globals, pixels);
+        picture.smooth = preset.smooth;
         let mut translucent = Translucent::new(lens, height_px);
-        if !stage.is_preview() {
+        let (reached_m, race_s) = if stage.is_preview() {
+            (stage.fly_distance_m(time_s), 0.0)
+        } else {
             overlays::add(
                 &mut translucent,
                 &overlays::in_reach(stage, view, time_s, lens),
@@ -159,17 +150,42 @@ impl Set {
             );
             let runners =
                 self.field.draw(&mut picture, stage, view, field.poses(stage, time_s), time_s, lens, preset);
-            effects::add(&mut translucent, stage, view, &runners, kit, preset, time_s);
-        }
+            effects::add(&mut translucent, stage, view, &runners, day, preset, time_s);
+            (lead_m, time_s)
+        };
         self.venue.draw(
             &mut picture,
             &mut translucent,
             preset,
-            if stage.is_preview() { 0.0 } else { time_s },
+            stage,
+            grounds.survey.pass_at(reached_m),
+            race_s,
         );
-        weather::add(&mut translucent, kit, preset, time_s);
+        weather::add(&mut translucent, day, preset, time_s);
         translucent.draw(&mut picture);
         picture
+    }
+}
+
+fn globals(light: &Light, lens: &Lens, height_px: f32, time_s: f32, to_go_m: f32) -> Globals {
+    let aside = lens.right * 0.5 * (light.to_sun.dot(lens.right) * 4.0).tanh();
+    Globals {
+        clip_from_world: lens.clip_from_world().to_cols_array(),
+        eye: lens.eye.into(),
+        pixel_m: 2.0 * lens.spread.y / height_px,
+        to_sun: light.to_sun.into(),
+        time_s,
+        to_key: (light.to_sun * 0.6 - lens.forward * 0.5 + aside).normalize().into(),
+        line_px: (height_px / 720.0).max(0.9),
+        light: light.lit.into(),
+        // The air clears for a camera that looks on from afar.
+        haze_m: light.haze_m + 7.0 * lens.eye.distance(lens.target),
+        shade: light.shade.into(),
+        cheer_m: 0.04 + 0.24 * ease(600.0, 200.0, to_go_m),
+        haze: light.haze.rgb().into(),
+        shadow_strength: light.shadow_strength,
+        figure_light: light.figure.extend(0.0).into(),
+        rim: light.rim.extend(0.0).into(),
     }
 }
 

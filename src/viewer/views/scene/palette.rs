@@ -2,6 +2,7 @@
 
 use bevy::math::{Vec3, vec3};
 use furlong_engine::{Conditions, Ground, Season, TimeOfDay, Weather};
+use furlong_track::scenery::Paint;
 
 use super::colour::{Colour, WHITE, hex};
 
@@ -127,6 +128,8 @@ pub struct Land {
     pub hedge: Colour,
     pub leaves: [Colour; 3],
     pub hills: Colour,
+    pub water: Colour,
+    pub sand: Colour,
     pub in_flower: bool,
 }
 
@@ -156,7 +159,22 @@ impl Land {
             hedge: snow(hex(0x35944e).mix(hex(meadow), 0.2), 0.55),
             leaves: leaves.map(|leaf| snow(hex(leaf), 0.72)),
             hills: snow(hex(hills), 0.8),
+            water: Light::of(conditions).sky.mix(hex(0x3aa8f0), 0.8),
+            sand: snow(hex(meadow).mix(hex(0xf0e2b8), 0.7), 0.8),
             in_flower: conditions.season != Season::Winter && conditions.weather != Weather::Snowy,
         }
     }
+}
+
+/// The colour of a venue's seats, roof edge and winning post.
+pub fn paint_colour(paint: Paint) -> Colour {
+    hex(match paint {
+        Paint::Red => 0xe5383b,
+        Paint::Blue => 0x2f6fe0,
+        Paint::Green => 0x1f9d6b,
+        Paint::Gold => 0xd9a12b,
+        Paint::Teal => 0x16a5b0,
+        Paint::Purple => 0x7c4dc4,
+        Paint::Orange => 0xf07d28,
+    })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::math::{Vec2, Vec3, vec2};
 use furlong_engine::{Conditions, TimeOfDay};
+use furlong_track::scenery::Skyline;
 
 use super::colour::{Colour, WHITE, hex};
 use super::model::Model;
@@ -17,7 +18,7 @@ fn direction(at: Vec2) -> Vec3 {
     Vec3::new(at.x.cos() * at.y.cos(), at.y.sin(), at.x.sin() * at.y.cos())
 }
 
-pub fn paint(conditions: Conditions) -> Arc<Mesh> {
+pub fn paint(conditions: Conditions, skyline: Skyline) -> Arc<Mesh> {
     let light = Light::of(conditions);
     let mut model = Model::default();
     let bands = [
@@ -71,8 +72,13 @@ pub fn paint(conditions: Conditions) -> Arc<Mesh> {
         );
     }
     let far_blue = light.haze.mix(light.zenith, 0.3 * (light.haze_m / 1500.0).clamp(0.3, 1.0));
-    mountains(&mut model, 0.055, 3.0, [light.haze.mix(far_blue, 0.65), light.haze]);
-    mountains(&mut model, 0.034, 11.0, [far_blue, light.haze]);
+    let height = match skyline {
+        Skyline::Mountains => 0.085,
+        Skyline::Hills | Skyline::Forest => 0.05,
+        Skyline::City | Skyline::Plain | Skyline::Coast => return model.finish(),
+    };
+    mountains(&mut model, height, 3.0, [light.haze.mix(far_blue, 0.65), light.haze]);
+    mountains(&mut model, height * 0.62, 11.0, [far_blue, light.haze]);
     model.finish()
 }
 

@@ -5,18 +5,19 @@ use bevy::math::Vec3;
 use super::Preset;
 use super::colour::{Colour, WHITE};
 use super::translucent::Translucent;
-use super::venue::Kit;
+use super::venue::Surroundings;
 use crate::viewer::staging::Scatter;
 use crate::viewer::staging::{Precipitation, ease};
 
 /// The air is one cube of particles, repeated through the world. Only the copy before the camera is drawn.
 const CUBE_M: f32 = 18.0;
 
-pub(super) fn add(translucent: &mut Translucent, kit: &Kit, preset: Preset, time_s: f32) {
-    let Some(Precipitation { count, velocity_mps: fall_mps, flake }) = Precipitation::of(kit.conditions)
+pub(super) fn add(translucent: &mut Translucent, day: &Surroundings, preset: Preset, time_s: f32) {
+    let Some(Precipitation { count, velocity_mps: fall_mps, flake }) = Precipitation::of(day.conditions)
     else {
         return;
     };
+    let corners = if day.conditions.weather == furlong_engine::Weather::Snowy { 6 } else { 4 };
     let lens = translucent.lens;
     let centre = lens.eye + lens.forward * CUBE_M * 0.55;
     let mut scatter = Scatter::new(13);
@@ -35,7 +36,7 @@ pub(super) fn add(translucent: &mut Translucent, kit: &Kit, preset: Preset, time
         match flake {
             None => {
                 let (width_m, colour) =
-                    (translucent.pixel_m(point).max(0.007), kit.light.haze.mix(WHITE, 0.7));
+                    (translucent.pixel_m(point).max(0.007), day.light.haze.mix(WHITE, 0.7));
                 translucent.streak([
                     (point, width_m, colour.alpha(0.6 * opacity)),
                     (point - fall_mps * 0.045, width_m, colour.alpha(0.0)),
@@ -43,14 +44,8 @@ pub(super) fn add(translucent: &mut Translucent, kit: &Kit, preset: Preset, time
             }
             Some((radius_m, colour)) => {
                 let spin = time_s * 2.0 * pace + start.x;
-                let colour = Colour::from(colour).tinted(kit.light.figure).alpha(0.92 * opacity);
-                translucent.dot(
-                    point + Vec3::X * 0.15 * spin.sin(),
-                    radius_m * pace,
-                    if colour.is_light() { 6 } else { 4 },
-                    spin,
-                    colour,
-                );
+                let colour = Colour::from(colour).tinted(day.light.figure).alpha(0.92 * opacity);
+                translucent.dot(point + Vec3::X * 0.15 * spin.sin(), radius_m * pace, corners, spin, colour);
             }
         }
     }

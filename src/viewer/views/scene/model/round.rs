@@ -165,6 +165,12 @@ impl Model {
         self.loft(rings, across, None, fine_sides, |band, _| rings[band].colour);
     }
 
+    /// A shape turned about the Y axis, from each height, radius and colour to the next.
+    pub fn turned(&mut self, outline: &[(f32, f32, Colour)], fine_sides: usize) {
+        let rings = outline.iter().map(|&(y, radius, colour)| ring([0.0, y, 0.0], radius, radius, colour));
+        self.tube(&rings.collect::<Vec<_>>(), fine_sides);
+    }
+
     /// An open-ended rod.
     pub fn rod(&mut self, from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32, colour: Colour) {
         self.strand(&[ring(from, radius, radius, colour), ring(to, radius, radius, colour)], Vec3::X, 6);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use bevy::math::{Affine3A, Mat4, URect, Vec3, Vec4};
+use bevy::math::{Affine3A, Mat4, URect, Vec3};
 use bytemuck::{Pod, Zeroable};
 
 use crate::viewer::views::scene::colour::Colour;
@@ -59,10 +59,6 @@ impl Instance {
         Self { rows: rows(world_from_model), tint: tint.into(), first_bone: 0 }
     }
 
-    pub fn world_point(&self, point: Vec3) -> Vec3 {
-        self.rows.map(|row| Vec4::from(row).dot(point.extend(1.0))).into()
-    }
-
     pub fn at(world_from_model: Affine3A) -> Self {
         Self::new(world_from_model, Vec3::ONE)
     }
@@ -113,8 +109,8 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(globals: Globals, viewport: URect, smooth: bool) -> Self {
-        Self { globals, viewport, smooth, ..Self::default() }
+    pub fn new(globals: Globals, viewport: URect) -> Self {
+        Self { globals, viewport, ..Self::default() }
     }
 
     pub fn draw(&mut self, layer: Layer, mesh: &Arc<Mesh>, instances: &[Instance]) {

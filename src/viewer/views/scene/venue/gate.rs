@@ -110,6 +110,12 @@ fn frame(stalls_m: &[f32], width_m: f32, build: BodySize) -> Arc<Mesh> {
     let half = vec3(((right_m - left_m) / 2.0).min(1.9), 0.33, 0.04);
     model.block(sign - half, sign + half, hex(0x1f3272));
     model.write("FURLONG", sign + Vec3::Z * 0.06, half.truncate() * vec2(1.7, 1.25), GOLD.glowing());
+    model.within(
+        Affine3A::from_translation(sign) * Affine3A::from_rotation_y(std::f32::consts::PI),
+        |model| {
+            model.write("FURLONG", Vec3::Z * 0.06, half.truncate() * vec2(1.7, 1.25), GOLD.glowing());
+        },
+    );
     for x in [left_m, right_m] {
         model.block([x - 0.12, top_m, back_m], [x + 0.12, top_m + 0.6, DOORS_M], GREEN);
         model.block([x - 0.1, 0.3, back_m], [x + 0.1, 0.55, DOORS_M], GREEN);

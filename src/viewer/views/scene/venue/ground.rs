@@ -5,23 +5,21 @@ use furlong_engine::Surface;
 use furlong_track::{RailPoint, Ribbon};
 
 use super::props::Prop;
-use super::survey::Survey;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::grounds::{Lake, Survey, VERGE_M};
 use crate::viewer::views::scene::colour::{Colour, hex};
 use crate::viewer::views::scene::model::Model;
 use crate::viewer::views::scene::palette::Land;
 
-/// From the edge of the lanes to the rail.
-pub const VERGE_M: f32 = 0.95;
 const SEGMENTS_A_CHUNK: usize = 32;
 const CELLS_A_CHUNK: usize = 10;
 /// The size of the grain's tile on turf and on the land.
 const TURF_TILE_M: f32 = 5.0;
 const MEADOW_TILE_M: f32 = 22.0;
 
-pub fn tracks(survey: &Survey, land: &Land) -> Vec<Prop> {
+pub fn tracks(survey: &Survey, ribbons: &[Ribbon], land: &Land) -> Vec<Prop> {
     let mut chunks = Vec::new();
-    for (index, ribbon) in survey.ribbons.iter().enumerate() {
+    for (index, ribbon) in ribbons.iter().enumerate() {
         let hidden = |point: &RailPoint| {
             let edges =
                 [0.0, 0.5, 1.0].map(|share| (point.position + point.outward * ribbon.width_m * share).xz());
@@ -136,7 +134,8 @@ fn field_tint(survey: &Survey, cell: IVec2) -> Vec3 {
 }
 
 /// Water with a sandy shore, laid on the land.
-pub fn lake(survey: &Survey, centre: Vec2, radii: Vec2, water: Colour, shore: Colour) -> Prop {
+pub fn lake(survey: &Survey, lake: Lake, land: &Land) -> Prop {
+    let (water, shore) = (land.water, land.sand);
     const CORNERS: usize = 40;
     let bands = [
         (0.0, water.times(0.88)),
@@ -149,8 +148,7 @@ pub fn lake(survey: &Survey, centre: Vec2, radii: Vec2, water: Colour, shore: Co
     for (band, step) in bands.windows(2).flat_map(|band| (0..CORNERS).map(move |step| (band, step))) {
         let corner = |step: usize, (share, colour): (f32, Colour)| {
             let angle = step as f32 * std::f32::consts::TAU / CORNERS as f32;
-            let bays = 0.84 + 0.1 * (angle * 3.0 + 1.0).sin() + 0.06 * (angle * 5.0).sin();
-            let point = centre + Vec2::from_angle(angle) * radii * bays * share;
+            let point = lake.point(angle, share);
             (survey.land(point) + Vec3::Y * 0.2, colour.alpha(0.22), point / vec2(160.0, 25.0))
         };
         model.ground([
@@ -158,6 +156,40 @@ pub fn lake(survey: &Survey, centre: Vec2, radii: Vec2, water: Colour, shore: Co
             corner(step + 1, band[0]),
             corner(step + 1, band[1]),
             corner(step, band[1]),
+        ]);
+    }
+    Prop::ground(model)
+}
+
+/// From a beach at `shore_z` to the horizon.
+pub fn sea(survey: &Survey, shore_z: f32, land: &Land) -> Prop {
+    let deep = land.water.times(0.78);
+    let bands = [
+        (-14.0, land.sand),
+        (0.0, land.sand),
+        (2.0, land.water),
+        (60.0, deep),
+        (500.0, deep),
+        (9000.0, deep),
+    ];
+    // It lies over the land, whose nodes it shares across the venue and beyond.
+    let nodes = (0..=survey.cells.x).map(|column| survey.node(ivec2(column, 0)).x);
+    let columns: Vec<f32> = [-9000.0].into_iter().chain(nodes).chain([9000.0]).collect();
+    let mut model = Model::default();
+    for (band, pair) in bands.windows(2).flat_map(|band| columns.windows(2).map(move |pair| (band, pair))) {
+        let corner = |x: f32, (out_m, colour): (f32, Colour)| {
+            let point = vec2(x, shore_z - out_m);
+            (
+                survey.land(point) + Vec3::Y * (0.25 + out_m.clamp(0.0, 500.0) * 0.01),
+                colour.alpha(0.22),
+                point / vec2(160.0, 25.0),
+            )
+        };
+        model.ground([
+            corner(pair[0], band[0]),
+            corner(pair[1], band[0]),
+            corner(pair[1], band[1]),
+            corner(pair[0], band[1]),
         ]);
     }
     Prop::ground(model)

@@ -2,97 +2,167 @@
 
 mod gate;
 mod ground;
-mod park;
+mod landmarks;
+mod pieces;
 mod props;
+mod screen;
 mod stand;
-mod survey;
 mod trackside;
 
 use std::sync::Arc;
 
-use bevy::math::Vec3;
+use bevy::math::{Affine3A, Quat, Rect, Vec2, Vec3, Vec3Swizzles};
+use egui::ColorImage;
 use furlong_engine::{Conditions, Rules};
+use furlong_track::scenery::Scenery;
+use strum::VariantArray;
 
-use super::colour::{WHITE, hex};
-use super::palette::{Land, Light};
+use self::props::Prop;
+use super::colour::{Colour, WHITE, hex};
+use super::model::{Detail, Model};
+use super::palette::{Land, Light, paint_colour};
 use super::render::{Layer, Mesh, Picture};
 use super::translucent::Translucent;
-use super::{Preset, sky};
-
+use super::{Preset, sky, still};
 use crate::viewer::stage::Stage;
 use crate::viewer::staging::ease;
+use crate::viewer::staging::grounds::{Grounds, PieceKind};
 
-/// The models that depend on the day alone, which a change of track leaves as they are.
-pub struct Kit {
+/// The models that depend on the day and the choice of scenery alone, which a change of shape leaves as they are.
+pub struct Surroundings {
     pub conditions: Conditions,
+    pub scenery: Scenery,
     pub light: Light,
     pub land: Land,
     sky: Arc<Mesh>,
     stand: stand::Stand,
-    park: park::Park,
+    /// By kind.
+    pieces: Vec<Prop>,
 }
 
-impl Kit {
-    pub fn new(conditions: Conditions) -> Self {
+impl Surroundings {
+    pub fn new(conditions: Conditions, scenery: Scenery) -> Self {
         let (light, land) = (Light::of(conditions), Land::of(conditions));
-        let (stand, park) = (stand::Stand::new(&light), park::Park::new(&land, &light));
-        Self { conditions, light, land, sky: sky::paint(conditions), stand, park }
+        let pieces =
+            PieceKind::VARIANTS.iter().map(|&kind| pieces::prop(kind, scenery, &land, &light)).collect();
+        let (sky, stand) = (sky::paint(conditions, scenery.skyline), stand::Stand::new(&light, scenery));
+        Self { conditions, scenery, light, land, sky, stand, pieces }
     }
 }
 
+/// A piece of scenery from the front, in the day's light, and the metres that the picture covers from its foot.
+pub fn piece_picture(kind: PieceKind, scenery: Scenery, conditions: Conditions) -> (ColorImage, Rect) {
+    let (light, mut model) = (Light::of(conditions), Model::new(Detail::Fine));
+    pieces::add(&mut model, kind, scenery, &Land::of(conditions), &light);
+    let mesh = model.finish();
+    let points =
+        mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position).xy().max(Vec2::new(f32::MIN, 0.0)));
+    let window = points.fold(Rect::EMPTY, |window, point| window.union_point(point));
+    let (longest_px, away_m) = if kind.is_far() { (256.0, 550.0) } else { (128.0, 50.0) };
+    let size_px = (window.size() * longest_px / window.size().max_element())
+        .ceil()
+        .to_array()
+        .map(|side| side as usize);
+    let mut image = still::draw(&mesh, |vertex, normal| [vertex.position.into(), normal], window, size_px);
+    for pixel in image.pixels.iter_mut().filter(|pixel| pixel.is_opaque()) {
+        *pixel =
+            Colour::from(*pixel).tinted(light.lit).mix(light.haze, away_m / (away_m + light.haze_m)).into();
+    }
+    (image, window)
+}
+
 pub struct Venue {
-    pub kit: Arc<Kit>,
-    props: Vec<props::Prop>,
-    tufts: props::Prop,
+    pub surroundings: Arc<Surroundings>,
+    props: Vec<Prop>,
+    /// The tracks with their rails and hedges, for each of the survey's passes.
+    passes: Vec<Vec<Prop>>,
+    terrain: Vec<Prop>,
+    tufts: Prop,
     gate: gate::Gate,
+    screen: Option<screen::Screen>,
     floodlights: Vec<Vec3>,
     /// The inner and outer edge of the way on which the race finishes, every few metres.
     edges: Vec<[Vec3; 2]>,
 }
 
 impl Venue {
-    pub fn new(stage: &Stage, kit: Arc<Kit>) -> Self {
+    pub fn new(stage: &Stage, grounds: &Grounds, surroundings: Arc<Surroundings>) -> Self {
         let (track, width_m) = (stage.track(), stage.track_width_m());
+        let (survey, land) = (&grounds.survey, &surroundings.land);
         let (rules, stalls_m): (_, Vec<f32>) = if stage.is_preview() {
             (Rules::Uma, (0..9).map(|stall| stall as f32 * Rules::Uma.lane_width().to_num::<f32>()).collect())
         } else {
             (stage.timeline().rules, stage.poses(0.0).map(|pose| pose.lane_m).collect())
         };
-        let survey = survey::Survey::new(track, width_m);
-        let mut props = Vec::from(trackside::rails(&survey, &kit.land));
-        props.extend(trackside::poles(track, &survey));
-        props.extend(trackside::winning_post(track, width_m));
-        let bays = kit.stand.place(track, &survey, &mut props);
-        props.extend(ground::tracks(&survey, &kit.land));
-        let floodlights = kit.park.place(track, &survey, &bays, &mut props);
-        props.extend(ground::terrain(&survey, &kit.land));
-        let way = &survey.ribbons[0];
+        let mut props = surroundings.pieces.clone();
+        let (mut floodlights, mut screen) = (Vec::new(), None);
+        for piece in &grounds.pieces {
+            let place = Affine3A::from_scale_rotation_translation(
+                piece.scale,
+                Quat::from_rotation_y(piece.turn_rad),
+                piece.foot,
+            );
+            props[piece.kind as usize].place_tinted(place, Vec3::splat(piece.tone));
+            match piece.kind {
+                PieceKind::Mast => floodlights.push(place.transform_point3(pieces::LAMPS)),
+                PieceKind::Screen => screen = Some(screen::Screen::new(piece.foot, stage)),
+                _ => {}
+            }
+        }
+        // Nearest first, so that hidden pixels are not shaded.
+        let near = trackside::poles(track, survey).into_iter().chain(trackside::winning_post(
+            track,
+            width_m,
+            paint_colour(grounds.scenery.paint),
+        ));
+        props.splice(..0, near.chain(surroundings.stand.place(&grounds.bays)));
+        let passes = survey.passes.iter().map(|ribbons| {
+            trackside::rails(survey, ribbons, land)
+                .into_iter()
+                .chain(ground::tracks(survey, ribbons, land))
+                .collect()
+        });
+        let lake = grounds.lake.map(|lake| ground::lake(survey, lake, land));
+        let waters =
+            lake.into_iter().chain(grounds.shore_z.map(|shore_z| ground::sea(survey, shore_z, land)));
+        let way = &survey.ribbons()[0];
         let edges = way.points.iter().step_by(4).chain(way.points.last());
         let edges = edges
-            .map(|rail| [0.0, way.width_m].map(|lane_m| rail.position + rail.outward * lane_m + Vec3::Y))
-            .collect();
+            .map(|rail| [0.0, way.width_m].map(|lane_m| rail.position + rail.outward * lane_m + Vec3::Y));
         Self {
             props,
+            passes: passes.collect(),
+            terrain: waters.chain(ground::terrain(survey, land)).collect(),
             floodlights,
-            edges,
-            tufts: trackside::tufts(track, width_m, &kit.land),
+            screen,
+            edges: edges.collect(),
+            tufts: trackside::tufts(track, width_m, land),
             gate: gate::Gate::new(track, rules, &stalls_m),
-            kit,
+            surroundings,
         }
     }
 
     /// `race_s` is the time since the gate opened.
-    pub fn draw(&self, picture: &mut Picture, translucent: &mut Translucent, preset: Preset, race_s: f32) {
-        let lens = translucent.lens;
+    pub fn draw(
+        &self,
+        picture: &mut Picture,
+        translucent: &mut Translucent,
+        preset: Preset,
+        stage: &Stage,
+        pass: usize,
+        race_s: f32,
+    ) {
+        let (lens, light) = (translucent.lens, &self.surroundings.light);
         self.gate.draw(picture, lens, race_s);
-        for prop in self.props.iter().chain(preset.tufts.then_some(&self.tufts)) {
+        self.screen.iter().for_each(|screen| screen.draw(picture, lens, stage, race_s));
+        let props = self.passes[pass].iter().chain(&self.props).chain(&self.terrain);
+        for prop in props.chain(preset.tufts.then_some(&self.tufts)) {
             prop.draw(picture, lens, preset.fineness_px);
         }
-        picture.draw_in_place(Layer::Sky, &self.kit.sky);
+        picture.draw_in_place(Layer::Sky, &self.surroundings.sky);
         self.trace(translucent);
-        let glare = hex(0xfff0c8).alpha(1.05 - 0.7 * self.kit.light.haze.rgb().max_element());
-        for &lamp in self.floodlights.iter().filter(|&&lamp| self.kit.light.lamps_on && lens.sees(lamp, 8.0))
-        {
+        let glare = hex(0xfff0c8).alpha(1.05 - 0.7 * light.haze.rgb().max_element());
+        for &lamp in self.floodlights.iter().filter(|&&lamp| light.lamps_on && lens.sees(lamp, 8.0)) {
             translucent.shining(|translucent| translucent.glow(lamp, 7.5, glare));
         }
     }

@@ -79,11 +79,6 @@ impl Prop {
         });
     }
 
-    /// Where a point of the model is, for each place that it stands.
-    pub fn points(&self, point: Vec3) -> impl Iterator<Item = Vec3> {
-        self.places.iter().map(move |placed| placed.instance.world_point(point))
-    }
-
     /// `fineness_px` is the height in pixels that the picture is treated as having.
     pub fn draw(&self, picture: &mut Picture, lens: &Lens, fineness_px: f32) {
         let mut by_level: [Vec<Instance>; 3] = Default::default();

@@ -1,27 +1,25 @@
 //! The grandstand and its crowd.
 
 use bevy::math::{Affine3A, Mat3, Vec3, vec2, vec3};
-use furlong_track::Track;
+use furlong_track::scenery::{Roof, Scenery};
 
 use super::props::Prop;
-use super::survey::Survey;
 use super::trackside::standing;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::grounds::{self, Bay};
 use crate::viewer::views::scene::colour::{Colour, GOLD, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model, Skin, ring};
-use crate::viewer::views::scene::palette::Light;
+use crate::viewer::views::scene::palette::{Light, paint_colour};
 
-/// The stand is a row of bays, each this wide, with its front fence at z = 0 and its seats behind.
-const BAY_M: f32 = 24.0;
-const DEPTH_M: f32 = 36.0;
+/// A bay is modelled with its front fence at z = 0 and its seats behind.
+const BAY_M: f32 = grounds::BAY_M.x;
+const DEPTH_M: f32 = grounds::BAY_M.y;
 /// A block of spectators is this wide and deep, and rises this much.
 const BLOCK: Vec3 = vec3(7.2, 2.7, 5.4);
 /// The front edge of each row of blocks, and how steep it is as a share of a full rise.
 const TERRACES: [(f32, f32, f32); 5] =
     [(0.1, -0.8, 0.2), (0.64, -6.2, 0.35), (2.6, -13.0, 1.0), (5.3, -18.4, 1.0), (13.2, -20.0, 1.3)];
 const OPEN_ROWS: usize = 3;
-/// In bays before the post.
-const ROOFED: std::ops::RangeInclusive<i8> = -3..=9;
 const NAVY: Colour = hex(0x1f3272);
 const CONCRETE: Colour = hex(0xe6e8f0);
 
@@ -34,72 +32,47 @@ pub struct Stand {
 }
 
 impl Stand {
-    pub fn new(light: &Light) -> Self {
+    pub fn new(light: &Light, scenery: Scenery) -> Self {
+        let paint = paint_colour(scenery.paint);
         let crowd = |key| {
             Prop::new(&[(105.0, Detail::Fine), (20.0, Detail::Medium), (3.0, Detail::Coarse)], move |model| {
                 crowd(model, key)
             })
         };
         Self {
-            bay: Prop::new(&[(0.0, Detail::Medium)], |model| bay(model, light)),
-            terrace: Prop::plain(0.0, |model| terraces(model, OPEN_ROWS)),
+            bay: Prop::new(&[(0.0, Detail::Medium)], |model| bay(model, light, scenery.roof, paint)),
+            terrace: Prop::plain(0.0, |model| terraces(model, OPEN_ROWS, paint)),
             boards: Prop::plain(14.0, boards),
             crowds: [1, 2].map(crowd),
         }
     }
 
-    /// Builds it beside the last of the home straight, and says where the middle of each bay is.
-    pub fn place(&self, track: &Track, survey: &Survey, props: &mut Vec<Prop>) -> Vec<Vec3> {
-        let (mut bay, mut boards, mut crowds) = (self.bay.clone(), self.boards.clone(), self.crowds.clone());
-        let mut terrace = self.terrace.clone();
-        let running = track.place(track.distance_m(), 0.0).forward.x.signum();
-        let fits = |x: f32, z: f32| {
-            let corners = [-0.5, 0.0, 0.5]
-                .into_iter()
-                .flat_map(|along| [0.0, 0.5, 1.0].map(|back| vec2(along * BAY_M, back * DEPTH_M)));
-            corners.into_iter().all(|corner| survey.is_clear(vec2(x, z) + corner, 4.2))
-        };
-        let front_m = (4..100).map(|step| step as f32 * 2.0).find(|&z| fits(0.0, z)).unwrap_or(40.0);
+    pub fn place(&self, bays: &[Bay]) -> impl Iterator<Item = Prop> {
+        let (mut bay, mut terrace) = (self.bay.clone(), self.terrace.clone());
+        let (mut boards, mut crowds) = (self.boards.clone(), self.crowds.clone());
         let mut scatter = Scatter::new(11);
-        let mut middles = Vec::new();
-        let beside_straight = |before: &i8| {
-            track.place(track.distance_m() - f32::from(*before) * BAY_M, 0.0).forward.z.abs() < 0.1
-        };
-        for before in (-3..=20).filter(|before| *before < 6 || beside_straight(before)) {
-            let (x, roofed) = (-f32::from(before) * BAY_M * running, ROOFED.contains(&before));
-            let Some(z) =
-                [0.0, 4.0, 10.0, 18.0].map(|back_m| front_m + back_m).into_iter().find(|&z| fits(x, z))
-            else {
-                continue;
-            };
-
-            let floor_m = survey.land(vec2(x, z)).y + 0.3;
-            let world_from_bay = standing(vec3(x, floor_m, z), Vec3::NEG_Z);
-            if roofed { &mut bay } else { &mut terrace }.place(world_from_bay);
+        for &Bay { front, is_roofed } in bays {
+            let world_from_bay = standing(front, Vec3::NEG_Z);
+            if is_roofed { &mut bay } else { &mut terrace }.place(world_from_bay);
             boards.place(world_from_bay);
-            middles.push(vec3(x, floor_m, z + DEPTH_M / 2.0));
-            for ((y, z, rake), across) in TERRACES
-                .into_iter()
-                .take(if roofed { TERRACES.len() } else { OPEN_ROWS })
-                .flat_map(|terrace| [-8.0, 0.0, 8.0].map(|x| (terrace, x)))
-            {
+            let rows = TERRACES.into_iter().take(if is_roofed { TERRACES.len() } else { OPEN_ROWS });
+            for ((y, z, rake), across) in rows.flat_map(|terrace| [-8.0, 0.0, 8.0].map(|x| (terrace, x))) {
                 let slope =
                     Mat3::from_cols(Vec3::X, Vec3::Y, vec3(0.0, (1.0 - rake) * BLOCK.y / BLOCK.z, 1.0));
                 crowds[scatter.below(2)]
                     .place(world_from_bay * Affine3A::from_mat3_translation(slope, vec3(across, y, z)));
             }
         }
-        props.extend(crowds.into_iter().chain([boards, bay, terrace]));
-        middles
+        crowds.into_iter().chain([boards, bay, terrace])
     }
 }
 
-fn terraces(model: &mut Model, rows: usize) {
+fn terraces(model: &mut Model, rows: usize, paint: Colour) {
     let half = BAY_M / 2.0;
     for (y, z, rake) in TERRACES.into_iter().take(rows) {
         let (top, back) = (y + BLOCK.y * rake, z - BLOCK.z);
         let slope = [vec3(-half, y, z), vec3(half, y, z), vec3(half, top, back), vec3(-half, top, back)];
-        model.polygon(&slope, Vec3::Y, hex(if rake < 1.0 { 0x9aa0b4 } else { 0x4a5f9e }));
+        model.polygon(&slope, Vec3::Y, if rake < 1.0 { hex(0x9aa0b4) } else { paint.mix(NAVY, 0.35) });
         for x in [-half, half] {
             let base = if y > 10.0 { y - 1.2 } else { -6.0 };
             model.polygon(
@@ -122,12 +95,12 @@ fn terraces(model: &mut Model, rows: usize) {
     }
 }
 
-fn bay(model: &mut Model, light: &Light) {
+fn bay(model: &mut Model, light: &Light, roof: Roof, paint: Colour) {
     let half = BAY_M / 2.0;
-    terraces(model, TERRACES.len());
+    terraces(model, TERRACES.len(), paint);
     model.write("FURLONG", vec3(0.0, 13.2, -19.62), vec2(8.0, 0.85), WHITE.glowing());
     model.block([-half, 11.9, -25.4], [half, 13.2, -19.8], CONCRETE);
-    model.block([-half, 12.6, -19.9], [half, 13.8, -19.7], NAVY);
+    model.block([-half, 12.6, -19.9], [half, 13.8, -19.7], paint.times(0.8));
     model.block([-half, -6.0, -DEPTH_M], [half, 11.9, -23.8], CONCRETE);
     model.block([-half, 11.9, -DEPTH_M], [half, 22.5, -25.4], CONCRETE);
     let glass = if light.lamps_on { hex(0xffe2a0).glowing() } else { hex(0x5fa8dc) };
@@ -137,7 +110,63 @@ fn bay(model: &mut Model, light: &Light) {
             model.panel(vec3(x, y, z), vec2(2.7, height), glass.times(0.9 + 0.05 * (pane % 3) as f32));
         }
     }
-    // A vaulted canopy, hung from a mast between each bay and the next.
+    match roof {
+        Roof::Vaulted => vaulted(model, paint),
+        Roof::Wing => wing(model, paint),
+        Roof::Glass => glass_storeys(model, paint, glass),
+        Roof::Gabled => gabled(model, paint),
+    }
+    for x in [-9.0, -3.0, 3.0, 9.0].into_iter().filter(|_| light.lamps_on) {
+        model.disc(vec3(x, 21.6, -19.0), 0.5, hex(0xfffbe6).glowing());
+    }
+}
+
+/// One thin slab that rises towards the track.
+fn wing(model: &mut Model, paint: Colour) {
+    let (half, back, front) = (BAY_M / 2.0, vec3(0.0, 22.5, -DEPTH_M), vec3(0.0, 28.0, -4.0));
+    let [a, b, c, d] = [back.with_x(-half), back.with_x(half), front.with_x(half), front.with_x(-half)];
+    model.leaf(&[a, b, c, d], WHITE);
+    model.leaf(&[d, c, c + Vec3::Y * 1.5, d + Vec3::Y * 1.5], paint);
+    for x in [-half, 0.0, half] {
+        model.leaf(&[vec3(x, 18.0, -25.4), back.with_x(x), front.with_x(x)], paint.mix(WHITE, 0.45));
+    }
+}
+
+/// More floors behind glass, under a flat roof.
+fn glass_storeys(model: &mut Model, paint: Colour, glass: Colour) {
+    let half = BAY_M / 2.0;
+    for (floor, y) in [22.5, 27.5, 32.5].into_iter().enumerate() {
+        let z = -17.0 + floor as f32 * 2.0;
+        model.block([-half, y, -DEPTH_M], [half, y + 1.2, z + 1.0], WHITE);
+        model.block(
+            [0.5 - half, y + 1.2, 0.5 - DEPTH_M],
+            [half - 0.5, y + 5.0, z],
+            glass.times(0.85 + 0.07 * floor as f32),
+        );
+    }
+    model.block([-half, 37.5, -DEPTH_M], [half, 39.2, -9.0], paint);
+    model.block([half - 0.8, 11.9, -19.0], [half, 37.5, -17.0], WHITE);
+}
+
+/// A pitched roof with its gable to the track, on columns.
+fn gabled(model: &mut Model, paint: Colour) {
+    let (half, front) = (BAY_M / 2.0, -13.0);
+    let [ridge_back, ridge] = [-DEPTH_M, front + 1.0].map(|z| vec3(0.0, 30.5, z));
+    for x in [-half, half] {
+        model.leaf(&[ridge_back, ridge, vec3(x, 22.5, front + 1.0), vec3(x, 22.5, -DEPTH_M)], paint);
+        model.rod(ridge, [x, 22.5, front + 1.0], 0.6, paint);
+        model.rod([x, 2.6, front], [x, 22.5, front], 0.32, WHITE);
+    }
+    for z in [front, -DEPTH_M] {
+        model.leaf(&[vec3(-half, 22.5, z), vec3(half, 22.5, z), vec3(0.0, 30.3, z)], hex(0xfaf3e2));
+    }
+    model.disc(vec3(0.0, 25.6, front + 0.1), 1.7, paint);
+    model.rod(ridge, ridge + Vec3::Y * 4.0, 0.14, GOLD);
+}
+
+/// A canopy hung from a mast between each bay and the next.
+fn vaulted(model: &mut Model, paint: Colour) {
+    let half = BAY_M / 2.0;
     let vault = |step: u8, z: f32| {
         let across = f32::from(step) / 4.0 - 1.0;
         vec3(
@@ -150,10 +179,7 @@ fn bay(model: &mut Model, light: &Light) {
         let [a, b, c, d] =
             [vault(step, -DEPTH_M), vault(step + 1, -DEPTH_M), vault(step + 1, -9.0), vault(step, -9.0)];
         model.leaf(&[a, b, c, d], WHITE.times(1.0 - 0.04 * f32::from(step % 2)));
-        model.leaf(&[d, c, c - Vec3::Y * 0.7, d - Vec3::Y * 0.7], hex(0xe5383b));
-        if light.lamps_on && step % 2 == 1 {
-            model.disc(d + vec3(0.0, -1.1, 0.1), 0.5, hex(0xfffbe6).glowing());
-        }
+        model.leaf(&[d, c, c - Vec3::Y * 0.7, d - Vec3::Y * 0.7], paint);
     }
     for x in [-half, half] {
         model.rod([x, 8.0, -23.0], [x, 33.0, -24.0], 0.28, WHITE);
@@ -162,7 +188,7 @@ fn bay(model: &mut Model, light: &Light) {
     model.leaf(&[vec3(half, 33.0, -24.0), vec3(half, 31.0, -24.0), vec3(half - 4.2, 31.8, -23.0)], GOLD);
 }
 
-/// The hoardings along the front fence .
+/// The hoardings along the front fence.
 fn boards(model: &mut Model) {
     model.detail = Detail::Medium;
     let boards =

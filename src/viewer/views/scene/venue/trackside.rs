@@ -4,13 +4,12 @@ use std::f32::consts::PI;
 
 use bevy::math::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use furlong_engine::Surface;
-use furlong_track::{Placement, RailPoint, Track};
+use furlong_track::{Placement, Ribbon, Track};
 
-use super::ground::VERGE_M;
 use super::props::Prop;
-use super::survey::Survey;
 use crate::viewer::staging::Scatter;
-use crate::viewer::views::scene::colour::{GOLD, INK, WHITE, hex};
+use crate::viewer::staging::grounds::{Survey, VERGE_M};
+use crate::viewer::views::scene::colour::{Colour, GOLD, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model, ring};
 use crate::viewer::views::scene::palette::Land;
 
@@ -32,7 +31,8 @@ pub fn standing(position: Vec3, facing: Vec3) -> Affine3A {
     Affine3A::from_translation(position) * Affine3A::from_rotation_y(facing.x.atan2(facing.z))
 }
 
-pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
+/// The rails and the hedges.
+pub fn rails(survey: &Survey, ribbons: &[Ribbon], land: &Land) -> [Prop; 2] {
     let mut rail = Prop::new(&[(45.0, Detail::Fine), (2.2, Detail::Coarse)], |model| {
         // Half aglow, a rail stays white on its shaded side.
         let paint = WHITE.alpha(0.6);
@@ -69,32 +69,8 @@ pub fn rails(survey: &Survey, land: &Land) -> [Prop; 2] {
             );
         }
     });
-    for (index, ribbon) in survey.ribbons.iter().enumerate() {
-        for pair in ribbon.points.windows(2) {
-            let ends = |lane_m: f32| {
-                [pair[0], pair[1]].map(|RailPoint { position, outward }| position + outward * lane_m)
-            };
-            for (edge_m, away) in [(0.0, -1.0), (ribbon.width_m, 1.0)] {
-                let [from, to] = ends(edge_m + away * VERGE_M);
-                let middle = from.midpoint(to).xz();
-                if !survey.is_on_route(middle) && !survey.is_under_earlier(middle, index, VERGE_M + 0.3) {
-                    rail.place(spanning(from, to));
-                }
-                let [from, to] = ends(edge_m + away * if away > 0.0 { 3.4 } else { 7.0 });
-                let middle = from.midpoint(to).xz();
-                // None hides the hoardings of the stand.
-                let before_stand = away > 0.0
-                    && (-520.0..100.0).contains(&(middle.x * (to - from).x.signum()))
-                    && middle.y > 0.0;
-                if !before_stand
-                    && survey.is_clear(middle, if away > 0.0 { 2.6 } else { 6.0 })
-                    && !survey.is_under_earlier(middle, index, 8.0)
-                {
-                    hedge.place(spanning(from, to));
-                }
-            }
-        }
-    }
+    survey.rails(ribbons).for_each(|[from, to]| rail.place(spanning(from, to)));
+    survey.hedges(ribbons).for_each(|[from, to]| hedge.place(spanning(from, to)));
     [rail, hedge]
 }
 
@@ -155,11 +131,11 @@ pub fn poles(track: &Track, survey: &Survey) -> Vec<Prop> {
 }
 
 /// A horseshoe round the mirror, and the line across the track.
-pub fn winning_post(track: &Track, width_m: f32) -> [Prop; 2] {
+pub fn winning_post(track: &Track, width_m: f32, paint: Colour) -> [Prop; 2] {
     let Placement { position, forward, outward, .. } = track.place(track.distance_m(), 0.0);
     let (navy, red) = (hex(0x1f3272), hex(0xe5383b));
     let post = Prop::plain(1.0, |model| {
-        model.block([-2.6, -0.6, -0.3], [2.6, 0.75, 0.3], navy);
+        model.block([-2.6, -0.6, -0.3], [2.6, 0.75, 0.3], paint);
         model.block([-2.7, 0.75, -0.36], [2.7, 0.86, 0.36], GOLD);
         model.block([-0.22, 0.86, -0.08], [0.22, 3.6, 0.08], hex(0xd8ecf8));
         model.block([-0.03, 0.0, -0.32], [0.03, 3.6, 0.32], red);

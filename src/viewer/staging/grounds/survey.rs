@@ -6,6 +6,10 @@ use bevy::math::{FloatExt, IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
 use furlong_engine::Surface;
 use furlong_track::{RailPoint, Ribbon, Track};
 
+use super::levelling;
+
+/// From the edge of the lanes to the rail.
+pub const VERGE_M: f32 = 0.95;
 const CELL_M: f32 = 20.0;
 /// The land is level with the tracks within this much of them, and flat beyond.
 const MARGIN_M: f32 = 130.0;
@@ -23,7 +27,8 @@ struct Section {
 }
 
 pub struct Survey {
-    pub ribbons: Vec<Ribbon>,
+    /// The ribbons, levelled for each pass of the race over the ground. They differ only in height.
+    pub passes: Vec<Vec<Ribbon>>,
     /// Of the tracks, in plan.
     pub bounds: [Vec2; 2],
     sections: HashMap<IVec2, Vec<Section>>,
@@ -41,21 +46,23 @@ impl Survey {
     /// The ribbons that the race uses are at least `width_m` wide.
     pub fn new(track: &Track, width_m: f32) -> Self {
         let mut ribbons = track.ribbons();
-        for (index, ribbon) in ribbons.iter_mut().enumerate() {
-            if track.runs_on(ribbon.way) {
-                ribbon.width_m = ribbon.width_m.max(width_m);
-            }
-            // Where ribbons share ground, the earlier one lies on top.
-            ribbon.points.iter_mut().for_each(|point| point.position.y -= 0.022 * index.min(12) as f32);
+        for ribbon in ribbons.iter_mut().filter(|ribbon| track.runs_on(ribbon.way)) {
+            ribbon.width_m = ribbon.width_m.max(width_m);
         }
+        let passes = levelling::passes(track, width_m, &ribbons);
+        let lowest = |index: usize, point: usize| {
+            let rails = passes.iter().map(|pass| pass[index].points[point]);
+            rails.reduce(|a, b| if a.position.y < b.position.y { a } else { b }).expect("there is a pass")
+        };
         let on_ribbons = ribbons.iter().enumerate().flat_map(|(index, ribbon)| {
-            ribbon.points.iter().map(move |&rail| Section {
+            let width_m = ribbon.width_m;
+            (0..ribbon.points.len()).map(move |point| Section {
                 ribbon: Some(index),
-                rail,
-                width_m: ribbon.width_m,
+                rail: lowest(index, point),
+                width_m,
             })
         });
-        let on_route = (-8..track.distance_m() as i32 + 140).step_by(4).map(|distance_m| {
+        let on_route = (-24..track.distance_m() as i32 + 140).step_by(4).map(|distance_m| {
             let place = track.place(distance_m as f32, 0.0);
             Section {
                 ribbon: None,
@@ -81,7 +88,7 @@ impl Survey {
         let mut survey = Self {
             section_reach_m,
             turf_start,
-            ribbons,
+            passes,
             bounds,
             sections,
             cells,
@@ -92,8 +99,18 @@ impl Survey {
         survey
     }
 
+    /// For what depends on the plan alone.
+    pub fn ribbons(&self) -> &[Ribbon] {
+        &self.passes[0]
+    }
+
+    /// The index of the pass to draw when the leader has come this far.
+    pub fn pass_at(&self, lead_m: f32) -> usize {
+        if lead_m < levelling::CHANGE_OVER_M { 0 } else { self.passes.len() - 1 }
+    }
+
     fn level_land(&self) -> Vec<f32> {
-        let marks = self.ribbons.iter().flat_map(|ribbon| ribbon.points.iter().step_by(20));
+        let marks = self.ribbons().iter().flat_map(|ribbon| ribbon.points.iter().step_by(20));
         let marks: Vec<Vec3> = marks.map(|point| point.position).collect();
         let nodes =
             (0..=self.cells.y).flat_map(|row| (0..=self.cells.x).map(move |column| ivec2(column, row)));
@@ -105,7 +122,7 @@ impl Survey {
             });
             let beside =
                 self.near(point, self.cell_m).filter(|section| section.distance_m(point) < self.cell_m * 1.2);
-            beside.fold(sum / weights, |height_m, section| section.rail.position.y.min(height_m)) - BED_M
+            beside.fold(sum / weights, |height_m, section| height_m.min(section.lowest_m())) - BED_M
         };
         nodes.map(height_m).collect()
     }
@@ -162,9 +179,29 @@ impl Survey {
         }
     }
 
+    /// Each length of rail beside a pass's ribbons, but where it would cross another or the race.
+    pub fn rails<'a>(&'a self, ribbons: &'a [Ribbon]) -> impl Iterator<Item = [Vec3; 2]> + 'a {
+        beside(ribbons, [VERGE_M; 2]).filter_map(|(index, span)| {
+            let middle = span[0].midpoint(span[1]).xz();
+            (!self.is_on_route(middle) && !self.is_under_earlier(middle, index, VERGE_M + 0.3))
+                .then_some(span)
+        })
+    }
+
+    /// Likewise each length of hedge. None hides the hoardings of the stand.
+    pub fn hedges<'a>(&'a self, ribbons: &'a [Ribbon]) -> impl Iterator<Item = [Vec3; 2]> + 'a {
+        beside(ribbons, [7.0, 3.4]).filter_map(|(index, span @ [from, to])| {
+            let middle = from.midpoint(to).xz();
+            let before_stand =
+                middle.y > 0.0 && (-520.0..100.0).contains(&(middle.x * (to - from).x.signum()));
+            let is_free = self.is_clear(middle, 2.6) && !self.is_under_earlier(middle, index, 8.0);
+            (is_free && !before_stand).then_some(span)
+        })
+    }
+
     /// Whether a loop encloses a point.
     pub fn is_infield(&self, point: Vec2) -> bool {
-        self.ribbons.iter().filter(|ribbon| ribbon.closed).any(|ribbon| {
+        self.ribbons().iter().filter(|ribbon| ribbon.closed).any(|ribbon| {
             let corners = ribbon.points.iter().step_by(8).map(|corner| corner.position.xz() - point);
             let edges = corners.clone().zip(corners.cycle().skip(1));
             edges.filter(|(a, b)| (a.y > 0.0) != (b.y > 0.0) && a.perp_dot(*b) * (b.y - a.y) > 0.0).count()
@@ -175,10 +212,24 @@ impl Survey {
 }
 
 impl Section {
+    fn lowest_m(&self) -> f32 {
+        self.rail.position.y + (self.rail.outward.y * self.width_m).min(0.0)
+    }
+
     /// From the patch of track that this section stands for.
     fn distance_m(&self, point: Vec2) -> f32 {
         let (offset, outward) = (point - self.rail.position.xz(), self.rail.outward.xz());
         let (across, along) = (offset.dot(outward), offset.perp_dot(outward));
         vec2((-across).max(across - self.width_m), along.abs() - 2.6).max(Vec2::ZERO).length()
     }
+}
+
+/// Each step of each ribbon, so far inside it and so far outside it, with the ribbon's index.
+fn beside(ribbons: &[Ribbon], [inside_m, outside_m]: [f32; 2]) -> impl Iterator<Item = (usize, [Vec3; 2])> {
+    ribbons.iter().enumerate().flat_map(move |(index, ribbon)| {
+        ribbon.points.windows(2).flat_map(move |pair| {
+            let span = |lane_m: f32| [pair[0], pair[1]].map(|rail| rail.position + rail.outward * lane_m);
+            [-inside_m, ribbon.width_m + outside_m].map(|lane_m| (index, span(lane_m)))
+        })
+    })
 }

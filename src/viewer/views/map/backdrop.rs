@@ -1,0 +1,87 @@
+//! Close to the pack, the map tips up beyond the inner rail into a view across the infield.
+
+use egui::{Mesh, Painter, Pos2, Rect, pos2, vec2};
+
+use super::framing::Frame;
+use super::scenery::Art;
+use crate::viewer::staging::Scatter;
+use crate::viewer::staging::grounds::{Grounds, PieceKind};
+
+/// It begins this far inside the rail.
+const SEAM_M: f32 = 3.6;
+/// The view is from this far outside the rail, and at this share of the map's scale there.
+const EYE_M: f32 = 34.0;
+const SCALE: f32 = 0.5;
+/// Of the grass from the seam to the horizon, on the map's scale.
+const GRASS_M: f32 = 1.3;
+/// Trees further off than this are too small to be worth drawing.
+const FURTHEST_TREE_M: f32 = 420.0;
+
+/// How far down the picture it reaches.
+pub fn bottom(frame: &Frame) -> f32 {
+    let Some(close) = &frame.close_up else { return frame.rect.top() };
+    egui::lerp(frame.rect.top()..=close.rail_y - SEAM_M * frame.scale, close.share).max(frame.rect.top())
+}
+
+pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art) {
+    let (rect, scale) = (frame.rect.with_max_y(bottom(frame)), frame.scale);
+    let Some(close) = frame.close_up.as_ref().filter(|_| rect.height() > 0.0) else { return };
+    let (horizon_y, focal) = (rect.bottom() - GRASS_M * scale, SCALE * EYE_M * scale);
+    let mut mesh = Mesh::default();
+    let sky =
+        [(0.0, art.light.haze), (0.11, art.light.sky), (0.5, art.light.zenith), (9.0, art.light.zenith)];
+    let grass = [
+        (rect.bottom(), art.lit(art.land.meadow)),
+        (horizon_y, art.lit(art.land.meadow.mix(art.light.haze, 0.25))),
+    ];
+    let sky = sky.map(|(elevation, colour)| (horizon_y - elevation * focal, colour.into()));
+    for (row, (y, colour)) in (0..).zip(grass.into_iter().chain(sky)) {
+        [rect.left(), rect.right()].into_iter().for_each(|x| mesh.colored_vertex(pos2(x, y), colour));
+        mesh.indices
+            .extend([0, 1, 2, 2, 1, 3].into_iter().filter(|_| row < 5).map(|corner| 2 * row + corner));
+    }
+    let beyond = &painter.with_clip_rect(rect);
+    beyond.add(mesh);
+    clouds(beyond, frame, art, horizon_y, focal);
+
+    let seen = grounds.pieces.iter().filter_map(|piece| {
+        let offset_m = (frame.screen(piece.foot) - pos2(rect.center().x, close.rail_y)) / scale;
+        let is_worth_it = piece.kind.is_far() || -offset_m.y < FURTHEST_TREE_M;
+        let is_ahead = -offset_m.y
+            > if matches!(piece.kind, PieceKind::Hill | PieceKind::Mountain) { 300.0 } else { 8.0 };
+        (is_ahead && is_worth_it).then_some((EYE_M / (EYE_M - offset_m.y), offset_m.x, piece))
+    });
+    let mut seen: Vec<_> = seen.collect();
+    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (nearness, across_m, piece) in seen {
+        let foot = pos2(
+            rect.center().x + across_m * scale * SCALE * nearness,
+            horizon_y + 1.0 + GRASS_M * scale * nearness,
+        );
+        art.stand(beyond, piece, foot, scale * SCALE * nearness);
+    }
+    // A hedge hides the seam, and goes by with the rail.
+    let (span, way) = (4.0 * scale, frame.direction(close.forward).x.signum());
+    let first_x = rect.left() - span - (way * close.distance_m * scale).rem_euclid(span);
+    for x in (0..).map(|index| first_x + index as f32 * span).take_while(|x| *x < rect.right()) {
+        art.bushes(painter, [x, x + span].map(|x| pos2(x, rect.bottom())), 0.56 * scale);
+    }
+}
+
+fn clouds(painter: &Painter, frame: &Frame, art: &Art, horizon_y: f32, focal: f32) {
+    let mut scatter = Scatter::new(7);
+    for _ in 0..14 + (art.light.overcast * 16.0) as usize {
+        let bearing = egui::Vec2::angled(scatter.between(0.0, std::f32::consts::TAU));
+        let toward = frame.direction(bevy::math::vec3(bearing.x, 0.0, bearing.y));
+        let (elevation, size) = (scatter.between(0.1, 0.3), scatter.between(0.018, 0.034) * focal);
+        if toward.y > -0.4 {
+            continue;
+        }
+        let base =
+            Pos2::new(frame.rect.center().x - toward.x / toward.y * focal, horizon_y - elevation * focal);
+        let above = painter.with_clip_rect(Rect::everything_above(base.y));
+        for (along, puff) in [(-1.9, 0.6), (-0.9, 0.95), (0.3, 1.25), (1.5, 0.8)] {
+            above.circle_filled(base + vec2(along, -0.25 * puff) * size, puff * size, art.light.cloud[0]);
+        }
+    }
+}
