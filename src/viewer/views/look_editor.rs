@@ -142,7 +142,7 @@ impl Editor {
             look.markings = if has_blaze { Markings::Blaze } else { Markings::Plain };
         }
         row(ui, "Ears", Some(&mut look.ears), &mut []);
-        row(ui, "Accessory", Some(&mut look.accessory), &mut []);
+        row(ui, "Head", Some(&mut look.accessory), &mut []);
         row(ui, "Outfit", Some(&mut look.outfit), &mut [&mut look.main, &mut look.trim]);
         row::<Rules>(ui, "Eyes", None, &mut [&mut look.eyes]);
         row::<Rules>(ui, "Skin", None, &mut [&mut look.skin]);

@@ -1,9 +1,9 @@
 //! Close to the pack, the map tips up beyond the inner rail into a view across the infield.
 
-use egui::{Mesh, Painter, Pos2, Rect, pos2, vec2};
+use egui::{Mesh, Painter, Pos2, pos2, vec2};
 
 use super::framing::Frame;
-use super::scenery::Art;
+use super::scenery::{Art, add_disc};
 use crate::viewer::staging::Scatter;
 use crate::viewer::staging::grounds::{Grounds, PieceKind};
 
@@ -15,7 +15,7 @@ const SCALE: f32 = 0.5;
 /// Of the grass from the seam to the horizon, on the map's scale.
 const GRASS_M: f32 = 1.3;
 /// Trees further off than this are too small to be worth drawing.
-const FURTHEST_TREE_M: f32 = 420.0;
+const FURTHEST_TREE_M: f32 = 400.0;
 
 /// How far down the picture it reaches.
 pub fn bottom(frame: &Frame) -> f32 {
@@ -52,7 +52,10 @@ pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art) {
         (is_ahead && is_worth_it).then_some((EYE_M / (EYE_M - offset_m.y), offset_m.x, piece))
     });
     let mut seen: Vec<_> = seen.collect();
-    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Each change of picture costs a draw, so those at about one depth go by kind.
+    seen.sort_by_key(|&(nearness, _, piece)| {
+        ((nearness.log2() * 2.0).floor() as i32, std::cmp::Reverse(piece.kind as u8), nearness.to_bits())
+    });
     for (nearness, across_m, piece) in seen {
         let foot = pos2(
             rect.center().x + across_m * scale * SCALE * nearness,
@@ -79,9 +82,16 @@ fn clouds(painter: &Painter, frame: &Frame, art: &Art, horizon_y: f32, focal: f3
         }
         let base =
             Pos2::new(frame.rect.center().x - toward.x / toward.y * focal, horizon_y - elevation * focal);
-        let above = painter.with_clip_rect(Rect::everything_above(base.y));
+        let mut mesh = Mesh::default();
         for (along, puff) in [(-1.9, 0.6), (-0.9, 0.95), (0.3, 1.25), (1.5, 0.8)] {
-            above.circle_filled(base + vec2(along, -0.25 * puff) * size, puff * size, art.light.cloud[0]);
+            add_disc(
+                &mut mesh,
+                base + vec2(along, -0.25 * puff) * size,
+                puff * size,
+                art.light.cloud[0].into(),
+            );
         }
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.pos.y = vertex.pos.y.min(base.y));
+        painter.add(mesh);
     }
 }

@@ -1,6 +1,6 @@
 //! The venue from above: grass, and the strips of turf and dirt with their rails.
 
-use bevy::prelude::{Res, ResMut, Resource, Vec3};
+use bevy::prelude::{Res, ResMut, Resource, Vec3, Vec3Swizzles};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use furlong_engine::Surface;
@@ -14,7 +14,7 @@ use crate::viewer::staging::lap_m;
 
 /// The length of one mown stripe, and of one piece of a strip.
 const PIECE_M: f32 = 5.0;
-const BEFORE_GATE_M: f32 = 15.0;
+const BEFORE_GATE_M: f32 = 30.0;
 const PAST_LINE_M: f32 = 160.0;
 
 /// The plan of the track on show, worked out once.
@@ -48,6 +48,8 @@ pub(super) struct Strip {
     /// Across the strip at each step: its inner edge, its outer edge and what is underfoot.
     pub cuts: Vec<(Vec2, Vec2, Surface)>,
     pub closed: bool,
+    /// For each cut, whether the race's own strip lies over it. That strip has none.
+    covered: Vec<bool>,
 }
 
 pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMut<Ground>) {
@@ -65,7 +67,11 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
                     .map(|lane_m| plan(point.position + point.outward * lane_m));
                 (inner, outer, ribbon.surface)
             });
-            Strip { cuts: cuts.collect(), closed: ribbon.closed }
+            let covered = ribbon.points.iter().map(|point| {
+                let edges = [0.0, ribbon.width_m].map(|lane_m| point.position + point.outward * lane_m);
+                edges.into_iter().all(|edge| grounds.survey.is_on_route(edge.xz()))
+            });
+            Strip { cuts: cuts.collect(), closed: ribbon.closed, covered: covered.collect() }
         })
         .collect();
     // A lap is a whole number of stripes, so that a second lap lies exactly on the first.
@@ -76,7 +82,7 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
         let [inner, outer] = rails_m.map(|lane_m| plan(track.place(distance_m, lane_m).position));
         (inner, outer, track.surface_at(distance_m))
     });
-    strips.push(Strip { cuts: cuts.collect(), closed: false });
+    strips.push(Strip { cuts: cuts.collect(), closed: false, covered: Vec::new() });
     let framed = strips.iter().filter(|strip| strip.closed).chain(strips.last());
     let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
     let bounds_m = Rect::from_points(&edges);
@@ -111,9 +117,9 @@ impl Ground {
 
 /// Marks of light and shade scattered over grass and dirt alike, which show the ground going by.
 fn flecks(painter: &Painter, frame: &Frame) {
-    const SPACING_M: f32 = 1.7;
+    const SPACING_M: f32 = 2.2;
     let cells = frame.ground_m() / SPACING_M;
-    if cells.area() > 2500.0 {
+    if cells.area() > 1500.0 {
         return;
     }
     let mut mesh = Mesh::default();
@@ -121,13 +127,18 @@ fn flecks(painter: &Painter, frame: &Frame) {
         for y in cells.top() as i32 - 1..=cells.bottom() as i32 {
             let mut scatter = Scatter::new(x as u32).with(y as u32);
             let root = frame.place(vec2(x as f32 + scatter.unit(), y as f32 + scatter.unit()) * SPACING_M);
+            if !painter.clip_rect().contains(root) {
+                continue;
+            }
             let colour = scatter.pick(&[Color32::from_black_alpha(26), Color32::from_white_alpha(22)]);
             let size = frame.scale * scatter.between(0.45, 0.8);
             for (foot, tip) in
                 [(-0.2, vec2(-0.26, -0.26)), (-0.05, vec2(0.03, -0.38)), (0.1, vec2(0.3, -0.24))]
             {
-                let blade = [vec2(foot, 0.0), vec2(foot + 0.13, 0.0), tip, tip];
-                frame.add_quad(&mut mesh, blade.map(|corner| root + corner * size), colour);
+                mesh.indices.extend((mesh.vertices.len() as u32..).take(3));
+                for corner in [vec2(foot, 0.0), vec2(foot + 0.13, 0.0), tip] {
+                    mesh.colored_vertex(root + corner * size, colour);
+                }
             }
         }
     }
@@ -152,7 +163,9 @@ impl Strip {
         let mut was_seen = false;
         for (stripe, pair) in cuts.windows(2).enumerate() {
             let ((from, surface), (to, _)) = (pair[0], pair[1]);
-            let is_seen = frame.add_quad(&mut mesh, [from[0], from[1], to[0], to[1]], shade(surface, stripe));
+            let ends = self.covered.get(stripe * stride..=(stripe + 1) * stride);
+            let is_seen = !ends.is_some_and(|ends| ends.iter().all(|&is_covered| is_covered))
+                && frame.add_quad(&mut mesh, [from[0], from[1], to[0], to[1]], shade(surface, stripe));
             if is_seen {
                 if !was_seen {
                     rails.push(from.map(|point| vec![point]));

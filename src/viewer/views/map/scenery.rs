@@ -56,22 +56,29 @@ impl Art {
 
     /// A length of hedge, as a row of bushes.
     pub fn bushes(&self, painter: &Painter, [from, to]: [Pos2; 2], radius: f32) {
+        // As a plain mesh they take a tenth of the triangles of egui's smoothed circles.
+        let mut mesh = Mesh::default();
         for (bush, tone) in [1.0, 1.14, 0.94, 1.08].into_iter().enumerate() {
-            let centre = from.lerp(to, (bush as f32 + 0.5) / 4.0);
-            painter.circle_filled(centre, radius * tone, self.lit(self.land.hedge.times(tone)));
-            for offset in [vec2(-0.3, -0.45), vec2(0.4, -0.1)]
-                .into_iter()
-                .filter(|_| self.land.in_flower && radius > 9.0)
-            {
-                let colour = [Color32::WHITE, Color32::from_rgb(255, 143, 184)][bush % 2];
-                painter.rect_filled(
-                    Rect::from_center_size(centre + offset * radius * tone, vec2(0.2, 0.2) * radius),
-                    0.0,
-                    self.lit(colour.into()),
-                );
+            let (centre, radius) = (from.lerp(to, (bush as f32 + 0.5) / 4.0), radius * tone);
+            add_disc(&mut mesh, centre, radius, self.lit(self.land.hedge.times(tone)));
+            let bloom = self.lit([Color32::WHITE, Color32::from_rgb(255, 143, 184)][bush % 2].into());
+            for offset in [vec2(-0.3, -0.45), vec2(0.4, -0.1)].into_iter().filter(|_| self.land.in_flower) {
+                add_disc(&mut mesh, centre + offset * radius, 0.13 * radius, bloom);
             }
         }
+        painter.add(mesh);
     }
+}
+
+pub fn add_disc(mesh: &mut Mesh, centre: Pos2, radius: f32, colour: Color32) {
+    let (first, corners) = (mesh.vertices.len() as u32, (3.4 * radius.sqrt()).max(4.0) as u32);
+    for corner in 0..corners {
+        mesh.colored_vertex(
+            centre + egui::Vec2::angled(corner as f32 * TAU / corners as f32) * radius,
+            colour,
+        );
+    }
+    mesh.indices.extend((2..corners).flat_map(|corner| [first, first + corner - 1, first + corner]));
 }
 
 /// What lies flat: the lake, the sea and the stand.
@@ -130,8 +137,10 @@ fn add_bay(mesh: &mut Mesh, frame: &Frame, bay: &Bay, art: &Art) {
 
 /// What stands up: hedges, trees and the rest.
 pub fn paint_standing(painter: &Painter, frame: &Frame, grounds: &Grounds, hedges: &[[Vec3; 2]], art: &Art) {
-    for span in
-        hedges.iter().map(|span| span.map(|end| frame.screen(end))).filter(|span| frame.sees(span[0], 5.0))
+    for span in hedges
+        .iter()
+        .map(|span| span.map(|end| frame.screen(end)))
+        .filter(|span| Rect::from_points(span).expand(frame.scale).intersects(painter.clip_rect()))
     {
         if frame.scale > 5.0 {
             art.bushes(painter, span, 0.62 * frame.scale);

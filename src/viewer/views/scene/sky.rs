@@ -97,7 +97,11 @@ fn cloud(model: &mut Model, light: &Light, base: Vec2, size: f32, scatter: &mut 
     let hazy = 0.5 - base.y * 4.0;
     for (colour, lift, shrink) in [(light.cloud[1], 0.0, 1.0), (light.cloud[0], 0.16, 0.88)] {
         for &(centre, radius) in &puffs {
-            let outline = Model::oval(centre + Vec2::Y * radius * lift, vec2(1.2, 0.9) * radius * shrink, 18);
+            let outline = Model::oval(
+                centre + Vec2::Y * radius * lift,
+                vec2(1.2, 0.9) * radius * shrink,
+                if size < 0.03 { 12 } else { 18 },
+            );
             let floor = base.y + size * lift * 1.1;
             model.wash(
                 outline.map(|at| (direction(at.with_y(at.y.max(floor))), colour.mix(light.haze, hazy))),
