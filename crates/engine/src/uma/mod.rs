@@ -23,7 +23,7 @@ mod start;
 mod stats;
 mod stride;
 #[cfg(test)]
-mod worked_examples;
+mod tests;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;

@@ -51,7 +51,7 @@ impl Race {
         }
     }
 
-    fn frame(&self, plan: &Plan, runner: usize) -> Frame {
+    pub(super) fn frame(&self, plan: &Plan, runner: usize) -> Frame {
         let racer = &self.racers[runner];
         let keeping = self.traffic.distance(runner) < plan.keep_until;
         let mut states = racer.states;

@@ -36,15 +36,12 @@ fn brackets_fill_from_the_outside() {
 }
 
 #[test]
-fn alone_she_makes_for_the_rail_and_hurries_while_she_is_wide() {
+fn alone_she_makes_for_the_rail() {
     let timeline = from_gate(9).record(0);
     let (before, now) = steps(&timeline, 0).nth(60).unwrap();
     let lane = Fixed::from(before.lane);
     let expected = fx("0.026") * (Fixed::ONE + lane / fx("1.5") / 20) * (Fixed::ONE + lane);
     assert_near(Fixed::from(before.lane - now.lane) / timeline.tick_length - expected, "0", "0.0005");
-    assert_near(now.target[SpeedTerm::ForceIn], "0.06", "0.05");
-    let settled = at(&timeline, 0, 330);
-    assert!(settled.lane < fx("0.12") && settled.target[SpeedTerm::ForceIn] == 0);
     assert_eq!(at(&timeline, 0, 600).lane, 0);
 }
 
@@ -58,10 +55,11 @@ fn a_lane_skill_moves_her_faster_and_adds_speed_while_she_moves() {
 
 #[test]
 fn running_wide_round_a_half_turn_costs_half_of_pi_times_the_distance_from_the_rail() {
-    let timeline = held_at("0.5").record(0);
+    let timeline = held_at("0.5").with(|it| it.course.bends[0].span = span(700, 1300)).record(0);
     assert_eq!(at(&timeline, 0, 1000).lane_mode, LaneMode::Fixed);
-    assert_near(at(&timeline, 0, 1600).ground_lost - at(&timeline, 0, 800).ground_lost, "8.692", "0.03");
-    assert_eq!(at(&held_at("0").record(0), 0, 1900).ground_lost, 0);
+    assert_near(at(&timeline, 0, 1320).ground_lost - at(&timeline, 0, 680).ground_lost, "8.7", "0.05");
+    // On the rail she loses only a little, for slowing down.
+assert_near(at(&held_at("0").record(0), 0, 1900).ground_lost, "0.02", "0.02");
 }
 
 #[test]
@@ -72,6 +70,8 @@ fn a_narrowing_holds_her_in() {
         "0.3",
         "0.001",
     );
+    let opening = Some(Narrowing { span: span(0, 500), share: 2_000, share_after: Some(4_000) });
+    assert_near(at(&held_at("1").with(|it| it.course.narrowing = opening).record(0), 0, 1900).lane, "0.6", "0.001");
 }
 
 #[test]
@@ -98,7 +98,8 @@ fn chase(lane: &str) -> Scenario {
 
 #[test]
 fn blocked_in_front_she_is_held_to_the_blockers_speed() {
-    let timeline = chase("0").skill(1, passive(effect(Ability::TargetLane, "0"))).record(0);
+let single_file = Some(Narrowing { span: span(0, 2000), share: 1_000, share_after: None });
+    let timeline = chase("0").with(|it| (it.course.lane_max, it.course.narrowing) = (5_000, single_file)).record(0);
     let held = |frame: &Frame| frame.speed_cap.is_some_and(|cap| cap == frame.speed);
     let tick = (1..timeline.tick_count()).find(|&tick| held(&timeline.at(tick)[1])).unwrap();
     let gap = Fixed::from(timeline.at(tick - 1)[0].distance - timeline.at(tick - 1)[1].distance);

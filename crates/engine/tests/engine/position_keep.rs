@@ -108,12 +108,12 @@ fn rushing_begins_in_sections_2_to_9_burns_hp_and_ends_at_a_check() {
         assert!(onset.0.distance > 83 && onset.0.distance < 669 && (onset.0.distance * 3) % 250 < 5);
         assert_near(drain_factor(&timeline, onset), "1.6", "0.002");
         assert_eq!(onset.1.keep_band, None, "a pace chaser rushes as a front runner");
-        assert_eq!(onset.1.keep_mode, KeepMode::SpeedUp);
+        assert_eq!([onset.1, &timeline.at(ticks[1])[1]].map(|frame| frame.keep_mode), [KeepMode::Normal, KeepMode::SpeedUp]);
         lengths.push(ticks.len());
     }
     lengths.sort();
     lengths.dedup();
-    assert_eq!(lengths, [46, 92, 138, 184]);
+    assert_eq!(lengths, [46, 92, 138, 181]);
 }
 
 #[test]
@@ -125,18 +125,17 @@ fn wit_and_composure_make_rushing_rarer() {
             .skill(0, probe("is_temptation==1"));
         scenario.results(0, 3000).filter(|result| result.skills.iter().any(|fired| fired.time > 0)).count()
     };
-    // 19 %, and 16 % with three points off.
+    // 20 % once rounded up, and 17 % with three points off.
     let (plain, composed) = (
         rushes(Scenario::solo()),
         rushes(Scenario::solo().skill(0, passive(effect(Ability::RushedChance, "-3")))),
     );
-    assert!((510..630).contains(&plain) && (60..120).contains(&(plain - composed)), "{plain} {composed}");
+    assert!((540..660).contains(&plain) && (60..120).contains(&(plain - composed)), "{plain} {composed}");
 }
 
 #[test]
-fn a_debuff_lengthens_a_rush_by_five_seconds() {
+fn a_debuff_leaves_a_rush_exactly_five_seconds_to_run() {
     let rash = Scenario::solo().skill(0, passive(effect(Ability::RushedChance, "100")));
-    let goaded = rash.clone().skill(0, form("is_temptation==1", [effect(Ability::ExtendRush, "5")]));
-    let length = |scenario: &Scenario| ticks_in(&scenario.record(0), 0, States::RUSHED).len();
-    assert_eq!(length(&goaded) - length(&rash), 76);
+    let goaded = rash.skill(0, form("is_temptation==1", [effect(Ability::ExtendRush, "5")]));
+    assert!(goaded.records(10).all(|timeline| ticks_in(&timeline, 0, States::RUSHED).len() == 76));
 }

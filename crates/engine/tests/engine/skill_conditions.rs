@@ -60,9 +60,9 @@ fn place_terms_fire_on_the_first_tick_past_their_mark() {
         ("phase_laterhalf==1", "833.3"),
         ("phase_firstquarter==3", "1666.6"),
         ("distance_rate>=45", "900"),
-        ("distance_rate>45", "920"),
+        ("distance_rate>45", "901"),
         ("remain_distance<=200", "1800"),
-        ("furlong==3", "600"),
+        ("furlong==3", "599.5"),
         ("corner!=0", "900"),
         ("corner==4", "1200"),
         ("is_finalcorner==1&corner==0", "1500"),
@@ -142,12 +142,12 @@ fn corner_windows_can_fire_again_after_the_cooldown() {
 }
 
 #[test]
-fn durations_and_cooldowns_scale_with_the_course() {
+fn durations_and_cooldowns_scale_with_the_course_and_a_cooldown_starts_at_the_end() {
     let timeline =
         Scenario::solo().skill(0, Alternative { cooldown: 200_000, ..probe("accumulatetime>=1") }).record(0);
     let spans: Vec<_> =
         timeline.activations.iter().map(|activation| (activation.tick, activation.until)).collect();
-    assert_eq!(spans, [(16, Some(107)), (617, Some(708)), (1218, Some(1309))]);
+    assert_eq!(spans, [(16, Some(107)), (708, Some(799)), (1400, Some(1491))]);
 }
 
 #[test]
@@ -207,7 +207,17 @@ fn live_terms_fire_on_the_first_tick_that_the_frames_bear_them_out() {
         ("lastspurt==2", |race, tick| her(race, tick).states.contains(States::SPURT)),
         ("temptation_count==1", |race, tick| her(race, tick).states.contains(States::RUSHED)),
         ("lane_type==1", |race, tick| her(race, tick).lane > fx("0.2")),
-        ("is_move_lane==1", |race, tick| her(race, tick).lane < her(race, tick - 1).lane),
+        ("is_move_lane==1", |race, tick| {
+            let (mut moved, mut inward) = (0, false);
+            for (before, now) in steps(race, 2).take(tick as usize) {
+                if now.target_lane == before.lane {
+                    moved = 0;
+                } else if now.lane != before.lane {
+                    moved += u32::from(std::mem::replace(&mut inward, now.lane < before.lane) == inward);
+                }
+            }
+            inward && moved >= 16
+        }),
         ("change_order_onetime<0", |race, tick| her(race, tick).place < her(race, tick - 1).place),
         ("distance_diff_top>=12", |race, tick| gap_to_place(race, tick, 1).unwrap().0 >= 12),
         ("distance_diff_top_float>=55", |race, tick| gap_to_place(race, tick, 1).unwrap().0 >= fx("5.5")),
@@ -217,7 +227,7 @@ fn live_terms_fire_on_the_first_tick_that_the_frames_bear_them_out() {
         ("bashin_diff_behind>=1", |race, tick| {
             gap_to_place(race, tick, her(race, tick).place + 1).is_some_and(|gap| gap.0 <= fx("-2.5"))
         }),
-        ("blocked_front==1", |race, tick| her(race, tick).front_blocker.is_some()),
+        ("blocked_front==1", |race, tick| her(race, tick + 1).front_blocker.is_some()),
         ("blocked_front_continuetime>=1", |race, tick| {
             lasted(16, tick, |tick| her(race, tick).front_blocker.is_some())
         }),
@@ -229,7 +239,7 @@ fn live_terms_fire_on_the_first_tick_that_the_frames_bear_them_out() {
                 let place = her(race, tick).place;
                 place == her(race, tick - 1).place
                     && gap_to_place(race, tick, place - 1)
-                        .is_some_and(|gap| gap.0 < fx("2.5") && gap.1.abs() * 18 < fx("0.9995"))
+                        .is_some_and(|gap| gap.0 < fx("2.5") && gap.1.abs() * 18 < fx("1.0018"))
             })
         }),
         ("temptation_count_infront>=1", |race, tick| {

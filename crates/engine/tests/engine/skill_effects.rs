@@ -51,8 +51,11 @@ fn acceleration_vision_and_stats_last_as_long_as_their_skill() {
     assert_eq!((during.vision.to_num::<i32>(), after.vision.to_num::<i32>()), (30, 20));
 
     let surge = Scenario::solo().skill(0, form("phase==2", [effect(Ability::AllStats, "800")])).record(0);
-    assert_near(surge.at(last(&surge).tick)[0].target[SpeedTerm::SpeedStat], "1.8974", "0.001");
-    assert_near(at(&surge, 0, 1900).target[SpeedTerm::SpeedStat], "1.4142", "0.001");
+    // Her base target was fixed at the gate, but her power is the present one.
+    let (during, after) = (surge.at(last(&surge).tick + 1)[0], surge.at(last(&surge).until.unwrap())[0]);
+    assert_near(during.target[SpeedTerm::SpeedStat], "1.4142", "0.001");
+    assert_near(during.acceleration, "0.5669", "0.001");
+    assert_near(after.acceleration, "0.4226", "0.001");
 }
 
 #[test]
@@ -100,7 +103,7 @@ fn targets_are_chosen_by_place_style_character_and_team() {
         (Target::Ahead(1), &[2]),
         (Target::Behind(2), &[4, 5]),
         (Target::AheadOfPlace(5), &[1, 2, 4]),
-        (Target::Teammates, &[4, 9]),
+        (Target::Teammates, &[3, 4, 9]),
         (Target::OfStyle(Late), &[7]),
         (Target::Character(9), &[6]),
         (Target::RushedAhead(18), &[]),
@@ -155,7 +158,7 @@ fn values_scale_by_their_tiers() {
         .everyone(|runner| runner.team = Some(1))
         .runner(0, |runner| (runner.career_wins, runner.fans) = (13, 100_000));
     let cases = [
-        (SkillCount, "1.06"),
+        (SkillCount, "1.05"),
         (TeamSpeed, "1.1"),
         (TeamGuts, "1"),
         (CareerWins, "0.9"),
@@ -209,8 +212,8 @@ fn durations_scale_by_hp_by_the_gap_and_by_climbs() {
 fn passes_lengthen_a_skill_and_repeat_its_effect_three_times_at_most() {
     let repeat = Some(Repeat { on: RepeatOn::Pass, limit: 3 });
     let effects =
-        [effect(Ability::CurrentSpeed, "5"), Effect { repeat, ..effect(Ability::TargetSpeed, "0.05") }];
-    let charge = Alternative { duration_scaling: DurationScaling::Passes, ..form("phase==3", effects) };
+        [effect(Ability::CurrentSpeed, "6"), Effect { repeat, ..effect(Ability::TargetSpeed, "0.05") }];
+    let charge = Alternative { duration_scaling: DurationScaling::Passes, ..form("distance_rate>=55", effects) };
     let timeline =
         Scenario::nine().skill(3, passive(effect(Ability::TargetSpeed, "-0.3"))).skill(3, charge).record(0);
     let fired = last(&timeline);
@@ -238,6 +241,7 @@ fn a_skill_can_fire_gold_skills_whatever_their_conditions() {
         [Rarity::Gold, Rarity::Gold, Rarity::Gold, Rarity::White].into_iter().fold(Scenario::solo(), gold);
     let fired = scenario.skill(0, form(MIDWAY, [effect(Ability::FireGoldSkills, "2")])).result(0).skills;
     assert!(matches!(fired.iter().map(|fired| fired.id).collect::<Vec<_>>()[..], [5, 1..=3, 1..=3]));
+    assert_near(fired[1].time - fired[0].time, "0.0666", "0.0001");
 }
 
 #[test]
@@ -254,7 +258,7 @@ fn a_race_that_cannot_be_run_says_why() {
     );
     assert_eq!(
         error(nine().runner(0, |runner| runner.stats.wit = 0)),
-        "No. 1: wit 0 is out of range: use 1 to 2000"
+        "No. 1: wit 0 is out of range: use 1 to 3000"
     );
     assert!(error(Scenario::of(&[Pace; 19])).contains("1 to 18 runners"));
     assert!(error(nine().on(straight(399))).contains("400 to 6000 m"));

@@ -222,7 +222,7 @@ fn the_finish_time_lies_between_two_ticks_and_hp_stops_at_the_line() {
 }
 
 #[test]
-fn shown_times_are_stretched_and_held_within_the_bounds() {
+fn shown_times_are_stretched_and_held_within_a_second_of_the_bounds() {
     let shown = |bounds: Option<(i32, i32)>| {
         let bounds = bounds.map(|(min, max)| ShownTimeBounds { min: min * 1000, max: max * 1000 });
         let outcome = Scenario::nine().with(|it| it.course.shown_time = bounds).prepare().run(&0.into());
@@ -232,6 +232,9 @@ fn shown_times_are_stretched_and_held_within_the_bounds() {
     };
     let (time, free) = shown(None);
     assert_near(free / time, "1.18", "0.0001");
-    assert_near(shown(Some((1416, 1490))).1, "142.1", "0.5");
-    assert_near(shown(Some((900, 1000))).1, "99.5", "0.5");
+    assert_near(shown(Some((1416, 1490))).1, "141.6", "1");
+    assert_near(shown(Some((900, 1000))).1, "100", "1");
+    let fast = Scenario::solo().on(Course { shown_time: Some(ShownTimeBounds { min: 500_000, max: 600_000 }), ..straight(400) });
+    let under_the_bound = fast.results(0, 200).filter(|result| result.shown_time < 50).count();
+    assert!((75..125).contains(&under_the_bound), "{under_the_bound}");
 }

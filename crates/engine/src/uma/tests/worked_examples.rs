@@ -1,7 +1,7 @@
 //! The figures that the published account of the rules works out, against our formulas.
 
-use super::skills::{place_at, wit_check_chance};
-use super::{before_spurt, hp, rushed, speed};
+use crate::uma::skills::{place_at, wit_check_chance};
+use crate::uma::{before_spurt, hp, rushed, speed};
 use crate::units::Fixed;
 
 #[track_caller]
