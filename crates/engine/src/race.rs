@@ -74,6 +74,22 @@ impl Prepared {
         race.outcome()
     }
 
+    /// Its result and then each variant's, exactly as [`Prepared::run`] gives them. A variant in which one
+    /// runner has more skills is run only from the first tick at which one of them could fire.
+    pub fn run_with_variants(&self, variants: &[Self], seed: &Seed) -> Vec<Outcome> {
+        let Some(base) = self.uma_plan() else {
+            return [self].into_iter().chain(variants).map(|race| race.run(seed)).collect();
+        };
+        let plans: Vec<_> = variants.iter().map(|variant| variant.uma_plan().map(|plan| &**plan)).collect();
+        let (own, branched) = uma::Race::run_with_branches(base, &plans, seed, &self.stalls(seed));
+        let outcome = |runners| finish::outcome(runners, &self.0.shape, seed);
+        let others = branched
+            .into_iter()
+            .zip(variants)
+            .map(|(results, variant)| results.map_or_else(|| variant.run(seed), outcome));
+        [outcome(own)].into_iter().chain(others).collect()
+    }
+
     /// Runs the whole race and records it.
     pub fn record(&self, seed: &Seed) -> Timeline {
         let (mut race, mut timeline) = self.start(seed);
@@ -99,9 +115,9 @@ impl Prepared {
         }
     }
 
-    pub(crate) fn uma_plan(&self) -> Option<Arc<uma::Plan>> {
+    pub(crate) fn uma_plan(&self) -> Option<&Arc<uma::Plan>> {
         match &self.0.plan {
-            Plan::Uma(plan) => Some(plan.clone()),
+            Plan::Uma(plan) => Some(plan),
             Plan::Classic(_) => None,
         }
     }

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use crate::traffic::columns::{Along, along_from};
 use crate::units::{COURSE_WIDTH, Fixed, Metres, Widths, from_centimetres, from_ten_thousandths};
 use crate::{Course, Phase, Span};
 
@@ -11,9 +12,9 @@ pub const SECTIONS: usize = 24;
 const SETTLING: Metres = fx!(200);
 const FINAL_CORNER_REACH: Metres = fx!(1000);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stretch {
-    pub end: Metres,
+    pub end: Along,
     /// From 0.
     pub section: u8,
     pub phase: Phase,
@@ -27,6 +28,8 @@ pub struct Stretch {
     /// From the start of the last corner to the finish.
     pub final_corner: bool,
     pub last_straight: bool,
+    /// Whether it differs from the stretch before in nothing but `widening`.
+    pub only_bends: bool,
 }
 
 impl Span {
@@ -100,7 +103,7 @@ pub fn stretches(course: &Course, widest_lane: Widths) -> Vec<Stretch> {
     starts.sort();
     starts.dedup();
 
-    let ends = starts.iter().skip(1).copied().chain([Metres::MAX]);
+    let ends = starts.iter().skip(1).copied().map(along_from).chain([Along::MAX]);
     let stretch = |(&start, end)| {
         let phase = course.phase_at(start);
         let before_lane_point = start < lane_point && phase <= Phase::Mid;
@@ -116,7 +119,13 @@ pub fn stretches(course: &Course, widest_lane: Widths) -> Vec<Stretch> {
             settling: before_lane_point && start >= lane_point - SETTLING,
             final_corner: start >= final_corner,
             last_straight: start >= last_straight,
+            only_bends: false,
         }
     };
-    starts.iter().zip(ends).map(stretch).collect()
+    let mut stretches: Vec<Stretch> = starts.iter().zip(ends).map(stretch).collect();
+    for index in (1..stretches.len()).rev() {
+        let Stretch { end, widening, .. } = stretches[index];
+        stretches[index].only_bends = stretches[index] == Stretch { end, widening, ..stretches[index - 1] };
+    }
+    stretches
 }

@@ -1,12 +1,12 @@
 //! Saving ground on the rail, and finding a way round.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::character::tries_kept;
 use super::{Plan, Race, THINK_EVERY, Thoroughbred};
 use crate::States;
 use crate::traffic::columns::{across, for_blocks};
-use crate::traffic::{Route, Size};
+use crate::traffic::{Routes, RunnerSet, Size};
 use crate::units::{Fixed, Metres, MetresPerSecond};
 
 /// Widths a second.
@@ -23,6 +23,7 @@ impl Race {
     pub(super) fn choose_lanes<V: Simd>(&mut self, simd: V, plan: &Plan) {
         let traffic = &mut self.traffic;
         traffic.update_targets(simd, [&{ traffic.paces }, &{ traffic.target_paces }]);
+        let mut passing = RunnerSet::default();
         for runner in for_blocks!(simd, traffic.field, |block| traffic.needs_new_lane(block)) {
             let (horse, distance) = (&mut self.horses[runner], traffic.distance(runner));
             if distance < STRAIGHT_START {
@@ -35,8 +36,7 @@ impl Race {
                 if !horse.lane_dice.passes(self.tick / THINK_EVERY, chance) {
                     continue;
                 }
-                let route = Route { inward_percent: 100, seeks_rail: false };
-                traffic.sideways.targets[runner] = traffic.overtaking_lane(simd, runner, route);
+                passing.insert(runner);
             } else if plan.course.distance() - distance > plan.character.home_straight
                 && !traffic.scan.blocked_inside.contains(runner)
             {
@@ -45,5 +45,12 @@ impl Race {
             }
             traffic.sideways.must_choose.remove(runner);
         }
+        for_blocks!(simd, traffic.field, |block| {
+            let (passes, lanes) =
+                (block.flags(passing), traffic.overtaking_lanes(block, passing, &Routes::default()));
+            let targets = passes.select(lanes, block.get(&traffic.sideways.targets));
+            block.put(&mut traffic.sideways.targets, targets);
+            passes
+        });
     }
 }

@@ -117,7 +117,7 @@ impl Race {
             self.gallop(plan, runner);
         }
         self.traffic.part_all();
-        self.traffic.update_places();
+        dispatch!(self.traffic.level, simd => self.traffic.update_places(simd));
         !self.traffic.all_home()
     }
 

@@ -201,7 +201,7 @@ impl Race {
         traffic.distances[runner] = (traffic.distances[runner] + traffic.gains[runner]).min(FURTHEST);
         if !traffic.finished.contains(runner) {
             horse.spend(horse.speed, moving_for);
-            if traffic.distances[runner] >= traffic.finish_line() {
+            if traffic.distances[runner] >= traffic.finish_line {
                 traffic.finish(runner, self.tick, moving_for);
             }
         }

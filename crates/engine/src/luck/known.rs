@@ -88,10 +88,14 @@ impl Luck {
         }
     }
 
+    pub fn is_fitting(&self) -> bool {
+        matches!(self.known, Some((_, Knowledge::Fitting)))
+    }
+
     /// Tells a fit that the race would have gone otherwise with the roll on the other side of `threshold`.
     #[inline(always)]
     pub fn note(&mut self, occasion: Occasion, threshold: impl FnOnce() -> Fixed) {
-        if matches!(self.known, Some((_, Knowledge::Fitting))) {
+        if self.is_fitting() {
             self.questions.push(Question { occasion, threshold: Some(threshold()) });
         }
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::{Across, Along, Pace, across, along, for_blocks, metres, widths, within};
+use super::columns::{Across, Block, Pace, Values, across, along, for_blocks, metres, narrow};
 use super::{RunnerSet, Size, Traffic, lanes, reach};
 use crate::maths::product;
 use crate::units::Widths;
@@ -14,14 +14,18 @@ impl<S: Size> Traffic<S> {
     /// Of those close ahead of each follower, the nearest who is inside her tapering box.
     #[inline(always)]
     pub(super) fn find_front_blockers(&mut self, followers: RunnerSet) {
-        let taper = const { S::ZONES.front_narrowing.strict_div(S::ZONES.front_length) };
+        let taper = const { narrow(S::ZONES.front_narrowing.strict_div(S::ZONES.front_length), 16) };
         let mut blocked = RunnerSet::default();
         for runner in followers {
-            let mut nearest = Along::MAX;
+            let mut nearest = along(S::ZONES.front_length);
             for other in self.scan.close_ahead.set_of(runner) {
-                let gap = self.distances[other] - self.distances[runner];
-                let apart = widths((self.lanes[other] - self.lanes[runner]).abs());
-                if gap < nearest && apart <= S::ZONES.front_width - product(taper, metres(gap)) {
+                let (gap, apart) = (
+                    self.distances[other] - self.distances[runner],
+                    (self.lanes[other] - self.lanes[runner]).abs(),
+                );
+                if apart <= across(S::ZONES.front_width) - ((gap * taper) >> 12)
+                    && (1..nearest).contains(&gap)
+                {
                     (nearest, self.scan.front_blockers[runner]) = (gap, other as i32);
                     blocked.insert(runner);
                 }
@@ -57,15 +61,15 @@ impl<S: Size> Traffic<S> {
         })
     }
 
-    /// The innermost and outermost lanes that she can reach.
+    /// The innermost and outermost lanes that each can reach.
     #[inline(always)]
-    pub fn room(&self, runner: usize) -> [Across; 2] {
-        let (scan, lane) = (&self.scan, self.lanes[runner]);
-        let stuck_inside = scan.blocked_inside.contains(runner) || lane <= ON_THE_RAIL;
-        let innermost = if stuck_inside { lane } else { (lane - scan.inner_gaps[runner]).max(0) };
-        let edge = self.sideways.widest[runner].max(lane);
-        let stuck_outside = scan.blocked_outside.contains(runner);
-        [innermost, if stuck_outside { lane } else { (lane + scan.outer_gaps[runner]).min(edge) }]
+    pub fn room<V: Simd>(&self, block: Block<V>) -> [Values<V>; 2] {
+        let (lane, [free_inside, free_outside]) = (block.get(&self.lanes), self.free_sides(block));
+        let outermost = (lane + block.get(&self.scan.outer_gaps)).min(block.get(&self.sideways.widest));
+        [
+            free_inside.select((lane - block.get(&self.scan.inner_gaps)).max(0), lane),
+            free_outside.select(outermost, lane),
+        ]
     }
 
     /// Sets a runner who overlaps the one from the gate before hers just outside her.
@@ -73,8 +77,8 @@ impl<S: Size> Traffic<S> {
     pub fn part_neighbours<V: Simd>(&mut self, simd: V) {
         let (length, width) = (along(reach!(S, 0.4)) - 1, across(lanes!(S, 0.4)) - 1);
         let overlapping = for_blocks!(simd, self.field, |block| {
-            within(block.get_next(&self.distances) - block.get(&self.distances), -length, length)
-                & within(block.get_next(&self.lanes) - block.get(&self.lanes), -width, width)
+            block.within(block.get_next(&self.distances) - block.get(&self.distances), -length, length)
+                & block.within(block.get_next(&self.lanes) - block.get(&self.lanes), -width, width)
         });
         // Parting one pair may make the next overlap.
         for runner in overlapping.into_iter().next().map_or(0..0, |first| first + 1..self.order.len()) {

@@ -5,13 +5,19 @@
 use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x16, mask32x16};
 
 use super::{RunnerSet, Size};
 use crate::units::{Fixed, Metres, MetresPerSecond, Widths};
 
-const BLOCK: usize = 16;
-const BLOCKS: usize = crate::MAX_RUNNERS.div_ceil(BLOCK);
+/// The length of a column: whole blocks of any size.
+const ROOM: usize = crate::MAX_RUNNERS.next_power_of_two();
+const OWN_BITS: Column = {
+    let (mut bits, mut runner) = ([0; ROOM], 0);
+    while runner < ROOM {
+        (bits[runner], runner) = (1 << runner, runner + 1);
+    }
+    Column(bits)
+};
 
 /// A distance along the course, in 2^-16 m.
 pub type Along = i32;
@@ -70,16 +76,21 @@ pub const fn speed_of<S: Size>(pace: Pace) -> MetresPerSecond {
 /// One number for each runner, in gate order.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Column([[i32; BLOCK]; BLOCKS]);
+pub struct Column([i32; ROOM]);
 
 impl Column {
     pub const fn filled(value: i32) -> Self {
-        Self([[value; BLOCK]; BLOCKS])
+        Self([value; ROOM])
     }
 
     /// For a column that holds a set of other runners for each.
     pub fn set_of(&self, runner: usize) -> RunnerSet {
         RunnerSet(self[runner].cast_unsigned())
+    }
+
+    /// The sets of all these runners together.
+    pub fn union_of(&self, runners: RunnerSet) -> RunnerSet {
+        runners.fold(RunnerSet::default(), |all, runner| all | self.set_of(runner))
     }
 }
 
@@ -87,70 +98,124 @@ impl Index<usize> for Column {
     type Output = i32;
 
     fn index(&self, runner: usize) -> &i32 {
-        &self.0.as_flattened()[runner % (BLOCK * BLOCKS)]
+        &self.0[runner % ROOM]
     }
 }
 
 impl IndexMut<usize> for Column {
     fn index_mut(&mut self, runner: usize) -> &mut i32 {
-        &mut self.0.as_flattened_mut()[runner % (BLOCK * BLOCKS)]
+        &mut self.0[runner % ROOM]
+    }
+}
+
+/// For each runner another runner, kept as the places of her four bytes in a column.
+#[derive(Clone, Default)]
+pub struct Pointers(Column);
+
+impl Pointers {
+    pub fn point(&mut self, runner: usize, to: usize) {
+        self.0[runner] = i32::from_le_bytes([0, 1, 2, 3].map(|byte| 4 * to as u8 + byte));
     }
 }
 
 /// A block's part of a column.
-pub type Values<V> = i32x16<V>;
+pub type Values<V> = <V as Simd>::i32s;
 /// For each runner of a block, whether something holds.
-pub type Flags<V> = mask32x16<V>;
+pub type Flags<V> = <V as Simd>::mask32s;
 
-/// Sixteen neighbouring gates, worked on together with the instructions `V`.
+/// As many neighbouring gates as the instructions `V` work on at once.
 #[derive(Clone, Copy)]
 pub struct Block<V> {
     simd: V,
-    index: usize,
+    first: usize,
 }
 
 impl<V: Simd> Block<V> {
+    const SIZE: usize = <Values<V> as SimdBase<V>>::LEN;
+
     /// Calls `work` on each block of a field, and joins the sets that it returns.
     #[inline(always)]
     pub fn each(simd: V, field: RunnerSet, mut work: impl FnMut(Self) -> Flags<V>) -> RunnerSet {
-        let first = Self { simd, index: 0 };
-        let mut found = first.members(work(first));
-        if field.0 >> BLOCK != 0 {
-            let second = Self { simd, index: 1 };
-            found |= second.members(work(second));
+        // Most fields fit the first block, which runs faster when its place is known.
+        let mut block = Self { simd, first: 0 };
+        let mut found = block.members(work(block));
+        while u64::from(field.0) >> (block.first + Self::SIZE) != 0 {
+            block.first = (block.first + Self::SIZE) % ROOM;
+            found |= block.members(work(block));
         }
         found & field
     }
 
     #[inline(always)]
     pub fn get(self, column: &Column) -> Values<V> {
-        Values::load_array_ref(self.simd, &column.0[self.index])
+        Values::<V>::from_slice(self.simd, &column.0[self.first & (ROOM - Self::SIZE)..][..Self::SIZE])
     }
 
     /// Each runner's neighbour in the next gate.
     #[inline(always)]
     pub fn get_next(self, column: &Column) -> Values<V> {
-        self.get(column).slide::<1>(Values::load_array_ref(self.simd, &column.0[BLOCKS - 1]))
+        self.get(column).slide::<1>(Self { first: self.first + Self::SIZE, ..self }.get(column))
+    }
+
+    /// For each runner, the value of the other runner whom `whose` points her to.
+    #[inline(always)]
+    pub fn look_up(self, column: &Column, whose: &Pointers) -> Values<V> {
+        if 2 * Self::SIZE == ROOM {
+            let (first, second) =
+                (Self { first: 0, ..self }.get(column), Self { first: Self::SIZE, ..self }.get(column));
+            first.concat_swizzle_dyn(second, self.get(&whose.0).to_bytes())
+        } else {
+            Values::<V>::from_fn(self.simd, |index| {
+                column[usize::from(whose.0[self.first + index] as u8 / 4)]
+            })
+        }
     }
 
     #[inline(always)]
     pub fn put(self, column: &mut Column, values: Values<V>) {
-        values.store_array(&mut column.0[self.index]);
+        values.store_slice(&mut column.0[self.first & (ROOM - Self::SIZE)..][..Self::SIZE]);
     }
 
     #[inline(always)]
     pub fn all(self, value: i32) -> Values<V> {
-        Values::splat(self.simd, value)
+        Values::<V>::splat(self.simd, value)
     }
 
     #[inline(always)]
     pub fn flags(self, set: RunnerSet) -> Flags<V> {
-        Flags::from_bitmask(self.simd, u64::from(set.0 >> (self.index * BLOCK)) & 0xffff)
+        Flags::<V>::from_bitmask(self.simd, (self.among(set).0 >> self.first).into())
     }
 
     #[inline(always)]
     pub fn members(self, flags: Flags<V>) -> RunnerSet {
-        RunnerSet((flags.to_bitmask() as u32) << (self.index * BLOCK))
+        RunnerSet((flags.to_bitmask() as u32) << self.first)
+    }
+
+    /// Each runner as a set of one.
+    #[inline(always)]
+    pub fn own_bits(self) -> Values<V> {
+        self.get(&OWN_BITS)
+    }
+
+    pub fn simd(self) -> V {
+        self.simd
+    }
+
+    /// Those of a set who are in this block.
+    pub fn among(self, set: RunnerSet) -> RunnerSet {
+        RunnerSet(set.0 & RunnerSet::before(Self::SIZE).0 << self.first)
+    }
+
+    /// Whether each value is from `low` to `high`, in one comparison.
+    #[inline(always)]
+    pub fn within(self, values: Values<V>, low: i32, high: i32) -> Flags<V> {
+        (values + i32::MIN.wrapping_sub(low)).simd_lt(i32::MIN.wrapping_add(high - low + 1))
+    }
+
+    /// Rounds, and does not just drop, the bits that it shifts out.
+    #[inline(always)]
+    pub fn shift(self, values: Values<V>, bits: u32) -> Values<V> {
+        (values + (1 << (bits - 1))) >> bits
     }
 
     /// `values` where the flag holds, and otherwise 0.
@@ -158,12 +223,6 @@ impl<V: Simd> Block<V> {
     pub fn only(self, flags: Flags<V>, values: Values<V>) -> Values<V> {
         flags.select(values, self.all(0))
     }
-}
-
-/// Whether each value is from `low` to `high`, in one comparison.
-#[inline(always)]
-pub fn within<V: Simd>(values: Values<V>, low: i32, high: i32) -> Flags<V> {
-    (values + i32::MIN.wrapping_sub(low)).simd_le(i32::MIN.wrapping_add(high - low))
 }
 
 /// Runs `$body` on each block of the field, and gives the runners whom it flags.

@@ -8,18 +8,18 @@ mod order;
 mod overtake;
 mod scan;
 mod set;
-mod vision;
 mod zones;
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use fearless_simd::Level;
-pub use overtake::Route;
+pub use order::Side;
+pub use overtake::Routes;
 pub use set::RunnerSet;
 pub use zones::Zones;
 
-use self::columns::{Column, across, along, along_from, metres, pace, speed_of, widths};
+use self::columns::{Along, Column, Pointers, across, along, metres, pace, speed_of, widths};
 use self::motion::Sideways;
 use self::overtake::Targets;
 use self::scan::Scan;
@@ -60,7 +60,7 @@ use reach;
 
 pub const VISION: Metres = fx!(20);
 /// However long the last runner takes, finishers go no further.
-pub const FURTHEST: columns::Along = along(fx!(8000));
+pub const FURTHEST: Along = along(fx!(8000));
 
 /// What is kept for each runner and seldom changes.
 #[derive(Clone, Copy, Default)]
@@ -99,7 +99,10 @@ pub struct Traffic<S> {
     bodies: [Body; MAX_RUNNERS],
     /// Furthest along first, as of the last tick's end.
     order: Vec<usize>,
-    finish_line: Metres,
+    /// In that order: the runner ahead of each and the one behind, and the first and the last.
+    next_in_order: [Pointers; 2],
+    ends: [RunnerSet; 2],
+    pub finish_line: Along,
     placed_finishers: RunnerSet,
     /// Those whose place differs from their previous one.
     pub changed_places: RunnerSet,
@@ -120,7 +123,7 @@ impl<S: Size> Traffic<S> {
             gains: blank,
             ground_lost: blank,
             places: blank,
-            stretch_ends: Column::filled(along_from(stretch.end)),
+            stretch_ends: Column::filled(stretch.end),
             sideways: Sideways::within(stretch.widest_lane),
             scan: Scan::default(),
             targets: Targets::default(),
@@ -128,7 +131,9 @@ impl<S: Size> Traffic<S> {
             sight_widening: blank,
             bodies: [Body { stretch, ..Body::default() }; MAX_RUNNERS],
             order: (0..lanes.len()).collect(),
-            finish_line,
+            next_in_order: Default::default(),
+            ends: Default::default(),
+            finish_line: along(finish_line),
             placed_finishers: RunnerSet::default(),
             changed_places: RunnerSet::default(),
             size: PhantomData,
@@ -141,6 +146,7 @@ impl<S: Size> Traffic<S> {
             traffic.set_vision(runner, VISION);
         }
         traffic.sideways.targets = traffic.lanes;
+        traffic.sort();
         traffic
     }
 
@@ -162,6 +168,10 @@ impl<S: Size> Traffic<S> {
         let (distance, lane) = (self.distance(runner), self.lane(runner));
         let others = self.field - RunnerSet::of(runner);
         others.map(move |other| (other, self.distance(other) - distance, self.lane(other) - lane))
+    }
+
+    fn field_size(&self) -> usize {
+        self.order.len().min(MAX_RUNNERS)
     }
 
     pub fn all_home(&self) -> bool {
@@ -197,10 +207,6 @@ impl<S: Size> Traffic<S> {
             outer_blocker,
             ..Frame::default()
         }
-    }
-
-    pub fn finish_line(&self) -> columns::Along {
-        along(self.finish_line)
     }
 }
 

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::blocking::ON_THE_RAIL;
-use super::columns::{Block, Column, Flags, across, along_from, for_blocks, metres, pace};
+use super::columns::{Block, Column, Flags, across, for_blocks, metres, pace};
 use super::{RunnerSet, Size, Traffic, lanes};
 use crate::terrain::Stretch;
 use crate::units::{Fixed, Seconds, Tick, Widths};
@@ -38,23 +38,25 @@ impl Sideways {
 }
 
 impl<S: Size> Traffic<S> {
-    /// Moves her on to the stretch that she has reached. If it is a new one, gives the one that she left.
-    pub fn follow(&mut self, runner: usize, stretches: &[Stretch]) -> Option<Stretch> {
+    /// Moves her on to the stretch that she has reached. Returns whether more than its bend is new.
+    #[inline(always)]
+    pub fn follow(&mut self, runner: usize, stretches: &[Stretch]) -> bool {
         if self.distances[runner] < self.stretch_ends[runner] {
-            return None;
+            return false;
         }
-        let (distance, body) = (self.distance(runner), &mut self.bodies[runner]);
-        let left = body.stretch;
+        let (distance, body) = (self.distances[runner], &mut self.bodies[runner]);
+        let mut is_new = false;
         while distance >= body.stretch.end {
             body.stretch_index += 1;
             body.stretch = stretches[body.stretch_index];
+            is_new |= !body.stretch.only_bends;
         }
-        self.stretch_ends[runner] = along_from(body.stretch.end);
-        if body.stretch.widest_lane != left.widest_lane {
+        self.stretch_ends[runner] = body.stretch.end;
+        if is_new {
             self.sideways.widest[runner] = across(body.stretch.widest_lane);
             self.sideways.targets[runner] = self.sideways.targets[runner].min(self.sideways.widest[runner]);
         }
-        Some(left)
+        is_new
     }
 
     /// Who can move in, and who can move out.
@@ -111,7 +113,7 @@ impl<S: Size> Traffic<S> {
 
     /// Times a runner whose last move, over the last `seconds` of this tick, took her past the line.
     pub fn finish(&mut self, runner: usize, tick: Tick, seconds: Seconds) {
-        let past = self.distance(runner) - self.finish_line;
+        let past = metres(self.distances[runner] - self.finish_line);
         let overshoot = past.checked_div(metres(self.gains[runner])).unwrap_or_default().min(Fixed::ONE);
         self.bodies[runner].finish_time = Some(S::TICK * i64::from(tick) - seconds * overshoot);
         self.bodies[runner].finish_speed = self.speed(runner);

@@ -1,10 +1,18 @@
-//! Whom a runner wants to pass, and the lane in which to do it.
+//! Whom each runner wants to pass, and the lane in which to do it.
 
 use fearless_simd::prelude::*;
 
-use super::columns::{Across, Along, Column, across, along, for_blocks, within};
+use super::columns::{Across, Along, Block, Column, Values, across, along, for_blocks, narrow};
 use super::{RunnerSet, Size, Traffic, lanes, reach};
 use crate::MAX_RUNNERS;
+use crate::units::{Metres, Seconds, Widths};
+
+const NEAREST_TARGET: Metres = fx!(1);
+const FURTHEST_TARGET: Metres = fx!(20);
+/// A runner goes for those whom she would catch within this time.
+const CATCH_UP: Seconds = fx!(15);
+/// Further than anyone runs.
+const NOWHERE: Along = 1 << 30;
 
 /// Each runner's list of those whom she wants to pass.
 #[derive(Clone, Default)]
@@ -13,122 +21,155 @@ pub struct Targets {
     pub lists: Column,
     /// Those whose list has anyone.
     pub chasers: RunnerSet,
-    /// By runner and target: its rank in her list, among all that were ever added.
-    added: [[u32; MAX_RUNNERS]; MAX_RUNNERS],
-    additions: u32,
+    /// By target, and then for each runner: its rank in her list, among all that were ever added.
+    ranks: [Column; MAX_RUNNERS],
+    additions: i32,
 }
 
-/// How a runner weighs her ways past.
-#[derive(Clone, Copy)]
-pub struct Route {
-    /// What a move towards the rail costs, in percent of the same move outward.
-    pub inward_percent: i64,
-    /// Whether she also tries one lane further in, rather than straight on.
-    pub seeks_rail: bool,
+/// How each runner weighs her ways past.
+#[derive(Clone)]
+pub struct Routes {
+    /// What a move towards the rail costs, where the same move outward costs [`Routes::EVEN`]; 100 times that at most.
+    pub inward_weights: Column,
+    /// Those who try one lane further in, rather than straight on.
+    pub seek_rail: RunnerSet,
+}
+
+impl Routes {
+    pub const EVEN: i32 = 20;
+}
+
+impl Default for Routes {
+    fn default() -> Self {
+        Self { inward_weights: Column::filled(Self::EVEN), seek_rail: RunnerSet::default() }
+    }
 }
 
 impl<S: Size> Traffic<S> {
-    /// Brings the lists up to date. Of a runner in an earlier gate, who has moved already, she reads the
+    /// Brings the lists up to date. Of a runner in an earlier gate, who has moved already, each reads the
     /// `moved` pace and target pace.
     #[inline(always)]
     pub fn update_targets<V: Simd>(&mut self, simd: V, moved: [&Column; 2]) {
-        let (scan, targets) = (&self.scan, &mut self.targets);
         // She wants to pass those who aim lower than she does, or are held below that.
-        let [mut hindrance_before, mut hindrance_after] = [Column::default(); 2];
+        let [mut hindrances_before, mut hindrances_after, mut soon] = [Column::default(); 3];
         for_blocks!(simd, self.field, |block| {
-            let blocked = block.flags(scan.blocked_in_front);
+            let blocked = block.flags(self.scan.blocked_in_front);
             let (pace, target) = (block.get(&self.paces), block.get(&self.target_paces));
-            block.put(&mut hindrance_before, blocked.select(pace.min(target), target));
-            let (pace, target) = (block.get(moved[0]), block.get(moved[1]));
-            block.put(&mut hindrance_after, blocked.select(pace.min(target), target));
+            let ticks = const { narrow(CATCH_UP.strict_div(S::TICK), 4) };
+            block.put(&mut soon, block.get(&self.distances) + (((pace >> 10) * ticks) >> 2));
+            block.put(&mut hindrances_before, blocked.select(pace.min(target), target));
+            block.put(&mut hindrances_after, block.get(moved[1]));
+            // Seldom needed, and the moved paces are the last thing to be ready.
+            if !self.scan.blocked_in_front.is_empty() {
+                let (pace, target) = (block.get(moved[0]), block.get(moved[1]));
+                block.put(&mut hindrances_after, blocked.select(pace.min(target), target));
+            }
             blocked
         });
-        let (mut joining, mut chasers) = (Column::default(), RunnerSet::default());
+        let (mut newcomers, mut chasers) = (Column::default(), RunnerSet::default());
         let with_newcomers = for_blocks!(simd, self.field, |block| {
-            let (aim, mut slower, mut bit) = (block.get(&self.target_paces), block.all(0), block.all(1));
-            for other in 0..self.order.len() {
-                let has_not_moved = block.flags(RunnerSet::before(other));
-                let hindrance = has_not_moved
-                    .select(block.all(hindrance_before[other]), block.all(hindrance_after[other]));
-                slower = hindrance.simd_lt(aim).select(slower | bit, slower);
+            let (aim, distance, own_soon) =
+                (block.get(&self.target_paces), block.get(&self.distances), block.get(&soon));
+            let (mut qualified, mut bit) = (block.all(0), block.all(1));
+            for other in 0..self.field_size() {
+                let has_moved = bit.simd_lt(block.own_bits());
+                let hindrance =
+                    has_moved.select(block.all(hindrances_after[other]), block.all(hindrances_before[other]));
+                let qualifies = block.within(
+                    block.all(self.distances[other]) - distance,
+                    along(NEAREST_TARGET),
+                    along(FURTHEST_TARGET),
+                ) & own_soon.simd_gt(soon[other])
+                    & hindrance.simd_lt(aim);
+                qualified = qualifies.select(qualified | bit, qualified);
                 bit += bit;
             }
-            let (qualified, listed) = (slower & block.get(&scan.catching), block.get(&targets.lists));
-            block.put(&mut joining, qualified);
-            chasers |= block.members((qualified & listed).simd_ne(0));
-            let newcomers = (qualified & !listed).simd_ne(0) | block.flags(scan.blocked_in_front);
-            block.put(&mut targets.lists, newcomers.select(listed, qualified & listed));
-            newcomers
+            // She must see a runner to add her, but not to keep her.
+            let listed = block.get(&self.targets.lists);
+            let list = qualified & (listed | block.get(&self.scan.visible));
+            block.put(&mut self.targets.lists, list);
+            block.put(&mut newcomers, list & !listed);
+            chasers |= block.members(list.simd_ne(0));
+            (list & !listed).simd_ne(0)
         });
-        for runner in with_newcomers {
-            let (listed, qualified) = (self.targets.lists.set_of(runner), joining.set_of(runner));
-            let blocker = self.front_blocker(runner).map_or(RunnerSet::default(), RunnerSet::of);
-            let kept = qualified & (listed | self.visible(simd, runner));
+        self.targets.chasers = chasers & self.field | self.scan.blocked_in_front;
+        for runner in with_newcomers | self.scan.blocked_in_front {
             // A blocker who does not qualify is dropped, and added again at the end.
-            for target in (kept - listed).chain(blocker - kept) {
+            let blocker = self.front_blocker(runner).map_or(RunnerSet::default(), RunnerSet::of);
+            for target in newcomers.set_of(runner).chain(blocker - self.targets.lists.set_of(runner)) {
                 self.targets.additions += 1;
-                self.targets.added[runner][target] = self.targets.additions;
+                self.targets.ranks[target][runner] = self.targets.additions;
             }
-            self.targets.lists[runner] = (kept | blocker).0.cast_signed();
-            chasers.set(runner, !(kept | blocker).is_empty());
+            self.targets.lists[runner] |= blocker.0.cast_signed();
         }
-        self.targets.chasers = chasers & self.field;
     }
 
-    /// The cheapest open lane past her targets, or her own if none is open.
+    /// For each of the `choosers`, the cheapest open lane past her targets, or her own if none is open.
     #[inline(always)]
-    pub fn overtaking_lane<V: Simd>(&self, simd: V, runner: usize, route: Route) -> Across {
-        let (own, targets) = (self.lanes[runner], self.targets.lists.set_of(runner));
-        let ([innermost, outermost], one_lane) = (self.room(runner), across(S::LANE));
-        let visible = self.visible(simd, runner);
-        let distances = &self.distances;
-        let cost = |lane: Across| {
-            let gap = i64::from(lane - own);
-            if gap < 0 { -gap * route.inward_percent } else { gap * 100 }
-        };
+    pub fn overtaking_lanes<V: Simd>(
+        &self,
+        block: Block<V>,
+        choosers: RunnerSet,
+        routes: &Routes,
+    ) -> Values<V> {
+        let (own, [innermost, outermost], one_lane) =
+            (block.get(&self.lanes), self.room(block), across(S::LANE));
+        let (lists, visible) = (block.get(&self.targets.lists), block.get(&self.scan.visible));
+        // One candidate is a lane further in, or else straight on. With nobody in sight that way, nothing beats that.
+        let moves_in = block.flags(routes.seek_rail) & innermost.simd_lt(own) & own.simd_gt(one_lane);
+        let usual = moves_in.select(own - one_lane, own);
+        let first_in_usual = self.first_in_lanes(block, choosers, usual);
+        let undecided = block.among(choosers) - block.members(first_in_usual.simd_eq(i32::MAX) & !moves_in);
 
-        // Of equal costs, the earliest in her list wins, and her usual lane comes last.
-        let mut best = ((i64::MAX, u32::MAX), own);
-        let usual = if route.seeks_rail && innermost < own && own > one_lane { own - one_lane } else { own };
-        let nearest = targets.map(|target| distances[target] + along(reach!(S, 3))).min();
-        if self.is_open(simd, visible, usual, nearest.unwrap_or(Along::MAX)) {
-            if usual == own {
-                return own;
-            }
-            best = ((cost(usual), u32::MAX), usual);
-        }
-        for target in targets {
-            for side in [-1, 1] {
-                // The crowd can only take the lane further from her target.
-                let closest = self.lanes[target] + one_lane * side;
-                let out_of_reach = if side < 0 { closest < innermost } else { closest > outermost };
-                if out_of_reach || (closest - own) * side > 0 && cost(closest) > best.0.0 {
-                    continue;
-                }
-                let edge = self.edge_of_crowd(simd, target, side);
+        let (mut best, mut least_cost, mut best_rank) = (own, block.all(i32::MAX), block.all(0));
+        let mut nearest = block.all(NOWHERE);
+        for target in self.targets.lists.union_of(undecided) {
+            let (chases, rank) = ((lists & 1 << target).simd_ne(0), block.get(&self.targets.ranks[target]));
+            nearest = chases.select(nearest.min(self.distances[target]), nearest);
+            let has_inside = self.lanes[target] >= one_lane;
+            for side in (i32::from(!has_inside)..2).map(|index| 2 * index - 1) {
+                let edge = self.edge_of_crowd(block.simd(), target, side);
                 let lane = self.lanes[edge] + one_lane * side;
-                let rank = (cost(lane), self.targets.added[runner][target]);
-                if rank < best.0
-                    && (innermost..=outermost).contains(&lane)
-                    && self.is_open(simd, visible, lane, distances[edge] + along(reach!(S, 0.5)))
-                {
-                    best = (rank, lane);
-                }
+                let in_the_way =
+                    self.in_lane(block.simd(), lane, self.distances[edge] + along(reach!(S, 0.5)));
+                let cost = cost(block, routes, block.all(lane) - own);
+                // Of equal costs, the earliest in her list wins.
+                let is_better = (cost.simd_lt(least_cost)
+                    | cost.simd_eq(least_cost) & rank.simd_lt(best_rank))
+                    & (chases & innermost.simd_le(lane) & outermost.simd_ge(lane))
+                    & (visible & in_the_way.0.cast_signed()).simd_eq(0);
+                best = is_better.select(block.all(lane), best);
+                least_cost = is_better.select(cost, least_cost);
+                best_rank = is_better.select(rank, best_rank);
             }
         }
-        best.1
+        let is_open = first_in_usual.simd_gt(nearest + along(reach!(S, 3)));
+        (is_open & cost(block, routes, usual - own).simd_lt(least_cost)).select(usual, best)
     }
 
-    /// Whether none of those whom she sees is in a lane, up to `until`.
+    /// Those who are in a lane, up to a distance.
     #[inline(always)]
-    fn is_open<V: Simd>(&self, simd: V, visible: RunnerSet, lane: Across, until: Along) -> bool {
-        let width = across(lanes!(S, 0.8));
-        let in_the_way = for_blocks!(simd, self.field, |block| {
-            let distance = block.get(&self.distances);
-            (block.get(&self.lanes) - lane).abs().simd_le(width) & distance.simd_le(until)
-        });
-        (in_the_way & visible).is_empty()
+    fn in_lane<V: Simd>(&self, simd: V, lane: Across, until: Along) -> RunnerSet {
+        for_blocks!(simd, self.field, |block| {
+            (block.get(&self.lanes) - lane).abs().simd_le(across(Self::LANE_TAKEN))
+                & block.get(&self.distances).simd_le(until)
+        })
     }
+
+    /// For each of the `choosers`, the distance of the first whom she sees in a lane of her own choice.
+    #[inline(always)]
+    fn first_in_lanes<V: Simd>(&self, block: Block<V>, choosers: RunnerSet, lanes: Values<V>) -> Values<V> {
+        let (visible, mut first) = (block.get(&self.scan.visible), block.all(i32::MAX));
+        for other in self.scan.visible.union_of(block.among(choosers)) {
+            let is_there = (visible & 1 << other).simd_ne(0)
+                & (lanes - self.lanes[other]).abs().simd_le(across(Self::LANE_TAKEN));
+            first = first.min(is_there.select(block.all(self.distances[other]), block.all(i32::MAX)));
+        }
+        first
+    }
+
+    /// A runner this near a lane is in it.
+    const LANE_TAKEN: Widths = lanes!(S, 0.8);
 
     /// Steps from runner to runner of a crowd, inward (`side` -1) or outward (1), until there is a gap.
     #[inline(always)]
@@ -137,8 +178,8 @@ impl<S: Size> Traffic<S> {
         let (low, high) = if side < 0 { (-reach, -1) } else { (1, reach) };
         loop {
             let next_to_it = for_blocks!(simd, self.field, |block| {
-                within(block.get(&self.distances) - self.distances[edge], 0, along(reach!(S, 3)))
-                    & within(block.get(&self.lanes) - self.lanes[edge], low, high)
+                block.within(block.get(&self.distances) - self.distances[edge], 0, along(reach!(S, 3)))
+                    & block.within(block.get(&self.lanes) - self.lanes[edge], low, high)
             });
             match next_to_it.min_by_key(|&other| -self.lanes[other] * side) {
                 Some(further) => edge = further,
@@ -146,4 +187,11 @@ impl<S: Size> Traffic<S> {
             }
         }
     }
+}
+
+/// Of a move, which is outward if positive. One of over a width inward counts as a width, so that it fits.
+#[inline(always)]
+fn cost<V: Simd>(block: Block<V>, routes: &Routes, step: Values<V>) -> Values<V> {
+    let weight = step.simd_lt(0).select(block.get(&routes.inward_weights), block.all(Routes::EVEN));
+    step.max(-across(Widths::ONE)).abs() * weight
 }

@@ -2,15 +2,15 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Plan, Race, Uma, ticks};
+use super::{Plan, Race, Uma, in_column, ticks};
 use crate::luck::Purpose;
 use crate::traffic::columns::{Across, Block, Column, Values, across, for_blocks, pace};
-use crate::traffic::{Route, RunnerSet, lanes};
-use crate::units::{Tick, Widths};
-use crate::{KeepMode, LaneMode, MAX_RUNNERS, Phase, States};
+use crate::traffic::{Routes, RunnerSet, lanes};
+use crate::units::Widths;
+use crate::{KeepMode, LaneMode, Phase, States};
 
 /// How long overtake mode outlasts its targets.
-const LINGER: Tick = ticks(fx!(1.5));
+const LINGER: i32 = ticks(fx!(1.5)) as i32;
 const PACE_DOWN_LANE: Across = across(fx!(0.18));
 /// The furthest that she aims at once, in normal and fixed mode.
 const STEP: Across = across(fx!(0.05));
@@ -32,11 +32,15 @@ pub struct Steering {
     need_extra_lane: RunnerSet,
     /// Those whose targets are gone, and when each then leaves overtake mode.
     lingering: RunnerSet,
-    lingers_until: [Tick; MAX_RUNNERS],
+    lingers_until: Column,
     /// The mode of each runner's last choice, if it was not the normal one.
     chose_to_overtake: RunnerSet,
     chose_fixed_lane: RunnerSet,
 
+    routes: Routes,
+    fixed_lanes: Column,
+    /// Her extra lane or, before she has one, her fixed lane.
+    wider_lanes: Column,
     // What normal mode asks of each runner as things stand.
     set_lanes: Column,
     extra_lanes: Column,
@@ -65,6 +69,11 @@ impl Race {
         steering.settling.set(runner, stretch.settling);
         steering.fixed.set(runner, racer.modifiers.fixed_lane.is_some());
         steering.need_extra_lane.set(runner, stretch.final_corner && racer.extra_lane.is_none());
+        steering.fixed_lanes[runner] = racer.modifiers.fixed_lane.map_or(NO_LANE, across);
+        steering.wider_lanes[runner] = racer.extra_lane.map_or(steering.fixed_lanes[runner], across);
+        steering.routes.inward_weights[runner] =
+            [10_000, 100, 115, 115][racer.phase as usize] * Routes::EVEN / 100;
+        steering.routes.seek_rail.set(runner, racer.phase <= Phase::Mid);
         let Steering { set_lanes, extra_lanes, steps_in, too_near, .. } = steering;
         [set_lanes[runner], extra_lanes[runner], steps_in[runner], too_near[runner]] =
             match (racer.extra_lane, racer.phase) {
@@ -93,7 +102,7 @@ impl Race {
         let were_chasing = self.traffic.targets.chasers;
         self.traffic.update_targets(simd, [&self.strides.next.paces, &self.strides.next.targets]);
         let chasers = self.traffic.targets.chasers;
-        self.linger(were_chasing - chasers);
+        self.linger(simd, were_chasing - chasers);
 
         let traffic = &self.traffic;
         let choosers = for_blocks!(simd, traffic.field, |block| traffic.needs_new_lane(block));
@@ -102,42 +111,44 @@ impl Race {
         for runner in choosers & self.steering.need_extra_lane {
             self.draw_extra_lane(plan, runner);
         }
-        for_blocks!(simd, self.traffic.field, |block| {
-            let target = block
-                .flags(choosers)
-                .select(self.normal_lanes(block), block.get(&self.traffic.sideways.targets));
-            block.put(&mut self.traffic.sideways.targets, target);
-            let top_pace = self.top_lane_paces(block);
-            block.put(&mut self.traffic.sideways.top_paces, top_pace);
-            block.flags(choosers)
-        });
-
         let steering = &mut self.steering;
         let overtaking = choosers & ((chasers | steering.lingering) - steering.settling);
         let fixed = (choosers & steering.fixed) - overtaking;
         steering.chose_to_overtake = (steering.chose_to_overtake - choosers) | overtaking;
         steering.chose_fixed_lane = (steering.chose_fixed_lane - choosers) | fixed;
-        for runner in overtaking {
-            self.traffic.sideways.targets[runner] = self.overtaking_lane(simd, runner);
-        }
-        for runner in fixed {
-            self.traffic.sideways.targets[runner] = self.fixed_lane(runner);
-        }
+
+        for_blocks!(simd, self.traffic.field, |block| {
+            let mut targets = block
+                .flags(choosers)
+                .select(self.normal_lanes(block), block.get(&self.traffic.sideways.targets));
+            if !block.among(overtaking).is_empty() {
+                targets = block.flags(overtaking).select(self.overtaking_lanes(block, overtaking), targets);
+            }
+            if !block.among(fixed).is_empty() {
+                targets = block.flags(fixed).select(self.fixed_lanes(block), targets);
+            }
+            let top_paces = self.top_lane_paces(block);
+            block.put(&mut self.traffic.sideways.targets, targets);
+            block.put(&mut self.traffic.sideways.top_paces, top_paces);
+            block.flags(choosers)
+        });
         self.traffic.change_lanes(simd);
     }
 
     /// Starts the timer of those who have `just_lost` their targets, and runs the others'.
     #[inline(always)]
-    fn linger(&mut self, just_lost: RunnerSet) {
-        let steering = &mut self.steering;
-        for runner in just_lost {
-            steering.lingers_until[runner] = self.tick + LINGER - 1;
-        }
+    fn linger<V: Simd>(&mut self, simd: V, just_lost: RunnerSet) {
+        let (steering, tick) = (&mut self.steering, in_column(self.tick));
         steering.lingering = (steering.lingering | just_lost) - self.traffic.targets.chasers;
-        let run_out: RunnerSet =
-            steering.lingering.filter(|&runner| self.tick >= steering.lingers_until[runner]).collect();
+        let run_out = for_blocks!(simd, self.traffic.field, |block| {
+            let until = block
+                .flags(just_lost)
+                .select(block.all(tick + LINGER - 1), block.get(&steering.lingers_until));
+            block.put(&mut steering.lingers_until, until);
+            until.simd_le(tick)
+        });
+        self.traffic.sideways.must_choose |= run_out & steering.lingering;
         steering.lingering = steering.lingering - run_out;
-        self.traffic.sideways.must_choose |= run_out;
     }
 
     #[inline(never)]
@@ -171,25 +182,18 @@ impl Race {
         set_lane.simd_eq(NO_LANE).select(target, set_lane).max(0).min(block.get(&traffic.sideways.widest))
     }
 
+    /// Unless she is moving in, she takes her extra or fixed lane instead if that is further out and within reach.
     #[inline(always)]
-    fn overtaking_lane<V: Simd>(&self, simd: V, runner: usize) -> Across {
-        let (racer, traffic) = (&self.racers[runner], &self.traffic);
-        let inward_percent = [10_000, 100, 115, 115][racer.phase as usize];
-        let route = Route { inward_percent, seeks_rail: racer.phase <= Phase::Mid };
-        let lane = traffic.overtaking_lane(simd, runner, route);
-        match racer.extra_lane.or(racer.modifiers.fixed_lane).map(across) {
-            Some(wider)
-                if lane >= traffic.lanes[runner] && wider > lane && wider <= traffic.room(runner)[1] =>
-            {
-                wider
-            }
-            _ => lane,
-        }
+    fn overtaking_lanes<V: Simd>(&self, block: Block<V>, choosers: RunnerSet) -> Values<V> {
+        let (traffic, wider) = (&self.traffic, block.get(&self.steering.wider_lanes));
+        let lanes = traffic.overtaking_lanes(block, choosers, &self.steering.routes);
+        let goes_wide = lanes.simd_ge(block.get(&traffic.lanes)) & wider.simd_le(traffic.room(block)[1]);
+        goes_wide.select(lanes.max(wider), lanes)
     }
 
-    fn fixed_lane(&self, runner: usize) -> Across {
-        let (lane, [innermost, outermost]) = (self.traffic.lanes[runner], self.traffic.room(runner));
-        let wanted = self.racers[runner].modifiers.fixed_lane.map_or(lane, across);
-        wanted.clamp(lane - STEP, lane + STEP).clamp(innermost, outermost)
+    #[inline(always)]
+    fn fixed_lanes<V: Simd>(&self, block: Block<V>) -> Values<V> {
+        let (lane, [innermost, outermost]) = (block.get(&self.traffic.lanes), self.traffic.room(block));
+        block.get(&self.steering.fixed_lanes).clamp(lane - STEP, lane + STEP).clamp(innermost, outermost)
     }
 }

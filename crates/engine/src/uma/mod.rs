@@ -34,11 +34,10 @@ use self::racer::Racer;
 use self::skills::Script;
 use crate::luck::Luck;
 use crate::race::Stall;
-use crate::terrain::Stretch;
 use crate::traffic::columns::{Column, for_blocks, widths};
 use crate::traffic::{RunnerSet, Size, Traffic};
 use crate::units::{Fixed, Metres, Seconds, Tick, Widths};
-use crate::{Era, KeepMode, Phase, Seed, States};
+use crate::{Era, Phase, Seed, States};
 
 /// A little under a fifteenth of a second.
 const TICK: Seconds = fx!(0.0666);
@@ -91,8 +90,9 @@ pub struct Race {
     next_due: Column,
     /// Those whose states must be looked at on their next turn, whatever `next_due` says.
     due: RunnerSet,
-    /// Those in a position-keep mode.
-    keeping: RunnerSet,
+    keepers: position_keep::Keepers,
+    /// Those who began this tick on a stretch where the rules differ.
+    entered_stretch: RunnerSet,
     /// Those who began this tick in a new phase.
     entering_phase: RunnerSet,
 }
@@ -129,12 +129,14 @@ impl Race {
             duels: Default::default(),
             next_due: Column::default(),
             due: traffic.field,
-            keeping: RunnerSet::default(),
+            keepers: Default::default(),
+            entered_stretch: RunnerSet::default(),
             entering_phase: RunnerSet::default(),
             traffic,
             luck,
         };
-        race.scan(plan);
+        dispatch!(race.traffic.level, simd => race.traffic.scan_field(simd));
+        race.skills.due = race.traffic.field;
         race.fire_skills(plan);
         race.leave_gates(plan);
         race.pick_first_pacemaker();
@@ -151,25 +153,33 @@ impl Race {
     /// The tick up to where everyone has moved.
     fn move_field(&mut self, plan: &Plan) {
         self.tick += 1;
-        self.scan(plan);
-        self.expire_skills(plan);
-        self.fire_skills(plan);
+        dispatch!(self.traffic.level, simd => {
+            self.scan(simd, plan);
+            self.expire_skills(plan);
+            self.fire_skills(plan);
+            self.take_turns(plan);
+            self.plan_strides_with(simd, plan);
+            self.steer(simd, plan);
+            self.take_strides(simd);
+            self.traffic.part_neighbours(simd);
+        });
+    }
+
+    /// The part of each runner's turn that is hers alone, for those with anything to do in it.
+    #[inline(always)]
+    fn take_turns(&mut self, plan: &Plan) {
         self.strides.unplanned = self.traffic.field;
         let held_back = self.traffic.scan.blocked_in_front | self.strides.capped;
-        for runner in self.due | self.keeping | held_back {
-            if self.due.contains(runner) || self.keeping.contains(runner) && self.mode_is_over(plan, runner) {
+        for runner in self.due | self.keepers.all | held_back {
+            if self.due.contains(runner)
+                || self.keepers.all.contains(runner) && self.may_leave_mode(plan, runner)
+            {
                 self.update_states(plan, runner);
             }
             if held_back.contains(runner) {
                 self.hold_behind_blocker(plan, runner);
             }
         }
-        self.plan_strides(plan);
-        dispatch!(self.traffic.level, simd => {
-            self.steer(simd, plan);
-            self.take_strides(simd);
-            self.traffic.part_neighbours(simd);
-        });
     }
 
     /// The rest of the tick. Returns whether anyone is still racing.
@@ -183,30 +193,36 @@ impl Race {
         }
         self.update_spot_struggles(plan);
         self.update_duels();
-        self.traffic.update_places();
+        dispatch!(self.traffic.level, simd => {
+            self.traffic.update_places(simd);
+            self.update_histories(simd, plan);
+        });
         self.update_pacemaker(plan);
-        self.update_histories(plan);
         !self.traffic.all_home()
     }
 
     /// Looks around each runner, and finds whose states and skills fall due.
-    fn scan(&mut self, plan: &Plan) {
-        dispatch!(self.traffic.level, simd => {
-            self.traffic.scan_field(simd);
-            let (traffic, tick) = (&self.traffic, in_column(self.tick));
-            self.due |= for_blocks!(simd, traffic.field, |block| {
-                block.get(&self.next_due).simd_le(tick)
-                    | block.get(&traffic.distances).simd_ge(block.get(&traffic.stretch_ends))
-            });
-            self.skills.find_due(simd, traffic, tick);
-            let on_straight = for_blocks!(simd, traffic.field, |block| {
-                block.get(&traffic.distances).simd_ge(plan.duels_from)
-            });
-            if !on_straight.is_empty() {
-                let close = traffic.neighbours(simd, duel::CLOSE_ALONG, duel::CLOSE_ACROSS);
-                self.time_closeness(&close, on_straight);
-            }
+    #[inline(always)]
+    fn scan<V: Simd>(&mut self, simd: V, plan: &Plan) {
+        let (traffic, tick) = (&self.traffic, in_column(self.tick));
+        self.due |= for_blocks!(simd, traffic.field, |block| block.get(&self.next_due).simd_le(tick));
+        self.skills.find_due(simd, traffic, tick);
+        let past_stretch = for_blocks!(simd, traffic.field, |block| {
+            block.get(&traffic.distances).simd_ge(block.get(&traffic.stretch_ends))
         });
+        let on_straight =
+            for_blocks!(simd, traffic.field, |block| block.get(&traffic.distances).simd_ge(plan.duels_from));
+        if !on_straight.is_empty() {
+            let close = traffic.neighbours(simd, duel::CLOSE_ALONG, duel::CLOSE_ACROSS);
+            self.time_closeness(&close, on_straight);
+        }
+        self.entered_stretch = RunnerSet::default();
+        for runner in past_stretch {
+            self.entered_stretch.set(runner, self.traffic.follow(runner, &plan.stretches));
+            self.strides.set_widening(runner, self.traffic[runner].stretch.widening);
+        }
+        self.due |= self.entered_stretch;
+        self.traffic.scan_field(simd);
     }
 
     /// For changing her from outside her own turn.
@@ -221,8 +237,8 @@ impl Race {
         if !self.update_start(plan, runner) {
             return;
         }
-        if let Some(left) = self.traffic.follow(runner, &plan.stretches) {
-            self.enter_stretch(runner, &left);
+        if self.entered_stretch.contains(runner) {
+            self.enter_stretch(runner);
         }
         if self.racers[runner].phase >= Phase::Late {
             self.update_last_spurt(plan, runner);
@@ -240,19 +256,17 @@ impl Race {
             self.refresh(plan, runner);
         }
         let racer = &self.racers[runner];
-        self.keeping.set(runner, racer.keep.mode != KeepMode::Normal);
+        self.keepers.note(runner, &racer.keep);
         self.next_due[runner] = in_column(racer.next_due(plan, self.traffic.distance(runner), self.tick));
         self.due.remove(runner);
     }
 
-    fn enter_stretch(&mut self, runner: usize, left: &Stretch) {
+    fn enter_stretch(&mut self, runner: usize) {
         let (racer, stretch) = (&mut self.racers[runner], &self.traffic[runner].stretch);
         racer.enter_section(&mut self.luck, stretch.section);
         racer.enter_slope(stretch.gradient, self.tick);
-        self.strides.set_widening(runner, stretch.widening);
+        racer.stale = true;
         self.entering_phase.set(runner, stretch.phase != racer.phase);
-        let lane_rules = |it: &Stretch| (it.before_lane_point, it.settling, it.final_corner);
-        racer.stale |= lane_rules(stretch) != lane_rules(left);
     }
 
     /// Works out again all that holds from one change of her states to the next.

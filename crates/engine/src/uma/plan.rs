@@ -2,9 +2,9 @@
 
 use super::skills::{SkillPlan, check_skill};
 use super::stats::Build;
-use super::{hp, speed};
+use super::{Uma, hp, speed};
 use crate::terrain::{Stretch, stretches};
-use crate::traffic::columns::{Along, along_from};
+use crate::traffic::columns::{Along, Pace, along_from, pace};
 use crate::units::{Fixed, Metres, MetresPerSecond, Seconds};
 use crate::{
     Conditions, Course, MAX_SKILLS_PER_RUNNER, RAW_STATS, RaceError, Runner, SKILL_LEVELS, Stat, UmaField,
@@ -17,6 +17,8 @@ pub struct Plan {
     pub(super) field: UmaField,
     pub(super) stretches: Vec<Stretch>,
     pub(super) base_speed: MetresPerSecond,
+    /// The pace at which running would cost nothing.
+    pub(super) effortless_pace: Pace,
     pub(super) ground_drain: Fixed,
     /// A section's length, rounded down as position keeping does.
     pub(super) whole_section: Metres,
@@ -44,6 +46,7 @@ impl Plan {
             field: field.clone(),
             stretches: stretches(course, course.widest_lane()),
             base_speed: speed::base_speed(course.distance()),
+            effortless_pace: pace::<Uma>(speed::base_speed(course.distance()) - hp::BASE_EFFORT),
             ground_drain: hp::ground_factor(course.surface, conditions.ground),
             whole_section,
             keep_until: whole_section * 10,

@@ -3,8 +3,10 @@
 use super::racer::Racer;
 use super::{Plan, Race, ticks};
 use crate::luck::Purpose;
+use crate::traffic::RunnerSet;
+use crate::traffic::columns::{Along, along, metres};
 use crate::units::{Fixed, Metres, Tick};
-use crate::{Era, KeepMode, Phase, States, Style};
+use crate::{Era, KeepMode, MAX_RUNNERS, Phase, States, Style};
 
 const CHECK_EVERY: Tick = ticks(fx!(2));
 /// A second's rest after a mode, and then the usual wait.
@@ -45,6 +47,31 @@ impl Keep {
             Style::Pace => Some([fx!(3), by_course * 5]),
             Style::Late => Some([by_course * fx!(6.5), by_course * 7]),
             Style::End => Some([by_course * fx!(7.5), by_course * 8]),
+        }
+    }
+}
+
+/// What is needed to tell quickly that a mode goes on.
+#[derive(Clone, Default)]
+pub struct Keepers {
+    /// Those in any mode, and those who are pacing up or down.
+    pub all: RunnerSet,
+    following: RunnerSet,
+    /// While her gap to the pacemaker lies between these and she is short of `ends_at`, she goes on pacing.
+    least_gaps: [Along; MAX_RUNNERS],
+    most_gaps: [Along; MAX_RUNNERS],
+    ends_at: [Along; MAX_RUNNERS],
+}
+
+impl Keepers {
+    pub fn note(&mut self, runner: usize, keep: &Keep) {
+        self.all.set(runner, keep.mode != KeepMode::Normal);
+        self.following.set(runner, matches!(keep.mode, KeepMode::PaceUp | KeepMode::PaceDown));
+        if self.following.contains(runner) {
+            let exit = along(keep.exit_gap);
+            (self.least_gaps[runner], self.most_gaps[runner]) =
+                if keep.mode == KeepMode::PaceUp { (exit, Along::MAX) } else { (Along::MIN, exit) };
+            self.ends_at[runner] = along(keep.ends_at);
         }
     }
 }
@@ -175,8 +202,24 @@ impl Race {
                 .passes(racer.occasion(Purpose::PositionKeep, racer.keep.check), rate * racer.speeds.wit_log)
     }
 
+    /// For one in a mode whom nothing else has made due. It may say so too often, never too seldom.
     #[inline(always)]
-    pub(super) fn mode_is_over(&mut self, plan: &Plan, runner: usize) -> bool {
+    pub(super) fn may_leave_mode(&mut self, plan: &Plan, runner: usize) -> bool {
+        if !self.keepers.following.contains(runner)
+            || runner == self.pacemaker.runner
+            || self.luck.is_fitting()
+        {
+            return self.mode_is_over(plan, runner);
+        }
+        let distance = self.traffic.distances[runner];
+        let (gap, keepers) =
+            (self.distance_seen_by(plan, runner, self.pacemaker.runner) - distance, &self.keepers);
+        gap <= keepers.least_gaps[runner]
+            || gap >= keepers.most_gaps[runner]
+            || distance >= keepers.ends_at[runner]
+    }
+
+    fn mode_is_over(&mut self, plan: &Plan, runner: usize) -> bool {
         let Keep { mode, ends_at, exit_gap, .. } = self.racers[runner].keep;
         self.traffic.distance(runner) >= ends_at
             || match mode {
@@ -206,14 +249,14 @@ impl Race {
 
     #[inline(always)]
     fn behind_pacemaker(&mut self, plan: &Plan, runner: usize) -> Metres {
-        self.distance_seen_by(plan, runner, self.pacemaker.runner) - self.traffic.distance(runner)
+        metres(self.distance_seen_by(plan, runner, self.pacemaker.runner)) - self.traffic.distance(runner)
     }
 
     /// Over the runner one place behind her. With nobody there she has none.
     fn lead(&mut self, plan: &Plan, runner: usize) -> Metres {
         let behind = self.traffic.in_place(self.traffic[runner].place + 1);
         behind.map_or(Metres::ZERO, |other| {
-            self.traffic.distance(runner) - self.distance_seen_by(plan, runner, other)
+            self.traffic.distance(runner) - metres(self.distance_seen_by(plan, runner, other))
         })
     }
 

@@ -9,7 +9,7 @@ use super::hp::BASE_EFFORT;
 use super::speed::{HIGHEST_SPEED, LOWEST_TARGET};
 use super::{Plan, Race, TICK, Uma, start};
 use crate::traffic::columns::{
-    Block, Column, Pace, Values, across, along, for_blocks, metres, narrow, pace, speed_of, widen,
+    Along, Block, Column, Pace, Values, across, along, for_blocks, narrow, pace, speed_of, widen,
 };
 use crate::traffic::{FURTHEST, RunnerSet};
 use crate::units::{Fixed, Hp, Metres, MetresPerSecond, MetresPerSecondSquared, Seconds, Widths};
@@ -121,12 +121,6 @@ impl Strides {
     }
 }
 
-/// Rounds, and does not just drop, the bits that it shifts out.
-#[inline(always)]
-fn shift<V: Simd>(values: Values<V>, bits: u32) -> Values<V> {
-    (values + (1 << (bits - 1))) >> bits
-}
-
 impl Race {
     pub(super) fn refresh_stride(&mut self, plan: &Plan, runner: usize) {
         let (racer, strides) = (&mut self.racers[runner], &mut self.strides);
@@ -196,43 +190,46 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(super) fn distance_seen_by(&mut self, plan: &Plan, runner: usize, other: usize) -> Metres {
+    pub(super) fn distance_seen_by(&mut self, plan: &Plan, runner: usize, other: usize) -> Along {
         let has_moved = self.has_moved(plan, other, runner);
-        metres(if has_moved { self.strides.next.distances[other] } else { self.traffic.distances[other] })
+        if has_moved { self.strides.next.distances[other] } else { self.traffic.distances[other] }
     }
 
+    #[inline(never)]
     pub(super) fn plan_strides(&mut self, plan: &Plan) {
+        dispatch!(self.traffic.level, simd => self.plan_strides_with(simd, plan));
+    }
+
+    #[inline(always)]
+    pub(super) fn plan_strides_with<V: Simd>(&mut self, simd: V, plan: &Plan) {
         if std::mem::take(&mut self.strides.unplanned).is_empty() {
             return;
         }
-        let effortless = pace::<Uma>(plan.base_speed - BASE_EFFORT);
         [self.strides.next.forcing_in, self.strides.next.moving_lane] = [RunnerSet::default(); 2];
-        dispatch!(self.traffic.level, simd => {
-            for_blocks!(simd, self.traffic.field, |block| {
-                let in_gate = block.get(&self.strides.shares).simd_eq(0);
-                let target = self.plan_target(block);
-                let strides = &mut self.strides;
-                let (before, floor) = (block.get(&strides.own_paces), block.get(&strides.floors));
-                let (cap, bonus) = (block.get(&strides.caps), block.get(&strides.bonuses));
-                let own = target.min(before + block.get(&strides.gains)).max(before - block.get(&strides.losses));
-                let own = in_gate.select(before, own.min(block.get(&strides.ceilings)).min(cap).max(floor));
-                let over_ground = (own + bonus).min(cap).max(floor);
+        for_blocks!(simd, self.traffic.field, |block| {
+            let in_gate = block.get(&self.strides.shares).simd_eq(0);
+            let target = self.plan_target(block);
+            let strides = &mut self.strides;
+            let (before, floor) = (block.get(&strides.own_paces), block.get(&strides.floors));
+            let (cap, bonus) = (block.get(&strides.caps), block.get(&strides.bonuses));
+            let own = target.min(before + block.get(&strides.gains)).max(before - block.get(&strides.losses));
+            let own = in_gate.select(before, own.min(block.get(&strides.ceilings)).min(cap).max(floor));
+            let over_ground = (own + bonus).min(cap).max(floor);
 
-                let effort = shift((own - effortless).max(block.get(&strides.least_efforts)), 11);
-                let cost = shift(shift(effort * block.get(&strides.drains), 13) * effort, 8);
-                let hp = (block.get(&strides.hp) - block.only(!in_gate, cost)).max(0);
-                let run = (shift(over_ground, 8) * block.get(&strides.shares)) >> SHARE_BITS;
-                let lost = self.ground_lost(block, run);
+            let effort = block.shift((own - plan.effortless_pace).max(block.get(&strides.least_efforts)), 11);
+            let cost = block.shift(block.shift(effort * block.get(&strides.drains), 13) * effort, 8);
+            let hp = (block.get(&strides.hp) - block.only(!in_gate, cost)).max(0);
+            let run = (block.shift(over_ground, 8) * block.get(&strides.shares)) >> SHARE_BITS;
+            let lost = self.ground_lost(block, run);
 
-                let next = &mut self.strides.next;
-                block.put(&mut next.own_paces, own);
-                block.put(&mut next.paces, over_ground);
-                block.put(&mut next.targets, target + bonus);
-                block.put(&mut next.hp, hp);
-                block.put(&mut next.ground_lost, lost);
-                block.put(&mut next.distances, (block.get(&self.traffic.distances) + run - lost).min(FURTHEST));
-                in_gate
-            })
+            let next = &mut self.strides.next;
+            block.put(&mut next.own_paces, own);
+            block.put(&mut next.paces, over_ground);
+            block.put(&mut next.targets, target + bonus);
+            block.put(&mut next.hp, hp);
+            block.put(&mut next.ground_lost, lost);
+            block.put(&mut next.distances, (block.get(&self.traffic.distances) + run - lost).min(FURTHEST));
+            in_gate
         });
     }
 
@@ -284,7 +281,7 @@ impl Race {
             block.put(&mut traffic.target_paces, block.get(&next.targets));
             block.put(&mut strides.own_paces, block.get(&next.own_paces));
             block.put(&mut strides.hp, block.get(&next.hp));
-            distance.simd_ge(traffic.finish_line())
+            distance.simd_ge(traffic.finish_line)
                 | block.get(&next.hp).simd_eq(0) & block.get(&strides.drains).simd_gt(0)
         });
     }
@@ -295,7 +292,7 @@ impl Race {
             if self.strides.hp[runner] == 0 {
                 self.run_out_of_hp(runner);
             }
-            if self.traffic.distances[runner] >= self.traffic.finish_line() {
+            if self.traffic.distances[runner] >= self.traffic.finish_line {
                 self.traffic.finish(runner, self.tick, TICK);
                 // She keeps her last target speed.
                 let last = self.strides.next.targets[runner] - self.strides.bonuses[runner];

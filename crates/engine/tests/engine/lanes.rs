@@ -59,7 +59,7 @@ fn running_wide_round_a_half_turn_costs_half_of_pi_times_the_distance_from_the_r
     assert_eq!(at(&timeline, 0, 1000).lane_mode, LaneMode::Fixed);
     assert_near(at(&timeline, 0, 1320).ground_lost - at(&timeline, 0, 680).ground_lost, "8.7", "0.05");
     // On the rail she loses only a little, for slowing down.
-assert_near(at(&held_at("0").record(0), 0, 1900).ground_lost, "0.02", "0.02");
+    assert_near(at(&held_at("0").record(0), 0, 1900).ground_lost, "0.02", "0.02");
 }
 
 #[test]
@@ -71,7 +71,11 @@ fn a_narrowing_holds_her_in() {
         "0.001",
     );
     let opening = Some(Narrowing { span: span(0, 500), share: 2_000, share_after: Some(4_000) });
-    assert_near(at(&held_at("1").with(|it| it.course.narrowing = opening).record(0), 0, 1900).lane, "0.6", "0.001");
+    assert_near(
+        at(&held_at("1").with(|it| it.course.narrowing = opening).record(0), 0, 1900).lane,
+        "0.6",
+        "0.001",
+    );
 }
 
 #[test]
@@ -98,8 +102,9 @@ fn chase(lane: &str) -> Scenario {
 
 #[test]
 fn blocked_in_front_she_is_held_to_the_blockers_speed() {
-let single_file = Some(Narrowing { span: span(0, 2000), share: 1_000, share_after: None });
-    let timeline = chase("0").with(|it| (it.course.lane_max, it.course.narrowing) = (5_000, single_file)).record(0);
+    let single_file = Some(Narrowing { span: span(0, 2000), share: 1_000, share_after: None });
+    let timeline =
+        chase("0").with(|it| (it.course.lane_max, it.course.narrowing) = (5_000, single_file)).record(0);
     let held = |frame: &Frame| frame.speed_cap.is_some_and(|cap| cap == frame.speed);
     let tick = (1..timeline.tick_count()).find(|&tick| held(&timeline.at(tick)[1])).unwrap();
     let gap = Fixed::from(timeline.at(tick - 1)[0].distance - timeline.at(tick - 1)[1].distance);

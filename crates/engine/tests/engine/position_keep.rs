@@ -108,7 +108,10 @@ fn rushing_begins_in_sections_2_to_9_burns_hp_and_ends_at_a_check() {
         assert!(onset.0.distance > 83 && onset.0.distance < 669 && (onset.0.distance * 3) % 250 < 5);
         assert_near(drain_factor(&timeline, onset), "1.6", "0.002");
         assert_eq!(onset.1.keep_band, None, "a pace chaser rushes as a front runner");
-        assert_eq!([onset.1, &timeline.at(ticks[1])[1]].map(|frame| frame.keep_mode), [KeepMode::Normal, KeepMode::SpeedUp]);
+        assert_eq!(
+            [onset.1, &timeline.at(ticks[1])[1]].map(|frame| frame.keep_mode),
+            [KeepMode::Normal, KeepMode::SpeedUp]
+        );
         lengths.push(ticks.len());
     }
     lengths.sort();

@@ -199,6 +199,46 @@ fn skipping_what_is_not_due_or_stale_changes_nothing() {
 }
 
 #[test]
+fn a_branched_run_equals_the_same_run_from_the_gate() {
+    let mut changed = 0;
+    for seed in 300..340 {
+        let mut generator = Generator::new(seed);
+        let mut base = generator.race(Rules::Uma);
+        let Field::Uma(field) = &mut base.field else { unreachable!() };
+        // These two would send every variant back to the gate.
+        for effect in
+            field.skills.iter_mut().flat_map(|it| &mut it.alternatives).flat_map(|it| &mut it.effects)
+        {
+            if seed % 4 > 0
+                && (effect.scaling == ValueScaling::SkillCount || effect.ability == Ability::FireGoldSkills)
+            {
+                (effect.scaling, effect.ability) = (ValueScaling::Direct, Ability::TargetSpeed);
+            }
+        }
+        let variant = |index: u32| {
+            let mut race = base.clone();
+            let Field::Uma(field) = &mut race.field else { unreachable!() };
+            let mut skill = generator.skill(index + 1);
+            let place = generator.pick(&["phase>=1", "phase_random==2", "distance_rate>=40", "corner!=0"]);
+            for clause in skill.alternatives.iter_mut().flat_map(|it| &mut it.condition.clauses) {
+                clause.push(place.parse().unwrap());
+            }
+            let row = generator.below(field.runners.len() as u32) as usize;
+            field.runners[row].skills.push(OwnedSkill { id: skill.id, level: 1 });
+            field.runners[row].stats.guts = if index == 0 { 500 } else { field.runners[row].stats.guts };
+            field.skills.insert(0, skill);
+            Prepared::new(&race).unwrap()
+        };
+        let (variants, base): (Vec<_>, _) = ((0..8).map(variant).collect(), Prepared::new(&base).unwrap());
+        let from_the_gate: Vec<_> =
+            [&base].into_iter().chain(&variants).map(|race| race.run(&seed.into())).collect();
+        assert!(base.run_with_variants(&variants, &seed.into()) == from_the_gate, "race {seed}");
+        changed += from_the_gate[2..].iter().filter(|outcome| **outcome != from_the_gate[0]).count();
+    }
+    assert!(changed > 50, "{changed}");
+}
+
+#[test]
 fn every_keyword_runs() {
     let probes = Keyword::VARIANTS
         .iter()

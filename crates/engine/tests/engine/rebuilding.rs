@@ -18,7 +18,12 @@ fn varied() -> Scenario {
         let stats = |base: u16, step: u16| base + step * (row as u16 * 5 % 12);
         scenario
             .runner(row, |runner| {
-                runner.stats = Stats { speed: stats(900, 25), stamina: stats(400, 60), power: stats(1300, 0) - stats(0, 40), ..STATS };
+                runner.stats = Stats {
+                    speed: stats(900, 25),
+                    stamina: stats(400, 60),
+                    power: stats(1300, 0) - stats(0, 40),
+                    ..STATS
+                };
                 runner.stats.wit = stats(400, 50);
             })
             .skill_as(row, form("phase_random==1", [effect(Ability::TargetSpeed, "0.35")]), checked)
@@ -37,8 +42,11 @@ fn thinned(race: &Timeline) -> Arc<Observed> {
         hp: floor(frame.hp, 1),
         rushed: frame.states.contains(States::RUSHED),
     };
-    let near_line = |frame: &Frame| (race.course.distance_m - 25..race.course.distance_m).contains(&frame.distance.to_num::<u32>());
-    let ticks = (0..race.tick_count()).filter(|&tick| tick <= 16 || tick % 16 == 0 || race.at(tick).iter().any(near_line));
+    let near_line = |frame: &Frame| {
+        (race.course.distance_m - 25..race.course.distance_m).contains(&frame.distance.to_num::<u32>())
+    };
+    let ticks = (0..race.tick_count())
+        .filter(|&tick| tick <= 16 || tick % 16 == 0 || race.at(tick).iter().any(near_line));
     let result = |it: &RunnerOutcome| ObservedResult {
         place: it.place,
         time: it.time,
@@ -47,9 +55,16 @@ fn thinned(race: &Timeline) -> Arc<Observed> {
         spurt_start: it.spurt_start,
         is_stand_in: false,
     };
-    let firing = |it: &Activation| Firing { tick: it.tick, runner: it.runner, skill: it.skill, alternative: it.alternative };
+    let firing = |it: &Activation| Firing {
+        tick: it.tick,
+        runner: it.runner,
+        skill: it.skill,
+        alternative: it.alternative,
+    };
     Arc::new(Observed {
-        frames: ticks.map(|tick| ObservedFrame { tick, runners: race.at(tick).iter().map(sighting).collect() }).collect(),
+        frames: ticks
+            .map(|tick| ObservedFrame { tick, runners: race.at(tick).iter().map(sighting).collect() })
+            .collect(),
         results: race.outcome.iter().flat_map(|outcome| &outcome.runners).map(result).collect(),
         firings: race.activations.iter().map(firing).collect(),
         game_seed: None,
@@ -65,9 +80,21 @@ fn the_true_modes_and_target_speeds_are_recovered_with_no_seed() {
     let (mut ticks, mut modes, mut targets) = (0, 0, 0);
     for race in varied().records(4) {
         let again = rebuilt(&varied(), &race).timeline();
-        for (truth, found) in race.frames.iter().zip(&again.frames).filter(|it| !it.0.states.contains(States::FINISHED)) {
+        for (truth, found) in
+            race.frames.iter().zip(&again.frames).filter(|it| !it.0.states.contains(States::FINISHED))
+        {
             ticks += 1;
             modes += u32::from((truth.keep_mode, truth.states) == (found.keep_mode, found.states));
+            if std::env::var("DBG").is_ok() && truth.target.total().dist(found.target.total()) > fx("0.02") {
+                println!(
+                    "W {} {:?} {} {} {}",
+                    found.distance.to_num::<i32>() * 24 / 2000,
+                    (0..23).find(|&k| truth.target.0[k].dist(found.target.0[k]) > fx("0.015")),
+                    (truth.speed.dist(truth.target.total()) < fx("0.01")),
+                    truth.keep_mode,
+                    found.keep_mode
+                );
+            } //DBG
             targets += u32::from(truth.target.total().dist(found.target.total()) <= fx("0.02"));
         }
         assert_eq!(again.outcome.unwrap().finishing_order(), race.outcome.unwrap().finishing_order());
@@ -85,7 +112,8 @@ fn a_runner_with_the_wrong_stats_or_skills_agrees_less_and_is_named() {
     let agreement = |scenario| rebuilt(&scenario, &race).agreement().clone();
     let true_to_life = agreement(varied());
     let faster = agreement(varied().runner(row, |runner| runner.stats.speed += 300));
-    let unskilled = agreement(varied().runner(row, |runner| runner.skills.retain(|owned| owned.id != fired.skill)));
+    let unskilled =
+        agreement(varied().runner(row, |runner| runner.skills.retain(|owned| owned.id != fired.skill)));
     for wrong in [faster, unskilled] {
         assert!(wrong.runners[row].matches.speed + 3 < true_to_life.runners[row].matches.speed);
         assert!(wrong.notes.iter().any(|note| note.contains(name)), "{:?}", wrong.notes);
@@ -124,5 +152,8 @@ fn what_the_recording_leaves_open_is_drawn_anew() {
 
 #[test]
 fn a_recording_of_another_field_is_refused() {
-    assert_eq!(Rebuilt::new(&Scenario::nine().lock(), thinned(&varied().record(0))).err(), Some(RaceError::Recording));
+    assert_eq!(
+        Rebuilt::new(&Scenario::nine().lock(), thinned(&varied().record(0))).err(),
+        Some(RaceError::Recording)
+    );
 }

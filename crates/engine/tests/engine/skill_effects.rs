@@ -213,13 +213,13 @@ fn passes_lengthen_a_skill_and_repeat_its_effect_three_times_at_most() {
     let repeat = Some(Repeat { on: RepeatOn::Pass, limit: 3 });
     let effects =
         [effect(Ability::CurrentSpeed, "6"), Effect { repeat, ..effect(Ability::TargetSpeed, "0.05") }];
-    let charge = Alternative { duration_scaling: DurationScaling::Passes, ..form("distance_rate>=55", effects) };
+    let charge = Alternative { duration_scaling: DurationScaling::Passes, ..form("phase==3", effects) };
     let timeline =
-        Scenario::nine().skill(3, passive(effect(Ability::TargetSpeed, "-0.3"))).skill(3, charge).record(0);
+        Scenario::nine().skill(3, passive(effect(Ability::TargetSpeed, "-0.1"))).skill(3, charge).record(0);
     let fired = last(&timeline);
     assert_eq!(fired.effects.len(), 4);
     assert_near(timeline.time_of(fired.until.unwrap() - fired.tick), "12", "0.3");
-    assert_near(timeline.at(fired.until.unwrap() - 1)[3].target[SpeedTerm::Skills], "-0.15", "0.001");
+    assert_near(timeline.at(fired.until.unwrap() - 1)[3].target[SpeedTerm::Skills], "0.05", "0.001");
 }
 
 #[test]

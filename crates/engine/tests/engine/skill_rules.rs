@@ -36,7 +36,7 @@ fn a_last_corner_over_1000_m_from_the_line_is_not_the_final_one() {
 #[test]
 fn seconds_rates_and_base_stats_are_rounded_down() {
     assert_eq!(first_tick(Scenario::solo(), 0, "accumulatetime>1"), Some(31));
-    assert!(first_tick(Scenario::nine(), 2, "distance_diff_rate==50").is_some());
+    assert!(first_tick(Scenario::nine(), 1, "distance_diff_rate==30&accumulatetime>=5").is_some());
     let good = || Scenario::solo().runner(0, |runner| (runner.stats.speed, runner.mood) = (1049, Mood::Good));
     assert!(holds(good(), "base_speed==1069") && !holds(good(), "base_speed>=1070"));
 }
@@ -58,7 +58,9 @@ fn the_last_runner_has_nobody_behind_her_and_an_empty_tank_holds_for_one_tick() 
 #[test]
 fn a_good_start_is_under_a_fiftieth_of_a_second_and_the_longer_fixed_delay_holds() {
     let delayed = |delays: &[&str]| {
-        delays.iter().fold(Scenario::solo(), |it, delay| it.skill(0, passive(effect(Ability::SetStartDelay, delay))))
+        delays
+            .iter()
+            .fold(Scenario::solo(), |it, delay| it.skill(0, passive(effect(Ability::SetStartDelay, delay))))
     };
     let is_good = |delays: &[&str]| holds(delayed(delays), "is_goodstart==1");
     assert_eq!([is_good(&["0.019"]), is_good(&["0.03"]), is_good(&["0.03", "0.01"])], [true, false, false]);
@@ -67,7 +69,11 @@ fn a_good_start_is_under_a_fiftieth_of_a_second_and_the_longer_fixed_delay_holds
 #[test]
 fn a_runner_is_passed_once_in_6_s() {
     // The two swap places every second or so.
-    let surge = |when| Alternative { duration: 5_000, cooldown: 5_000, ..form(when, [effect(Ability::CurrentSpeed, "3")]) };
+    let surge = |when| Alternative {
+        duration: 5_000,
+        cooldown: 5_000,
+        ..form(when, [effect(Ability::CurrentSpeed, "3")])
+    };
     let seesaw = Scenario::of(&[Front, Front])
         .on(straight(2000))
         .calm()
@@ -75,7 +81,9 @@ fn a_runner_is_passed_once_in_6_s() {
         .skill(0, surge("order==2"))
         .skill(1, surge("order==2"));
     let timeline = seesaw.clone().record(0);
-    let passes = steps(&timeline, 0).zip(1..).filter(|((before, now), _)| now.place < before.place && now.phase == Phase::Mid);
+    let passes = steps(&timeline, 0)
+        .zip(1..)
+        .filter(|((before, now), _)| now.place < before.place && now.phase == Phase::Mid);
     let passes: Vec<u32> = passes.map(|(_, tick)| tick).collect();
     let third = first_tick(seesaw, 0, "change_order_up_middle>=3").unwrap();
     assert!(passes[2] < passes[0] + 182 && third > passes[0] + 182, "{passes:?} {third}");
@@ -83,9 +91,11 @@ fn a_runner_is_passed_once_in_6_s() {
 
 #[test]
 fn a_skill_with_priority_fires_before_any_other_of_the_field() {
-    let scenario = Scenario::of(&[Pace, Pace])
-        .skill(0, probe("accumulatetime>=1"))
-        .skill_as(1, probe("accumulatetime>=1"), |skill| skill.priority = true);
+    let scenario = Scenario::of(&[Pace, Pace]).skill(0, probe("accumulatetime>=1")).skill_as(
+        1,
+        probe("accumulatetime>=1"),
+        |skill| skill.priority = true,
+    );
     assert_eq!(scenario.record(0).activations.iter().map(|fired| fired.runner).collect::<Vec<_>>(), [1, 0]);
 }
 
@@ -99,7 +109,8 @@ fn each_occurrence_of_a_random_term_has_its_own_window_10_m_long() {
 
 #[test]
 fn another_runners_skill_counts_on_the_next_tick_only_and_never_a_teammates() {
-    let boosted = Scenario::of(&[Pace, Pace]).skill(0, form("accumulatetime>=1", [effect(Ability::TargetSpeed, "0.1")]));
+    let boosted = Scenario::of(&[Pace, Pace])
+        .skill(0, form("accumulatetime>=1", [effect(Ability::TargetSpeed, "0.1")]));
     let condition = "is_other_character_activate_advantage_skill==27";
     assert_eq!(first_tick(boosted.clone(), 1, condition), Some(17));
     assert_eq!(first_tick(boosted.everyone(|runner| runner.team = Some(1)), 1, condition), None);
@@ -126,12 +137,16 @@ fn aimed(condition: &str, target: Target) -> Alternative {
 #[test]
 fn those_in_sight_are_taken_in_gate_order_and_healers_latest_first() {
     let trailing = || Scenario::of(&[Front, Pace, Late]).calm();
-    let timeline = trailing().skill(2, aimed("accumulatetime>=10&visiblehorse==2", Target::Visible(1))).record(0);
+    let timeline =
+        trailing().skill(2, aimed("accumulatetime>=10&visiblehorse==2", Target::Visible(1))).record(0);
     assert_eq!(last_reached(&timeline), [1]);
 
     let heal = |when| form(when, [effect(Ability::Recovery, "0.01")]);
     let healed = trailing().skill(1, heal("accumulatetime>=5")).skill(0, heal("accumulatetime>=2"));
-    assert_eq!(last_reached(&healed.skill(2, aimed("accumulatetime>=9", Target::JustRecovered(1))).record(0)), [2]);
+    assert_eq!(
+        last_reached(&healed.skill(2, aimed("accumulatetime>=9", Target::JustRecovered(1))).record(0)),
+        [2]
+    );
 }
 
 #[test]

@@ -234,7 +234,8 @@ fn shown_times_are_stretched_and_held_within_a_second_of_the_bounds() {
     assert_near(free / time, "1.18", "0.0001");
     assert_near(shown(Some((1416, 1490))).1, "141.6", "1");
     assert_near(shown(Some((900, 1000))).1, "100", "1");
-    let fast = Scenario::solo().on(Course { shown_time: Some(ShownTimeBounds { min: 500_000, max: 600_000 }), ..straight(400) });
+    let fast = Scenario::solo()
+        .on(Course { shown_time: Some(ShownTimeBounds { min: 500_000, max: 600_000 }), ..straight(400) });
     let under_the_bound = fast.results(0, 200).filter(|result| result.shown_time < 50).count();
     assert!((75..125).contains(&under_the_bound), "{under_the_bound}");
 }

@@ -56,7 +56,8 @@ struct Real {
 
 fn subject_of(race: &LockedRace, observed: Arc<Observed>) -> Result<Subject, RaceError> {
     let prepared = Prepared::new(race)?;
-    let (plan, stalls) = (prepared.uma_plan().ok_or(RaceError::Recording)?, prepared.stalls(&0.into()));
+    let (plan, stalls) =
+        (prepared.uma_plan().cloned().ok_or(RaceError::Recording)?, prepared.stalls(&0.into()));
     observed.check(stalls.len())?;
     Ok(Subject { plan, stalls, observed })
 }

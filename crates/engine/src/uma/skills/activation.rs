@@ -8,7 +8,7 @@ use crate::units::{Fixed, Seconds, Tick, from_ten_thousandths};
 use crate::{Activation, AppliedEffect};
 
 /// The skill that [`Ability::FireSympathy`](crate::skill::Ability::FireSympathy) fires.
-const SYMPATHY: u32 = 201_631;
+pub const SYMPATHY: u32 = 201_631;
 const MOST_EXTENSIONS: u8 = 3;
 /// However short its cooldown, a skill does not fire again sooner.
 const SHORTEST_COOLDOWN: Tick = ticks(fx!(1));
@@ -146,10 +146,11 @@ impl Race {
     /// Gives her running skills, but for the one logged at `cause`, their additional activations.
     pub(super) fn repeat_effects(&mut self, plan: &Plan, runner: usize, on: RepeatOn, cause: usize) {
         for position in 0..self.skills.running.len() {
-            let running = self.skills.running[position];
-            if running.runner != runner || !running.responsive || running.logged == cause {
+            let running = &self.skills.running[position];
+            if !running.responsive || running.runner != runner || running.logged == cause {
                 continue;
             }
+            let running = *running;
             for (index, effect) in self.alternative_of(plan, &running).effects.iter().enumerate() {
                 let repeats = &mut self.skills.running[position].repeats[index];
                 if effect.repeat.is_some_and(|repeat| repeat.on == on && *repeats < repeat.limit) {

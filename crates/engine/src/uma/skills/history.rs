@@ -1,10 +1,11 @@
 //! What conditions and scalings remember of a runner's race so far.
 
+use fearless_simd::Simd;
+
 use super::comparison::Wait;
-use crate::race::Stall;
+use super::plan::SkillPlan;
 use crate::skill::{DurationScaling, Keyword, RepeatOn, Skill, Term, ValueScaling};
-use crate::traffic::{RunnerSet, Size, lanes};
-use crate::uma::speed::HIGHEST_SPEED;
+use crate::traffic::{RunnerSet, Side, Size, lanes};
 use crate::uma::{Plan, Race, Uma, ticks};
 use crate::units::{Metres, Tick, Widths};
 use crate::{MAX_RUNNERS, Phase};
@@ -27,16 +28,14 @@ bitflags::bitflags! {
         const CHASED = 1 << 4;
         const CHASING = 1 << 5;
         const LEAD = 1 << 6;
-        /// Those that are counted tick by tick, and so only near where they are read.
-        const COUNTED = Self::NEAR_IN_FRONT.bits() | Self::NEAR_BEHIND.bits() | Self::LOOSELY_NEAR_BEHIND.bits() | Self::LEAD.bits();
     }
 }
 
 impl Timers {
-    /// The timer that a term reads, and how far before the term's place it must start.
-    pub fn read_by(term: Term) -> Option<(Self, Metres)> {
+    /// The timer that a term reads.
+    pub fn read_by(term: Term) -> Option<Self> {
         use Keyword::*;
-        let timer = match term.keyword {
+        Some(match term.keyword {
             BlockedFrontContinuetime | BlockedSideContinuetime | BlockedAllContinuetime => Self::BLOCKED,
             InfrontNearLaneTime => Self::NEAR_IN_FRONT,
             BehindNearLaneTime => Self::NEAR_BEHIND,
@@ -44,12 +43,10 @@ impl Timers {
             OvertakeTargetTime => Self::CHASED,
             OvertakeTargetNoOrderUpTime => Self::CHASING,
             _ => return None,
-        };
-        let seconds = if Self::COUNTED.contains(timer) { term.value.clamp(0, 1000) + 2 } else { 0 };
-        Some((timer, HIGHEST_SPEED * i64::from(seconds)))
+        })
     }
 
-    /// Those that must run all race for a skill's values and duration.
+    /// Those that are read for a skill's values and duration.
     pub fn scaling(skill: &Skill) -> Self {
         let mut timers = Self::empty();
         for form in &skill.alternatives {
@@ -93,35 +90,37 @@ pub struct Spells {
     pub blocked_front: Spell,
     pub blocked_side: Spell,
     pub blocked_side_mid_race: Spell,
+    pub near_in_front: Spell,
+    pub near_behind: Spell,
+    pub loosely_near_behind: Spell,
     pub chased: Spell,
     /// A pass starts it again.
     pub chasing: Spell,
     pub in_mid_race: RunnerSet,
     chasers: RunnerSet,
-    /// Those whose skills read [`Timers::BLOCKED`], [`Timers::CHASED`] and [`Timers::CHASING`].
-    readers: [RunnerSet; 3],
+    /// For each of the [`Timers`], those whose skills read it.
+    readers: [RunnerSet; 7],
 }
 
 impl Spells {
-    pub fn new(plan: &Plan, stalls: &[Stall]) -> Self {
-        let readers = [Timers::BLOCKED, Timers::CHASED, Timers::CHASING].map(|timer| {
-            let reads = |&runner: &usize| {
-                plan.skills[stalls[runner].entry].iter().any(|skill| skill.timers.contains(timer))
-            };
-            (0..stalls.len()).filter(reads).collect()
-        });
-        Self { readers, ..Self::default() }
+    /// Has the timers that a runner's skills read run from now on.
+    pub fn add_reader(&mut self, runner: usize, skills: &[SkillPlan]) {
+        for (readers, timer) in self.readers.iter_mut().zip(Timers::all().iter()) {
+            if skills.iter().any(|skill| skill.timers.contains(timer)) {
+                readers.insert(runner);
+            }
+        }
+    }
+
+    fn readers(&self, timer: Timers) -> RunnerSet {
+        self.readers[timer.bits().trailing_zeros() as usize]
     }
 }
 
-/// Counts of ticks are unbroken runs that end now.
 #[derive(Clone, Default)]
 pub struct History {
     /// Of the spells that are over.
     pub longest_mid_side_block: Tick,
-    pub near_in_front: Tick,
-    pub near_behind: Tick,
-    pub loosely_near_behind: Tick,
     pub largest_lead: Metres,
 
     /// Her best and worst place since [`SETTLED`].
@@ -139,20 +138,46 @@ pub struct History {
     pub green_skills: u32,
 }
 
-fn count(run: &mut Tick, holds: bool) {
-    *run = if holds { *run + 1 } else { 0 };
-}
-
 impl Race {
     #[inline(always)]
-    pub(in crate::uma) fn update_histories(&mut self, plan: &Plan) {
+    pub(in crate::uma) fn update_histories<V: Simd>(&mut self, simd: V, plan: &Plan) {
+        if plan.field.skills.is_empty() {
+            return;
+        }
         self.update_spells();
+        self.update_near_spells(simd);
         for runner in if self.tick == SETTLED { self.traffic.field } else { self.traffic.changed_places } {
             self.note_place(plan, runner);
         }
-        for runner in self.skills.timed {
-            self.run_timers(runner);
+        let leader = self.traffic.leader();
+        if self.skills.spells.readers(Timers::LEAD).contains(leader)
+            && self.racers[leader].phase <= Phase::Mid
+        {
+            let lead =
+                self.traffic.in_place(2).map_or(Metres::ZERO, |second| self.traffic.behind_leader(second));
+            let largest = &mut self.skills.histories[leader].largest_lead;
+            *largest = lead.max(*largest);
         }
+    }
+
+    /// A change of her own place starts them again.
+    #[inline(always)]
+    fn update_near_spells<V: Simd>(&mut self, simd: V) {
+        let (traffic, spells) = (&self.traffic, &mut self.skills.spells);
+        let counted = |timer| spells.readers(timer) - traffic.changed_places;
+        let [front, back, loose] =
+            [Timers::NEAR_IN_FRONT, Timers::NEAR_BEHIND, Timers::LOOSELY_NEAR_BEHIND].map(counted);
+        spells.near_in_front.update(
+            traffic.near_in_order(simd, front, Side::Ahead, fx!(2.5), Uma::LANE + SAME_LANE),
+            self.tick,
+        );
+        spells.near_behind.update(
+            traffic.near_in_order(simd, back, Side::Behind, fx!(2.5), Uma::LANE + SAME_LANE),
+            self.tick,
+        );
+        spells
+            .loosely_near_behind
+            .update(traffic.near_in_order(simd, loose, Side::Behind, fx!(5), lanes!(Uma, 2.7)), self.tick);
     }
 
     #[inline(always)]
@@ -163,7 +188,7 @@ impl Race {
             skills.retest(runner, Wait::Targets);
         }
         let spells = &mut skills.spells;
-        let [read_blocked, read_chased, read_chasing] = spells.readers;
+        let (read_blocked, read_chased) = (spells.readers(Timers::BLOCKED), spells.readers(Timers::CHASED));
         let blocked_side = (traffic.scan.blocked_inside | traffic.scan.blocked_outside) & read_blocked;
         for runner in spells.blocked_side_mid_race.in_it - (blocked_side & spells.in_mid_race) {
             let longest = &mut skills.histories[runner].longest_mid_side_block;
@@ -172,14 +197,14 @@ impl Race {
         spells.blocked_side_mid_race.update(blocked_side & spells.in_mid_race, tick);
         spells.blocked_side.update(blocked_side, tick);
         spells.blocked_front.update(traffic.scan.blocked_in_front & read_blocked, tick);
-        spells.chasing.update(chasers & read_chasing, tick);
+        spells.chasing.update(chasers & spells.readers(Timers::CHASING), tick);
         if !read_chased.is_empty() {
-            let chased =
-                chasers.fold(RunnerSet::default(), |all, chaser| all | traffic.targets.lists.set_of(chaser));
+            let chased = traffic.targets.lists.union_of(chasers);
             spells.chased.update(chased & read_chased, tick);
         }
     }
 
+    #[inline(never)]
     fn note_place(&mut self, plan: &Plan, runner: usize) {
         self.skills.retest(runner, Wait::Place);
         let (body, history) = (&self.traffic[runner], &mut self.skills.histories[runner]);
@@ -203,30 +228,5 @@ impl Race {
         self.skills.spells.chasing.since[runner] = self.tick + 1;
         self.repeat_effects(plan, runner, RepeatOn::Pass, usize::MAX);
         self.lengthen_skills(plan, runner);
-    }
-
-    fn run_timers(&mut self, runner: usize) {
-        let (traffic, history) = (&self.traffic, &mut self.skills.histories[runner]);
-        let (body, timers) = (&traffic[runner], self.skills.lists[runner].timers);
-        let near = |place: u8, along: Metres, across: Widths| {
-            body.place == body.previous_place
-                && traffic.in_place(place).is_some_and(|other| {
-                    traffic.distance(other).dist(traffic.distance(runner)) < along
-                        && traffic.lane(other).dist(traffic.lane(runner)) <= across + SAME_LANE
-                })
-        };
-        if timers.contains(Timers::NEAR_IN_FRONT) {
-            count(&mut history.near_in_front, near(body.place - 1, fx!(2.5), Uma::LANE));
-        }
-        if timers.contains(Timers::NEAR_BEHIND) {
-            count(&mut history.near_behind, near(body.place + 1, fx!(2.5), Uma::LANE));
-        }
-        if timers.contains(Timers::LOOSELY_NEAR_BEHIND) {
-            count(&mut history.loosely_near_behind, near(body.place + 1, fx!(5), lanes!(Uma, 2.7)));
-        }
-        if timers.contains(Timers::LEAD) && body.place == 1 && self.racers[runner].phase <= Phase::Mid {
-            let lead = traffic.in_place(2).map_or(Metres::ZERO, |second| traffic.behind_leader(second));
-            history.largest_lead = history.largest_lead.max(lead);
-        }
     }
 }

@@ -43,9 +43,8 @@ impl Race {
             Accumulatetime => seconds(self.tick),
             Phase => whole(racer.phase as u8),
             IsLastStraightOnetime => {
-                let on_it =
-                    plan.course.last_straight_start().is_some_and(|start| traffic.distance(runner) >= start);
-                whole(on_it && (!body.stretch.last_straight || self.tick == 0))
+                let (distance, gain) = (traffic.distances[runner], traffic.gains[runner].max(1));
+                whole((distance - gain + 1..=distance).contains(&plan.duels_from))
             }
 
             HpPer => (self.strides.hp(runner) * 100 / racer.max_hp).floor(),
@@ -95,9 +94,9 @@ impl Race {
                 traffic.distance(runner) - traffic.distance(traffic.in_place(body.place + 1)?)
             }
             IsBehindIn => whole(traffic.lane(traffic.in_place(body.place + 1)?) < traffic.lane(runner)),
-            InfrontNearLaneTime => seconds(history.near_in_front),
-            BehindNearLaneTime => seconds(history.near_behind),
-            BehindNearLaneTimeSet1 => seconds(history.loosely_near_behind),
+            InfrontNearLaneTime => spell(&spells.near_in_front),
+            BehindNearLaneTime => spell(&spells.near_behind),
+            BehindNearLaneTimeSet1 => spell(&spells.loosely_near_behind),
             IsOvertake => whole(traffic.targets.chasers.contains(runner)),
             BlockedFront => whole(traffic.front_blocker(runner).is_some()),
             BlockedFrontContinuetime => spell(&spells.blocked_front),
@@ -152,7 +151,7 @@ impl Race {
             NearInfrontCount => {
                 whole(around(|ahead, outside| ahead > 0 && ahead < fx!(3) && outside.abs() < lanes!(Uma, 3)))
             }
-            Visiblehorse => whole(self.visible_to(runner).count() as u8),
+            Visiblehorse => whole(self.traffic.scan.visible.set_of(runner).count() as u8),
             IsSurrounded => whole(
                 around(|ahead, outside| ahead.abs() < fx!(1.5) && outside > 0 && outside < lanes!(Uma, 3))
                     > 0

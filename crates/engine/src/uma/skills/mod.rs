@@ -3,6 +3,7 @@
 //! skill is awake, and only the rest are tested, while it is awake.
 
 mod activation;
+mod branch;
 mod comparison;
 mod fixed_terms;
 mod history;
@@ -49,9 +50,7 @@ pub struct Skills {
     next_tries: Column,
     next_changes: Column,
     /// Those whose skills are worth trying now.
-    due: RunnerSet,
-    /// Those who have a timer running.
-    timed: RunnerSet,
+    pub due: RunnerSet,
     /// Every activation so far, and where its runner was.
     log: Vec<Activation>,
     fired_at: Vec<Metres>,
@@ -67,16 +66,20 @@ impl Skills {
     pub fn new(plan: &Plan, luck: &mut Luck, stalls: &[Stall], detail: Detail, script: Script) -> Self {
         let list =
             |(runner, &stall)| Watchlist::new(plan, luck, stall, |skill| script.decides(runner, skill));
+        let owned = plan.skills.iter().map(Vec::len).sum();
+        let mut spells = Spells::default();
+        for (runner, stall) in stalls.iter().enumerate() {
+            spells.add_reader(runner, &plan.skills[stall.entry]);
+        }
         Self {
             lists: stalls.iter().enumerate().map(list).collect(),
             histories: vec![History::default(); stalls.len()],
-            spells: Spells::new(plan, stalls),
+            spells,
             next_tries: Column::default(),
             next_changes: Column::default(),
             due: RunnerSet::default(),
-            timed: RunnerSet::default(),
-            log: Vec::new(),
-            fired_at: Vec::new(),
+            log: Vec::with_capacity(owned),
+            fired_at: Vec::with_capacity(owned),
             running: Vec::new(),
             next_expiry: Tick::MAX,
             forced: Vec::new(),

@@ -66,7 +66,9 @@ impl Race {
         let times = |factor: Fixed| (factor * effect.value).clamp(Fixed::ZERO, LARGEST_FACTOR);
         match effect.ability {
             Ability::Recovery if !has_finished => self.recover(runner, effect.value),
-            Ability::Runaway if racer.style == Style::Front => (racer.style, racer.stale) = (Style::Runaway, true),
+            Ability::Runaway if racer.style == Style::Front => {
+                (racer.style, racer.stale) = (Style::Runaway, true)
+            }
             Ability::StartDelayFactor => {
                 racer.modifiers.start_delay_factor = times(racer.modifiers.start_delay_factor)
             }

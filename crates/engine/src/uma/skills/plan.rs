@@ -59,8 +59,7 @@ pub struct SkillPlan {
     pub(super) clauses: Vec<Clause>,
     /// A term that rules one of the others out.
     pub(super) ruled_out_by: Option<Term>,
-    /// The timers that its values read, and all that it reads.
-    pub(super) scaling_timers: Timers,
+    /// Those that its conditions and values read.
     pub(super) timers: Timers,
 }
 
@@ -106,9 +105,6 @@ pub(super) struct Clause {
     pub placed_by: Option<Term>,
     pub drawn: Vec<DrawnTerm>,
     pub tests: Vec<LiveTerm>,
-    /// The timers that its tests read, and how far before its region they must start.
-    pub timers: Timers,
-    pub run_up: Metres,
 }
 
 /// A term that the seed settles, with the first of its occasions.
@@ -164,8 +160,6 @@ impl Compiler<'_> {
             placed_by: None,
             drawn: Vec::new(),
             tests: Vec::new(),
-            timers: Timers::empty(),
-            run_up: Metres::ZERO,
         };
         let mut ruled_out_by = None;
         for &term in terms {
@@ -195,9 +189,6 @@ impl Compiler<'_> {
         } else if region.is_none() || place_terms::is_also_live(term.keyword) {
             clause.tests.push(LiveTerm::new(term, self.plan.field.runners.len()));
         }
-        if let Some((timer, run_up)) = Timers::read_by(term) {
-            (clause.timers, clause.run_up) = (clause.timers | timer, clause.run_up.max(run_up));
-        }
         if let Some(region) = region {
             clause.region = clause.region.intersect(&region);
             clause.placed_by = Some(term);
@@ -224,17 +215,18 @@ impl Plan {
             let mut compiler = self.compiler(entry, &self.field.skills[definition]);
             let clauses = compiler.clauses();
             let copy = runner.skills[..index].iter().filter(|earlier| earlier.id == owned.id).count() as u8;
-            let scaling_timers = Timers::scaling(&self.field.skills[definition]);
+            let read =
+                clauses.iter().flat_map(|clause| &clause.tests).filter_map(|test| Timers::read_by(test.term));
+            let timers = Timers::scaling(&self.field.skills[definition]) | read.collect();
             Ok(SkillPlan {
                 definition,
                 id: owned.id,
                 priority: self.field.skills[definition].priority,
                 level: owned.level,
                 copy,
-                timers: clauses.iter().fold(scaling_timers, |all, clause| all | clause.timers),
+                timers,
                 clauses,
                 ruled_out_by: compiler.ruled_out_by,
-                scaling_timers,
             })
         };
         runner.skills.iter().enumerate().map(plan_one).collect()

@@ -92,7 +92,7 @@ impl Lottery {
 
     /// Makes the rolls that the game does, in its order. `roll` is given each one's number, from 0.
     pub fn draw(&self, mut roll: impl FnMut(u32, Choice) -> Fixed) -> Region {
-        let (mut rest, mut windows) = (self.stretches.as_slice(), Vec::new());
+        let (mut rest, mut windows) = (self.stretches.as_slice(), Region::default());
         let mut cut;
         for count in 0..if matches!(self.method, Method::Successive) { MOST_CORNER_WINDOWS } else { 1 } {
             let chosen = match (self.method, rest) {
@@ -117,9 +117,9 @@ impl Lottery {
                 cut = left_over.into_iter().chain(rest[chosen + 1..].iter().cloned()).collect::<Vec<_>>();
                 rest = &cut;
             }
-            windows.push(window);
+            windows.0.push(window);
         }
-        windows.into_iter().collect()
+        windows.0.into_iter().collect()
     }
 }
 

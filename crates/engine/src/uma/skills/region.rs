@@ -1,10 +1,12 @@
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::units::Metres;
 
 /// Stretches of course, in order and apart from each other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Region(pub Vec<Range<Metres>>);
+pub struct Region(pub SmallVec<[Range<Metres>; 2]>);
 
 impl Region {
     pub fn of(range: Range<Metres>) -> Self {
@@ -25,7 +27,7 @@ impl Region {
 impl FromIterator<Range<Metres>> for Region {
     /// Merges ranges that touch, and drops empty ones.
     fn from_iter<I: IntoIterator<Item = Range<Metres>>>(ranges: I) -> Self {
-        let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+        let mut ranges: SmallVec<[_; 2]> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
         ranges.sort_by_key(|range| range.start);
         ranges.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;

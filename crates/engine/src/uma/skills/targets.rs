@@ -1,7 +1,5 @@
 //! Whom an effect reaches.
 
-use fearless_simd::dispatch;
-
 use crate::States;
 use crate::luck::Occasion;
 use crate::skill::{Ability, Effect, Target};
@@ -52,10 +50,6 @@ impl Race {
         chosen.filter(|&other| other == runner || !spared(other)).collect()
     }
 
-    pub(super) fn visible_to(&self, runner: usize) -> RunnerSet {
-        dispatch!(self.traffic.level, simd => self.traffic.visible(simd, runner))
-    }
-
     fn candidates(&self, plan: &Plan, runner: usize, target: Target) -> RunnerSet {
         let others = self.traffic.order().filter(|&other| other != runner);
         let place = |other: usize| self.traffic[other].place;
@@ -69,7 +63,7 @@ impl Race {
         match target {
             Target::Herself => RunnerSet::of(runner),
             Target::Everyone => self.traffic.order().collect(),
-            Target::Visible(count) => self.visible_to(runner).take(count.into()).collect(),
+            Target::Visible(count) => self.traffic.scan.visible.set_of(runner).take(count.into()).collect(),
             Target::AheadOfPlace(limit) => others.filter(|&other| place(other) < limit).collect(),
             Target::Ahead(count) => ahead.take(count.into()).collect(),
             Target::Behind(count) => behind.take(count.into()).collect(),

@@ -1,7 +1,6 @@
 //! A runner's skills as one seed settles them, and the watch kept for their conditions.
 
 use super::comparison::Wait;
-use super::history::Timers;
 use super::misses::NearMiss;
 use super::plan::{Clause, SkillPlan};
 use super::region::Region;
@@ -71,8 +70,6 @@ struct Watch {
     slot: usize,
     clause: usize,
     region: Region,
-    /// It need not be looked at before this distance.
-    asleep_until: Metres,
 }
 
 /// A watch that is inside its region.
@@ -94,12 +91,12 @@ enum Round {
 #[derive(Clone)]
 pub struct Watchlist {
     pub slots: Vec<Slot>,
-    pub timers: Timers,
-    scaling_timers: Timers,
     /// Both in the order of her skills.
     watches: Vec<Watch>,
     awake: Vec<Awake>,
-    /// The distance, and the tick, at which `awake` and `timers` are next worked out.
+    /// By watch: it need not be looked at before this distance.
+    asleep_until: Vec<Metres>,
+    /// The distance, and the tick, at which `awake` is next worked out.
     next_change: Metres,
     pub next_change_tick: Tick,
 }
@@ -109,10 +106,9 @@ impl Watchlist {
         let skills = &plan.skills[stall.entry];
         let mut list = Self {
             slots: Vec::with_capacity(skills.len()),
-            timers: Timers::empty(),
-            scaling_timers: Timers::empty(),
             watches: Vec::with_capacity(2 * skills.len()),
-            awake: Vec::new(),
+            awake: Vec::with_capacity(skills.len()),
+            asleep_until: Vec::new(),
             next_change: Metres::ZERO,
             next_change_tick: 0,
         };
@@ -138,15 +134,19 @@ impl Watchlist {
             let mut slot = Slot { failed_wit_check, scripted: is_scripted(skill.id), ..Slot::default() };
             for (clause, compiled) in planned.clauses.iter().enumerate().filter(|_| !failed_wit_check) {
                 match draw(compiled, luck, stream, bracket) {
-                    Ok(region) => {
-                        self.watches.push(Watch { slot: index, clause, region, asleep_until: Metres::ZERO })
-                    }
+                    Ok(region) => self.watches.push(Watch { slot: index, clause, region }),
                     Err(term) => slot.drawn_out_by = Some(term),
                 }
             }
             self.slots.push(slot);
-            self.scaling_timers |= planned.scaling_timers;
         }
+        self.asleep_until.resize(self.watches.len(), Metres::ZERO);
+    }
+
+    /// The first distance at which any skill from this slot on can do anything.
+    pub fn earliest_from(&self, slot: usize) -> Metres {
+        let ranges = self.watches.iter().filter(|watch| watch.slot >= slot).flat_map(|watch| &watch.region.0);
+        ranges.map(|range| range.start).min().unwrap_or(Metres::MAX)
     }
 
     /// Returns whether any watch was waiting for this.
@@ -160,10 +160,10 @@ impl Watchlist {
 
     fn wake(&mut self, skills: &[SkillPlan], distance: Metres, tick: Tick) {
         self.awake.clear();
-        self.timers = self.scaling_timers;
         (self.next_change, self.next_change_tick) = (Metres::MAX, Tick::MAX);
-        for (index, watch) in self.watches.iter_mut().enumerate() {
-            if distance >= watch.asleep_until {
+        for (index, asleep_until) in self.asleep_until.iter_mut().enumerate() {
+            if distance >= *asleep_until {
+                let watch = &self.watches[index];
                 let (slot, clause) = (&self.slots[watch.slot], &skills[watch.slot].clauses[watch.clause]);
                 match watch
                     .region
@@ -172,30 +172,25 @@ impl Watchlist {
                     .find(|range| distance < range.end)
                     .filter(|_| !slot.is_spent(clause))
                 {
-                    None => watch.asleep_until = Metres::MAX,
-                    Some(range) if distance < range.start - clause.run_up => {
-                        watch.asleep_until = range.start - clause.run_up
-                    }
+                    None => *asleep_until = Metres::MAX,
+                    Some(range) if distance < range.start => *asleep_until = range.start,
                     Some(range) => {
-                        self.timers |= clause.timers;
-                        let inside = distance >= range.start;
-                        self.next_change = self.next_change.min(if inside { range.end } else { range.start });
+                        self.next_change = self.next_change.min(range.end);
                         match slot.wakes_at(clause) {
                             wakes_at if tick < wakes_at => {
                                 self.next_change_tick = self.next_change_tick.min(wakes_at)
                             }
-                            _ if inside => self.awake.push(Awake {
+                            _ => self.awake.push(Awake {
                                 watch: index,
                                 retry_at: 0,
                                 waits_for: Wait::NextTick,
                             }),
-                            _ => {}
                         }
                         continue;
                     }
                 }
             }
-            self.next_change = self.next_change.min(watch.asleep_until);
+            self.next_change = self.next_change.min(*asleep_until);
         }
     }
 }
@@ -249,7 +244,6 @@ impl Race {
         let (list, distance) = (&mut self.skills.lists[runner], self.traffic.distance(runner));
         if self.tick >= list.next_change_tick || distance >= list.next_change {
             list.wake(skills, distance, self.tick);
-            self.skills.timed.set(runner, list.timers.intersects(Timers::COUNTED));
             self.skills.next_changes[runner] = along_from(list.next_change);
         }
 

@@ -10,6 +10,8 @@ fn chase(spots: &[(&str, &str)]) -> Staged {
         staged.race.racers[runner].stale = true;
         staged.set_speed(runner, "17");
     }
+    // So that each sees the others' lower targets.
+    staged.run(1);
     staged.set_speed(0, "19");
     staged
 }
@@ -42,8 +44,13 @@ fn the_extra_lane_overrides_any_choice_but_an_inward_one() {
 fn her_room_is_the_whole_gap_to_anyone_alongside_and_none_towards_a_blocker() {
     let mut staged = Staged::of(&[Front; 3]).at(&[("1100", "6"), ("1100.5", "1"), ("1099.5", "7.5")]);
     staged.run(1);
-    staged.race.traffic.lanes[0] = across(Uma::LANE * 6);
-    assert_eq!(staged.race.traffic.room(0), [1, 6].map(|lanes| across(Uma::LANE * lanes)));
+    let (traffic, mut room) = (&mut staged.race.traffic, [0; 2]);
+    traffic.lanes[0] = across(Uma::LANE * 6);
+    dispatch!(traffic.level, simd => for_blocks!(simd, traffic.field, |block| {
+        room = if block.among(RunnerSet::of(0)).is_empty() { room } else { traffic.room(block).map(|lanes| lanes[0]) };
+        traffic.needs_new_lane(block)
+    }));
+    assert_eq!(room, [1, 6].map(|lanes| across(Uma::LANE * lanes)));
 }
 
 #[test]
@@ -108,7 +115,6 @@ fn a_crowd_reaches_3_m_past_each_runner_at_its_edge() {
 #[test]
 fn a_target_must_be_seen_to_be_added_and_not_to_stay() {
     let mut staged = chase(&[("1100", "0"), ("1105", "8")]);
-    staged.run(1);
     assert!(targets(&staged).is_empty());
     for lanes in ["1", "8"] {
         staged.move_to(&[("1100", "0"), ("1105", lanes)]);

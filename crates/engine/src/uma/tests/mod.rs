@@ -29,7 +29,10 @@ fn course() -> Course {
 }
 
 fn field(styles: &[Style]) -> UmaField {
-    UmaField { runners: styles.iter().map(|&style| Runner::new("", style, STATS)).collect(), ..UmaField::default() }
+    UmaField {
+        runners: styles.iter().map(|&style| Runner::new("", style, STATS)).collect(),
+        ..UmaField::default()
+    }
 }
 
 /// A race in which nothing comes of any roll but those that a test has pass.
@@ -43,9 +46,13 @@ struct Staged {
 impl Staged {
     fn on(course: &Course, field: &UmaField, passing: &[(u8, Purpose)]) -> Self {
         let plan = Plan::new(course, Conditions::default(), field).unwrap();
-        let stalls: Vec<_> = (0..field.runners.len()).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
-        let passes = |&(gate, purpose): &(u8, Purpose)| (0..400).map(move |number| Stream::of(gate, purpose).at(number));
-        let rolls: KnownRolls = passing.iter().flat_map(passes).map(|it| (it, Known::exactly(Fixed::ZERO))).collect();
+        let stalls: Vec<_> =
+            (0..field.runners.len()).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
+        let passes = |&(gate, purpose): &(u8, Purpose)| {
+            (0..400).map(move |number| Stream::of(gate, purpose).at(number))
+        };
+        let rolls: KnownRolls =
+            passing.iter().flat_map(passes).map(|it| (it, Known::exactly(Fixed::ZERO))).collect();
         let mut luck = Luck::new(&0.into(), stalls.len() as u8);
         luck.know(Arc::new(rolls), Knowledge::Fitting);
         let race = Race::with_luck(&plan, &0.into(), &stalls, Detail::Result, luck, Script::default());
@@ -69,7 +76,8 @@ impl Staged {
     }
 
     fn move_to(&mut self, spots: &[(&str, &str)]) {
-        self.spots = spots.iter().map(|&(distance, lanes)| (Fixed::lit(distance), Fixed::lit(lanes))).collect();
+        self.spots =
+            spots.iter().map(|&(distance, lanes)| (Fixed::lit(distance), Fixed::lit(lanes))).collect();
     }
 
     fn set_speed(&mut self, runner: usize, speed: &str) {
@@ -109,7 +117,8 @@ fn assert_near(found: impl Into<Fixed>, expected: &str, tolerance: &str) {
 fn every_processor_runs_the_same_race() {
     let styles = [Style::Front, Style::Pace, Style::Late, Style::End].repeat(5);
     let bends = vec![crate::Bend { span: span(1700, 2000), angle_millidegrees: 150_000 }];
-    let plan = Plan::new(&Course { bends, ..course() }, Conditions::default(), &field(&styles[..18])).unwrap();
+    let plan =
+        Plan::new(&Course { bends, ..course() }, Conditions::default(), &field(&styles[..18])).unwrap();
     let stalls: Vec<_> = (0..18).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
     let results = |level| {
         let mut race = Race::new(&plan, &4.into(), &stalls, Detail::Result);
@@ -119,7 +128,11 @@ fn every_processor_runs_the_same_race() {
     };
     let mut levels = vec![Level::baseline()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend([Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)].into_iter().flatten());
+    levels.extend(
+        [Level::new().as_sse4_2().map(Level::Sse4_2), Level::new().as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
     for level in levels {
         assert_eq!(results(level), results(Level::new()), "{level:?}");
     }

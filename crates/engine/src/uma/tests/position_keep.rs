@@ -2,7 +2,8 @@ use super::*;
 use crate::Style::*;
 use crate::{KeepMode::*, SpeedTerm};
 
-const ALERT: [(u8, Purpose); 3] = [(1, Purpose::PositionKeep), (2, Purpose::PositionKeep), (3, Purpose::PositionKeep)];
+const ALERT: [(u8, Purpose); 3] =
+    [(1, Purpose::PositionKeep), (2, Purpose::PositionKeep), (3, Purpose::PositionKeep)];
 /// She rushes in the second section, and keeps position as far back as a rush lets her.
 const RASH: [(u8, Purpose); 1] = [(1, Purpose::Start)];
 
@@ -39,6 +40,7 @@ fn before_july_2026_pacing_down_mid_race_is_as_hard_as_early_on_and_slows_at_the
 #[test]
 fn before_july_2026_the_best_of_the_forward_style_is_always_the_pacemaker_and_may_go_on_pacing_down() {
     let mut staged = in_era(Era::EarlyGlobal, &[Pace, Pace]).at(&[("502", "0"), ("500", "4")]);
+    staged.move_to(&[("501", "0"), ("500", "4")]);
     assert_eq!(staged.next(1).keep_mode, PaceDown);
     staged.move_to(&[("502", "0"), ("503", "4")]);
     staged.run(2);
@@ -56,7 +58,8 @@ fn the_end_of_a_rush_clears_her_mode_and_she_checks_at_once() {
 #[test]
 fn a_rushed_runner_speeds_up_only_if_the_runner_behind_her_is_near() {
     let mode = |last| {
-        let mut staged = rushing(&[Pace, Front, Front, End], &[("150", "0"), ("170", "0"), ("180", "0"), (last, "4")]);
+        let mut staged =
+            rushing(&[Pace, Front, Front, End], &[("150", "0"), ("170", "0"), ("180", "0"), (last, "4")]);
         staged.next(0).keep_mode
     };
     assert_eq!([mode("148"), mode("140")], [SpeedUp, Normal]);
@@ -71,7 +74,8 @@ fn one_who_rushes_still_counts_by_her_real_style() {
 
 #[test]
 fn overtaking_ends_only_10_m_clear_of_the_whole_field() {
-    let mut staged = in_era(Era::EarlyGlobal, &[Front, Front, Pace]).at(&[("500", "0"), ("505", "0"), ("490", "0")]);
+    let mut staged =
+        in_era(Era::EarlyGlobal, &[Front, Front, Pace]).at(&[("500", "0"), ("505", "0"), ("490", "0")]);
     assert_eq!(staged.next(0).keep_mode, Overtake);
     for (third, mode) in [("515", Overtake), ("506", Normal)] {
         staged.move_to(&[("520", "0"), ("505", "0"), (third, "4")]);
@@ -104,7 +108,8 @@ fn picks_led_by_others_add_up_and_the_forward_style_takes_the_role_back_by_passi
         staged.run(2);
         staged.race.pacemaker.runner
     };
-    let picks = [pacemaker("110", "115"), pacemaker("215", "210"), pacemaker("310", "315"), pacemaker("325", "320")];
+    let picks =
+        [pacemaker("110", "115"), pacemaker("215", "210"), pacemaker("310", "315"), pacemaker("325", "320")];
     assert_eq!(picks, [0, 0, 1, 0]);
 }
 

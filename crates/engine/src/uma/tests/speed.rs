@@ -38,7 +38,8 @@ fn behind_a_blocker_her_minimum_speed_is_the_lower_of_the_two() {
 
 #[test]
 fn downhill_mode_is_rolled_every_17_ticks_and_its_timer_carries_over_the_flat() {
-    let slopes = [(1100, 1200), (1300, 1400)].map(|(start, end)| Slope { span: span(start, end), gradient: -10_000 });
+    let slopes =
+        [(1100, 1200), (1300, 1400)].map(|(start, end)| Slope { span: span(start, end), gradient: -10_000 });
     let hilly = Course { slopes: slopes.into(), ..course() };
     let mut staged = Staged::on(&hilly, &field(&[Pace]), &[(1, Purpose::Downhill)]).at(&[("1050", "0")]);
     let is_on = |frame: &Frame| frame.states.contains(States::DOWNHILL);
@@ -75,8 +76,10 @@ fn a_spurt_is_ranked_to_60_m_from_the_line_and_only_a_full_one_is_code_2() {
         let hp = cost(top) * fx!(739.9) - Fixed::from_num(short_by);
         let speeds = (0..).map(|step| top - fx!(0.1) * step).take_while(|&speed| speed > cruise);
         let plans = speeds.flat_map(|speed| (0..24).map(move |step| (speed, fx!(30) * step)));
-        let affordable = plans.filter(|&(speed, wait)| cost(cruise) * wait + cost(speed) * (fx!(739.9) - wait) <= hp);
-        let quickest = affordable.min_by_key(|&(speed, wait)| wait / cruise + (fx!(739.9) - wait) / speed).unwrap();
+        let affordable =
+            plans.filter(|&(speed, wait)| cost(cruise) * wait + cost(speed) * (fx!(739.9) - wait) <= hp);
+        let quickest =
+            affordable.min_by_key(|&(speed, wait)| wait / cruise + (fx!(739.9) - wait) / speed).unwrap();
         let spurt = planned(hp).spurt;
         assert_eq!((spurt.speed, spurt.code()), (quickest.0, Some(1)));
     }
@@ -100,7 +103,10 @@ fn a_team_rank_adds_to_every_stat_before_mood() {
         let runner = Runner { team_rank, mood: crate::Mood::Great, ..Runner::new("", Pace, STATS) };
         stats::Build::new(&runner, &course(), Conditions::default(), &field(&[])).base.speed.round()
     };
-    assert_eq!([None, Some(5), Some(6), Some(15), Some(20), Some(21)].map(speed), [1040, 1092, 1071, 1061, 1050, 1040]);
+    assert_eq!(
+        [None, Some(5), Some(6), Some(15), Some(20), Some(21)].map(speed),
+        [1040, 1092, 1071, 1061, 1050, 1040]
+    );
 }
 
 #[test]
