@@ -4,7 +4,7 @@ use furlong_engine::{LockedRace, Outcome, Seed};
 use rayon::prelude::*;
 
 use crate::fixture::Fixture;
-use crate::search::{in_groups, rounds_of, run_together};
+use crate::search::{in_groups, rounds_of};
 
 /// The most races in a batch.
 pub const MAX_RACES: u64 = 1_000_000_000;
@@ -38,7 +38,7 @@ impl Batch {
             let base = base.race(&seed);
             let samples = in_groups(variants, |group| {
                 let group: Vec<_> = group.iter().map(|variant| variant.race(&seed)).collect();
-                let outcomes = run_together(&base, &group, &seed);
+                let outcomes = base.run_with_variants(&group, &seed);
                 let races = [&base].into_iter().chain(&group);
                 races.zip(outcomes).map(|(race, outcome)| sample(race.locked(), outcome)).collect()
             });

@@ -31,11 +31,7 @@ pub(crate) fn rounds_of(races: Range<u64>, forms: usize) -> impl Iterator<Item =
 /// A race and its variants on one seed: the base's outcome, then each variant's.
 /// All work of this kind passes through here.
 pub fn outcomes(base: &Prepared, variants: &[Prepared], seed: &Seed) -> Vec<Outcome> {
-    in_groups(variants, |group| run_together(base, group, seed))
-}
-
-pub(crate) fn run_together(base: &Prepared, variants: &[Prepared], seed: &Seed) -> Vec<Outcome> {
-    [base].into_iter().chain(variants).map(|race| race.run(seed)).collect()
+    in_groups(variants, |group| base.run_with_variants(group, seed))
 }
 
 /// `run` gives the base's result and then a group's. This gives the base's and then everyone's.

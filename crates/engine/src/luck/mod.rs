@@ -50,6 +50,15 @@ pub struct Occasion {
     pub number: u32,
 }
 
+impl Occasion {
+    /// What the seed alone makes of it.
+    pub fn roll(self, seed: &Seed) -> Fixed {
+        let mut dice = Dice::new(seed, self.stream.gate, self.stream.purpose);
+        dice.switch_to(self.stream);
+        dice.roll(self.number)
+    }
+}
+
 impl Stream {
     pub fn of(gate: u8, purpose: Purpose) -> Self {
         Self { gate, purpose, skill: 0, copy: 0 }
@@ -61,9 +70,7 @@ impl Stream {
 
     /// Its first roll, for a stream that no recording can show.
     pub fn roll_once(self, seed: &Seed) -> Fixed {
-        let mut dice = Dice::new(seed, self.gate, self.purpose);
-        dice.switch_to(self);
-        dice.roll(0)
+        self.at(0).roll(seed)
     }
 
     fn key(self) -> u64 {

@@ -19,9 +19,9 @@ fn golden_hashes() {
     assert_eq!(
         [plain, batch(Rules::Uma), batch(Rules::Classic)],
         [
-            "3c1c4d4303f01858fcd8404c2c5b99e6f88c2cad9ffc8b4d6b65f5e974c09b3b",
-            "9d8bbb88313bb4a67027ce3fe08609185959da7d0966a31908668d8227277685",
-            "cb3831ec3019322e8ece31eab47bca53a98d0bdca6eb0d129fd6f469e9c71140"
+            "5d125c63453ad5d8dccdbd7db4bd6e801dff7eedc35d3d51255110fbf94e25f6",
+            "07d23335458f6dc08ebd8e597e4e0ea36c179878d2d88286c1a6886f0e14473b",
+            "d58684d82307e8e4a44610c1e47bcc882527b0cba51a75fc47353779be4de1be"
         ]
     );
 }

@@ -1,7 +1,5 @@
 //! Rebuilding our own races, thinned to what the game records, whose true state we know.
 
-use std::sync::Arc;
-
 use furlong_engine::Style::*;
 use furlong_engine::skill::Ability;
 use furlong_engine::units::{Fixed, Reading};
@@ -33,7 +31,7 @@ fn varied() -> Scenario {
 }
 
 /// As the game records a race: every tick at first and near the line, and every 16th between.
-fn thinned(race: &Timeline) -> Arc<Observed> {
+fn thinned(race: &Timeline) -> Observed {
     let floor = |value: Reading, steps: i64| (Fixed::from(value) * steps).floor() / steps;
     let sighting = |frame: &Frame| Sighting {
         distance: frame.distance.into(),
@@ -61,47 +59,50 @@ fn thinned(race: &Timeline) -> Arc<Observed> {
         skill: it.skill,
         alternative: it.alternative,
     };
-    Arc::new(Observed {
+    Observed {
         frames: ticks
             .map(|tick| ObservedFrame { tick, runners: race.at(tick).iter().map(sighting).collect() })
             .collect(),
         results: race.outcome.iter().flat_map(|outcome| &outcome.runners).map(result).collect(),
         firings: race.activations.iter().map(firing).collect(),
-        game_seed: None,
-    })
+        ..Observed::default()
+    }
 }
 
 fn rebuilt(scenario: &Scenario, race: &Timeline) -> Rebuilt {
-    Rebuilt::new(&scenario.lock(), thinned(race)).unwrap()
+    Rebuilt::new(&scenario.lock(), thinned(race).into()).unwrap()
 }
 
-#[test]
-fn the_true_modes_and_target_speeds_are_recovered_with_no_seed() {
+/// The shares of runner-ticks, in thousandths, with the true modes and with the true target speed.
+fn recovered(has_seed: bool) -> [u32; 2] {
     let (mut ticks, mut modes, mut targets) = (0, 0, 0);
-    for race in varied().records(4) {
-        let again = rebuilt(&varied(), &race).timeline();
+    for (seed, race) in (0..).zip(varied().records(4)) {
+        let observed = Observed { own_seed: has_seed.then(|| seed.into()), ..thinned(&race) };
+        let again = Rebuilt::new(&varied().lock(), observed.into()).unwrap().timeline();
         for (truth, found) in
             race.frames.iter().zip(&again.frames).filter(|it| !it.0.states.contains(States::FINISHED))
         {
             ticks += 1;
             modes += u32::from((truth.keep_mode, truth.states) == (found.keep_mode, found.states));
-            if std::env::var("DBG").is_ok() && truth.target.total().dist(found.target.total()) > fx("0.02") {
-                println!(
-                    "W {} {:?} {} {} {}",
-                    found.distance.to_num::<i32>() * 24 / 2000,
-                    (0..23).find(|&k| truth.target.0[k].dist(found.target.0[k]) > fx("0.015")),
-                    (truth.speed.dist(truth.target.total()) < fx("0.01")),
-                    truth.keep_mode,
-                    found.keep_mode
-                );
-            } //DBG
             targets += u32::from(truth.target.total().dist(found.target.total()) <= fx("0.02"));
         }
         assert_eq!(again.outcome.unwrap().finishing_order(), race.outcome.unwrap().finishing_order());
         assert_eq!(again.agreement.map(|it| (it.skills_missed, it.skills_extra)), Some(Default::default()));
     }
     println!("of {ticks} runner-ticks, {modes} have the true modes and {targets} the true target speed");
-    assert!(modes * 100 >= ticks * 99 && targets * 100 >= ticks * 99);
+    [modes, targets].map(|count| count * 1000 / ticks)
+}
+
+#[test]
+fn the_true_modes_and_target_speeds_are_recovered() {
+    assert!(recovered(true).iter().all(|&share| share >= 990));
+}
+
+#[test]
+fn with_no_seed_the_modes_are_still_recovered() {
+    // A section's noise cannot be seen in a runner who is still gaining on her target speed.
+    let [modes, targets] = recovered(false);
+    assert!(modes >= 990 && targets >= 900);
 }
 
 #[test]
@@ -153,7 +154,7 @@ fn what_the_recording_leaves_open_is_drawn_anew() {
 #[test]
 fn a_recording_of_another_field_is_refused() {
     assert_eq!(
-        Rebuilt::new(&Scenario::nine().lock(), thinned(&varied().record(0))).err(),
+        Rebuilt::new(&Scenario::nine().lock(), thinned(&varied().record(0)).into()).err(),
         Some(RaceError::Recording)
     );
 }

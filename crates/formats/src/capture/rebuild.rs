@@ -212,7 +212,7 @@ impl Capture {
             |Activation { tick, runner, skill, alternative, .. }| Firing { tick, runner, skill, alternative };
         let mut firings: Vec<_> = self.recording.activations().map(firing).collect();
         firings.sort_by_key(|firing| firing.tick);
-        Observed { frames, results: results.collect(), firings, game_seed: self.seed }.into()
+        Observed { frames, results: results.collect(), firings, game_seed: self.seed, own_seed: None }.into()
     }
 
     /// What only the file and the game data can say of the rebuilding.

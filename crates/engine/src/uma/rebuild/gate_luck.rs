@@ -6,7 +6,7 @@
 
 use super::follow::Subject;
 use super::generator;
-use crate::luck::{HIGHEST_ROLL, Known, KnownRolls, Purpose};
+use crate::luck::{HIGHEST_ROLL, Known, KnownRolls, Occasion, Purpose};
 use crate::terrain::SECTIONS;
 use crate::uma::racer::StartRoll;
 use crate::uma::skills::OwnedRolls;
@@ -80,21 +80,22 @@ pub fn runners_rolls(subject: &Subject, race: &Race, stream: Option<&GameStream>
     let drawn_delays = race.racers.iter().filter(|racer| racer.modifiers.start_delay.is_none()).count();
     let mut after_delays =
         stream.into_iter().flat_map(|stream| &stream.rolls[stream.delays_at + drawn_delays..]).copied();
-    let open = || Known::guess(fx!(0.5));
+    let from_own_seed =
+        |occasion| observed.own_seed.map(|seed| Known::exactly(Occasion::roll(occasion, &seed)));
+    let open = |occasion| from_own_seed(occasion).unwrap_or(Known::guess(fx!(0.5)));
     for (runner, racer) in race.racers.iter().enumerate() {
         let gate = racer.stall.gate;
         let delay =
             observed.results[runner].start_delay.checked_div(racer.longest_start_delay()).unwrap_or_default();
         rolls.insert(StartRoll::Delay.of(gate), Known::exactly(delay.clamp(Fixed::ZERO, HIGHEST_ROLL)));
         let force_in = stream.and_then(|stream| Some(stream.rolls[stream.force_in_at? + runner]));
-        rolls.insert(StartRoll::ForceIn.of(gate), force_in.map_or_else(open, Known::exactly));
+        let occasion = StartRoll::ForceIn.of(gate);
+        rolls.insert(occasion, force_in.map_or_else(|| open(occasion), Known::exactly));
         for section in 0..SECTIONS as u32 {
             // What Japan's own mechanics draw is unknown, so there the stream is only a first guess.
             let known = if plan.field.era == Era::Japan { Known::guess } else { Known::exactly };
-            rolls.insert(
-                racer.occasion(Purpose::SectionNoise, section),
-                after_delays.next().map_or_else(open, known),
-            );
+            let occasion = racer.occasion(Purpose::SectionNoise, section);
+            rolls.insert(occasion, after_delays.next().map_or_else(|| open(occasion), known));
         }
     }
     for (runner, racer) in race.racers.iter().enumerate() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::units::{Hp, Metres, MetresPerSecond, Seconds, Tick, Widths};
-use crate::{Firing, RaceError};
+use crate::{Firing, RaceError, Seed};
 
 /// A race as the game recorded it. Runners are in gate order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Observed {
     pub firings: Vec<Firing>,
     /// The seed of the game's own generator.
     pub game_seed: Option<i32>,
+    /// The seed of one of our own races. Like the game's, it gives only the luck drawn before the gate.
+    #[serde(skip)]
+    pub own_seed: Option<Seed>,
 }
 
 /// The whole field at one tick.
