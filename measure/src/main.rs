@@ -1,7 +1,8 @@
 //! `cargo measure`: the figures in docs/performance.md and docs/accuracy.md.
 
 mod accuracy;
-mod captures;
+mod agreement;
+mod ratio;
 mod speed;
 
 use std::path::{Path, PathBuf};
@@ -17,8 +18,10 @@ enum Command {
     Speed(speed::Options),
     /// Scores the engine on each NAME.card.json and NAME.observed.json in a folder.
     Accuracy { races: PathBuf, game_data_folder: PathBuf },
-    /// Compares the engine with whole captured races, measure by measure.
-    Captures { captures: PathBuf, game_data: PathBuf },
+    /// Rebuilds whole captured races, and counts the frames that the engine predicts.
+    Agreement(agreement::Options),
+    /// Times two builds of the program on each card, turn about.
+    Ratio(ratio::Options),
 }
 
 fn skill_book(game_data: Option<&Path>) -> Result<SkillBook> {
@@ -46,6 +49,7 @@ fn main() -> Result<()> {
     match Command::parse() {
         Command::Speed(options) => speed::run(&options),
         Command::Accuracy { races, game_data_folder } => accuracy::run(&races, &game_data_folder),
-        Command::Captures { captures, game_data } => captures::run(&captures, &skill_book(Some(&game_data))?),
+        Command::Agreement(options) => agreement::run(&options),
+        Command::Ratio(options) => ratio::run(&options),
     }
 }

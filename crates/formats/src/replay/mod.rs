@@ -20,7 +20,7 @@ use crate::files::{check_size, gunzip_within};
 use crate::{Error, Origin, Race, Result, forgiving, limits, write_atomic};
 
 /// The version of the replay that is written.
-pub const REPLAY_VERSION: u32 = 1;
+pub const REPLAY_VERSION: u32 = 2;
 /// What replay files are named with. The reader goes by content.
 pub const EXTENSION: &str = "furlong";
 /// The most ticks that a replay may hold: 13 minutes or more.

@@ -14,6 +14,7 @@ mod limits;
 mod links;
 mod looks;
 mod outputs;
+mod rebuilding;
 mod replays;
 mod same_race;
 mod sheets;
