@@ -1,5 +1,6 @@
 /// Why a locked race cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum RaceError {
     #[error("a race takes 1 to 18 runners, and this one has {0}")]
     FieldSize(usize),

@@ -4,6 +4,7 @@
 //! [`Prepared`] does the work that all seeds share. From it, [`Prepared::run`] gives the
 //! [`Outcome`] alone and [`Prepared::record`] gives the whole [`Timeline`], through the same code.
 //! [`Rebuilt`] runs that code along a race that the game recorded.
+#![warn(missing_docs)]
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
 #[macro_use]

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::classic::{ClassicPlan, ClassicRace};
 use crate::luck::draw_gates;
 use crate::skill::Skill;
+use crate::uma::{Detail, UmaPlan, UmaRace};
 use crate::units::Seconds;
-use crate::{
-    Digest, Field, LockedRace, MAX_RUNNERS, Outcome, RaceError, Seed, Span, Timeline, classic, finish, uma,
-};
+use crate::{Digest, Field, LockedRace, MAX_RUNNERS, Outcome, RaceError, Seed, Span, Timeline, finish};
 
 /// A locked race, checked and made ready for any number of seeds. Clones share it.
 #[derive(Clone)]
@@ -17,18 +17,18 @@ struct Shared {
     locked: LockedRace,
     preset_gates: Vec<Option<u8>>,
     shape: Digest,
-    plan: Plan,
+    plan: PlanByRules,
 }
 
-enum Plan {
-    Uma(Arc<uma::Plan>),
-    Classic(Arc<classic::Plan>),
+enum PlanByRules {
+    Uma(Arc<UmaPlan>),
+    Classic(Arc<ClassicPlan>),
 }
 
 #[derive(Clone)]
 enum State {
-    Uma(Box<uma::Race>, Arc<uma::Plan>),
-    Classic(Box<classic::Race>, Arc<classic::Plan>),
+    Uma(Box<UmaRace>, Arc<UmaPlan>),
+    Classic(Box<ClassicRace>, Arc<ClassicPlan>),
 }
 
 /// A runner's row on the card, and her gate.
@@ -45,9 +45,9 @@ impl Prepared {
         let entries = race.entries();
         check_gates(&entries)?;
         let plan = match &race.field {
-            Field::Uma(field) => Plan::Uma(uma::Plan::new(&race.course, race.conditions, field)?.into()),
+            Field::Uma(field) => PlanByRules::Uma(UmaPlan::new(&race.course, race.conditions, field)?.into()),
             Field::Classic(field) => {
-                Plan::Classic(classic::Plan::new(&race.course, race.conditions, field)?.into())
+                PlanByRules::Classic(ClassicPlan::new(&race.course, race.conditions, field)?.into())
             }
         };
         Ok(Self(Arc::new(Shared {
@@ -58,6 +58,7 @@ impl Prepared {
         })))
     }
 
+    /// The race that it was made from.
     pub fn locked(&self) -> &LockedRace {
         &self.0.locked
     }
@@ -69,7 +70,7 @@ impl Prepared {
 
     /// Runs the race for its result alone.
     pub fn run(&self, seed: &Seed) -> Outcome {
-        let mut race = self.load(seed, uma::Detail::Result);
+        let mut race = self.load(seed, Detail::Result);
         while race.tick() {}
         race.outcome()
     }
@@ -81,7 +82,7 @@ impl Prepared {
             return [self].into_iter().chain(variants).map(|race| race.run(seed)).collect();
         };
         let plans: Vec<_> = variants.iter().map(|variant| variant.uma_plan().map(|plan| &**plan)).collect();
-        let (own, branched) = uma::Race::run_with_branches(base, &plans, seed, &self.stalls(seed));
+        let (own, branched) = UmaRace::run_with_branches(base, &plans, seed, &self.stalls(seed));
         let outcome = |runners| finish::outcome(runners, &self.0.shape, seed);
         let others = branched
             .into_iter()
@@ -99,7 +100,7 @@ impl Prepared {
 
     /// Loads the gates: the race to step, and its timeline, which holds tick 0.
     pub fn start(&self, seed: &Seed) -> (LiveRace, Timeline) {
-        let race = self.load(seed, uma::Detail::Everything);
+        let race = self.load(seed, Detail::Everything);
         let timeline = match &race.state {
             State::Uma(race, plan) => race.open_timeline(plan),
             State::Classic(race, plan) => race.open_timeline(plan),
@@ -110,15 +111,15 @@ impl Prepared {
     /// Where on the course the runner in this row of the card could fire a skill, owned or not.
     pub fn skill_reach(&self, entry: usize, skill: &Skill) -> Vec<Span> {
         match &self.0.plan {
-            Plan::Uma(plan) => plan.skill_reach(entry, skill),
-            Plan::Classic(_) => Vec::new(),
+            PlanByRules::Uma(plan) => plan.skill_reach(entry, skill),
+            PlanByRules::Classic(_) => Vec::new(),
         }
     }
 
-    pub(crate) fn uma_plan(&self) -> Option<&Arc<uma::Plan>> {
+    pub(crate) fn uma_plan(&self) -> Option<&Arc<UmaPlan>> {
         match &self.0.plan {
-            Plan::Uma(plan) => Some(plan),
-            Plan::Classic(_) => None,
+            PlanByRules::Uma(plan) => Some(plan),
+            PlanByRules::Classic(_) => None,
         }
     }
 
@@ -130,12 +131,14 @@ impl Prepared {
         stalls
     }
 
-    fn load(&self, seed: &Seed, detail: uma::Detail) -> LiveRace {
+    fn load(&self, seed: &Seed, detail: Detail) -> LiveRace {
         let stalls = self.stalls(seed);
         let state = match &self.0.plan {
-            Plan::Uma(plan) => State::Uma(uma::Race::new(plan, seed, &stalls, detail).into(), plan.clone()),
-            Plan::Classic(plan) => {
-                State::Classic(classic::Race::new(plan, seed, &stalls).into(), plan.clone())
+            PlanByRules::Uma(plan) => {
+                State::Uma(UmaRace::new(plan, seed, &stalls, detail).into(), plan.clone())
+            }
+            PlanByRules::Classic(plan) => {
+                State::Classic(ClassicRace::new(plan, seed, &stalls).into(), plan.clone())
             }
         };
         LiveRace { shape: self.0.shape, seed: *seed, state }

@@ -9,6 +9,7 @@ use sha2::{Digest as _, Sha256};
 pub struct Digest(#[serde(with = "hex")] pub [u8; 32]);
 
 impl Digest {
+    /// The SHA-256 of these bytes.
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
     }

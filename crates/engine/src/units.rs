@@ -4,13 +4,19 @@
 
 /// A plain number or factor, with 32 bits on each side of the point.
 pub type Fixed = fixed::types::I32F32;
+/// A length.
 pub type Metres = Fixed;
+/// A time.
 pub type Seconds = Fixed;
+/// A speed.
 pub type MetresPerSecond = Fixed;
+/// An acceleration.
 pub type MetresPerSecondSquared = Fixed;
 /// Distance from the inner rail, in course widths of [`COURSE_WIDTH`].
 pub type Widths = Fixed;
+/// Stamina, as it is spent in a race.
 pub type Hp = Fixed;
+/// The amount of a stat.
 pub type StatPoints = Fixed;
 
 /// A recorded value: half the size of [`Fixed`], and exact to 1/65536 of its unit.
@@ -38,10 +44,12 @@ macro_rules! table {
 /// The unit of [`Widths`].
 pub const COURSE_WIDTH: Metres = fx!(11.25);
 
+/// From a locked race's whole number.
 pub const fn from_centimetres(length: Centimetres) -> Metres {
     Fixed::from_bits(((length as i64) << 32) / 100)
 }
 
+/// From a locked race's whole number.
 pub const fn from_ten_thousandths(value: TenThousandths) -> Fixed {
     Fixed::from_bits(((value as i64) << 32) / 10_000)
 }

@@ -1,6 +1,6 @@
 //! The two things that keep evenly matched horses together: the pack, and the battle to the line.
 
-use super::{Plan, Race};
+use super::{ClassicPlan, ClassicRace};
 use crate::units::{Fixed, Metres, MetresPerSecond};
 use crate::{Rules, SpeedTerm, States};
 
@@ -22,8 +22,8 @@ impl Closeness {
     pub const STANDARD: Self = Self { pack_pull: fx!(0.5), battle: table![0.15, 0.1, 0.15] };
 }
 
-impl Race {
-    pub(super) fn race_in_a_pack(&mut self, plan: &Plan) {
+impl ClassicRace {
+    pub(super) fn race_in_a_pack(&mut self, plan: &ClassicPlan) {
         let field_pace =
             self.horses.iter().map(|horse| horse.own_pace).sum::<Fixed>() / self.horses.len() as i64;
         for horse in &mut self.horses {
@@ -35,7 +35,7 @@ impl Race {
         }
     }
 
-    pub(super) fn battle(&mut self, plan: &Plan, runner: usize) {
+    pub(super) fn battle(&mut self, plan: &ClassicPlan, runner: usize) {
         let horse = &mut self.horses[runner];
         if !horse.is(States::SPURT) && plan.course.distance() - self.traffic.distance(runner) > BATTLE_FROM {
             return;

@@ -1,6 +1,6 @@
 //! Energy, counted in metres at cruising pace, and the finishing run that spends what is left.
 
-use super::Plan;
+use super::ClassicPlan;
 use super::ability::AVERAGE;
 use super::pace::Galloper;
 use crate::maths::{pow, product, sqrt};
@@ -25,7 +25,7 @@ const KEPT_BACK: Hp = fx!(10);
 const COMMITTED: Metres = fx!(40);
 
 /// A front-runner does the work in the open, while a stalker settles best.
-pub fn reserve(plan: &Plan, stamina: StatPoints, tactic: Tactic) -> Hp {
+pub fn reserve(plan: &ClassicPlan, stamina: StatPoints, tactic: Tactic) -> Hp {
     let settling = match tactic {
         Tactic::Front => fx!(0.76),
         Tactic::Stalker => fx!(1.14),
@@ -37,7 +37,7 @@ pub fn reserve(plan: &Plan, stamina: StatPoints, tactic: Tactic) -> Hp {
 }
 
 /// Where a horse begins its finishing run. A closer's is the longest.
-pub fn run_from(plan: &Plan, horse: &Horse) -> Metres {
+pub fn run_from(plan: &ClassicPlan, horse: &Horse) -> Metres {
     let length = match horse.tactic {
         Tactic::Front => fx!(350),
         Tactic::Stalker => fx!(440),
@@ -70,7 +70,7 @@ impl Galloper {
     }
 
     /// Spreads the energy that is left over the ground that is left.
-    pub fn judge_finishing_run(&mut self, plan: &Plan, distance: Metres, stretch: &Stretch) {
+    pub fn judge_finishing_run(&mut self, plan: &ClassicPlan, distance: Metres, stretch: &Stretch) {
         let ability = &plan.abilities[self.stall.entry];
         let to_go = plan.course.distance() - distance;
         if !self.is(States::SPURT | States::OUT_OF_HP) && !stretch.last_straight {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::character::tries_kept;
-use super::{Plan, Race, THINK_EVERY, Thoroughbred};
+use super::{ClassicPlan, ClassicRace, THINK_EVERY, Thoroughbred};
 use crate::States;
 use crate::traffic::columns::{across, for_blocks};
 use crate::traffic::{Routes, RunnerSet, Size};
@@ -18,9 +18,9 @@ const PATIENCE: MetresPerSecond = fx!(0.15);
 /// Horses keep straight for the first strides.
 const STRAIGHT_START: Metres = fx!(40);
 
-impl Race {
+impl ClassicRace {
     #[inline(always)]
-    pub(super) fn choose_lanes<V: Simd>(&mut self, simd: V, plan: &Plan) {
+    pub(super) fn choose_lanes<V: Simd>(&mut self, simd: V, plan: &ClassicPlan) {
         let traffic = &mut self.traffic;
         traffic.update_targets(simd, [&{ traffic.paces }, &{ traffic.target_paces }]);
         let mut passing = RunnerSet::default();

@@ -40,7 +40,7 @@ impl Size for Thoroughbred {
 }
 
 /// The work that all seeds of one race share.
-pub struct Plan {
+pub struct ClassicPlan {
     course: Course,
     conditions: Conditions,
     field: ClassicField,
@@ -54,7 +54,7 @@ pub struct Plan {
     abilities: Vec<Ability>,
 }
 
-impl Plan {
+impl ClassicPlan {
     pub fn new(course: &Course, conditions: Conditions, field: &ClassicField) -> Result<Self, RaceError> {
         field.horses.iter().try_for_each(ability::check_horse)?;
         let last_gate = field.horses.iter().filter_map(|horse| horse.gate).max().unwrap_or(0);
@@ -82,14 +82,14 @@ impl Plan {
 
 /// A race in progress. Horses are indexed in gate order.
 #[derive(Clone)]
-pub struct Race {
+pub struct ClassicRace {
     tick: Tick,
     traffic: Traffic<Thoroughbred>,
     horses: Vec<Galloper>,
 }
 
-impl Race {
-    pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall]) -> Self {
+impl ClassicRace {
+    pub fn new(plan: &ClassicPlan, seed: &Seed, stalls: &[Stall]) -> Self {
         let lanes: Vec<_> =
             stalls.iter().map(|stall| Thoroughbred::LANE * i64::from(stall.gate - 1)).collect();
         let mut race = Self {
@@ -106,7 +106,7 @@ impl Race {
     }
 
     /// Returns whether any horse is still racing.
-    pub fn tick(&mut self, plan: &Plan) -> bool {
+    pub fn tick(&mut self, plan: &ClassicPlan) -> bool {
         self.tick += 1;
         dispatch!(self.traffic.level, simd => self.traffic.scan_field(simd));
         if self.tick.is_multiple_of(THINK_EVERY) {
@@ -122,7 +122,7 @@ impl Race {
     }
 
     /// Every jockey decides from the same picture of the race.
-    fn think(&mut self, plan: &Plan) {
+    fn think(&mut self, plan: &ClassicPlan) {
         for (runner, horse) in self.horses.iter_mut().enumerate() {
             horse.choose_pace(plan, self.traffic.distance(runner), &self.traffic[runner].stretch);
         }

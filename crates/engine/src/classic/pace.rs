@@ -2,7 +2,7 @@
 
 use super::ability::AVERAGE;
 use super::character::ground_lost;
-use super::{Plan, Race, TICK, Thoroughbred, energy};
+use super::{ClassicPlan, ClassicRace, TICK, Thoroughbred, energy};
 use crate::luck::{Dice, Purpose};
 use crate::maths::{pow, product};
 use crate::race::Stall;
@@ -87,7 +87,7 @@ pub struct Galloper {
 }
 
 impl Galloper {
-    pub fn new(plan: &Plan, seed: &Seed, stall: Stall) -> Self {
+    pub fn new(plan: &ClassicPlan, seed: &Seed, stall: Stall) -> Self {
         let (horse, ability) = (&plan.field.horses[stall.entry], &plan.abilities[stall.entry]);
         let dice = |purpose| Dice::new(seed, stall.gate, purpose);
         let mut start = dice(Purpose::Start);
@@ -140,7 +140,7 @@ impl Galloper {
     }
 
     /// Sets the terms that hold until the finishing run, and begins that run when it is due.
-    pub fn choose_pace(&mut self, plan: &Plan, distance: Metres, stretch: &Stretch) {
+    pub fn choose_pace(&mut self, plan: &ClassicPlan, distance: Metres, stretch: &Stretch) {
         if self.run_started_at.is_none() && distance >= self.run_from {
             self.run_started_at = Some(distance);
             self.states |= States::SPURT;
@@ -165,7 +165,7 @@ impl Galloper {
     }
 }
 
-impl Race {
+impl ClassicRace {
     pub fn set_start_delay(&mut self, runner: usize, delay: Seconds) {
         let horse = &mut self.horses[runner];
         horse.start_delay = delay.clamp(Seconds::ZERO, SLOWEST_BREAK);
@@ -173,7 +173,7 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(super) fn gallop(&mut self, plan: &Plan, runner: usize) {
+    pub(super) fn gallop(&mut self, plan: &ClassicPlan, runner: usize) {
         let traffic = &mut self.traffic;
         let cap = traffic
             .front_blocker(runner)

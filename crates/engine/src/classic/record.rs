@@ -1,14 +1,14 @@
 //! Writing a race down: its frames as it runs, and its results at the end.
 
 use super::pace::Galloper;
-use super::{Plan, Race, TICK};
+use super::{ClassicPlan, ClassicRace, TICK};
 use crate::maths::reading;
 use crate::{
     Channels, Frame, LaneMode, Rules, RunnerOutcome, SpeedTerm, Starter, States, Style, Sum, Tactic, Timeline,
 };
 
-impl Race {
-    pub fn open_timeline(&self, plan: &Plan) -> Timeline {
+impl ClassicRace {
+    pub fn open_timeline(&self, plan: &ClassicPlan) -> Timeline {
         let starters = self.horses.iter().map(|galloper| {
             let (horse, ability) =
                 (&plan.field.horses[galloper.stall.entry], &plan.abilities[galloper.stall.entry]);

@@ -9,12 +9,12 @@ fn median_margin(closeness: Closeness) -> Seconds {
     let horses = (0..8).map(|row| Horse::new("", 85 - row, tactics[usize::from(row) % 3])).collect();
     let course = Course { distance_m: 1600, lane_max: 15_000, ..Course::default() };
     let mut plan =
-        Plan::new(&course, Conditions::default(), &ClassicField { horses, ..ClassicField::default() })
+        ClassicPlan::new(&course, Conditions::default(), &ClassicField { horses, ..ClassicField::default() })
             .unwrap();
     plan.closeness = closeness;
     let stalls: Vec<_> = (0..8).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
     let margin = |seed: u64| {
-        let mut race = Race::new(&plan, &seed.into(), &stalls);
+        let mut race = ClassicRace::new(&plan, &seed.into(), &stalls);
         while race.tick(&plan) {}
         let mut times: Vec<_> = race.results().iter().map(|result| result.time).collect();
         times.sort();

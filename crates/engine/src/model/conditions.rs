@@ -14,9 +14,14 @@ word_enum!(Grade {
 /// The day on which a race is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conditions {
+    /// How wet it is.
     pub ground: Ground,
+    /// Only skills read it.
     pub weather: Weather,
+    /// Only skills read it.
     pub season: Season,
+    /// Only skills and the lighting read it.
     pub time: TimeOfDay,
+    /// The race's standing.
     pub grade: Grade,
 }

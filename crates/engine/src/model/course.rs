@@ -6,6 +6,7 @@ use super::Stat;
 use crate::RaceError;
 use crate::units::{Centimetres, Fixed, Metres, TenThousandths, Widths, from_ten_thousandths};
 
+/// How long a race can be.
 pub const COURSE_DISTANCES_M: RangeInclusive<u32> = 400..=6000;
 /// The most corners, straights, slopes or bends that a course may have, of each.
 pub const MAX_MARKS: usize = 1000;
@@ -35,20 +36,25 @@ word_enum! {
 /// A stretch of the course, measured from the start. It may reach outside the race.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
+    /// From the start of the race.
     pub start: Centimetres,
+    /// Past `start`.
     pub end: Centimetres,
 }
 
 /// A stretch that the rules read as straight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Straight {
+    /// Where it lies.
     pub span: Span,
+    /// Which one it is.
     pub kind: StraightKind,
 }
 
 /// A stretch that the rules read as uphill or downhill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Slope {
+    /// Where it lies.
     pub span: Span,
     /// Of a percent: 15,000 climbs 1.5 m in 100. Negative is downhill.
     pub gradient: TenThousandths,
@@ -57,6 +63,7 @@ pub struct Slope {
 /// A stretch of even curvature. A bend that eases in and out is several of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bend {
+    /// Where it lies.
     pub span: Span,
     /// Positive turns towards the inner rail, on either hand.
     pub angle_millidegrees: i32,
@@ -65,7 +72,9 @@ pub struct Bend {
 /// A stretch where the widest lane shrinks to a share of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Narrowing {
+    /// Where it lies.
     pub span: Span,
+    /// How far out a runner can go there.
     pub share: TenThousandths,
     /// The share that is left from its end to the line, where the track does not widen fully again.
     #[serde(default)]
@@ -75,7 +84,9 @@ pub struct Narrowing {
 /// The range, in seconds, that the winner's shown time is held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShownTimeBounds {
+    /// The quickest, in seconds.
     pub min: TenThousandths,
+    /// The slowest, in seconds.
     pub max: TenThousandths,
 }
 
@@ -84,31 +95,44 @@ pub struct ShownTimeBounds {
 pub struct Course {
     /// What a race card calls it, such as `10606`.
     pub id: String,
+    /// What people call it.
     pub name: String,
     /// The venue's number, which skills test; 0 for a venue that the game lacks.
     pub track_id: u32,
+    /// From the gate to the line.
     pub distance_m: u32,
+    /// Turf or dirt.
     pub surface: Surface,
+    /// Its hand.
     pub turn: Turn,
     /// The widest lane, in course widths.
     pub lane_max: TenThousandths,
+    /// The stats that earn a bonus to speed here.
     pub threshold_stats: Vec<Stat>,
+    /// What the scoreboard keeps the winner's time within.
     pub shown_time: Option<ShownTimeBounds>,
+    /// In order. Skills and the extra lane go by these marks.
     pub corners: Vec<Span>,
+    /// In order.
     pub straights: Vec<Straight>,
+    /// In order.
     pub slopes: Vec<Slope>,
+    /// In order. Ground is lost on these.
     pub bends: Vec<Bend>,
+    /// Where the track is less wide.
     pub narrowing: Option<Narrowing>,
     /// Without one, the start of the first corner serves.
     pub move_lane_point: Option<Centimetres>,
     /// Where the dirt begins in a dirt race that starts on turf.
     pub dirt_from: Option<Centimetres>,
+    /// How the gates stand across the track.
     pub gate_spacing: GateSpacing,
     /// What `is_tight_track` tests.
     pub tight: bool,
 }
 
 impl Course {
+    /// From the gate to the line.
     pub fn distance(&self) -> Metres {
         Fixed::from_num(self.distance_m)
     }
@@ -118,6 +142,7 @@ impl Course {
         from_ten_thousandths(self.lane_max)
     }
 
+    /// Which aptitude it calls on.
     pub fn distance_type(&self) -> DistanceType {
         match self.distance_m {
             ..=1400 => DistanceType::Sprint,
@@ -132,6 +157,7 @@ impl Course {
         self.distance() * index as i64 / 24
     }
 
+    /// Where a phase begins.
     pub fn phase_start(&self, phase: Phase) -> Metres {
         self.section_start([0, 4, 16, 20][phase as usize])
     }

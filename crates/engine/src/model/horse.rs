@@ -24,14 +24,19 @@ word_enum!(Maturity { Early = 1, #[default] Normal, Late });
 /// A runner under the classic rules.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Horse {
+    /// What it is called.
     pub name: String,
     /// From 1. Without one, the seed draws it.
     pub gate: Option<u8>,
     /// The official rating, which sets handicap weights.
     pub rating: u8,
+    /// Where in the field it races.
     pub tactic: Tactic,
+    /// Its top pace.
     pub speed: u8,
+    /// How long it lasts.
     pub stamina: u8,
+    /// How hard it finishes.
     pub burst: u8,
     /// 0 to 100. A composed horse varies less and fights harder.
     pub temperament: u8,
@@ -39,12 +44,19 @@ pub struct Horse {
     pub condition: u8,
     /// What it likes best; `None` has no preference.
     pub trip_m: Option<u32>,
+    /// The one that it prefers.
     pub surface: Option<Surface>,
+    /// The ground that it prefers.
     pub going: Option<Ground>,
+    /// The jockey's orders.
     pub ride: Ride,
+    /// Who rides it.
     pub jockey: Jockey,
+    /// They help on soft ground.
     pub soft_ground_shoes: bool,
+    /// Whether it was treated before the race.
     pub physio: bool,
+    /// How grown it is.
     pub maturity: Maturity,
     /// Races run before this one.
     pub career_runs: u32,

@@ -6,6 +6,7 @@ use crate::traffic::{Size, Zones};
 use crate::units::Metres;
 use crate::{Digest, RULES_VERSION};
 
+/// The largest field.
 pub const MAX_RUNNERS: usize = 18;
 
 word_enum! {
@@ -47,8 +48,11 @@ impl Rules {
 /// Everything but the seed that decides a result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LockedRace {
+    /// Where it is run.
     pub course: Course,
+    /// The day on which it is run.
     pub conditions: Conditions,
+    /// Who runs, and under which rules.
     pub field: Field,
 }
 
@@ -56,16 +60,20 @@ pub struct LockedRace {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Field {
+    /// Under the uma rules.
     Uma(UmaField),
+    /// Under the classic rules.
     Classic(ClassicField),
 }
 
 /// The runners of a race under the uma rules, and the skills that they own.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UmaField {
+    /// Which server's rules, and of when.
     pub era: Era,
     /// Career races add 400 to every stat.
     pub career: bool,
+    /// In the order of the card.
     pub runners: Vec<Runner>,
     /// The definition of each skill that a runner owns.
     pub skills: Vec<Skill>,
@@ -79,10 +87,12 @@ pub struct ClassicField {
     /// The course has no character: its bends, its home straight and its slopes favour nobody.
     #[serde(default)]
     pub plain_course: bool,
+    /// In the order of the card.
     pub horses: Vec<Horse>,
 }
 
 impl LockedRace {
+    /// The rule set that this field runs under.
     pub fn rules(&self) -> Rules {
         match self.field {
             Field::Uma(_) => Rules::Uma,

@@ -12,6 +12,7 @@ macro_rules! word_enum {
         #[serde(rename_all = "snake_case")]
         #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
         #[repr(u16)]
+        #[allow(missing_docs, reason = "each is the word that people write")]
         pub enum $name { $($variants)* }
     };
 }

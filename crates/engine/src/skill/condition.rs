@@ -6,24 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use super::Keyword;
 
+/// The longest condition that is read.
 pub const MAX_CONDITION_BYTES: usize = 4096;
 
 /// Holds when all the terms of any one clause hold.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Condition {
+    /// It holds when all the terms of any one clause do.
     pub clauses: Vec<Vec<Term>>,
 }
 
 /// One comparison of a condition, such as `order<=3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Term {
+    /// What is measured.
     pub keyword: Keyword,
+    /// How it is compared.
     pub comparison: Comparison,
+    /// What it is compared with.
     pub value: i32,
 }
 
+/// How a term's keyword stands to its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[allow(missing_docs, reason = "each is its sign")]
 pub enum Comparison {
     #[strum(serialize = "==")]
     Equal,
@@ -40,6 +47,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// Whether `left` stands so to `right`.
     pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
         match self {
             Self::Equal => left == right,
@@ -54,6 +62,7 @@ impl Comparison {
 
 /// Why a condition's text cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says it")]
 pub enum ConditionError {
     #[error("the condition is longer than the limit of {MAX_CONDITION_BYTES} bytes")]
     TooLong,

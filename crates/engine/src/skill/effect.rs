@@ -9,10 +9,13 @@ use crate::units::TenThousandths;
 /// One thing that a skill does, and to whom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
+    /// What it changes.
     pub ability: Ability,
     /// In the ability's own unit.
     pub value: TenThousandths,
+    /// What its value grows with.
     pub scaling: ValueScaling,
+    /// Whom it reaches.
     pub target: Target,
     /// Makes it an additional activation: it waits for this, while its skill is active.
     pub repeat: Option<Repeat>,
@@ -123,13 +126,16 @@ word_enum!(RepeatOn { #[default] Pass = 1, OtherSkill });
 /// What sets an effect off while its skill is active, and how many times at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Repeat {
+    /// What sets it off again.
     pub on: RepeatOn,
+    /// How many times at most.
     pub limit: u8,
 }
 
 /// Whom an effect reaches. A count is the most that it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "docs/skills.md lists them")]
 pub enum Target {
     #[default]
     Herself,

@@ -13,6 +13,7 @@
     strum::VariantArray,
 )]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+#[allow(missing_docs, reason = "docs/skills.md lists them")]
 pub enum Keyword {
     // Fixed for the whole race
     Always,

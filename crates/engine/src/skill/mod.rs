@@ -18,8 +18,11 @@ word_enum!(Rarity { #[default] White = 1, Gold, LowUnique, UpgradedUnique, Uniqu
 /// A skill's whole definition, as a locked race holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skill {
+    /// The game's, or one of our own.
     pub id: u32,
+    /// What it is called.
     pub name: String,
+    /// Some skills count or force others by it.
     pub rarity: Rarity,
     /// Whether it must pass the wit check, once, before the race.
     pub wit_check: bool,
@@ -37,9 +40,11 @@ pub struct Skill {
 pub struct Alternative {
     /// Must have held at some tick.
     pub precondition: Option<Condition>,
+    /// When it fires.
     pub condition: Condition,
     /// Seconds for each 1000 m of the course. 0 is instant; [`PASSIVE`] never ends.
     pub duration: TenThousandths,
+    /// What its duration grows with.
     pub duration_scaling: DurationScaling,
     /// Seconds for each 1000 m of the course; see [`ONCE_A_RACE`].
     pub cooldown: TenThousandths,

@@ -7,13 +7,18 @@ use crate::units::{Fixed, Tick};
 /// Something that began to happen to a runner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Event {
+    /// When it began.
     pub tick: Tick,
+    /// Her index in gate order.
     pub runner: u8,
+    /// What happened.
     pub kind: EventKind,
 }
 
+/// What can happen to a runner, besides a skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "title_case")]
+#[allow(missing_docs, reason = "each is a mechanic of docs/rules.md")]
 pub enum EventKind {
     LateStart,
     TakesLead,
@@ -49,16 +54,20 @@ pub(super) const STATE_EVENTS: [(States, EventKind); 12] = [
 /// What is needed to name a skill without its definition.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkillLabel {
+    /// What it is called.
     pub name: String,
+    /// It sets the skill's colour.
     pub rarity: Rarity,
 }
 
 /// A skill that fired. Those that fire at the gate have tick 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Activation {
+    /// 0 in the gate.
     pub tick: Tick,
     /// Who fired it.
     pub runner: u8,
+    /// Its id.
     pub skill: u32,
     /// From 0.
     pub alternative: u8,
@@ -75,12 +84,16 @@ pub struct Activation {
 pub struct AppliedEffect {
     /// Later than its activation if it is an additional one.
     pub tick: Tick,
+    /// Her index in gate order.
     pub target: u8,
+    /// What it changed.
     pub ability: Ability,
+    /// After level and scaling.
     pub value: Fixed,
 }
 
 impl Activation {
+    /// Whether it is still acting at a tick.
     pub fn is_active_at(&self, tick: Tick) -> bool {
         self.tick <= tick && self.until.is_none_or(|until| tick < until)
     }
@@ -89,13 +102,17 @@ impl Activation {
 /// A skill that never fired, and why not.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Miss {
+    /// Her index in gate order.
     pub runner: u8,
+    /// Its id.
     pub skill: u32,
+    /// Why it never fired.
     pub reason: MissReason,
 }
 
 /// Terms are as the skill's condition writes them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum MissReason {
     /// She failed the check, which she passes this often, from 0 to 1.
     WitCheck { chance: Fixed },

@@ -16,6 +16,7 @@ pub struct Frame {
     pub lane: Reading,
     /// m/s over the ground, `speed_bonus` included.
     pub speed: Reading,
+    /// What she has left.
     pub hp: Reading,
     /// m/s², as it came out over the last tick.
     pub acceleration: Reading,
@@ -33,14 +34,21 @@ pub struct Frame {
     pub ground_lost: Reading,
     /// From 1; at the gate, the gate order; past the line, the finishing place.
     pub place: u8,
+    /// Hers, which changes a tick late.
     pub phase: Phase,
+    /// Her position keeping.
     pub keep_mode: KeepMode,
     /// Her position-keep band, nearest and furthest, in metres behind the pacemaker, while it applies.
     pub keep_band: Option<[Reading; 2]>,
+    /// How she chooses her lane.
     pub lane_mode: LaneMode,
+    /// What she is in the middle of.
     pub states: States,
+    /// Who blocks her in front, by index in gate order.
     pub front_blocker: Option<u8>,
+    /// Who blocks her on the rail's side.
     pub inner_blocker: Option<u8>,
+    /// Who blocks her on the outside.
     pub outer_blocker: Option<u8>,
 }
 
@@ -58,22 +66,35 @@ bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[serde(transparent)]
     pub struct States: u32 {
+        /// From the gate until she is up to speed.
         const START_DASH = 1 << 0;
+        /// She was slow out of the gate.
         const LATE_START = 1 << 1;
+        /// The others keep position by her.
         const PACEMAKER = 1 << 2;
+        /// She is burning HP out of place.
         const RUSHED = 1 << 3;
+        /// Downhill mode.
         const DOWNHILL = 1 << 4;
+        /// She is fighting for the early lead.
         const SPOT_STRUGGLE = 1 << 5;
         /// The last spurt, or a horse's finishing run.
         const SPURT = 1 << 6;
         /// A duel, or a horse's battle to the line.
         const DUEL = 1 << 7;
+        /// Conserved power is adding to her acceleration.
         const POWER_RELEASE = 1 << 8;
+        /// She is closing up before the spurt.
         const COMPETE_BEFORE_SPURT = 1 << 9;
+        /// She is saving HP for the spurt.
         const STAMINA_KEEP = 1 << 10;
+        /// She is holding off a later style.
         const SECURE_LEAD = 1 << 11;
+        /// Stamina over 1200 is adding to her speed.
         const LIMIT_BREAK = 1 << 12;
+        /// She has no HP left.
         const OUT_OF_HP = 1 << 13;
+        /// She has crossed the line.
         const FINISHED = 1 << 14;
     }
 }
@@ -81,6 +102,7 @@ bitflags::bitflags! {
 /// One term of the sum that is a target speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, strum::VariantArray, strum::Display)]
 #[strum(serialize_all = "title_case")]
+#[allow(missing_docs, reason = "the rest are mechanics of docs/rules.md")]
 pub enum SpeedTerm {
     /// The course's base speed.
     Base,
@@ -121,6 +143,7 @@ pub enum SpeedTerm {
 pub struct TargetSpeed(pub [Reading; SpeedTerm::COUNT]);
 
 impl TargetSpeed {
+    /// The sum of the terms.
     pub fn total(&self) -> Reading {
         self.0.iter().fold(Reading::ZERO, |sum, term| sum.saturating_add(*term))
     }

@@ -19,13 +19,19 @@ use crate::{Conditions, Course, Outcome, Rules, Style};
 /// Runners are in gate order throughout, and named by that index.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timeline {
+    /// The rule set that ran it.
     pub rules: Rules,
+    /// The time between frames.
     pub tick_length: Seconds,
+    /// Which of a frame's fields were recorded.
     pub channels: Channels,
+    /// Where it was run.
     pub course: Course,
+    /// The day on which it was run.
     pub conditions: Conditions,
     /// The course's own widest lane, or more where the classic rules widen it to fit the field.
     pub widest_lane: Widths,
+    /// In gate order.
     pub starters: Vec<Starter>,
     /// Every runner at tick 0 (in the gate), then every runner at tick 1, and so on. Serde leaves
     /// them out: a file that holds them codes them more tightly.
@@ -35,6 +41,7 @@ pub struct Timeline {
     pub events: Vec<Event>,
     /// In tick order.
     pub activations: Vec<Activation>,
+    /// Names for the skills that it mentions, by id.
     pub skill_labels: BTreeMap<u32, SkillLabel>,
     /// Filled when the race ends.
     pub misses: Vec<Miss>,
@@ -53,11 +60,13 @@ bitflags::bitflags! {
     pub struct Channels: u32 {
         /// `target`, `speed_bonus` and `speed_cap`.
         const TARGET_SPEED = 1 << 0;
+        /// `acceleration`.
         const ACCELERATION = 1 << 1;
         /// `keep_mode`, `keep_band` and the pacemaker.
         const POSITION_KEEP = 1 << 2;
         /// `lane_mode`, `target_lane`, `vision` and the side blockers.
         const LANE_PLAN = 1 << 3;
+        /// `ground_lost`.
         const GROUND_LOST = 1 << 4;
         /// How long downhill mode and the contests last. Without it only their events are known.
         const CONTESTS = 1 << 5;
@@ -71,16 +80,20 @@ bitflags::bitflags! {
 /// A runner as she left the gate.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Starter {
+    /// What she is called.
     pub name: String,
+    /// From 1.
     pub gate: u8,
     /// Her row on the card, from 0.
     pub entry: usize,
     /// Front-running horses are `Front`, stalkers `Pace` and closers `End`.
     pub style: Style,
+    /// Runners with the same number are teammates.
     pub team: Option<u8>,
     /// Whether she is one of the player's own.
     #[serde(default)]
     pub player: bool,
+    /// Her HP in the gate.
     pub max_hp: Hp,
     /// What a horse carries in a handicap.
     pub weight_lb: Option<u32>,
@@ -93,7 +106,9 @@ pub struct Starter {
 /// A figure and the steps that add up to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sum {
+    /// What is being worked out.
     pub name: String,
+    /// Each step's name, and what it adds.
     pub steps: Vec<(String, Fixed)>,
 }
 
@@ -113,6 +128,7 @@ impl Sum {
         Self { name: name.into(), steps: steps.map(|(name, value)| (name.into(), value)).collect() }
     }
 
+    /// The sum of the steps.
     pub fn total(&self) -> Fixed {
         self.steps.iter().fold(Fixed::ZERO, |sum, step| sum.saturating_add(step.1))
     }
@@ -151,10 +167,12 @@ impl Timeline {
         self.frames.len().checked_div(self.starters.len()).unwrap_or(0) as Tick
     }
 
+    /// The tick of its last frame.
     pub fn last_tick(&self) -> Tick {
         self.tick_count().saturating_sub(1)
     }
 
+    /// The time since the start.
     pub fn time_of(&self, tick: Tick) -> Seconds {
         self.tick_length * i64::from(tick)
     }

@@ -14,6 +14,7 @@ pub struct Zones {
     pub front_narrowing: Widths,
     /// A runner this near, ahead or behind, stops a move towards her.
     pub side_length: Metres,
+    /// How far to each side a runner blocks her.
     pub side_width: Widths,
     /// Of her cone of vision at her feet.
     pub sight_width: Widths,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::racer::Racer;
-use super::{Plan, Race, Uma, ticks};
+use super::{Uma, UmaPlan, UmaRace, ticks};
 use crate::luck::{Luck, Purpose};
 use crate::maths::{pow, sqrt, tier};
 use crate::traffic::lanes;
@@ -57,7 +57,7 @@ pub fn stamina_keep_chance(wit: StatPoints) -> Fixed {
     fx!(0.3) * (wit / 1000 + pow(wit, fx!(0.03)))
 }
 
-fn cost_by_distance(plan: &Plan) -> Fixed {
+fn cost_by_distance(plan: &UmaPlan) -> Fixed {
     tier(plan.course.distance(), &table![1801, 2101, 2201, 2401, 2601], &table![0.3, 0.5, 0.8, 1, 1.1, 1.2])
 }
 
@@ -97,7 +97,7 @@ impl Racer {
         self.set(state, true);
     }
 
-    fn keep_stamina(&mut self, plan: &Plan, luck: &mut Luck, distance: Metres, hp: Hp, tick: Tick) {
+    fn keep_stamina(&mut self, plan: &UmaPlan, luck: &mut Luck, distance: Metres, hp: Hp, tick: Tick) {
         let late_start = plan.course.phase_start(Phase::Late);
         let needed = self.hp_per_metre(plan, Phase::Mid, self.style_speed(plan, Phase::Mid))
             * (late_start - distance)
@@ -111,8 +111,8 @@ impl Racer {
     }
 }
 
-impl Race {
-    pub(super) fn update_before_spurt(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn update_before_spurt(&mut self, plan: &UmaPlan, runner: usize) {
         let (racer, tick) = (&mut self.racers[runner], self.tick);
         if tick == racer.before_spurt.compete.until {
             racer.set(States::COMPETE_BEFORE_SPURT, false);
@@ -150,7 +150,7 @@ impl Race {
         if self.traffic.around(runner).any(company) { Fixed::ONE } else { racer.by_style(factors) }
     }
 
-    fn compete(&mut self, plan: &Plan, runner: usize) {
+    fn compete(&mut self, plan: &UmaPlan, runner: usize) {
         let far = self.traffic.behind_leader(runner) > self.racers[runner].by_style(table![0, 2.5, 5, 10, 0]);
         let crowded = self
             .traffic
@@ -168,7 +168,7 @@ impl Race {
         }
     }
 
-    fn secure_lead(&mut self, plan: &Plan, runner: usize) {
+    fn secure_lead(&mut self, plan: &UmaPlan, runner: usize) {
         let by_course = fx!(0.0003) * (plan.course.distance() + fx!(1000));
         let pressed = self.traffic.around(runner).any(|(other, ahead, _)| {
             desirable_lead(self.racers[runner].style, self.racers[other].style)

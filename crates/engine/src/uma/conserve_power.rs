@@ -1,7 +1,7 @@
 //! Power above 1200 charges a gauge early in the race, and is released as acceleration in the spurt.
 
 use super::racer::Racer;
-use super::{Plan, stats, ticks};
+use super::{UmaPlan, stats, ticks};
 use crate::maths::sqrt;
 use crate::units::{Fixed, Metres, Seconds, StatPoints, Tick};
 use crate::{DistanceType, Era, KeepMode, States};
@@ -43,7 +43,7 @@ impl ConservedPower {
 }
 
 impl Racer {
-    pub fn fix_conserved_power(&mut self, plan: &Plan) {
+    pub fn fix_conserved_power(&mut self, plan: &UmaPlan) {
         let excess =
             plan.builds[self.stall.entry].unhalved.power + self.modifiers.stats.power - stats::OVERCAP;
         if excess > 0 && plan.field.era != Era::EarlyGlobal {
@@ -51,7 +51,7 @@ impl Racer {
         }
     }
 
-    pub fn conserve_power(&mut self, plan: &Plan, distance: Metres, tick: Tick) {
+    pub fn conserve_power(&mut self, plan: &UmaPlan, distance: Metres, tick: Tick) {
         if self.power.excess.is_zero() {
             return;
         }
@@ -68,7 +68,7 @@ impl Racer {
         }
     }
 
-    pub fn release_power(&mut self, plan: &Plan, tick: Tick) {
+    pub fn release_power(&mut self, plan: &UmaPlan, tick: Tick) {
         let (by_style, by_distance) = match plan.course.distance_type() {
             DistanceType::Sprint => (table![1, 0.7, 0.75, 0.7, 1], fx!(0.45)),
             DistanceType::Mile => (table![1, 0.8, 0.7, 0.75, 1], fx!(1)),

@@ -1,6 +1,6 @@
 //! Duels: runners who stay side by side on the last straight spur each other on.
 
-use super::{Race, Uma, ticks};
+use super::{Uma, UmaRace, ticks};
 use crate::maths::pow;
 use crate::traffic::RunnerSet;
 use crate::traffic::columns::{Column, pace};
@@ -45,7 +45,7 @@ impl Duels {
     }
 }
 
-impl Race {
+impl UmaRace {
     /// `close` holds each runner's neighbours at this tick's scan.
     pub(super) fn time_closeness(&mut self, close: &Column, on_straight: RunnerSet) {
         let (duels, traffic) = (&mut self.duels, &self.traffic);

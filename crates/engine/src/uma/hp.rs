@@ -1,7 +1,7 @@
 //! Stamina as HP: how much she has, and what running costs.
 
 use super::racer::Racer;
-use super::{Plan, Race};
+use super::{UmaPlan, UmaRace};
 use crate::maths::sqrt;
 use crate::units::{Fixed, Hp, MetresPerSecond, Reading, StatPoints};
 use crate::{Ground, KeepMode, Phase, States, Style, Sum, Surface};
@@ -17,11 +17,11 @@ fn from_stamina(racer: &Racer) -> [Hp; 2] {
     [plain, plain * racer.by_style(table![0.95, 0.89, 1, 0.995, 0.86])]
 }
 
-pub fn max_hp(racer: &Racer, plan: &Plan) -> Hp {
+pub fn max_hp(racer: &Racer, plan: &UmaPlan) -> Hp {
     Reading::from_num(from_stamina(racer)[1] + plan.course.distance()).into()
 }
 
-pub fn max_hp_sum(racer: &Racer, plan: &Plan) -> Sum {
+pub fn max_hp_sum(racer: &Racer, plan: &UmaPlan) -> Sum {
     let [plain, styled] = from_stamina(racer);
     let steps =
         [("Course distance", plan.course.distance()), ("0.8 × stamina", plain), ("Style", styled - plain)];
@@ -41,23 +41,23 @@ pub fn guts_factor(guts: StatPoints) -> Fixed {
     Fixed::ONE + fx!(200) / sqrt(guts * 600)
 }
 
-fn squared_effort(plan: &Plan, speed: MetresPerSecond) -> Fixed {
+fn squared_effort(plan: &UmaPlan, speed: MetresPerSecond) -> Fixed {
     let effort = speed - plan.base_speed + BASE_EFFORT;
     effort * effort
 }
 
 impl Racer {
-    fn phase_drain(&self, plan: &Plan, phase: Phase) -> Fixed {
+    fn phase_drain(&self, plan: &UmaPlan, phase: Phase) -> Fixed {
         DRAIN * plan.ground_drain * if phase >= Phase::Late { self.speeds.guts_drain } else { Fixed::ONE }
     }
 
     /// What she expects each metre to cost at a speed, with no state to help or hinder.
-    pub fn hp_per_metre(&self, plan: &Plan, phase: Phase, speed: MetresPerSecond) -> Hp {
+    pub fn hp_per_metre(&self, plan: &UmaPlan, phase: Phase, speed: MetresPerSecond) -> Hp {
         squared_effort(plan, speed) * self.phase_drain(plan, phase) / speed
     }
 
     /// HP a second, for each unit of squared effort.
-    pub fn drain_factor(&self, plan: &Plan) -> Fixed {
+    pub fn drain_factor(&self, plan: &UmaPlan) -> Fixed {
         let runaway = self.style == Style::Runaway;
         let state = match (self.is(States::SPOT_STRUGGLE), self.is(States::RUSHED)) {
             (true, true) if runaway => fx!(7.7),
@@ -73,7 +73,7 @@ impl Racer {
     }
 }
 
-impl Race {
+impl UmaRace {
     pub(super) fn lose_hp(&mut self, runner: usize, amount: Hp) {
         self.strides.set_hp(runner, (self.strides.hp(runner) - amount).max(Hp::ZERO));
         if self.strides.hp(runner).is_zero() {

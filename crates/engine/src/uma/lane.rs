@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Plan, Race, Uma, in_column, ticks};
+use super::{Uma, UmaPlan, UmaRace, in_column, ticks};
 use crate::luck::Purpose;
 use crate::traffic::columns::{Across, Block, Column, Values, across, for_blocks, pace};
 use crate::traffic::{Routes, RunnerSet, lanes};
@@ -62,8 +62,8 @@ impl Steering {
     }
 }
 
-impl Race {
-    pub(super) fn refresh_steering(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn refresh_steering(&mut self, plan: &UmaPlan, runner: usize) {
         let (racer, steering, stretch) =
             (&self.racers[runner], &mut self.steering, &self.traffic[runner].stretch);
         steering.settling.set(runner, stretch.settling);
@@ -98,7 +98,7 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(super) fn steer<V: Simd>(&mut self, simd: V, plan: &Plan) {
+    pub(super) fn steer<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         let were_chasing = self.traffic.targets.chasers;
         self.traffic.update_targets(simd, [&self.strides.next.paces, &self.strides.next.targets]);
         let chasers = self.traffic.targets.chasers;
@@ -152,7 +152,7 @@ impl Race {
     }
 
     #[inline(never)]
-    fn draw_extra_lane(&mut self, plan: &Plan, runner: usize) {
+    fn draw_extra_lane(&mut self, plan: &UmaPlan, runner: usize) {
         let racer = &mut self.racers[runner];
         let fan = (self.traffic.lane(runner) * 10).min(Widths::ONE) / 2;
         let lane = fan + self.luck.roll(racer.occasion(Purpose::ExtraLane, 0)) * fx!(0.1);

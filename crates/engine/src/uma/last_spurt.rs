@@ -2,7 +2,7 @@
 
 use super::racer::Racer;
 use super::speed::HIGHEST_SPEED;
-use super::{Plan, Race, TICK};
+use super::{TICK, UmaPlan, UmaRace};
 use crate::luck::{Luck, Purpose};
 use crate::maths::pow;
 use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, StatPoints, Tick};
@@ -53,8 +53,8 @@ struct Candidate {
     start: Metres,
 }
 
-impl Race {
-    pub(super) fn update_last_spurt(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn update_last_spurt(&mut self, plan: &UmaPlan, runner: usize) {
         let (racer, distance) = (&mut self.racers[runner], self.traffic.distance(runner));
         if !racer.spurt.is_planned {
             racer.plan_spurt(plan, &mut self.luck, distance, self.strides.hp(runner));
@@ -70,14 +70,14 @@ impl Race {
 }
 
 impl Racer {
-    pub fn top_spurt_speed(&self, plan: &Plan) -> MetresPerSecond {
+    pub fn top_spurt_speed(&self, plan: &UmaPlan) -> MetresPerSecond {
         (self.late_speed(plan) + plan.base_speed / 100) * fx!(1.05)
             + self.speeds.speed_stat
             + self.speeds.spurt_guts
     }
 
     /// How fast she can spurt, and what that costs from the start of the late race.
-    pub fn spurt_sums(&self, plan: &Plan) -> [Sum; 2] {
+    pub fn spurt_sums(&self, plan: &UmaPlan) -> [Sum; 2] {
         let (top, guts) = (self.top_spurt_speed(plan), self.speeds.spurt_guts);
         let from_speed = self.speeds.speed_stat * fx!(2.05);
         let steps = [
@@ -101,7 +101,7 @@ impl Racer {
         }
     }
 
-    fn plan_spurt(&mut self, plan: &Plan, luck: &mut Luck, distance: Metres, hp: Hp) {
+    fn plan_spurt(&mut self, plan: &UmaPlan, luck: &mut Luck, distance: Metres, hp: Hp) {
         let roll = self.occasion(Purpose::LastSpurt, self.spurt.plans_made);
         self.spurt.plans_made += 1;
         (self.spurt.is_planned, self.stale) = (true, true);
@@ -131,7 +131,7 @@ impl Racer {
     }
 
     /// For each speed, the earliest start that she can afford; the quickest of them first.
-    fn spurt_candidates(&self, plan: &Plan, distance: Metres, hp: Hp) -> Vec<Candidate> {
+    fn spurt_candidates(&self, plan: &UmaPlan, distance: Metres, hp: Hp) -> Vec<Candidate> {
         let (line, cruise) = (plan.course.distance(), self.late_speed(plan));
         let (end, cruise_cost) = (line - UNPLANNED, self.hp_per_metre(plan, Phase::Late, cruise));
         let steps = |from: Fixed, by: Fixed| (0..).map(move |step| from + by * step);

@@ -2,21 +2,21 @@
 //! full-throttle spurt that a few skills wait for.
 
 use super::racer::{Racer, StartRoll};
-use super::{Plan, Race, Uma, stats};
+use super::{Uma, UmaPlan, UmaRace, stats};
 use crate::States;
 use crate::maths::{sqrt, tier};
 use crate::traffic::columns::pace;
 
 impl Racer {
-    pub fn may_reach_top_speed(&self, plan: &Plan) -> bool {
+    pub fn may_reach_top_speed(&self, plan: &UmaPlan) -> bool {
         self.is(States::SPURT)
             && !self.spurt.reached_top_speed
             && self.spurt.speed >= self.top_spurt_speed(plan)
     }
 }
 
-impl Race {
-    pub(super) fn reach_top_speed(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn reach_top_speed(&mut self, plan: &UmaPlan, runner: usize) {
         let racer = &mut self.racers[runner];
         if self.strides.own_paces[runner] < pace::<Uma>(racer.spurt.speed) || !racer.may_reach_top_speed(plan)
         {

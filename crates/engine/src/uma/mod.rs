@@ -27,7 +27,7 @@ mod tests;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-pub use plan::Plan;
+pub use plan::UmaPlan;
 pub use rebuild::{Observed, ObservedFrame, ObservedResult, Rebuilt, Rerun, Sighting};
 
 use self::racer::Racer;
@@ -74,7 +74,7 @@ pub enum Detail {
 
 /// A race in progress. Runners are indexed in gate order.
 #[derive(Clone)]
-pub struct Race {
+pub struct UmaRace {
     seed: Seed,
     tick: Tick,
     luck: Luck,
@@ -97,15 +97,15 @@ pub struct Race {
     entering_phase: RunnerSet,
 }
 
-impl Race {
-    pub fn new(plan: &Plan, seed: &Seed, stalls: &[Stall], detail: Detail) -> Self {
+impl UmaRace {
+    pub fn new(plan: &UmaPlan, seed: &Seed, stalls: &[Stall], detail: Detail) -> Self {
         let luck = Luck::new(seed, stalls.last().map_or(0, |stall| stall.gate));
         Self::with_luck(plan, seed, stalls, detail, luck, Script::default())
     }
 
     /// The skills that `script` names fire when it says, and not by their conditions.
     fn with_luck(
-        plan: &Plan,
+        plan: &UmaPlan,
         seed: &Seed,
         stalls: &[Stall],
         detail: Detail,
@@ -145,13 +145,13 @@ impl Race {
     }
 
     /// Returns whether anyone is still racing.
-    pub fn tick(&mut self, plan: &Plan) -> bool {
+    pub fn tick(&mut self, plan: &UmaPlan) -> bool {
         self.move_field(plan);
         self.end_tick(plan)
     }
 
     /// The tick up to where everyone has moved.
-    fn move_field(&mut self, plan: &Plan) {
+    fn move_field(&mut self, plan: &UmaPlan) {
         self.tick += 1;
         dispatch!(self.traffic.level, simd => {
             self.scan(simd, plan);
@@ -167,7 +167,7 @@ impl Race {
 
     /// The part of each runner's turn that is hers alone, for those with anything to do in it.
     #[inline(always)]
-    fn take_turns(&mut self, plan: &Plan) {
+    fn take_turns(&mut self, plan: &UmaPlan) {
         self.strides.unplanned = self.traffic.field;
         let held_back = self.traffic.scan.blocked_in_front | self.strides.capped;
         for runner in self.due | self.keepers.all | held_back {
@@ -183,7 +183,7 @@ impl Race {
     }
 
     /// The rest of the tick. Returns whether anyone is still racing.
-    fn end_tick(&mut self, plan: &Plan) -> bool {
+    fn end_tick(&mut self, plan: &UmaPlan) -> bool {
         self.note_stops();
         // The phase follows where she stood before this tick's move, so it changes a tick late.
         for runner in std::mem::take(&mut self.entering_phase) {
@@ -203,7 +203,7 @@ impl Race {
 
     /// Looks around each runner, and finds whose states and skills fall due.
     #[inline(always)]
-    fn scan<V: Simd>(&mut self, simd: V, plan: &Plan) {
+    fn scan<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         let (traffic, tick) = (&self.traffic, in_column(self.tick));
         self.due |= for_blocks!(simd, traffic.field, |block| block.get(&self.next_due).simd_le(tick));
         self.skills.find_due(simd, traffic, tick);
@@ -233,7 +233,7 @@ impl Race {
 
     /// The part of her turn that seldom has anything to do. Those after her in the gates see where it leaves her.
     #[inline(never)]
-    fn update_states(&mut self, plan: &Plan, runner: usize) {
+    fn update_states(&mut self, plan: &UmaPlan, runner: usize) {
         if !self.update_start(plan, runner) {
             return;
         }
@@ -270,7 +270,7 @@ impl Race {
     }
 
     /// Works out again all that holds from one change of her states to the next.
-    fn refresh(&mut self, plan: &Plan, runner: usize) {
+    fn refresh(&mut self, plan: &UmaPlan, runner: usize) {
         self.refresh_stride(plan, runner);
         self.refresh_steering(plan, runner);
         self.racers[runner].stale = false;
@@ -286,9 +286,9 @@ impl Race {
 }
 
 impl Racer {
-    /// The next tick on which [`Race::update_states`] has work to do, unless she enters a new stretch,
+    /// The next tick on which [`UmaRace::update_states`] has work to do, unless she enters a new stretch,
     /// ends a position-keep mode or is changed first.
-    fn next_due(&self, plan: &Plan, distance: Metres, tick: Tick) -> Tick {
+    fn next_due(&self, plan: &UmaPlan, distance: Metres, tick: Tick) -> Tick {
         if self.is(States::START_DASH) {
             return tick + 1;
         }

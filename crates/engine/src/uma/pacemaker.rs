@@ -1,6 +1,6 @@
 //! The runner from whom the others measure their position.
 
-use super::{Plan, Race};
+use super::{UmaPlan, UmaRace};
 use crate::units::Metres;
 use crate::{Era, Style};
 
@@ -17,13 +17,13 @@ pub struct Pacemaker {
     picks_led_by_others: u8,
 }
 
-impl Race {
+impl UmaRace {
     pub(super) fn pick_first_pacemaker(&mut self) {
         self.pacemaker.runner = self.best_of_forward_style(Metres::MAX);
     }
 
     #[inline(always)]
-    pub(super) fn update_pacemaker(&mut self, plan: &Plan) {
+    pub(super) fn update_pacemaker(&mut self, plan: &UmaPlan) {
         let places_changed = !self.traffic.changed_places.is_empty();
         if plan.field.era == Era::EarlyGlobal {
             if places_changed {

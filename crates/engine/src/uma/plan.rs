@@ -11,7 +11,7 @@ use crate::{
 };
 use strum::VariantArray;
 
-pub struct Plan {
+pub struct UmaPlan {
     pub(super) course: Course,
     pub(super) conditions: Conditions,
     pub(super) field: UmaField,
@@ -35,7 +35,7 @@ pub struct Plan {
     pub(super) skills: Vec<Vec<SkillPlan>>,
 }
 
-impl Plan {
+impl UmaPlan {
     pub fn new(course: &Course, conditions: Conditions, field: &UmaField) -> Result<Self, RaceError> {
         field.runners.iter().try_for_each(check_runner)?;
         field.skills.iter().try_for_each(check_skill)?;

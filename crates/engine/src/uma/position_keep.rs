@@ -1,7 +1,7 @@
 //! Position keeping: over the first ten sections each style seeks its place in the field.
 
 use super::racer::Racer;
-use super::{Plan, Race, ticks};
+use super::{UmaPlan, UmaRace, ticks};
 use crate::luck::Purpose;
 use crate::traffic::RunnerSet;
 use crate::traffic::columns::{Along, along, metres};
@@ -40,7 +40,7 @@ impl Keep {
     }
 
     /// The nearest and furthest that she wants to be behind the pacemaker. Front runners have none.
-    pub fn band(&self, plan: &Plan) -> Option<[Metres; 2]> {
+    pub fn band(&self, plan: &UmaPlan) -> Option<[Metres; 2]> {
         let by_course = fx!(0.0008) * (plan.course.distance() - fx!(1000)).max(Metres::ZERO) + Fixed::ONE;
         match self.style {
             Style::Front | Style::Runaway => None,
@@ -83,8 +83,8 @@ impl Racer {
     }
 }
 
-impl Race {
-    pub(super) fn keep_position(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn keep_position(&mut self, plan: &UmaPlan, runner: usize) {
         let keep = &self.racers[runner].keep;
         if keep.mode != KeepMode::Normal {
             if self.mode_is_over(plan, runner) {
@@ -97,7 +97,7 @@ impl Race {
         }
     }
 
-    fn check_position(&mut self, plan: &Plan, runner: usize) {
+    fn check_position(&mut self, plan: &UmaPlan, runner: usize) {
         let (distance, keep) = (self.traffic.distance(runner), &mut self.racers[runner].keep);
         if distance >= plan.keep_until {
             keep.next_check = Tick::MAX;
@@ -132,7 +132,7 @@ impl Race {
     }
 
     /// The mode that one who keeps position in front enters now, if any, with the lead that ends it.
-    fn front_mode(&mut self, plan: &Plan, runner: usize) -> Option<(KeepMode, [Metres; 2])> {
+    fn front_mode(&mut self, plan: &UmaPlan, runner: usize) -> Option<(KeepMode, [Metres; 2])> {
         let racer = &self.racers[runner];
         let (is_rushed, is_runaway) = (racer.is(States::RUSHED), racer.style == Style::Runaway);
         if !is_rushed && plan.field.era != Era::EarlyGlobal && self.later_style_is_ahead(runner) {
@@ -149,7 +149,7 @@ impl Race {
             .then_some((KeepMode::SpeedUp, [lead; 2]))
     }
 
-    fn speed_up_lead(&self, plan: &Plan, runner: usize) -> Metres {
+    fn speed_up_lead(&self, plan: &UmaPlan, runner: usize) -> Metres {
         let style = self.racers[runner].style;
         let has_lone_front_runner =
             self.racers.iter().filter(|racer| racer.style == Style::Front).count() == 1;
@@ -166,7 +166,7 @@ impl Race {
     /// The mode that any other enters now, if any, with the range of gaps that may end it.
     fn following_mode(
         &mut self,
-        plan: &Plan,
+        plan: &UmaPlan,
         runner: usize,
         band: [Metres; 2],
     ) -> Option<(KeepMode, [Metres; 2])> {
@@ -189,7 +189,7 @@ impl Race {
         }
     }
 
-    fn paces_down_gently(&self, plan: &Plan, runner: usize) -> bool {
+    fn paces_down_gently(&self, plan: &UmaPlan, runner: usize) -> bool {
         self.racers[runner].phase == Phase::Mid && plan.field.era != Era::EarlyGlobal
     }
 
@@ -204,7 +204,7 @@ impl Race {
 
     /// For one in a mode whom nothing else has made due. It may say so too often, never too seldom.
     #[inline(always)]
-    pub(super) fn may_leave_mode(&mut self, plan: &Plan, runner: usize) -> bool {
+    pub(super) fn may_leave_mode(&mut self, plan: &UmaPlan, runner: usize) -> bool {
         if !self.keepers.following.contains(runner)
             || runner == self.pacemaker.runner
             || self.luck.is_fitting()
@@ -219,7 +219,7 @@ impl Race {
             || distance >= keepers.ends_at[runner]
     }
 
-    fn mode_is_over(&mut self, plan: &Plan, runner: usize) -> bool {
+    fn mode_is_over(&mut self, plan: &UmaPlan, runner: usize) -> bool {
         let Keep { mode, ends_at, exit_gap, .. } = self.racers[runner].keep;
         self.traffic.distance(runner) >= ends_at
             || match mode {
@@ -238,7 +238,7 @@ impl Race {
 
     /// Her gap to the pacemaker, which her exit roll is held against.
     #[inline(always)]
-    fn gap_in_mode(&mut self, plan: &Plan, runner: usize) -> Metres {
+    fn gap_in_mode(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
         let (gap, racer) = (self.behind_pacemaker(plan, runner), &self.racers[runner]);
         let [soonest, latest] = racer.keep.exit_range;
         self.luck.note(racer.occasion(Purpose::KeepGap, racer.keep.check), || {
@@ -248,12 +248,12 @@ impl Race {
     }
 
     #[inline(always)]
-    fn behind_pacemaker(&mut self, plan: &Plan, runner: usize) -> Metres {
+    fn behind_pacemaker(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
         metres(self.distance_seen_by(plan, runner, self.pacemaker.runner)) - self.traffic.distance(runner)
     }
 
     /// Over the runner one place behind her. With nobody there she has none.
-    fn lead(&mut self, plan: &Plan, runner: usize) -> Metres {
+    fn lead(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
         let behind = self.traffic.in_place(self.traffic[runner].place + 1);
         behind.map_or(Metres::ZERO, |other| {
             self.traffic.distance(runner) - metres(self.distance_seen_by(plan, runner, other))

@@ -1,6 +1,6 @@
 //! One runner's private state. Each mechanic's module holds the methods that change its part.
 
-use super::Plan;
+use super::UmaPlan;
 use super::before_spurt::BeforeSpurt;
 use super::conserve_power::ConservedPower;
 use super::last_spurt::Spurt;
@@ -70,7 +70,7 @@ pub struct Racer {
 }
 
 impl Racer {
-    pub fn new(plan: &Plan, stall: Stall) -> Self {
+    pub fn new(plan: &UmaPlan, stall: Stall) -> Self {
         let runner = &plan.field.runners[stall.entry];
         Self {
             stall,
@@ -131,7 +131,7 @@ impl Racer {
         if self.is(state) { value } else { Fixed::ZERO }
     }
 
-    pub fn update_stats(&mut self, plan: &Plan) {
+    pub fn update_stats(&mut self, plan: &UmaPlan) {
         self.stats = plan.builds[self.stall.entry].with_skills(&self.modifiers.stats);
         self.speeds = StatSpeeds::new(plan, self);
         self.stale = true;

@@ -1,12 +1,12 @@
 //! Writing a race down: its frames as it runs, and its results at the end.
 
-use super::{Plan, Race, TICK, hp};
+use super::{TICK, UmaPlan, UmaRace, hp};
 use crate::finish::post_shown_times;
 use crate::maths::reading;
 use crate::{Channels, Frame, Rules, RunnerOutcome, SkillLabel, Starter, States, Timeline};
 
-impl Race {
-    pub fn open_timeline(&self, plan: &Plan) -> Timeline {
+impl UmaRace {
+    pub fn open_timeline(&self, plan: &UmaPlan) -> Timeline {
         let starters = self.racers.iter().map(|racer| {
             let runner = &plan.field.runners[racer.stall.entry];
             let mut sums = plan.builds[racer.stall.entry].sums(&racer.modifiers.stats);
@@ -42,7 +42,7 @@ impl Race {
         timeline
     }
 
-    pub fn record(&self, plan: &Plan, timeline: &mut Timeline) {
+    pub fn record(&self, plan: &UmaPlan, timeline: &mut Timeline) {
         timeline.push_tick((0..self.racers.len()).map(|runner| self.frame(plan, runner)));
         timeline.derive_acceleration();
         self.skills.copy_activations(&mut timeline.activations);
@@ -51,7 +51,7 @@ impl Race {
         }
     }
 
-    pub(super) fn frame(&self, plan: &Plan, runner: usize) -> Frame {
+    pub(super) fn frame(&self, plan: &UmaPlan, runner: usize) -> Frame {
         let racer = &self.racers[runner];
         let keeping = self.traffic.distance(runner) < plan.keep_until;
         let mut states = racer.states;
@@ -69,7 +69,7 @@ impl Race {
         }
     }
 
-    pub fn results(&self, plan: &Plan) -> Vec<RunnerOutcome> {
+    pub fn results(&self, plan: &UmaPlan) -> Vec<RunnerOutcome> {
         let result = |(runner, racer): (usize, &super::Racer)| RunnerOutcome {
             start_delay: racer.start_delay,
             start_hp: racer.max_hp,

@@ -1,7 +1,7 @@
 //! Rushing: for a few seconds she burns HP and keeps position as a more forward style.
 
 use super::racer::{Racer, StartRoll};
-use super::{Race, ticks};
+use super::{UmaRace, ticks};
 use crate::luck::{Luck, Purpose};
 use crate::maths::log10;
 use crate::units::{Fixed, Seconds, StatPoints, Tick};
@@ -83,7 +83,7 @@ impl Racer {
     }
 }
 
-impl Race {
+impl UmaRace {
     pub(super) fn update_rush(&mut self, runner: usize) {
         let (racer, tick) = (&mut self.racers[runner], self.tick);
         if racer.rush.section == Some(racer.section) {

@@ -3,7 +3,7 @@
 use super::before_spurt::BeforeSpurt;
 use super::racer::Racer;
 use super::stats::by_aptitude;
-use super::{Plan, acceleration, duel, last_spurt, spot_struggle, start};
+use super::{UmaPlan, acceleration, duel, last_spurt, spot_struggle, start};
 use crate::luck::{Luck, Purpose};
 use crate::maths::{log10, sqrt};
 use crate::target_speed::TargetSum;
@@ -55,7 +55,7 @@ pub struct GateSpeeds {
 }
 
 impl StatSpeeds {
-    pub fn new(plan: &Plan, racer: &Racer) -> Self {
+    pub fn new(plan: &UmaPlan, racer: &Racer) -> Self {
         let stats = &racer.stats;
         let distance_aptitude =
             by_aptitude(table![1.05, 1, 0.9, 0.8, 0.6, 0.4, 0.2, 0.1], racer.aptitudes.distance);
@@ -77,7 +77,7 @@ impl StatSpeeds {
 
 impl Racer {
     /// The base speed as her style runs it in a phase.
-    pub fn style_speed(&self, plan: &Plan, phase: Phase) -> MetresPerSecond {
+    pub fn style_speed(&self, plan: &UmaPlan, phase: Phase) -> MetresPerSecond {
         let factors = match phase {
             Phase::Early => table![1, 0.978, 0.938, 0.931, 1.063],
             Phase::Mid => table![0.98, 0.991, 0.998, 1, 0.962],
@@ -86,11 +86,11 @@ impl Racer {
         plan.base_speed * self.by_style(factors)
     }
 
-    pub fn late_speed(&self, plan: &Plan) -> MetresPerSecond {
+    pub fn late_speed(&self, plan: &UmaPlan) -> MetresPerSecond {
         self.style_speed(plan, Phase::Late) + self.speeds.speed_stat
     }
 
-    pub fn fix_gate_speeds(&mut self, plan: &Plan, luck: &mut Luck) {
+    pub fn fix_gate_speeds(&mut self, plan: &UmaPlan, luck: &mut Luck) {
         let styled =
             [Phase::Early, Phase::Mid, Phase::Late, Phase::Last].map(|phase| self.style_speed(plan, phase));
         let noise = noise_range(self.stats.wit).map(|percent| plan.base_speed * percent / 100);
@@ -112,7 +112,7 @@ impl Racer {
     }
 
     /// Sums every term but those that her lane gives. The base target goes by where she is, not by her phase.
-    pub fn sum_target(&mut self, plan: &Plan, stretch: &Stretch) {
+    pub fn sum_target(&mut self, plan: &UmaPlan, stretch: &Stretch) {
         let styled = self.at_gate.styled[stretch.phase as usize];
         let speed_stat = if stretch.phase >= Phase::Late { self.at_gate.speed_stat } else { Fixed::ZERO };
         let spurt = self.during(States::SPURT, self.spurt.speed - styled - speed_stat);

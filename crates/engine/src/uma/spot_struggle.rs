@@ -2,7 +2,7 @@
 
 use super::racer::Racer;
 use super::stats::style_aptitude;
-use super::{Plan, Race, ticks};
+use super::{UmaPlan, UmaRace, ticks};
 use crate::maths::{pow, sqrt};
 use crate::traffic::RunnerSet;
 use crate::units::{Metres, MetresPerSecond, Seconds, StatPoints, Tick, Widths};
@@ -42,15 +42,15 @@ impl Struggles {
     }
 }
 
-impl Race {
+impl UmaRace {
     #[inline(always)]
-    pub(super) fn update_spot_struggles(&mut self, plan: &Plan) {
+    pub(super) fn update_spot_struggles(&mut self, plan: &UmaPlan) {
         if !self.struggles.groups.is_empty() || !self.struggles.waiting.is_empty() {
             self.run_spot_struggles(plan);
         }
     }
 
-    fn run_spot_struggles(&mut self, plan: &Plan) {
+    fn run_spot_struggles(&mut self, plan: &UmaPlan) {
         for index in (0..self.struggles.groups.len()).rev() {
             let group = self.struggles.groups[index];
             self.continue_struggle(group);
@@ -81,7 +81,7 @@ impl Race {
             && traffic.lane(runner).dist(traffic.lane(other)) < across
     }
 
-    fn begin_struggle(&mut self, plan: &Plan, style: Style) -> RunnerSet {
+    fn begin_struggle(&mut self, plan: &UmaPlan, style: Style) -> RunnerSet {
         // The first of the group must lead every later style.
         let mut contenders = self
             .traffic

@@ -1,7 +1,7 @@
 //! Starting lanes, the start delay and the start dash.
 
 use super::racer::{Racer, StartRoll};
-use super::{Plan, Race, TICK, Uma, hp};
+use super::{TICK, Uma, UmaPlan, UmaRace, hp};
 use crate::traffic::columns::pace;
 use crate::traffic::{Size, lanes};
 use crate::units::{Fixed, MetresPerSecond, MetresPerSecondSquared, Seconds, Tick, Widths};
@@ -40,9 +40,9 @@ impl Racer {
     }
 }
 
-impl Race {
+impl UmaRace {
     /// Settles what depends on the skills that fired at the gate.
-    pub(super) fn leave_gates(&mut self, plan: &Plan) {
+    pub(super) fn leave_gates(&mut self, plan: &UmaPlan) {
         for runner in self.traffic.field {
             let (racer, luck) = (&mut self.racers[runner], &mut self.luck);
             let (gate, stretch) = (racer.stall.gate, self.traffic[runner].stretch);
@@ -74,7 +74,7 @@ impl Race {
     }
 
     /// Returns whether she has left the gate.
-    pub(super) fn update_start(&mut self, plan: &Plan, runner: usize) -> bool {
+    pub(super) fn update_start(&mut self, plan: &UmaPlan, runner: usize) -> bool {
         let racer = &mut self.racers[runner];
         if !racer.is(States::START_DASH) {
             return true;

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::hp::BASE_EFFORT;
 use super::speed::{HIGHEST_SPEED, LOWEST_TARGET};
-use super::{Plan, Race, TICK, Uma, start};
+use super::{TICK, Uma, UmaPlan, UmaRace, start};
 use crate::traffic::columns::{
     Along, Block, Column, Pace, Values, across, along, for_blocks, narrow, pace, speed_of, widen,
 };
@@ -121,8 +121,8 @@ impl Strides {
     }
 }
 
-impl Race {
-    pub(super) fn refresh_stride(&mut self, plan: &Plan, runner: usize) {
+impl UmaRace {
+    pub(super) fn refresh_stride(&mut self, plan: &UmaPlan, runner: usize) {
         let (racer, strides) = (&mut self.racers[runner], &mut self.strides);
         let pace_if = |applies: bool, speed| if applies { pace::<Uma>(speed) } else { 0 };
         let [gain, loss] = if self.traffic.finished.contains(runner) {
@@ -166,7 +166,7 @@ impl Race {
     }
 
     /// Caps her by the runner in front, or frees her if there is none.
-    pub(super) fn hold_behind_blocker(&mut self, plan: &Plan, runner: usize) {
+    pub(super) fn hold_behind_blocker(&mut self, plan: &UmaPlan, runner: usize) {
         let (mut cap, mut floor) = (HIGHEST_PACE, self.minimum_pace(runner));
         let blocker = self.traffic.front_blocker(runner);
         if let Some(blocker) = blocker {
@@ -182,7 +182,7 @@ impl Race {
 
     /// Whether `other` takes her turn before `runner`. If so, her stride is planned.
     #[inline(always)]
-    fn has_moved(&mut self, plan: &Plan, other: usize, runner: usize) -> bool {
+    fn has_moved(&mut self, plan: &UmaPlan, other: usize, runner: usize) -> bool {
         if other < runner && self.strides.unplanned.contains(other) {
             self.plan_strides(plan);
         }
@@ -190,18 +190,18 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(super) fn distance_seen_by(&mut self, plan: &Plan, runner: usize, other: usize) -> Along {
+    pub(super) fn distance_seen_by(&mut self, plan: &UmaPlan, runner: usize, other: usize) -> Along {
         let has_moved = self.has_moved(plan, other, runner);
         if has_moved { self.strides.next.distances[other] } else { self.traffic.distances[other] }
     }
 
     #[inline(never)]
-    pub(super) fn plan_strides(&mut self, plan: &Plan) {
+    pub(super) fn plan_strides(&mut self, plan: &UmaPlan) {
         dispatch!(self.traffic.level, simd => self.plan_strides_with(simd, plan));
     }
 
     #[inline(always)]
-    pub(super) fn plan_strides_with<V: Simd>(&mut self, simd: V, plan: &Plan) {
+    pub(super) fn plan_strides_with<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         if std::mem::take(&mut self.strides.unplanned).is_empty() {
             return;
         }

@@ -82,7 +82,8 @@ fn places_times_and_recorded_frames_stay_the_games() {
 fn a_runner_given_more_speed_or_a_skill_less_agrees_less_and_is_named() {
     let Some((captures, book)) = opened(ROOM, OCTOBER) else { return };
     let real = rebuilt(&captures[0], &book).timeline;
-    let fired = real.activations.iter().filter(|it| it.tick > 0).max_by_key(|it| it.until.map(|end| end - it.tick));
+    let fired =
+        real.activations.iter().filter(|it| it.tick > 0).max_by_key(|it| it.until.map(|end| end - it.tick));
     let (runner, skill) = fired.map(|it| (usize::from(it.runner), SkillRef::Id(it.skill))).unwrap();
     let (mut faster, mut unskilled) = ((*captures[0]).clone(), (*captures[0]).clone());
     faster.runners[runner].as_mut().unwrap().entry.stats.as_mut().unwrap().speed += 300;
@@ -146,15 +147,23 @@ fn a_rebuilt_race_saves_as_a_replay_that_needs_no_game_data() {
     let opened = replay::from_bytes(&replay::to_bytes(&race)).unwrap();
     assert_eq!(opened.timeline.agreement, race.timeline.agreement);
     assert_eq!(opened.timeline.misses, race.timeline.misses);
-    assert_eq!(opened.rebuilding().unwrap().1.timeline().frames, race.rebuilding().unwrap().1.timeline().frames);
+    assert_eq!(
+        opened.rebuilding().unwrap().1.timeline().frames,
+        race.rebuilding().unwrap().1.timeline().frames
+    );
 }
 
 /// The sample was made from [`samples::short_race`], as the game would record it. It is never made again.
 #[test]
 fn the_version_2_sample_of_a_rebuilt_race_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v2-rebuilt.furlong");
-    if !path.exists() { //MAKE
-        let Opened::Captures(c) = furlong_formats::open_text(&samples::single_race(&samples::short_race()).to_string()).unwrap() else { panic!() }; //MAKE
+    if !path.exists() {
+        //MAKE
+        let Opened::Captures(c) =
+            furlong_formats::open_text(&samples::single_race(&samples::short_race()).to_string()).unwrap()
+        else {
+            panic!()
+        }; //MAKE
         replay::save(&rebuilt(&c[0], &SkillBook::builtin()), &path).unwrap(); //MAKE
     } //MAKE
     let Ok(Opened::Replay(race)) = open(&path) else { panic!("it does not open") };

@@ -10,7 +10,7 @@ use super::follow::{Miss, Subject};
 use super::outcomes::{Change, Trouble};
 use crate::MAX_RUNNERS;
 use crate::luck::{Knowledge, Known, KnownRolls, Occasion, Question};
-use crate::uma::{Detail, Race, Script, position_keep};
+use crate::uma::{Detail, Script, UmaRace, position_keep};
 use crate::units::{Fixed, Tick};
 
 /// The game records a frame this often.
@@ -47,7 +47,7 @@ impl Miss {
 /// One leg as it is now fitted.
 struct Leg {
     /// As the leg ends.
-    race: Race,
+    race: UmaRace,
     misfits: Misfits,
     /// Each runner's at its last frame.
     misses: [Miss; MAX_RUNNERS],
@@ -97,7 +97,7 @@ impl<'a> Fit<'a> {
     }
 
     /// The race as a leg begins, with the rolls as they now are.
-    fn start_of(&self, leg: usize) -> Race {
+    fn start_of(&self, leg: usize) -> UmaRace {
         let Some(before) = leg.checked_sub(1) else {
             return self.subject.load(
                 &0.into(),

@@ -7,7 +7,7 @@ use crate::luck::{Knowledge, KnownRolls, Luck};
 use crate::race::Stall;
 use crate::traffic::FURTHEST;
 use crate::traffic::columns::{Across, Along, across, along, pace};
-use crate::uma::{Detail, Plan, Race, Script, Uma};
+use crate::uma::{Detail, Script, Uma, UmaPlan, UmaRace};
 use crate::units::{COURSE_WIDTH, Fixed, Hp, Metres, MetresPerSecond, Tick, Widths};
 use crate::{Matches, Seed, States};
 
@@ -21,7 +21,7 @@ const WIDEST: Across = across(fx!(4));
 /// A field on its course, with the recording of its race.
 #[derive(Clone)]
 pub struct Subject {
-    pub plan: Arc<Plan>,
+    pub plan: Arc<UmaPlan>,
     pub stalls: Vec<Stall>,
     pub observed: Arc<Observed>,
 }
@@ -76,7 +76,7 @@ impl Miss {
     }
 }
 
-impl Race {
+impl UmaRace {
     fn miss(&self, runner: usize, seen: &Sighting, observed: &Observed) -> Miss {
         let (racer, result) = (&self.racers[runner], &observed.results[runner]);
         // She starts her spurt from where she stood before her move.
@@ -136,10 +136,10 @@ impl Subject {
         knowledge: Knowledge,
         script: &Script,
         detail: Detail,
-    ) -> Race {
+    ) -> UmaRace {
         let mut luck = Luck::new(seed, self.stalls.last().map_or(0, |stall| stall.gate));
         luck.know(rolls.clone(), knowledge);
-        Race::with_luck(&self.plan, seed, &self.stalls, detail, luck, script.clone())
+        UmaRace::with_luck(&self.plan, seed, &self.stalls, detail, luck, script.clone())
     }
 
     /// The index of the first frame after a tick.
@@ -150,7 +150,7 @@ impl Subject {
     /// Corrects a race that has just moved, if it is at the frame with the index `next`, which then moves on.
     /// `see` is first told each runner's miss.
     #[inline(always)]
-    pub fn hold_to_frames(&self, race: &mut Race, next: &mut usize, mut see: impl FnMut(usize, Miss)) {
+    pub fn hold_to_frames(&self, race: &mut UmaRace, next: &mut usize, mut see: impl FnMut(usize, Miss)) {
         if let Some(frame) = self.observed.frames.get(*next).filter(|frame| frame.tick == race.tick) {
             *next += 1;
             for (runner, seen) in frame.runners.iter().enumerate() {
@@ -162,7 +162,7 @@ impl Subject {
     }
 
     /// Runs on to a tick, or until everyone is home.
-    pub fn follow(&self, race: &mut Race, until: Tick, mut see: impl FnMut(usize, Miss)) {
+    pub fn follow(&self, race: &mut UmaRace, until: Tick, mut see: impl FnMut(usize, Miss)) {
         let mut next = self.frame_after(race.tick);
         while race.tick < until && !race.traffic.all_home() {
             race.move_field(&self.plan);

@@ -10,7 +10,7 @@ use crate::luck::{HIGHEST_ROLL, Known, KnownRolls, Occasion, Purpose};
 use crate::terrain::SECTIONS;
 use crate::uma::racer::StartRoll;
 use crate::uma::skills::OwnedRolls;
-use crate::uma::{Race, rushed};
+use crate::uma::{UmaRace, rushed};
 use crate::units::{Fixed, Seconds};
 use crate::{Era, MAX_RUNNERS};
 
@@ -33,7 +33,7 @@ pub struct GameStream {
 
 impl GameStream {
     /// `race` is in the gate, with the skills fired that did.
-    pub fn find(subject: &Subject, race: &Race, skills: &[OwnedRolls]) -> Option<Self> {
+    pub fn find(subject: &Subject, race: &UmaRace, skills: &[OwnedRolls]) -> Option<Self> {
         let observed = &subject.observed;
         let rolls: Vec<_> =
             generator::rolls(observed.game_seed?).take(SEARCHED + MAX_RUNNERS * (SECTIONS + 3)).collect();
@@ -75,7 +75,7 @@ impl GameStream {
 }
 
 /// The rolls of the start, the noise and rushing. Those that the stream does not give are left open to fitting.
-pub fn runners_rolls(subject: &Subject, race: &Race, stream: Option<&GameStream>) -> KnownRolls {
+pub fn runners_rolls(subject: &Subject, race: &UmaRace, stream: Option<&GameStream>) -> KnownRolls {
     let (plan, observed, mut rolls) = (&subject.plan, &subject.observed, KnownRolls::new());
     let drawn_delays = race.racers.iter().filter(|racer| racer.modifiers.start_delay.is_none()).count();
     let mut after_delays =

@@ -24,7 +24,7 @@ use self::follow::{Correction, Subject};
 use self::gate_luck::GameStream;
 use self::skill_luck::Alignment;
 use super::skills::OwnedRolls;
-use super::{Detail, Race, Script, ticks};
+use super::{Detail, Script, UmaRace, ticks};
 use crate::luck::{HIGHEST_ROLL, Knowledge, Known, KnownRolls};
 use crate::traffic::columns::{Across, Along};
 use crate::units::Tick;
@@ -125,7 +125,7 @@ impl Rebuilt {
 
 impl Subject {
     /// A script of every skill, and the race in the gate under it.
-    fn in_gate(&self) -> (Script, Race) {
+    fn in_gate(&self) -> (Script, UmaRace) {
         let owned = |(runner, stall): (u8, &crate::race::Stall)| {
             self.plan.field.runners[stall.entry].skills.iter().map(move |owned| (runner, owned.id))
         };
@@ -134,7 +134,7 @@ impl Subject {
         (script, race)
     }
 
-    fn owned_rolls(&self, in_gate: &Race) -> Vec<OwnedRolls> {
+    fn owned_rolls(&self, in_gate: &UmaRace) -> Vec<OwnedRolls> {
         // A skill fires from where she stood before that tick's move.
         let whereabouts = |firing: &Firing| {
             let seen = self.observed.between_frames(firing.runner.into(), firing.tick.saturating_sub(1));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::follow::Subject;
 use super::{Real, Rebuilt, subject_of};
 use crate::luck::Knowledge;
-use crate::uma::{Detail, Race};
+use crate::uma::{Detail, UmaRace};
 use crate::units::Tick;
 use crate::{LockedRace, Outcome, RaceError, Seed, Timeline};
 
@@ -112,7 +112,7 @@ impl Real {
         (Outcome { hash: None, runners }, left_at)
     }
 
-    fn is_left(&self, race: &Race, leaving: Leaving) -> bool {
+    fn is_left(&self, race: &UmaRace, leaving: Leaving) -> bool {
         match leaving {
             Leaving::At(tick) => race.tick >= tick,
             Leaving::WhenMotionDiffers => {

@@ -3,7 +3,7 @@
 use super::scaling::level_factor;
 use crate::luck::{Occasion, Purpose};
 use crate::skill::{Alternative, DurationScaling, Effect, ONCE_A_RACE, PASSIVE, Rarity, RepeatOn, Skill};
-use crate::uma::{Plan, Race, ticks};
+use crate::uma::{UmaPlan, UmaRace, ticks};
 use crate::units::{Fixed, Seconds, Tick, from_ten_thousandths};
 use crate::{Activation, AppliedEffect};
 
@@ -41,18 +41,18 @@ impl Skill {
     }
 }
 
-impl Race {
-    pub(super) fn definition<'a>(&self, plan: &'a Plan, runner: usize, slot: usize) -> &'a Skill {
+impl UmaRace {
+    pub(super) fn definition<'a>(&self, plan: &'a UmaPlan, runner: usize, slot: usize) -> &'a Skill {
         &plan.field.skills[plan.skills[self.racers[runner].stall.entry][slot].definition]
     }
 
-    fn alternative_of<'a>(&self, plan: &'a Plan, running: &Running) -> &'a Alternative {
+    fn alternative_of<'a>(&self, plan: &'a UmaPlan, running: &Running) -> &'a Alternative {
         let alternative = self.skills.log[running.logged].alternative;
         &self.definition(plan, running.runner, running.slot).alternatives[usize::from(alternative)]
     }
 
     /// The first occasion of one effect of a skill's latest firing: for its value, and then for its targets.
-    fn effect_roll(&self, plan: &Plan, runner: usize, slot: usize, effect: usize) -> Occasion {
+    fn effect_roll(&self, plan: &UmaPlan, runner: usize, slot: usize, effect: usize) -> Occasion {
         let stall = self.racers[runner].stall;
         let firing = self.skills.lists[runner].slots[slot].times_fired;
         plan.skills[stall.entry][slot]
@@ -60,7 +60,7 @@ impl Race {
             .at((firing * 3 + effect as u32) * 32)
     }
 
-    pub(super) fn activate(&mut self, plan: &Plan, runner: usize, slot: usize, alternative: u8) {
+    pub(super) fn activate(&mut self, plan: &UmaPlan, runner: usize, slot: usize, alternative: u8) {
         let skill = self.definition(plan, runner, slot);
         let form = &skill.alternatives[usize::from(alternative)];
         let until =
@@ -111,7 +111,7 @@ impl Race {
         }
     }
 
-    fn count_activation(&mut self, plan: &Plan, runner: usize, logged: usize, skill: &Skill) {
+    fn count_activation(&mut self, plan: &UmaPlan, runner: usize, logged: usize, skill: &Skill) {
         let history = &mut self.skills.histories[runner];
         history.activations_by_phase[self.racers[runner].phase as usize] += 1;
         history.activations_later_half +=
@@ -121,13 +121,13 @@ impl Race {
         self.repeat_effects(plan, runner, RepeatOn::OtherSkill, logged);
     }
 
-    fn duration(&self, plan: &Plan, runner: usize, skill: &Skill, form: &Alternative) -> Seconds {
+    fn duration(&self, plan: &UmaPlan, runner: usize, skill: &Skill, form: &Alternative) -> Seconds {
         let listed = self.scaled_duration(runner, from_ten_thousandths(form.duration), form.duration_scaling);
         let evolved = self.racers[runner].modifiers.evolved_duration_factor;
         plan.scale_time(if skill.rarity == Rarity::Evolved { listed * evolved } else { listed })
     }
 
-    fn apply(&mut self, plan: &Plan, running: &Running, index: usize, effect: &Effect) {
+    fn apply(&mut self, plan: &UmaPlan, running: &Running, index: usize, effect: &Effect) {
         let Running { runner, slot, logged, until, .. } = *running;
         let roll = self.effect_roll(plan, runner, slot, index);
         let level = plan.skills[self.racers[runner].stall.entry][slot].level;
@@ -144,7 +144,7 @@ impl Race {
     }
 
     /// Gives her running skills, but for the one logged at `cause`, their additional activations.
-    pub(super) fn repeat_effects(&mut self, plan: &Plan, runner: usize, on: RepeatOn, cause: usize) {
+    pub(super) fn repeat_effects(&mut self, plan: &UmaPlan, runner: usize, on: RepeatOn, cause: usize) {
         for position in 0..self.skills.running.len() {
             let running = &self.skills.running[position];
             if !running.responsive || running.runner != runner || running.logged == cause {
@@ -162,7 +162,7 @@ impl Race {
     }
 
     /// A pass adds a second to those of her running skills that scale by passes.
-    pub(super) fn lengthen_skills(&mut self, plan: &Plan, runner: usize) {
+    pub(super) fn lengthen_skills(&mut self, plan: &UmaPlan, runner: usize) {
         for position in 0..self.skills.running.len() {
             let running = self.skills.running[position];
             let grows = running.runner == runner
@@ -182,13 +182,13 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(in crate::uma) fn expire_skills(&mut self, plan: &Plan) {
+    pub(in crate::uma) fn expire_skills(&mut self, plan: &UmaPlan) {
         if self.tick >= self.skills.next_expiry {
             self.end_expired_skills(plan);
         }
     }
 
-    fn end_expired_skills(&mut self, plan: &Plan) {
+    fn end_expired_skills(&mut self, plan: &UmaPlan) {
         while let Some(position) = self.skills.running.iter().position(|running| running.until <= self.tick) {
             let logged = self.skills.running.remove(position).logged;
             for index in 0..self.skills.log[logged].effects.len() {
@@ -199,7 +199,7 @@ impl Race {
             self.skills.running.iter().map(|running| running.until).min().unwrap_or(Tick::MAX);
     }
 
-    fn unfired(&self, plan: &Plan, runner: usize, wanted: impl Fn(&Skill) -> bool) -> Vec<usize> {
+    fn unfired(&self, plan: &UmaPlan, runner: usize, wanted: impl Fn(&Skill) -> bool) -> Vec<usize> {
         let slots = &self.skills.lists[runner].slots;
         let is_free = |&slot: &usize| {
             slots[slot].times_fired == 0
@@ -210,7 +210,7 @@ impl Race {
     }
 
     /// Each candidate rolls its own luck, and the lowest rolls fire on the next tick.
-    pub(super) fn fire_gold_skills(&mut self, plan: &Plan, runner: usize, count: Fixed) {
+    pub(super) fn fire_gold_skills(&mut self, plan: &UmaPlan, runner: usize, count: Fixed) {
         for _ in 0..count.round().to_num::<i64>() {
             let candidates = self.unfired(plan, runner, Skill::can_be_forced).into_iter();
             let Some(slot) =
@@ -223,7 +223,7 @@ impl Race {
     }
 
     #[inline(always)]
-    pub(super) fn fire_forced_skills(&mut self, plan: &Plan) {
+    pub(super) fn fire_forced_skills(&mut self, plan: &UmaPlan) {
         if !self.skills.forced.is_empty() {
             for (runner, slot) in std::mem::take(&mut self.skills.forced) {
                 if self.skills.lists[runner].slots[slot].times_fired == 0 {
@@ -233,7 +233,7 @@ impl Race {
         }
     }
 
-    pub(super) fn fire_sympathy(&mut self, plan: &Plan, runner: usize) {
+    pub(super) fn fire_sympathy(&mut self, plan: &UmaPlan, runner: usize) {
         if let Some(&slot) = self.unfired(plan, runner, |skill| skill.id == SYMPATHY).first() {
             self.activate(plan, runner, slot, 0);
         }

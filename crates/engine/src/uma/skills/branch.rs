@@ -4,7 +4,7 @@ use super::activation::SYMPATHY;
 use super::plan::SkillPlan;
 use crate::race::Stall;
 use crate::skill::{Ability, Keyword, Skill, ValueScaling};
-use crate::uma::{Detail, Plan, Race};
+use crate::uma::{Detail, UmaPlan, UmaRace};
 use crate::units::Metres;
 use crate::{Runner, RunnerOutcome, Seed};
 
@@ -27,7 +27,7 @@ impl Skill {
     }
 }
 
-impl Plan {
+impl UmaPlan {
     /// The row of the one runner who has more skills in `variant`, if nothing else differs until one of them fires.
     fn row_with_more_skills(&self, variant: &Self) -> Option<usize> {
         let (ours, theirs) = (&self.field, &variant.field);
@@ -58,11 +58,11 @@ struct Branch {
     from: Metres,
 }
 
-impl Race {
+impl UmaRace {
     /// The results of `base`, and of each variant that could be branched from it.
     pub fn run_with_branches(
-        base: &Plan,
-        variants: &[Option<&Plan>],
+        base: &UmaPlan,
+        variants: &[Option<&UmaPlan>],
         seed: &Seed,
         stalls: &[Stall],
     ) -> (Vec<RunnerOutcome>, Vec<Option<Vec<RunnerOutcome>>>) {

@@ -2,7 +2,7 @@
 
 use super::history::Timers;
 use crate::skill::{Comparison, Keyword, Term};
-use crate::uma::{Plan, Race, ticks};
+use crate::uma::{UmaPlan, UmaRace, ticks};
 use crate::units::{Fixed, Tick};
 use crate::{Rules, States};
 
@@ -132,12 +132,12 @@ impl LiveTerm {
     }
 }
 
-impl Race {
+impl UmaRace {
     /// `None` if the test passes, or else the first tick on which it might, unless something happens first.
     #[inline(always)]
     pub(super) fn fails_until(
         &self,
-        plan: &Plan,
+        plan: &UmaPlan,
         runner: usize,
         slot: usize,
         test: &LiveTerm,

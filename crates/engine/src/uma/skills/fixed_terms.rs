@@ -2,7 +2,7 @@
 
 use super::comparison::place_at;
 use crate::skill::{Comparison, Keyword, Term};
-use crate::uma::Plan;
+use crate::uma::UmaPlan;
 use crate::{Runner, Style};
 
 /// The regional dirt tracks that hold graded races.
@@ -17,7 +17,7 @@ impl Term {
 }
 
 /// `None` if the term is not of this kind. `skill` is the one whose condition it is.
-pub fn holds(term: Term, plan: &Plan, entry: usize, skill: u32) -> Option<bool> {
+pub fn holds(term: Term, plan: &UmaPlan, entry: usize, skill: u32) -> Option<bool> {
     use Keyword::*;
     let (course, day, field) = (&plan.course, &plan.conditions, &plan.field.runners);
     let (runner, base) = (&field[entry], &plan.builds[entry].base);
@@ -78,7 +78,7 @@ pub fn holds(term: Term, plan: &Plan, entry: usize, skill: u32) -> Option<bool> 
     Some(term.comparison.holds(value, named))
 }
 
-impl Plan {
+impl UmaPlan {
     /// Her row on the card.
     pub(super) fn favourite(&self) -> usize {
         let rows = 0..self.field.runners.len();

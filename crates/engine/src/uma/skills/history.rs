@@ -6,7 +6,7 @@ use super::comparison::Wait;
 use super::plan::SkillPlan;
 use crate::skill::{DurationScaling, Keyword, RepeatOn, Skill, Term, ValueScaling};
 use crate::traffic::{RunnerSet, Side, Size, lanes};
-use crate::uma::{Plan, Race, Uma, ticks};
+use crate::uma::{Uma, UmaPlan, UmaRace, ticks};
 use crate::units::{Metres, Tick, Widths};
 use crate::{MAX_RUNNERS, Phase};
 
@@ -138,9 +138,9 @@ pub struct History {
     pub green_skills: u32,
 }
 
-impl Race {
+impl UmaRace {
     #[inline(always)]
-    pub(in crate::uma) fn update_histories<V: Simd>(&mut self, simd: V, plan: &Plan) {
+    pub(in crate::uma) fn update_histories<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         if plan.field.skills.is_empty() {
             return;
         }
@@ -205,7 +205,7 @@ impl Race {
     }
 
     #[inline(never)]
-    fn note_place(&mut self, plan: &Plan, runner: usize) {
+    fn note_place(&mut self, plan: &UmaPlan, runner: usize) {
         self.skills.retest(runner, Wait::Place);
         let (body, history) = (&self.traffic[runner], &mut self.skills.histories[runner]);
         if self.tick >= SETTLED {

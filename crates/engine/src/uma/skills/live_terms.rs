@@ -7,7 +7,7 @@ use super::targets::is_helpful;
 use crate::luck::Purpose;
 use crate::skill::{Ability, Keyword, Term};
 use crate::traffic::lanes;
-use crate::uma::{Plan, Race, TICK, Uma, start, ticks};
+use crate::uma::{TICK, Uma, UmaPlan, UmaRace, start, ticks};
 use crate::units::{Fixed, Metres, Tick, Widths};
 use crate::{Activation, States, Style};
 
@@ -22,10 +22,10 @@ fn seconds(ticks: Tick) -> Fixed {
     TICK * i64::from(ticks)
 }
 
-impl Race {
+impl UmaRace {
     /// `None` where there is nothing to measure, which fails any comparison.
     #[inline(always)]
-    pub(super) fn live_value(&self, plan: &Plan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
+    pub(super) fn live_value(&self, plan: &UmaPlan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
         use Keyword::*;
         let (racer, body, history) =
             (&self.racers[runner], &self.traffic[runner], &self.skills.histories[runner]);
@@ -110,7 +110,7 @@ impl Race {
 
     /// The keywords that search the field or the log of activations.
     #[inline(never)]
-    fn scanned_value(&self, plan: &Plan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
+    fn scanned_value(&self, plan: &UmaPlan, runner: usize, slot: usize, term: Term) -> Option<Fixed> {
         use Keyword::*;
         let (racer, body) = (&self.racers[runner], &self.traffic[runner]);
         let around = |inside: fn(Metres, Widths) -> bool| {

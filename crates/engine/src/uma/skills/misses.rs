@@ -3,7 +3,7 @@
 use super::plan::{Clause, SkillPlan};
 use super::watch::{Slot, wit_check_chance};
 use crate::skill::Term;
-use crate::uma::{Plan, Race};
+use crate::uma::{UmaPlan, UmaRace};
 use crate::units::Tick;
 use crate::{Miss, MissReason};
 
@@ -15,8 +15,8 @@ pub struct NearMiss {
     tick: Tick,
 }
 
-impl Race {
-    pub(super) fn note_near_miss(&mut self, plan: &Plan, runner: usize, slot: usize, clause: &Clause) {
+impl UmaRace {
+    pub(super) fn note_near_miss(&mut self, plan: &UmaPlan, runner: usize, slot: usize, clause: &Clause) {
         let kind = usize::from(!clause.is_precondition);
         let fewest =
             self.skills.lists[runner].slots[slot].near_misses[kind].map_or(usize::MAX, |miss| miss.failures);
@@ -32,7 +32,7 @@ impl Race {
         }
     }
 
-    pub(in crate::uma) fn misses(&self, plan: &Plan) -> Vec<Miss> {
+    pub(in crate::uma) fn misses(&self, plan: &UmaPlan) -> Vec<Miss> {
         let mut misses = Vec::new();
         for (runner, (racer, list)) in self.racers.iter().zip(&self.skills.lists).enumerate() {
             let entry = racer.stall.entry;

@@ -32,7 +32,7 @@ use self::activation::Running;
 use self::comparison::Wait;
 use self::history::{History, Spells};
 use self::watch::Watchlist;
-use super::{Detail, Plan, TICK, Uma};
+use super::{Detail, TICK, Uma, UmaPlan};
 use crate::luck::Luck;
 use crate::race::Stall;
 use crate::traffic::columns::{Column, for_blocks};
@@ -63,7 +63,7 @@ pub struct Skills {
 }
 
 impl Skills {
-    pub fn new(plan: &Plan, luck: &mut Luck, stalls: &[Stall], detail: Detail, script: Script) -> Self {
+    pub fn new(plan: &UmaPlan, luck: &mut Luck, stalls: &[Stall], detail: Detail, script: Script) -> Self {
         let list =
             |(runner, &stall)| Watchlist::new(plan, luck, stall, |skill| script.decides(runner, skill));
         let owned = plan.skills.iter().map(Vec::len).sum();

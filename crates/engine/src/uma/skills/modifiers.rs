@@ -2,7 +2,7 @@
 
 use crate::skill::Ability;
 use crate::traffic::VISION;
-use crate::uma::{Plan, Race};
+use crate::uma::{UmaPlan, UmaRace};
 use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, Seconds, StatPoints, Widths};
 use crate::{AppliedEffect, Stat, Stats, Style};
 
@@ -57,9 +57,9 @@ impl Modifiers {
     }
 }
 
-impl Race {
+impl UmaRace {
     /// Does what an effect does once, and begins what lasts.
-    pub(super) fn begin_effect(&mut self, plan: &Plan, effect: AppliedEffect, lasts: bool) {
+    pub(super) fn begin_effect(&mut self, plan: &UmaPlan, effect: AppliedEffect, lasts: bool) {
         let (runner, tick) = (usize::from(effect.target), self.tick);
         let has_finished = self.traffic.finished.contains(runner);
         let racer = self.racer_mut(runner);
@@ -87,7 +87,7 @@ impl Race {
         }
     }
 
-    pub(super) fn end_effect(&mut self, plan: &Plan, effect: AppliedEffect) {
+    pub(super) fn end_effect(&mut self, plan: &UmaPlan, effect: AppliedEffect) {
         self.hold_effect(plan, effect, -1);
         if effect.ability == Ability::CurrentSpeedWithDecay {
             self.strides.add_speed(effect.target.into(), effect.value);
@@ -95,7 +95,7 @@ impl Race {
     }
 
     /// Adds a lasting effect (`sign` 1) or takes it away (-1).
-    fn hold_effect(&mut self, plan: &Plan, effect: AppliedEffect, sign: i64) {
+    fn hold_effect(&mut self, plan: &UmaPlan, effect: AppliedEffect, sign: i64) {
         self.due.insert(effect.target.into());
         let racer = &mut self.racers[usize::from(effect.target)];
         let (modifiers, change) = (&mut racer.modifiers, effect.value * sign);

@@ -8,7 +8,7 @@ use super::watch::{WIT_CHECK, wit_check_chance};
 use crate::Firing;
 use crate::luck::{Known, KnownRolls, Occasion, Purpose, Stream};
 use crate::skill::{Ability, Skill, Term};
-use crate::uma::{Plan, Race};
+use crate::uma::{UmaPlan, UmaRace};
 use crate::units::{Fixed, Metres};
 
 /// How far outside a window a firing may seem to be, for where she was between two frames.
@@ -30,11 +30,11 @@ pub struct OwnedRolls {
     in_windows: Vec<Metres>,
 }
 
-impl Race {
+impl UmaRace {
     /// Every skill of the field, in the game's order. `whereabouts` is where the runner of a firing was.
     pub fn owned_rolls(
         &self,
-        plan: &Plan,
+        plan: &UmaPlan,
         firings: &[Firing],
         whereabouts: impl Fn(&Firing) -> Metres,
     ) -> Vec<OwnedRolls> {

@@ -8,7 +8,7 @@ use super::watch::WIT_CHECK;
 use super::{fixed_terms, place_terms};
 use crate::luck::{Purpose, Stream};
 use crate::skill::{Alternative, Condition, Keyword, PASSIVE, Skill, Term};
-use crate::uma::Plan;
+use crate::uma::UmaPlan;
 use crate::units::{Metres, TenThousandths};
 use crate::{Course, RaceError, Span};
 
@@ -115,7 +115,7 @@ pub(super) struct DrawnTerm {
 }
 
 struct Compiler<'a> {
-    plan: &'a Plan,
+    plan: &'a UmaPlan,
     entry: usize,
     skill: &'a Skill,
     /// How many random terms came before.
@@ -197,7 +197,7 @@ impl Compiler<'_> {
     }
 }
 
-impl Plan {
+impl UmaPlan {
     fn compiler<'a>(&'a self, entry: usize, skill: &'a Skill) -> Compiler<'a> {
         Compiler { plan: self, entry, skill, random_terms: 0, ruled_out_by: None }
     }

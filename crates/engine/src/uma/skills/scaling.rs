@@ -3,7 +3,7 @@
 use crate::luck::Occasion;
 use crate::maths::tier;
 use crate::skill::{Ability, DurationScaling, ValueScaling};
-use crate::uma::{Plan, Race, TICK};
+use crate::uma::{TICK, UmaPlan, UmaRace};
 use crate::units::{Fixed, Metres, Seconds};
 use crate::{DistanceType, Stat};
 
@@ -29,10 +29,10 @@ pub fn level_factor(ability: Ability, level: u8) -> Fixed {
     factors[usize::from(level) - 1]
 }
 
-impl Race {
+impl UmaRace {
     pub(super) fn scaled_value(
         &mut self,
-        plan: &Plan,
+        plan: &UmaPlan,
         runner: usize,
         value: Fixed,
         scaling: ValueScaling,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::Firing;
-use crate::uma::{Plan, Race};
+use crate::uma::{UmaPlan, UmaRace};
 
 #[derive(Clone, Default)]
 pub struct Script {
@@ -28,9 +28,9 @@ impl Script {
     }
 }
 
-impl Race {
+impl UmaRace {
     #[inline(always)]
-    pub(super) fn follow_script(&mut self, plan: &Plan) {
+    pub(super) fn follow_script(&mut self, plan: &UmaPlan) {
         while let Some(&firing) = self.skills.script.firings.get(self.skills.script.next)
             && firing.tick <= self.tick
         {
@@ -39,7 +39,7 @@ impl Race {
         }
     }
 
-    fn fire_as_recorded(&mut self, plan: &Plan, Firing { runner, skill, alternative, .. }: Firing) {
+    fn fire_as_recorded(&mut self, plan: &UmaPlan, Firing { runner, skill, alternative, .. }: Firing) {
         let (runner, slots) = (usize::from(runner), &self.skills.lists[usize::from(runner)].slots);
         let copies = (0..slots.len()).filter(|&slot| self.definition(plan, runner, slot).id == skill);
         if let Some(slot) = copies.min_by_key(|&slot| (slots[slot].failed_wit_check, slots[slot].times_fired))

@@ -4,7 +4,7 @@ use crate::States;
 use crate::luck::Occasion;
 use crate::skill::{Ability, Effect, Target};
 use crate::traffic::RunnerSet;
-use crate::uma::{Plan, Race};
+use crate::uma::{UmaPlan, UmaRace};
 use crate::units::{Fixed, from_ten_thousandths};
 
 pub fn is_helpful(ability: Ability, value: Fixed) -> bool {
@@ -16,8 +16,8 @@ pub fn is_helpful(ability: Ability, value: Fixed) -> bool {
     }
 }
 
-impl Race {
-    pub(super) fn are_teammates(&self, plan: &Plan, runner: usize, other: usize) -> bool {
+impl UmaRace {
+    pub(super) fn are_teammates(&self, plan: &UmaPlan, runner: usize, other: usize) -> bool {
         let team = |runner: usize| plan.field.runners[self.racers[runner].stall.entry].team;
         runner != other && team(runner).is_some() && team(runner) == team(other)
     }
@@ -25,7 +25,7 @@ impl Race {
     /// Teammates and the immune use up places among the targets of a debuff, but do not suffer it.
     pub(super) fn targets(
         &mut self,
-        plan: &Plan,
+        plan: &UmaPlan,
         runner: usize,
         effect: &Effect,
         roll: Occasion,
@@ -50,7 +50,7 @@ impl Race {
         chosen.filter(|&other| other == runner || !spared(other)).collect()
     }
 
-    fn candidates(&self, plan: &Plan, runner: usize, target: Target) -> RunnerSet {
+    fn candidates(&self, plan: &UmaPlan, runner: usize, target: Target) -> RunnerSet {
         let others = self.traffic.order().filter(|&other| other != runner);
         let place = |other: usize| self.traffic[other].place;
         // Both go from the nearest to the furthest.

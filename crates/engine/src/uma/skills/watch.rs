@@ -10,7 +10,7 @@ use crate::race::Stall;
 use crate::skill::{Keyword, Term};
 use crate::traffic::RunnerSet;
 use crate::traffic::columns::along_from;
-use crate::uma::{Detail, Plan, Race, in_column};
+use crate::uma::{Detail, UmaPlan, UmaRace, in_column};
 use crate::units::{Fixed, Metres, StatPoints, Tick};
 
 /// The occasion of a skill's wit check.
@@ -102,7 +102,7 @@ pub struct Watchlist {
 }
 
 impl Watchlist {
-    pub fn new(plan: &Plan, luck: &mut Luck, stall: Stall, is_scripted: impl Fn(u32) -> bool) -> Self {
+    pub fn new(plan: &UmaPlan, luck: &mut Luck, stall: Stall, is_scripted: impl Fn(u32) -> bool) -> Self {
         let skills = &plan.skills[stall.entry];
         let mut list = Self {
             slots: Vec::with_capacity(skills.len()),
@@ -119,7 +119,7 @@ impl Watchlist {
     /// Rolls for those of her skills that the list lacks.
     pub fn add_skills(
         &mut self,
-        plan: &Plan,
+        plan: &UmaPlan,
         luck: &mut Luck,
         stall: Stall,
         is_scripted: impl Fn(u32) -> bool,
@@ -216,9 +216,9 @@ fn draw(clause: &Clause, luck: &mut Luck, stream: Stream, bracket: u8) -> Result
     Ok(region.unwrap_or_else(|| clause.region.clone()))
 }
 
-impl Race {
+impl UmaRace {
     #[inline(always)]
-    pub(in crate::uma) fn fire_skills(&mut self, plan: &Plan) {
+    pub(in crate::uma) fn fire_skills(&mut self, plan: &UmaPlan) {
         self.fire_forced_skills(plan);
         self.follow_script(plan);
         if plan.has_priority {
@@ -228,7 +228,7 @@ impl Race {
     }
 
     #[inline(always)]
-    fn try_round(&mut self, plan: &Plan, round: Round) {
+    fn try_round(&mut self, plan: &UmaPlan, round: Round) {
         // A skill can make those of a later runner due.
         let mut done = RunnerSet::default();
         while let Some(runner) = (self.skills.due - done).next() {
@@ -239,7 +239,7 @@ impl Race {
 
     /// Tries each awake watch from `first` on. One that holds can wake a later one on the same tick.
     #[inline(never)]
-    fn try_skills(&mut self, plan: &Plan, runner: usize, round: Round, first: usize) {
+    fn try_skills(&mut self, plan: &UmaPlan, runner: usize, round: Round, first: usize) {
         let skills = &plan.skills[self.racers[runner].stall.entry];
         let (list, distance) = (&mut self.skills.lists[runner], self.traffic.distance(runner));
         if self.tick >= list.next_change_tick || distance >= list.next_change {
@@ -279,7 +279,7 @@ impl Race {
         }
     }
 
-    fn satisfy(&mut self, plan: &Plan, runner: usize, slot: usize, clause: &Clause) {
+    fn satisfy(&mut self, plan: &UmaPlan, runner: usize, slot: usize, clause: &Clause) {
         if clause.is_precondition {
             self.skills.lists[runner].slots[slot].precondition_met[usize::from(clause.alternative)] = true;
             self.skills.relist(runner);

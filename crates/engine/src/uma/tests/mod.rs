@@ -37,15 +37,15 @@ fn field(styles: &[Style]) -> UmaField {
 
 /// A race in which nothing comes of any roll but those that a test has pass.
 struct Staged {
-    plan: Plan,
-    race: Race,
+    plan: UmaPlan,
+    race: UmaRace,
     /// Each runner's distance, and her lane in runners' lanes. She is put there before every tick.
     spots: Vec<(Metres, Fixed)>,
 }
 
 impl Staged {
     fn on(course: &Course, field: &UmaField, passing: &[(u8, Purpose)]) -> Self {
-        let plan = Plan::new(course, Conditions::default(), field).unwrap();
+        let plan = UmaPlan::new(course, Conditions::default(), field).unwrap();
         let stalls: Vec<_> =
             (0..field.runners.len()).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
         let passes = |&(gate, purpose): &(u8, Purpose)| {
@@ -55,7 +55,7 @@ impl Staged {
             passing.iter().flat_map(passes).map(|it| (it, Known::exactly(Fixed::ZERO))).collect();
         let mut luck = Luck::new(&0.into(), stalls.len() as u8);
         luck.know(Arc::new(rolls), Knowledge::Fitting);
-        let race = Race::with_luck(&plan, &0.into(), &stalls, Detail::Result, luck, Script::default());
+        let race = UmaRace::with_luck(&plan, &0.into(), &stalls, Detail::Result, luck, Script::default());
         let mut staged = Self { plan, race, spots: Vec::new() };
         staged.run(20);
         staged
@@ -118,10 +118,10 @@ fn every_processor_runs_the_same_race() {
     let styles = [Style::Front, Style::Pace, Style::Late, Style::End].repeat(5);
     let bends = vec![crate::Bend { span: span(1700, 2000), angle_millidegrees: 150_000 }];
     let plan =
-        Plan::new(&Course { bends, ..course() }, Conditions::default(), &field(&styles[..18])).unwrap();
+        UmaPlan::new(&Course { bends, ..course() }, Conditions::default(), &field(&styles[..18])).unwrap();
     let stalls: Vec<_> = (0..18).map(|entry| Stall { entry, gate: entry as u8 + 1 }).collect();
     let results = |level| {
-        let mut race = Race::new(&plan, &4.into(), &stalls, Detail::Result);
+        let mut race = UmaRace::new(&plan, &4.into(), &stalls, Detail::Result);
         race.traffic.level = level;
         while race.tick(&plan) {}
         race.results(&plan)
