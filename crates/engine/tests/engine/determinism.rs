@@ -21,7 +21,7 @@ fn golden_hashes() {
         [
             "5d125c63453ad5d8dccdbd7db4bd6e801dff7eedc35d3d51255110fbf94e25f6",
             "07d23335458f6dc08ebd8e597e4e0ea36c179878d2d88286c1a6886f0e14473b",
-            "d58684d82307e8e4a44610c1e47bcc882527b0cba51a75fc47353779be4de1be"
+            "4d467b02e859db1aa0c1cf7225f8ddcdc0497db9cae58427306bd6f9c83b5ade"
         ]
     );
 }

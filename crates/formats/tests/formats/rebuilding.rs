@@ -6,7 +6,7 @@ use std::sync::Arc;
 use furlong_engine::{Agreement, Channels, Era, Matches};
 use furlong_formats::{Capture, Opened, Race, SkillBook, SkillRef, open, replay};
 
-use crate::{assert_says, samples, shared};
+use crate::{assert_says, shared};
 
 const JUNE: &str = "game/skills-2026-06.mdb";
 const OCTOBER: &str = "game/skills-2026-10.mdb";
@@ -153,19 +153,10 @@ fn a_rebuilt_race_saves_as_a_replay_that_needs_no_game_data() {
     );
 }
 
-/// The sample was made from [`samples::short_race`], as the game would record it. It is never made again.
+/// The sample was made from `samples::short_race`, as the game would record it. It is never made again.
 #[test]
 fn the_version_2_sample_of_a_rebuilt_race_opens_whole() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v2-rebuilt.furlong");
-    if !path.exists() {
-        //MAKE
-        let Opened::Captures(c) =
-            furlong_formats::open_text(&samples::single_race(&samples::short_race()).to_string()).unwrap()
-        else {
-            panic!()
-        }; //MAKE
-        replay::save(&rebuilt(&c[0], &SkillBook::builtin()), &path).unwrap(); //MAKE
-    } //MAKE
     let Ok(Opened::Replay(race)) = open(&path) else { panic!("it does not open") };
     let agreement = race.timeline.agreement.as_ref().unwrap();
     assert!(agreement.runners.len() == 3 && agreement.matches().speed > 100);

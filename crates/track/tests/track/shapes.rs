@@ -113,11 +113,7 @@ fn the_engine_charges_for_running_wide_as_the_keyframe_formula_does() {
             }
         }
         let error = (by_engine / by_formula - 1.0).abs();
-        // The engine's steady charge falls a little short on tight bends, which some of our own courses have.
-        let limit = if track.course.track_id == 0 { 0.012 } else { 0.01 };
-        if error > limit {
-            println!("{}: {error}", track.course.name);
-        }
+        assert!(error < 0.01, "{}: {error}", track.course.name);
         worst = worst.max(error);
     }
     println!("worst difference: {:.2} %", worst * 100.0);
