@@ -44,11 +44,8 @@ pub fn time(job: &Job) -> Timings<2> {
         }
     });
     time("Open a capture", &|app| app.drop_file(files.path("capture.json")));
-    time("Was I unlucky? (2,000 races)", &|app| {
-        app.click("Was I unlucky?");
-        app.wait(0.1);
-        app.press(Key::Escape);
-    });
+    time("Why did she lose?", &|app| app.click("Why did she lose?"));
+    time("What would have won?", &|app| app.open(Workspace::WhatIf));
     time("Import a roster", &|app| app.drop_file(files.path("roster.json")));
     time("Open a replay", &|app| app.drop_file(files.path("race.furlong")));
     time("Open a card", &|app| app.drop_file(files.path("card.ron")));

@@ -101,6 +101,22 @@ impl InputOptions {
         }
     }
 
+    /// As [`Self::recorded`], with a capture rebuilt on its own course, or else on the one that agrees best.
+    pub fn rebuilt(&self, input: &Path, opened: Opened, context: &Context) -> Result<Race> {
+        let race = match opened {
+            Opened::Captures(captures) if self.course.is_none() => {
+                let (capture, book) = (self.pick(input, captures)?, context.book()?);
+                capture.best_track(book).and_then(|track| capture.race(track, book)).map_err(about(input))?
+            }
+            opened => self.recorded(input, opened, context)?,
+        };
+        Ok(if crate::study::needs_rebuilding(&race) {
+            race.rebuilt(context.book()?).map_err(about(input))?
+        } else {
+            race
+        })
+    }
+
     /// The card of a link, replay or capture, or the card itself.
     pub fn card(&self, input: &Path, opened: Opened, context: &Context) -> Result<OpenedCard> {
         let mut card = match opened {

@@ -14,6 +14,9 @@ pub struct RaceResult {
     /// A capture has neither hash nor seed.
     result_hash: Option<Digest>,
     seed: Option<String>,
+    /// Whether it is a real race that was run again with a change.
+    #[serde(skip)]
+    is_rerun: bool,
     course: String,
     course_name: String,
     distance: u32,
@@ -109,6 +112,8 @@ impl RaceResult {
         Ok(Self {
             result_hash: outcome.hash,
             seed: race.seed().map(|seed| seed.to_string()),
+            is_rerun: timeline.agreement.is_none()
+                && timeline.channels.contains(furlong_engine::Channels::TARGET_SPEED),
             course: timeline.course.id.clone(),
             course_name: timeline.course.name.clone(),
             distance: timeline.course.distance_m,
@@ -159,6 +164,7 @@ impl RaceResult {
         let purse = if prizes.is_empty() { prizes } else { format!("Prizes: {prizes}\n") };
         let origin = match (&self.seed, self.result_hash) {
             (Some(seed), Some(hash)) => format!("Seed {seed}\nResult hash {hash}"),
+            _ if self.is_rerun => "A re-run of a race from the game".to_owned(),
             _ => "Captured from the game".to_owned(),
         };
         format!("{}: {ground} ground, {weather}, {season}\n\n{table}\n\n{purse}{origin}", self.course_name)

@@ -35,6 +35,8 @@ pub struct Args {
     /// Save the changed race as a replay
     #[arg(long, value_name = "OUT")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    options: InputOptions,
 }
 
 #[derive(Serialize)]
@@ -97,14 +99,15 @@ impl SuggestionReport {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     context.check_outputs(&[&args.replay], &[(args.save.as_deref(), OutputKind::Replay)])?;
-    let (options, opened) = (InputOptions::default(), input::open(&args.replay)?);
+    let (options, opened) = (&args.options, input::open(&args.replay)?);
     let race = match &opened {
         furlong_formats::Opened::Card(card) if card.seed.is_some() => {
             options.run(&args.replay, opened, None, context)?
         }
-        _ => options.recorded(&args.replay, opened, context)?,
+        _ => options.rebuilt(&args.replay, opened, context)?,
     };
     let what_if = WhatIf::of(&race)?;
+    race.timeline.agreement.iter().flat_map(|agreement| &agreement.notes).for_each(output::note);
     let runner = runner_in_gate(&what_if.original, args.gate)?;
     // The replay has every skill that ran, so game data is read only to add one.
     let adds_a_skill = args

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use furlong_analysis::odds::{Batch, Odds};
-use furlong_engine::{LockedRace, Prepared, Timeline};
+use furlong_engine::{Channels, LockedRace, Prepared, Timeline};
+use furlong_formats::{Origin, Race};
 
 /// How many times a field is run with fresh luck, to place a result among what could have been.
 const FRESH_RACES: u64 = 500;
@@ -18,4 +19,9 @@ pub fn usual_subjects(race: &Timeline) -> Vec<usize> {
 /// Runs the field with none of the race's own luck, the same way every time.
 pub fn fresh_odds(race: &LockedRace, report: impl FnMut(&Odds) -> ControlFlow<()>) -> Option<Odds> {
     Some(Odds::stream(&Prepared::new(race).ok()?, Batch { seed: 1.into(), races: FRESH_RACES }, report))
+}
+
+/// Whether it is a capture that has only what the game recorded.
+pub fn needs_rebuilding(race: &Race) -> bool {
+    matches!(race.origin, Origin::Capture(_)) && !race.timeline.channels.contains(Channels::TARGET_SPEED)
 }

@@ -4,9 +4,10 @@ use std::ops::ControlFlow::{self, Continue};
 
 use anyhow::Result;
 use furlong_analysis::odds::Batch;
+use furlong_analysis::search::sift;
 use furlong_analysis::vocabulary;
-use furlong_analysis::what_if::{Prospects, Rerun};
-use furlong_engine::{Aptitude, Field, Jockey, Mood, Ride, Rules, Runner, Stat, Style, Tactic};
+use furlong_analysis::what_if::{Prospects, Rerun, winning_margin};
+use furlong_engine::{Aptitude, Field, Jockey, Mood, Ride, Rules, Runner, Seed, Stat, Style, Tactic};
 use furlong_formats::stable::usable_skills;
 use furlong_formats::{Change, Listing, SkillBook};
 use strum::VariantArray;
@@ -14,7 +15,9 @@ use strum::VariantArray;
 use super::WhatIf;
 
 /// The share of re-runs from which she would probably have won.
-pub const PROBABLY: f64 = 0.5;
+const PROBABLY: f64 = 0.5;
+/// Where she wins often as she is, a change must also turn this share of her defeats into wins.
+const DEFEATS_UNDONE: f64 = 0.3;
 
 const STAT_STEPS: [u16; 7] = [25, 50, 100, 150, 200, 300, 400];
 const HORSE_STAT_STEPS: [u16; 5] = [1, 2, 4, 7, 10];
@@ -23,6 +26,8 @@ const RACES_TO_TRY: u64 = 48;
 const RACES_TO_REPORT: u64 = 200;
 /// Every skill gets a few re-runs, and the best of them more: how many re-runs, and how many skills go on.
 const SKILL_ROUNDS: [(u64, usize); 2] = [(8, 24), (56, 5)];
+/// How far one re-run's margin can lie from the rest, for a skill that seldom fires.
+const SURPRISE_LENGTHS: f64 = 4.0;
 const MOST_SKILLS_OFFERED: usize = 3;
 /// Where no one change wins, this many of the most helpful are tried together.
 const MOST_COMBINED: usize = 4;
@@ -144,6 +149,11 @@ impl Search<'_> {
         Continue(())
     }
 
+    fn is_enough(&self, prospects: &Prospects) -> bool {
+        let as_she_is = self.found.unchanged.wins().share();
+        prospects.wins().share() >= PROBABLY.max(as_she_is + DEFEATS_UNDONE * (1.0 - as_she_is))
+    }
+
     /// `None` for a change that is none, or that takes a stat past its limit.
     fn form(&self, candidate: &Candidate) -> Option<Rerun> {
         let changed = self.what_if.setup.with_changes(self.row, &candidate.changes, self.book).ok()?;
@@ -167,7 +177,7 @@ impl Search<'_> {
             ladder.into_iter().filter_map(|step| Some((self.form(&step)?, step))).collect();
         let Some((top, _)) = steps.last() else { return Continue(false) };
         let tried = self.trial(top)?;
-        if tried.wins().share() < PROBABLY {
+        if !self.is_enough(&tried) {
             // Of a stat, a middling step goes into a combination.
             let (form, step) = &steps[if steps.len() > 4 { steps.len() / 2 + 1 } else { steps.len() - 1 }];
             let tried = if steps.len() > 4 { self.trial(form)? } else { tried };
@@ -177,7 +187,8 @@ impl Search<'_> {
         let (mut low, mut high) = (0, steps.len() - 1);
         while low < high {
             let middle = low.midpoint(high);
-            let wins = self.trial(&steps[middle].0)?.wins().share() >= PROBABLY;
+            let tried = self.trial(&steps[middle].0)?;
+            let wins = self.is_enough(&tried);
             (low, high) = if wins { (low, middle) } else { (middle + 1, high) };
         }
         // A step that passed its trial by luck gives way to the next.
@@ -187,7 +198,7 @@ impl Search<'_> {
     /// Measures a candidate afresh, and says whether it probably wins.
     fn offer(&mut self, form: &Rerun, Candidate { label, changes }: &Candidate) -> bool {
         let prospects = Prospects::of(form, self.her, self.what_if.batch(RACES_TO_REPORT));
-        let wins = prospects.wins().share() >= PROBABLY;
+        let wins = self.is_enough(&prospects);
         let suggestion = Suggestion { label: label.clone(), changes: changes.clone(), prospects };
         let Suggestions { winning, nearest, .. } = &mut self.found;
         if wins {
@@ -209,16 +220,17 @@ impl Search<'_> {
             let added = candidate(skill.name.clone(), "skill", format!("+{}", skill.id));
             entrants.extend(self.form(&added).map(|form| (form, added, skill.cost)));
         }
+        let (runner, rules) = self.her;
         for (races, keep) in SKILL_ROUNDS {
-            let mut ranked = Vec::new();
-            for entrant in entrants {
-                (self.report)(&self.found)?;
-                ranked.push((
-                    Prospects::of(&entrant.0, self.her, self.trial_batch(races)).margin.mean(),
-                    entrant,
-                ));
-            }
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let margins = |seed: &Seed, live: &[usize]| {
+                live.iter().map(|&index| winning_margin(&entrants[index].0(seed), runner, rules)).collect()
+            };
+            let (batch, count) = (self.trial_batch(races), entrants.len());
+            let sifted =
+                sift(batch, (count, keep), SURPRISE_LENGTHS, margins, |_| (self.report)(&self.found));
+            (self.report)(&self.found)?;
+            let mut ranked: Vec<_> = sifted.into_iter().zip(entrants).collect();
+            ranked.sort_by(|a, b| b.0.mean.value.total_cmp(&a.0.mean.value));
             entrants = ranked.into_iter().take(keep).map(|(_, entrant)| entrant).collect();
         }
         entrants.sort_by_key(|(.., cost)| *cost);
@@ -245,7 +257,7 @@ impl Search<'_> {
             let tried = self.trial(&form)?;
             if tried.margin.mean() > margin {
                 (margin, best) = (tried.margin.mean(), together);
-                if tried.wins().share() >= PROBABLY && self.offer(&form, &best) {
+                if self.is_enough(&tried) && self.offer(&form, &best) {
                     return Continue(());
                 }
             }

@@ -40,10 +40,7 @@ fn a_newcomer_watches_the_demo_and_finds_out_why_a_runner_goes_at_her_speed() {
 fn a_player_drops_in_a_capture_tries_another_skill_and_exports_a_clip() {
     let mut app = Harness::new();
     drop_text(&mut app, "race.json", samples::single_race(&samples::short_race()));
-    app.click("Was I unlucky?");
-    app.wait(0.3);
-    app.click("Runner 2");
-    assert_eq!(app.workspace(), Workspace::WhatIf);
+    app.open(Workspace::WhatIf);
 
     app.click("Add skills");
     app.type_over("change of gear");

@@ -138,7 +138,7 @@ fn a_what_if_shows_both_ways_and_plays_with_the_ghost() {
     app.open(Workspace::WhatIf);
     assert!(app.sees("The races part at"), "the question outlives the viewing");
     app.click("Reset");
-    assert!(app.sees("+0.00 at the line"));
+    assert!(app.sees("0.00 at the line"));
 }
 
 #[test]

@@ -29,4 +29,5 @@ mod stage;
 mod start;
 mod stored;
 mod watch;
+mod why;
 mod window;

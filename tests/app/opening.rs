@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::Event;
-use furlong::viewer::stage::{Draft, Library, Stage, View, Workspace};
+use furlong::viewer::stage::{Draft, Library, Stage, Workspace};
 use furlong_formats::{Card, Origin, SkillRef};
 use serde_json::json;
 
@@ -39,23 +39,19 @@ fn paste(app: &mut Harness, text: impl ToString) {
     app.settle();
 }
 
-fn winner(timeline: &furlong_engine::Timeline) -> usize {
-    timeline.outcome.as_ref().unwrap().finishing_order()[0]
-}
-
 fn shows_a_capture(app: &Harness) -> bool {
     matches!(app.get::<Stage>().origin(), Some(Origin::Capture(_)))
 }
 
 #[test]
-fn a_file_of_several_races_asks_which_and_then_for_the_course() {
+fn a_file_of_several_races_asks_which_and_finds_its_course() {
     let (mut app, races) = (Harness::new(), [1, 2].map(samples::race));
     drop_new(&mut app, "trials.json", samples::team_trials(&races));
     app.click("Race 2: 2400 m");
-    assert!(app.sees("Which course?") && !app.sees("Tokyo turf 2000") && !shows_a_capture(&app));
-    app.click("Tokyo turf 2400");
     assert!(shows_a_capture(&app) && !app.sees("Which course?"));
-    assert_eq!(app.get::<Stage>().timeline().tick_count(), races[1].timeline.tick_count());
+    assert!(app.sees("Tokyo turf 2400 agrees best"));
+    let order = |race: &furlong_engine::Timeline| race.outcome.as_ref().unwrap().finishing_order();
+    assert_eq!(order(app.get::<Stage>().timeline()), order(&races[1].timeline));
 
     app.click("File");
     app.click("Recent files");
@@ -107,29 +103,6 @@ fn game_data_is_read_again_when_the_game_updates() {
     app.wait(2.5);
     app.settle();
     assert_eq!(app.get::<Library>().skills.get(samples::GAME_SKILL).unwrap().name, "After");
-}
-
-#[test]
-fn one_click_holds_a_capture_against_its_odds_and_leads_on_to_what_if() {
-    let mut app = Harness::new();
-    assert!(!app.sees("Was I unlucky?"));
-    // In the capture's own field she cannot run at all, so her real win was all luck.
-    let race = samples::short_race();
-    let (mut capture, lucky) = (samples::single_race(&race), winner(&race.timeline));
-    for stat in ["stamina", "pow", "guts"] {
-        capture["race_horse_data_array"][lucky][stat] = 1.into();
-    }
-    drop_new(&mut app, "race.json", capture);
-    app.click("Was I unlucky?");
-    app.wait(0.3);
-    assert!(app.sees("2000 runnings") && app.sees("Furlong's simulations"));
-    let name = format!("Runner {}", lucky + 1);
-    let same_row = (app.find("Very lucky").center().y - app.find(&name).center().y).abs() < 5.0;
-    assert!(same_row && app.get::<Draft>().runners[lucky].stats.unwrap().power == 1);
-
-    app.click(&name);
-    assert_eq!((app.workspace(), app.get::<View>().followed), (Workspace::WhatIf, Some(lucky)));
-    assert!(!shows_a_capture(&app) && app.errors().is_empty());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, repository};
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
@@ -80,4 +80,42 @@ fn a_suggested_change_wins_and_a_wit_check_has_its_price() {
         own["runners"][0]["unfired"][0]["worth"].as_f64().unwrap()
     });
     assert!(priced.sum::<f64>() > 0.0);
+}
+
+/// Reads a real race from `../shared/data`, and is skipped without it.
+#[test]
+fn a_real_race_is_rebuilt_explained_saved_and_changed() {
+    let data = repository().join("../shared/data");
+    if !data.exists() {
+        return eprintln!("skipped: no ../shared/data");
+    }
+    let sandbox = Sandbox::default();
+    sandbox.write(
+        "mine/race.json",
+        std::fs::read(data.join("whole-races/10501-champions-9-20260718.json")).unwrap(),
+    );
+    let game_data = format!("--game-data '{}'", data.join("game/skills-2026-10.mdb").display());
+    let report = sandbox.json(&format!("explain mine/race.json --save real.furlong {game_data}"));
+    assert_gaps_are_explained(&report);
+    assert!(
+        report["agreement"]["speed"].as_f64().unwrap() > 0.9 && report["agreement"]["skills_extra"].is_u64()
+    );
+    assert!(list(&report["runners"]).iter().all(|runner| runner["agreement"].is_f64()));
+    assert_gaps_are_explained(&sandbox.json("explain real.furlong"));
+
+    let times = |result: Value| -> Vec<_> {
+        list(&result["runners"]).iter().map(|it| (it["place"].clone(), it["time"].clone())).collect()
+    };
+    let real = times(sandbox.json("show mine/race.json"));
+    let gate = &list(&report["runners"]).iter().find(|runner| runner["place"] == 2).unwrap()["gate"];
+    assert_eq!(times(sandbox.json(&format!("what-if mine/race.json --gate {gate} {game_data}"))), real);
+    let changed = sandbox.json(&format!("what-if real.furlong --gate {gate} --set speed=+600 --races 40"));
+    assert!(changed["chances"]["gain"].as_f64().unwrap() > 0.5, "{}", changed["chances"]);
+    assert!(
+        changed["what_if"]["parting"]["time"].as_f64().unwrap() > 30.0,
+        "speed tells only in the late race"
+    );
+
+    let season = sandbox.json(&format!("explain mine {game_data}"));
+    assert_eq!((&season["races"], list(&season["runners"]).len()), (&1.into(), 3));
 }

@@ -3,6 +3,7 @@
 //! the [`odds`], what a change is worth ([`compare`]), and which team or skills to take ([`plan`]).
 //! Nothing here decides a result.
 
+pub mod agreement;
 pub mod causes;
 pub mod commentary;
 pub mod compare;

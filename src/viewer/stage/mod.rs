@@ -15,6 +15,7 @@ mod play_head;
 mod pose;
 mod programme;
 mod race;
+mod rebuild;
 mod remember;
 mod rivals;
 mod save_as;
@@ -44,6 +45,7 @@ pub use play_head::PlayHead;
 pub use pose::Pose;
 pub use programme::{LOADING_S, Part, Programme};
 pub use race::Stage;
+pub use rebuild::Rebuilding;
 pub use remember::{Remember, Settings};
 pub use rivals::{ChangeRivals, CompareBuilds, RivalPool};
 pub use save_as::SaveAs;
@@ -67,7 +69,7 @@ pub(super) fn plugin(app: &mut App) {
             clock::plugin,
             view::plugin,
         ))
-        .add_plugins((draft::plugin, facts::plugin, opening::plugin));
+        .add_plugins((draft::plugin, facts::plugin, opening::plugin, rebuild::plugin));
 }
 
 /// The order of a frame, within `Update`.

@@ -167,6 +167,11 @@ impl Stage {
         if let Origin::Simulation { setup, .. } = &self.race.origin { Some(setup) } else { None }
     }
 
+    /// Whether the game ran it.
+    pub fn is_real(&self) -> bool {
+        !matches!(self.race.origin, Origin::Simulation { .. })
+    }
+
     /// Whether a sealed broadcast is still running.
     pub fn is_sealed(&self) -> bool {
         self.live.as_ref().is_some_and(|live| live.pace == Pace::Sealed)

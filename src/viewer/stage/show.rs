@@ -12,6 +12,9 @@ use super::{Egui, Notices, PlayHead, Stage, Step, View, Workspace};
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ShowRace>()
         .init_resource::<KeptPlayHead>()
+        .add_systems(Startup, |stage: Res<Stage>, mut view: ResMut<View>| {
+            view.followed = view.followed.or(own_runner(stage.timeline()))
+        })
         .add_systems(Update, (load, swap_play_head).chain().in_set(Step::Load))
         .add_systems(OnExit(Workspace::Designer), |mut stage: ResMut<Stage>| stage.preview(None));
 }
@@ -97,12 +100,19 @@ fn load(
         head.seek_programme(f32::NEG_INFINITY);
     }
     head.playing = true;
-    view.followed = request.followed.filter(|&runner| runner < stage.runner_count());
+    view.followed =
+        request.followed.filter(|&runner| runner < stage.runner_count()).or(own_runner(stage.timeline()));
     view.compared = 0;
 
     kept.0 = None;
     workspace.set(Workspace::Watch);
     egui.request_repaint();
+}
+
+/// The best placed of the player's own runners, or before the result the first of them.
+fn own_runner(race: &Timeline) -> Option<usize> {
+    let own = (0..race.starters.len()).filter(|&runner| race.starters[runner].player);
+    own.min_by_key(|&runner| race.outcome.as_ref().map(|outcome| outcome.runners[runner].place))
 }
 
 fn start(setup: Arc<Setup>, seed: Seed) -> anyhow::Result<Stage> {

@@ -63,3 +63,14 @@ pub fn slant(painter: &Painter, rect: Rect, fill: Color32) {
     ];
     painter.add(Shape::convex_polygon(corners, fill, Stroke::NONE));
 }
+
+/// Diagonal lines over numbers that may be wrong.
+pub fn hatch(painter: &Painter, rect: Rect, colour: Color32) {
+    const SPACING: f32 = 6.0;
+    let painter = painter.with_clip_rect(rect.intersect(painter.clip_rect()));
+    let seen = painter.clip_rect();
+    for step in 0..((seen.width() + seen.height()).max(0.0) / SPACING) as u32 + 1 {
+        let top = seen.left_top() + egui::vec2(step as f32 * SPACING, 0.0);
+        painter.line_segment([top, top + egui::vec2(-seen.height(), seen.height())], (1.0, colour));
+    }
+}

@@ -62,6 +62,11 @@ pub fn signs(frame: &Frame, rules: Rules) -> impl Iterator<Item = (&'static str,
     blocked.into_iter().chain(signs.map(move |(states, colour)| (state(states, rules), colour)))
 }
 
+/// Her name, with a star if she is one of the player's own.
+pub fn marked_name(starter: &furlong_engine::Starter) -> String {
+    if starter.player { format!("★ {}", starter.name) } else { starter.name.clone() }
+}
+
 pub fn file_name(path: &std::path::Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }

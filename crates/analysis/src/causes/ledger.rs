@@ -15,6 +15,7 @@ use super::limits::Limits;
 use super::pushes::{Build, Push, Pushes};
 use super::stride::{Influence, Stride, strides};
 use super::{Cause, hp};
+use crate::agreement::is_unsure;
 
 /// Less than this, in m/s, is rounding.
 const NOTHING: f64 = 1e-6;
@@ -26,6 +27,7 @@ pub(super) struct Leg {
     pub speed: f64,
     /// The parts of that speed.
     pub terms: Vec<(Cause, f64)>,
+    pub is_unsure: bool,
 }
 
 pub(super) struct Ledger {
@@ -73,7 +75,8 @@ impl<'a> Run<'a> {
                 terms
             };
             pass_on_blame(&mut terms, &blame);
-            Leg { end_m: stride.frame.distance.to_num(), speed, terms }
+            let is_unsure = is_unsure(self.race, self.runner, stride.tick);
+            Leg { end_m: stride.frame.distance.to_num(), speed, terms, is_unsure }
         };
         Ledger { delays: self.delays(), legs: self.strides.iter().map(leg).collect() }
     }
@@ -135,6 +138,8 @@ impl Shadows {
                 *speed = speed.min(cap.to_num());
                 over_ground = (*speed + sum.bonus).min(cap.max(stride.frame.speed).to_num());
             }
+            // No debuff takes her below her minimum speed.
+            over_ground = over_ground.max(floor.min(stride.frame.speed.to_num()));
             if (over_ground - below).abs() > NOTHING {
                 terms.push((cause, over_ground - below));
             }

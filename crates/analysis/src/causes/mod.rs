@@ -4,6 +4,7 @@
 //! speeds over the product of their speeds, and a ledger of each runner splits her speed by cause. So
 //! whatever they share cancels exactly, and every cause has a place on the course.
 
+mod account;
 mod cause;
 mod hp;
 mod ledger;
@@ -14,23 +15,18 @@ mod stride;
 mod summary;
 mod unfired;
 
-use std::collections::BTreeMap;
-
 use furlong_engine::{Channels, Timeline};
 use serde::Serialize;
 
+use self::account::settle;
 pub use self::cause::{Cause, Nature, skill_name};
-use self::ledger::{Ledger, Run};
+use self::ledger::Run;
 pub use self::summary::{Cost, SkillRecord, Summary};
 pub use self::unfired::{Reason, Unfired, unfired};
+use crate::agreement::is_stand_in;
 use crate::margins::lengths;
-use crate::timing::time_at_distance;
 use crate::words::capitalised;
 
-/// The course is cut into this many parts, to find where a cause told most.
-const PARTS: usize = 200;
-/// A cause's moment is the start of the run of this many parts in which it told most.
-const MOMENT_PARTS: usize = 10;
 /// A cause worth fewer seconds than this is left in the remainder.
 const TRIFLE: f64 = 1e-4;
 
@@ -62,6 +58,8 @@ pub struct Loss {
     pub lengths: f64,
     /// Which of the two it acted on.
     pub whose: Whose,
+    /// Whether much of it lies where the engine could not reproduce a real race.
+    pub is_unsure: bool,
     /// Where it began to tell most. The remainder has none.
     pub moment: Option<Moment>,
 }
@@ -107,28 +105,35 @@ impl Explanation {
         let influences = pair.map(|one| stride::influences(race, one));
         let runs = [0, 1].map(|side| Run::of(race, pair[side], &influences[side]));
         let common_gain = runs[0].limits.usual_gain().midpoint(runs[1].limits.usual_gain());
-        let accounts = settle(race, &runs.map(|run| run.ledger(common_gain)));
+        let mut accounts = settle(race, &runs.map(|run| run.ledger(common_gain)));
+        if pair.iter().any(|&one| is_stand_in(race, one)) {
+            accounts.clear();
+        }
 
         let seconds = (results[runner].time - results[rival].time).to_num::<f64>();
         // The slower of the two covers the gap at the speed with which she finishes.
         let slower = &results[if seconds > 0.0 { runner } else { rival }];
         let lengths_a_second = lengths(slower.finish_speed.to_num(), race.rules);
-        let loss = |cause: Cause, seconds: f64, whose, moment| Loss {
+        let loss = |cause: Cause, seconds: f64| Loss {
             cause,
             label: capitalised(&cause.noun(race)),
             seconds,
             lengths: seconds * lengths_a_second,
-            whose,
-            moment,
+            whose: Whose::Both,
+            is_unsure: false,
+            moment: None,
         };
         let mut causes: Vec<Loss> = (accounts.iter().filter(|(_, account)| account.net().abs() >= TRIFLE))
-            .map(|(&cause, account)| {
-                loss(cause, account.net(), account.whose(cause), Some(account.moment(race, pair)))
+            .map(|(&cause, account)| Loss {
+                whose: account.whose(cause),
+                is_unsure: account.is_unsure(),
+                moment: Some(account.moment(race, pair)),
+                ..loss(cause, account.net())
             })
             .collect();
         causes.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         let explained: f64 = causes.iter().map(|loss| loss.seconds).sum();
-        causes.push(loss(Cause::Unexplained, seconds - explained, Whose::Both, None));
+        causes.push(loss(Cause::Unexplained, seconds - explained));
         Some(Self { runner, rival, seconds, lengths: seconds * lengths_a_second, causes })
     }
 
@@ -154,6 +159,7 @@ impl Explanation {
             net.seconds += offset.seconds;
             net.lengths += offset.lengths;
             net.whose = Whose::Both;
+            net.is_unsure |= offset.is_unsure;
             named.remove(lesser);
             named.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         }
@@ -164,76 +170,5 @@ impl Explanation {
     pub fn lengths_by(&self, nature: Nature) -> f64 {
         let of_nature = self.causes.iter().filter(|loss| loss.cause.nature() == Some(nature));
         of_nature.fold(0.0, |sum, loss| sum + loss.lengths)
-    }
-}
-
-/// The seconds that one cause cost her in each part of the course: through her own speed, and
-/// through her rival's.
-struct Account([[f64; 2]; PARTS]);
-
-impl Default for Account {
-    fn default() -> Self {
-        Self([[0.0; 2]; PARTS])
-    }
-}
-
-/// Walks the course from one tick's end to the next, of either runner.
-fn settle(race: &Timeline, ledgers: &[Ledger; 2]) -> BTreeMap<Cause, Account> {
-    const SIGNS: [f64; 2] = [1.0, -1.0];
-    let line = f64::from(race.course.distance_m);
-    let mut accounts = BTreeMap::<Cause, Account>::new();
-    for (side, ledger) in ledgers.iter().enumerate() {
-        for &(cause, seconds) in &ledger.delays {
-            accounts.entry(cause).or_default().0[0][side] += SIGNS[side] * seconds;
-        }
-    }
-    let (mut at_m, mut next) = (0.0, [0, 0]);
-    while let (Some(hers), Some(rivals)) = (ledgers[0].legs.get(next[0]), ledgers[1].legs.get(next[1])) {
-        let end_m = hers.end_m.min(rivals.end_m);
-        let weight = (end_m.min(line) - at_m).max(0.0) / (hers.speed * rivals.speed);
-        let part = ((at_m / line * PARTS as f64) as usize).min(PARTS - 1);
-        for (side, leg) in [hers, rivals].into_iter().enumerate() {
-            for &(cause, speed) in &leg.terms {
-                accounts.entry(cause).or_default().0[part][side] -= SIGNS[side] * speed * weight;
-            }
-            next[side] += usize::from(leg.end_m <= end_m);
-        }
-        at_m = end_m;
-    }
-    accounts
-}
-
-/// How much each side has to do with these parts, whichever way.
-fn stakes(parts: &[[f64; 2]]) -> [f64; 2] {
-    [0, 1].map(|side| parts.iter().map(|part| part[side].abs()).sum())
-}
-
-impl Account {
-    fn net(&self) -> f64 {
-        self.0.as_flattened().iter().sum()
-    }
-
-    fn whose(&self, cause: Cause) -> Whose {
-        match stakes(&self.0) {
-            // Power is counted from the mean of the two, so that neither side stands alone.
-            _ if cause == Cause::Power => Whose::Both,
-            [hers, rivals] if rivals < 0.2 * hers => Whose::Hers,
-            [hers, rivals] if hers < 0.2 * rivals => Whose::Rivals,
-            _ => Whose::Both,
-        }
-    }
-
-    fn moment(&self, race: &Timeline, [runner, rival]: [usize; 2]) -> Moment {
-        let sign = self.net().signum();
-        let told = self.0.map(|[hers, rivals]| sign * (hers + rivals));
-        let totals = told.windows(MOMENT_PARTS).map(|window| window.iter().sum::<f64>());
-        let (best, total) = totals.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        let is_telling = |part: &usize| told[*part] >= 0.5 * total / MOMENT_PARTS as f64;
-        let within = (best..best + MOMENT_PARTS).find(is_telling).unwrap_or(best);
-        let first = (0..within).rev().take_while(is_telling).last().unwrap_or(within);
-        let [hers, rivals] = stakes(&self.0[best..best + MOMENT_PARTS]);
-        let runner = if hers < 0.5 * rivals { rival } else { runner };
-        let distance_m = f64::from(race.course.distance_m) * first as f64 / PARTS as f64;
-        Moment { runner, distance_m, time: time_at_distance(race, runner, distance_m).unwrap_or(0.0) }
     }
 }

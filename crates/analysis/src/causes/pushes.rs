@@ -111,8 +111,12 @@ impl Build {
             SpeedTerm::Spurt if self.rules == Rules::Classic => Cause::FinishingRun,
             SpeedTerm::Spurt => Cause::Spurt,
             SpeedTerm::Noise => Cause::Wander,
-            SpeedTerm::PositionKeep if stride.frame.states.contains(States::RUSHED) => Cause::Rushing,
-            SpeedTerm::PositionKeep => Cause::PositionKeep,
+            // Only position keeping asks for a target beyond the bounds.
+            SpeedTerm::PositionKeep | SpeedTerm::Bounds => match stride.frame.states.contains(States::RUSHED)
+            {
+                true => Cause::Rushing,
+                false => Cause::PositionKeep,
+            },
             SpeedTerm::Slope if stride.frame.target[term] < 0 => Cause::Power,
             SpeedTerm::Slope => Cause::Downhill,
             SpeedTerm::ForceIn => Cause::CuttingIn,
@@ -126,7 +130,6 @@ impl Build {
             SpeedTerm::CompeteBeforeSpurt | SpeedTerm::SecureLead => Cause::Contests,
             SpeedTerm::LimitBreak => Cause::Reserves,
             SpeedTerm::Exhaustion => Cause::OutOfHp,
-            SpeedTerm::Bounds => Cause::Speed,
             SpeedTerm::Weight => Cause::Weight,
             SpeedTerm::Form => Cause::Form,
             SpeedTerm::Ride => Cause::Ride,

@@ -4,6 +4,7 @@
 use furlong_engine::{Rules, Timeline};
 
 use super::{Cause, Explanation, Loss, Nature, Reason, Unfired, Whose};
+use crate::agreement::is_stand_in;
 use crate::words::{capitalised, ordinal};
 
 /// A cause worth fewer lengths than this is not worth a word.
@@ -30,6 +31,10 @@ fn pronouns(rules: Rules) -> [&'static str; 2] {
 impl Explanation {
     /// `unfired` is her own list, from [`unfired`](super::unfired), with any worths filled in.
     pub fn sentences(&self, race: &Timeline, unfired: &[Unfired]) -> [String; 3] {
+        if let Some(unknown) = [self.runner, self.rival].into_iter().find(|&one| is_stand_in(race, one)) {
+            let lack = format!("The capture lacks the stats of {}.", race.starters[unknown].name);
+            return [self.result(race, None), lack, "So the gap cannot be split into causes.".to_owned()];
+        }
         let leading = self.leading();
         let mut deciding: Vec<&Loss> = leading.iter().collect();
         if self.seconds < 0.0 {
@@ -67,7 +72,8 @@ impl Explanation {
         let has_a_place = loss.cause.skill().is_some() || is_act && loss.cause != Cause::Wide;
         let place = loss.moment.filter(|moment| has_a_place && moment.distance_m > 0.0);
         let place = place.map(|moment| format!(" at {:.0} m", moment.distance_m)).unwrap_or_default();
-        format!("{what}{place} ({})", in_lengths(loss.lengths))
+        let doubt = if loss.is_unsure { ", unsure" } else { "" };
+        format!("{what}{place} ({}{doubt})", in_lengths(loss.lengths))
     }
 
     fn result(&self, race: &Timeline, chief: Option<&Loss>) -> String {
@@ -106,7 +112,11 @@ impl Explanation {
                 _ => format!("{word} made no difference"),
             }
         });
-        format!("In all, {}{}.", joined(&shares), wit_checks(unfired).unwrap_or_default())
+        let rest =
+            self.causes.last().filter(|rest| rest.seconds.abs() > (self.seconds.abs() / 10.0).max(0.02));
+        let rest =
+            rest.map(|rest| format!(", with {} unexplained", in_lengths(rest.lengths))).unwrap_or_default();
+        format!("In all, {}{rest}{}.", joined(&shares), wit_checks(unfired).unwrap_or_default())
     }
 }
 

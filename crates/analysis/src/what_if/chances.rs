@@ -8,19 +8,7 @@ use furlong_engine::{Outcome, Rules, Seed};
 use rayon::prelude::*;
 
 use crate::odds::{Batch, Moments, Rate};
-
-/// Enough pairs of re-runs between two reports that threads seldom wait for each other.
-const PAIRS_PER_ROUND: u64 = 32;
-
-/// How many lengths `one` finished ahead of `other`. The slower covers the gap at her finishing speed.
-fn lengths_ahead(
-    one: &furlong_engine::RunnerOutcome,
-    other: &furlong_engine::RunnerOutcome,
-    length: Fixed,
-) -> Fixed {
-    let slower = if one.time > other.time { one } else { other };
-    (other.time - one.time) * slower.finish_speed / length
-}
+use crate::search::{lengths_ahead, rounds_of};
 
 /// One form of a race. It takes from the seed whatever luck is not already settled.
 pub type Rerun = Arc<dyn Fn(&Seed) -> Outcome + Send + Sync>;
@@ -81,21 +69,28 @@ pub fn winning_margin(outcome: &Outcome, runner: usize, rules: Rules) -> Fixed {
     best_other.map_or(Fixed::ZERO, |other| lengths_ahead(her, other, rules.length()))
 }
 
+/// The seed of the batch's race in which her winning margin is the median.
+pub fn typical_seed(form: &Rerun, (runner, rules): (usize, Rules), batch: Batch) -> Seed {
+    let margin = |race| (winning_margin(&form(&batch.seed_of(race)), runner, rules), race);
+    let mut margins: Vec<_> = (0..batch.races).into_par_iter().map(margin).collect();
+    margins.sort();
+    batch.seed_of(margins.get(margins.len() / 2).map_or(0, |&(_, race)| race))
+}
+
 impl Chances {
     /// Runs a batch, showing `report` the totals many times a second. It stops early if `report` breaks.
     /// `runner` is her index in gate order.
     pub fn stream(
-        [unchanged, changed]: &[Rerun; 2],
+        with_and_without: impl Fn(&Seed) -> [Outcome; 2] + Sync,
         (runner, rules): (usize, Rules),
         batch: Batch,
         mut report: impl FnMut(&Self) -> ControlFlow<()>,
     ) -> Self {
         let mut chances = Self::default();
-        for first in (0..batch.races).step_by(PAIRS_PER_ROUND as usize) {
-            let round = first..batch.races.min(first + PAIRS_PER_ROUND);
-            let run = |race| [unchanged, changed].map(|form| form(&batch.seed_of(race)));
+        for round in rounds_of(0..batch.races, 4) {
+            let run = |race| with_and_without(&batch.seed_of(race));
             let pairs: Vec<[Outcome; 2]> = round.clone().into_par_iter().map(run).collect();
-            for (race, [was, now]) in round.zip(&pairs) {
+            for (race, [now, was]) in round.zip(&pairs) {
                 chances.races += 1;
                 chances.unchanged.add(race, was, (runner, rules));
                 chances.changed.add(race, now, (runner, rules));

@@ -5,7 +5,7 @@ mod chances;
 use furlong_engine::{Rules, Timeline};
 use serde::Serialize;
 
-pub use self::chances::{Chances, Prospects, Rerun, winning_margin};
+pub use self::chances::{Chances, Prospects, Rerun, typical_seed, winning_margin};
 use crate::margins::{Margin, finish_gap_m, finishers, lengths};
 use crate::sectionals::Sectionals;
 use crate::timing::time_at_distance;

@@ -28,7 +28,8 @@ const MOST_IDS_LISTED: usize = 8;
 /// What a capture was rebuilt on, so that it needs no game data again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rebuilding {
-    pub(crate) setup: Arc<Setup>,
+    /// The field as it was run, with a stand-in for each runner that the capture leaves out.
+    pub setup: Arc<Setup>,
     #[serde(skip)]
     fitted: OnceLock<Rebuilt>,
 }

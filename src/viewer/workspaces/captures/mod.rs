@@ -1,5 +1,7 @@
 //! A folder of races from the game, and who wins them.
 
+mod costs;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -35,6 +37,12 @@ struct Listed {
     reading: Option<Reading>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Races,
+    Costs,
+}
+
 struct Reading {
     /// The names and courses depend on it.
     book: Arc<SkillBook>,
@@ -43,6 +51,9 @@ struct Reading {
     /// The row of the runner whose races alone are listed.
     runner: Option<usize>,
     shows_unread: bool,
+    page: Page,
+    /// Started when its page is first seen.
+    costs: Option<costs::Costs>,
 }
 
 fn take_folder(
@@ -65,7 +76,7 @@ fn show(
     library: Res<Library>,
     jobs: Res<Jobs>,
 ) {
-    let [left, mut right] = page::header(ui, "My races");
+    let [mut left, mut right] = page::header(ui, "My races");
     if right.add(widgets::primary_button(format!("{} Choose a folder…", icon::OPEN))).clicked() {
         browse.folder();
     }
@@ -84,7 +95,15 @@ fn show(
     let reading = reading.get_or_insert_with(|| {
         let (folder, book) = (folder.clone(), library.skills.clone());
         let job = jobs.spawn(move || CaptureFolder::read(&folder, &book));
-        Reading { book: library.skills.clone(), job, found: None, runner: None, shows_unread: false }
+        Reading {
+            book: library.skills.clone(),
+            job,
+            found: None,
+            runner: None,
+            shows_unread: false,
+            page: Page::Races,
+            costs: None,
+        }
     });
     reading.found = reading.job.poll().or(reading.found.take());
     if let Some(Ok(CaptureFolder { unread, .. })) = &reading.found
@@ -97,6 +116,11 @@ fn show(
         reading.shows_unread = reading.shows_unread
             && dialog::tell(ui, "Files that are not listed", vec2(720.0, 400.0), reasons);
     }
+    widgets::segmented(
+        &mut left,
+        &mut reading.page,
+        [(Page::Races, "Races"), (Page::Costs, "What costs my runners")],
+    );
     let room = left.available_rect_before_wrap().with_max_x(right.min_rect().left() - 12.0);
     Cell::new(ui.painter(), room).write(folder.display().to_string(), font::text(13.0), TEXT_DIM);
 
@@ -107,6 +131,11 @@ fn show(
             "No captures here",
             "They are .json files that a tool such as horseACT saves from the game.".to_owned(),
         ),
+        Some(Ok(found)) if reading.page == Page::Costs => {
+            let costs =
+                reading.costs.get_or_insert_with(|| costs::Costs::begin(folder, &reading.book, &jobs));
+            return costs.show(ui, found.races.len());
+        }
         Some(Ok(found)) => {
             let [mut races, mut rates] = page::panes(ui, [1.0, 1.15]);
             let only = reading.runner.map(|row| &found.by_runner[row]);

@@ -2,7 +2,6 @@
 
 mod game_data;
 mod intake;
-mod luck;
 mod questions;
 
 use std::path::PathBuf;
@@ -21,7 +20,6 @@ use furlong_formats::{
 use furlong_track::Track;
 
 use self::intake::Recent;
-use self::luck::Luck;
 use self::questions::{Asking, Question};
 
 use crate::viewer::stage::{
@@ -31,7 +29,7 @@ use crate::viewer::stage::{
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reading>()
-        .add_plugins((intake::plugin, questions::plugin, game_data::plugin, luck::plugin))
+        .add_plugins((intake::plugin, questions::plugin, game_data::plugin))
         .add_systems(Update, (start_reading, take_in).chain().before(Step::Load));
 }
 
@@ -40,6 +38,8 @@ enum Found {
     Card(Box<Card>, Option<Seed>),
     Replay(Box<Race>),
     Captures(Vec<Arc<Capture>>),
+    /// A capture that does not tell its course, why not, and the course that agrees best.
+    Placed(Arc<Capture>, String, Option<Arc<Track>>),
     Folder(PathBuf),
     /// A club's file of rivals.
     Rivals(PathBuf),
@@ -203,7 +203,7 @@ fn take_in(
             Ok(Found::Captures(captures)) if is_planning => _ = rivals.write(ChangeRivals::Add(captures)),
             Ok(Found::Field(roster)) if is_planning => opener.keep(roster),
             Ok(Found::Visited(file)) => recent.add(file),
-            Ok(Found::Card(card, seed)) => opener.card(*card, Purpose::Watch(seed)),
+            Ok(Found::Card(card, seed)) => opener.card(*card, seed),
             Ok(Found::Replay(race)) => {
                 if let Origin::Simulation { setup, .. } = &race.origin {
                     opener.draft.0 = setup.draft();
@@ -215,6 +215,14 @@ fn take_in(
                 _ => opener.asking.0 = Some(Question::WhichRace(captures)),
             },
             Ok(Found::Field(roster)) => opener.asking.0 = Some(Question::RaceOrKeep(roster)),
+            Ok(Found::Placed(capture, _, Some(track))) => {
+                opener.notices.info(format!(
+                    "The capture does not tell its course. {} agrees best.",
+                    track.course.name
+                ));
+                opener.capture(capture, Some(track));
+            }
+            Ok(Found::Placed(capture, reason, None)) => opener.ask_for_course(capture, reason),
             Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
             Ok(Found::Entries(found)) => _ = entries.write(OpenEntries(found)),
             Ok(Found::ToVerify(file)) => _ = to_verify.write(OpenToVerify(file)),
@@ -225,34 +233,18 @@ fn take_in(
             Ok(Found::Book(book, news)) => {
                 opener.library.skills = Arc::new(book);
                 opener.notices.info(news);
-                // The new data may have the names that the capture on show lacked.
+                // The new data may have the names and skills that the capture on show lacked.
                 if let Some(Race { origin: Origin::Capture(capture), track, .. }) =
                     stage.race().filter(|_| viewport.is_watched() && !stage.is_preview())
-                    && let Ok(named) = capture.race(track.clone(), &opener.library.skills)
+                    && stage.ghost().is_none()
+                    && let Ok(named) = Arc::new(Capture { rebuilding: None, ..Capture::clone(capture) })
+                        .race(track.clone(), &opener.library.skills)
                 {
                     opener.races.write(ShowRace::recorded(named).from_time(head.time()));
                 }
                 opener.try_again();
             }
             Ok(Found::Imported(imported)) => opener.tell(&imported),
-        }
-    }
-}
-
-/// Why a card is being locked.
-#[derive(Clone)]
-enum Purpose {
-    /// To run it, on this seed or a new one.
-    Watch(Option<Seed>),
-    /// To hold the result of the capture that it came from against its odds.
-    Luck { capture: Arc<Capture>, skills_left_out: usize },
-}
-
-impl Purpose {
-    fn without(self, skills_left_out: usize) -> Self {
-        match self {
-            Self::Luck { capture, .. } => Self::Luck { capture, skills_left_out },
-            watch => watch,
         }
     }
 }
@@ -265,19 +257,18 @@ struct Opener<'w> {
     notices: ResMut<'w, Notices>,
     asking: ResMut<'w, Asking>,
     reading: ResMut<'w, Reading>,
-    luck: ResMut<'w, Luck>,
-    races: MessageWriter<'w, ShowRace>,
     builds: MessageWriter<'w, CompareBuilds>,
     jobs: Res<'w, Jobs>,
+    races: MessageWriter<'w, ShowRace>,
 }
 
 impl Opener<'_> {
     fn show(&mut self, race: ShowRace) {
-        (self.asking.0, self.luck.0) = (None, None);
+        self.asking.0 = None;
         self.races.write(race);
     }
 
-    fn card(&mut self, card: Card, purpose: Purpose) {
+    fn card(&mut self, card: Card, seed: Option<Seed>) {
         let setup = match card.lock(&self.library.skills) {
             Ok(setup) => setup,
             Err(error) => {
@@ -285,7 +276,7 @@ impl Opener<'_> {
                     self.asking.0 = Some(Question::WithoutSkills {
                         card: Box::new(card),
                         missing: missing.clone(),
-                        purpose,
+                        seed,
                     });
                 } else {
                     self.notices.error(error);
@@ -294,25 +285,20 @@ impl Opener<'_> {
             }
         };
         let cautions = setup.cautions(&self.library.skills);
-        if let (Purpose::Watch(seed), false) = (&purpose, cautions.is_empty()) {
-            self.asking.0 = Some(Question::NotTheSame { card: Box::new(card), seed: *seed, cautions });
+        if !cautions.is_empty() {
+            self.asking.0 = Some(Question::NotTheSame { card: Box::new(card), seed, cautions });
             return;
         }
-        self.go_on(setup, purpose);
+        self.go_on(setup, seed);
     }
 
-    fn go_on(&mut self, setup: Setup, purpose: Purpose) {
+    fn go_on(&mut self, setup: Setup, seed: Option<Seed>) {
         self.draft.0 = setup.card.clone();
-        match purpose {
-            Purpose::Watch(seed) if setup.card.source.is_pair => {
-                self.asking.0 = None;
-                self.builds.write(CompareBuilds { seed });
-            }
-            Purpose::Watch(seed) => self.show(ShowRace::run(setup, seed.unwrap_or_else(random_seed))),
-            Purpose::Luck { capture, skills_left_out } => {
-                self.luck.0 =
-                    self.notices.report(luck::Study::begin(capture, setup, skills_left_out, &self.jobs));
-            }
+        if setup.card.source.is_pair {
+            self.asking.0 = None;
+            self.builds.write(CompareBuilds { seed });
+        } else {
+            self.show(ShowRace::run(setup, seed.unwrap_or_else(random_seed)));
         }
     }
 
@@ -322,32 +308,30 @@ impl Opener<'_> {
         match track.map_or_else(|| capture.track(book), Ok).and_then(|track| capture.race(track, book)) {
             Ok(race) => self.show(ShowRace::recorded(race)),
             Err(Error::CourseNeeded(reason)) => {
-                let all = self.library.home.catalogue(capture.era());
-                let fitting =
-                    all.entries().iter().filter(|course| capture.fits(course.distance_m)).cloned().collect();
-                self.asking.0 = Some(Question::WhichCourse { capture, reason, fitting });
+                let book = book.clone();
+                self.reading.0.push(self.jobs.spawn(move || {
+                    let best =
+                        capture.best_track(&book).ok().filter(|track| capture.fits(track.course.distance_m));
+                    Ok(Found::Placed(capture, reason, best))
+                }));
             }
             Err(error) => self.notices.error(error),
         }
     }
 
-    /// Asks "Was I unlucky?" of a capture.
-    fn study(&mut self, capture: Arc<Capture>, track: Arc<Track>) {
-        if let Some(card) = self.notices.report(capture.card(track, &self.library.skills)) {
-            self.card(card, Purpose::Luck { capture, skills_left_out: 0 });
-        }
+    fn ask_for_course(&mut self, capture: Arc<Capture>, reason: String) {
+        let all = self.library.home.catalogue(capture.era());
+        let fitting =
+            all.entries().iter().filter(|course| capture.fits(course.distance_m)).cloned().collect();
+        self.asking.0 = Some(Question::WhichCourse { capture, reason, fitting });
     }
 
     /// New game data may be the answer to the open question.
     fn try_again(&mut self) {
         match self.asking.0.take() {
-            Some(Question::WithoutSkills { card, purpose: Purpose::Luck { capture, .. }, .. }) => {
-                if let Some(track) = self.notices.report(card.track(None)) {
-                    self.study(capture, track);
-                }
+            Some(Question::WithoutSkills { card, seed, .. } | Question::NotTheSame { card, seed, .. }) => {
+                self.card(*card, seed)
             }
-            Some(Question::WithoutSkills { card, purpose, .. }) => self.card(*card, purpose),
-            Some(Question::NotTheSame { card, seed, .. }) => self.card(*card, Purpose::Watch(seed)),
             Some(Question::WhichCourse { capture, .. }) => self.capture(capture, None),
             other => self.asking.0 = other,
         }
@@ -364,7 +348,7 @@ impl Opener<'_> {
             ..self.draft.0.clone()
         };
         card.source = card.source.for_another_field(field.source.notes);
-        self.card(card, Purpose::Watch(None));
+        self.card(card, None);
     }
 
     fn keep(&mut self, roster: Roster) {

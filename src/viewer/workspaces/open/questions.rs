@@ -10,7 +10,7 @@ use furlong_formats::import::Imported;
 use furlong_formats::{Capture, Card, MissingSkills, Roster, SkillBook};
 use furlong_track::Entry;
 
-use super::{Opener, Purpose};
+use super::Opener;
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{AskGameData, Browse};
 use crate::viewer::widgets::dialog::{self, Reply, footer};
@@ -35,7 +35,7 @@ pub(super) enum Question {
     WithoutSkills {
         card: Box<Card>,
         missing: MissingSkills,
-        purpose: Purpose,
+        seed: Option<Seed>,
     },
     /// The card would not give the race that it stands for.
     NotTheSame {
@@ -64,16 +64,16 @@ fn ask(
                     opener.capture(capture.clone(), Some(track.into()));
                 }
             }),
-        Question::WithoutSkills { card, missing, purpose } => {
+        Question::WithoutSkills { card, missing, seed } => {
             without_skills(ui, missing, &mut browse, &mut help).then(|()| {
                 let mut card = Card::clone(card);
                 card.drop_skills(missing);
-                opener.card(card, purpose.clone().without(missing.skills.len()));
+                opener.card(card, *seed);
             })
         }
         Question::NotTheSame { card, seed, cautions } => not_the_same(ui, cautions, &mut browse).then(|()| {
             if let Some(setup) = opener.notices.report(card.lock(&opener.library.skills)) {
-                opener.go_on(setup, Purpose::Watch(*seed));
+                opener.go_on(setup, *seed);
             }
         }),
         Question::RaceOrKeep(roster) => race_or_keep(ui, roster).then(|choice| match choice {

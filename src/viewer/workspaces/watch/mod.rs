@@ -1,5 +1,6 @@
 //! The Watch workspace: the picture among its panels, and the play bar.
 
+mod agreement;
 mod charts;
 mod dock;
 mod keys;
@@ -7,6 +8,7 @@ mod pane;
 mod panels;
 mod play_bar;
 mod start;
+mod why;
 
 use bevy::prelude::*;
 
@@ -20,7 +22,7 @@ use crate::viewer::stage::{Notices, OpenPanel, Remember, Shown, Step, View, View
 pub(super) fn plugin(app: &mut App) {
     app.remember::<Dock>("panels")
         .init_resource::<keys::KeySheet>()
-        .add_plugins((charts::plugin, pane::plugin, start::plugin))
+        .add_plugins((charts::plugin, pane::plugin, start::plugin, why::plugin, agreement::plugin))
         .add_systems(Update, open_panel.in_set(Step::Load))
         .add_ui(Slot::Workspace(Workspace::Watch), controls)
         .add_ui(Slot::Workspace(Workspace::Watch), shot_lane)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::charts::{self, Charted, Measure};
-use super::panels;
+use super::{panels, why};
 use crate::viewer::shell::{AddUi, Slot, fill};
 use crate::viewer::stage::{Shown, Stage};
 use crate::viewer::widgets::{self, palette, words};
@@ -33,6 +33,7 @@ pub enum Pane {
     Order,
     Result,
     Commentary,
+    Why,
     TargetSpeed,
     Stats,
     Skills,
@@ -73,7 +74,7 @@ impl Pane {
         use Pane::*;
         match self {
             Picture => None,
-            Order | Result | Commentary => Some(Group::Field),
+            Order | Result | Commentary | Why => Some(Group::Field),
             TargetSpeed | Stats | Skills => Some(Group::Runner),
             Speed | Hp | Gap | Lane | States | Sectionals | PhotoFinish => Some(Group::Charts),
         }
@@ -95,6 +96,7 @@ impl Pane {
             Self::Order => app.add_ui(panel, plain(panels::order)),
             Self::Result => app.add_ui(panel, plain(panels::result)).add_ui(controls, panels::share_result),
             Self::Commentary => app.add_ui(panel, plain(panels::commentary)),
+            Self::Why => app.add_ui(panel, why::panel).add_ui(controls, why::share),
             Self::TargetSpeed => app.add_ui(panel, plain(panels::target_speed)),
             Self::Stats => app.add_ui(panel, plain(panels::stats)),
             Self::Skills => app.add_ui(panel, plain(panels::skills)),

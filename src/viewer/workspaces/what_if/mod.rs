@@ -1,22 +1,24 @@
 //! "What if?": the race on show, run again with one runner changed and everyone's luck as it was.
 
+mod chances;
+mod question;
 mod report;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use egui::{Button, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use furlong_analysis::what_if::Difference;
 use furlong_analysis::words::{capitalised, ordinal};
 use furlong_engine::Timeline;
-use furlong_formats::{Entry, Race, SkillBook, random_seed};
+use furlong_formats::{Race, random_seed};
 
-use crate::study::WhatIf;
+use self::question::{Answer, Question};
+use crate::study::{WhatIf, usual_subjects};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::Runnable;
-use crate::viewer::stage::{Library, Notices, SaveAs, ShowRace, Stage, View, Workspace};
-use crate::viewer::widgets::editor::RunnerEditor;
+use crate::viewer::stage::{
+    Job, Jobs, Library, Notices, Rebuilding, SaveAs, ShowRace, Stage, View, Workspace,
+};
 use crate::viewer::widgets::editor::Scope;
-use crate::viewer::widgets::portrait;
-use crate::viewer::widgets::{self, icon, page, paint, palette};
+use crate::viewer::widgets::{self, icon, page, paint, palette, portrait};
 
 /// How long before the races part a viewing of that moment begins.
 const LEAD_IN_S: f32 = 3.0;
@@ -25,141 +27,168 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Current>().add_ui(Slot::Workspace(Workspace::WhatIf), show);
 }
 
-/// The stage's generation, and the question about that race, or why none can be asked.
 #[derive(Resource, Default)]
-struct Current(Option<(u64, anyhow::Result<Question>)>);
-
-struct Question {
-    what_if: WhatIf,
-    /// The library, with the skills of the race.
-    book: SkillBook,
-    /// Her index in gate order.
-    runner: usize,
-    entry: Entry,
-    editor: RunnerEditor,
-    answer: anyhow::Result<Answer>,
+struct Current {
+    /// The stage's, when the question was put.
+    generation: u64,
+    /// Whom the view followed when last seen. A change of it changes whom the question is about.
+    followed: Option<usize>,
+    asking: Option<Asking>,
 }
 
-struct Answer {
-    ready: Runnable,
-    race: Race,
-    difference: Difference,
+enum Asking {
+    Preparing(Job<anyhow::Result<WhatIf>>),
+    Refused(String),
+    Open(Box<Question>),
 }
 
-impl Question {
-    fn new(what_if: WhatIf, runner: usize, book: SkillBook) -> Self {
-        let entry = what_if.setup.card.runners[what_if.original.starters[runner].entry].clone();
-        let answer = answer(&what_if, runner, &entry, &book);
-        Self { what_if, book, runner, entry, editor: default(), answer }
+impl Current {
+    fn refresh(&mut self, stage: &Stage, race: &Race, view: &View, library: &Res<Library>, jobs: &Jobs) {
+        // Watching an answer puts it on the stage, and that is still the same question.
+        let is_own = |asking: &Asking| match (asking, stage.ghost()) {
+            (Asking::Open(question), Some(ghost)) => std::ptr::eq(ghost, &*question.what_if.original),
+            _ => false,
+        };
+        self.asking.take_if(|asking| self.generation != stage.generation() && !is_own(asking));
+        self.generation = stage.generation();
+        let asking = self.asking.get_or_insert_with(|| {
+            let race = race.clone();
+            Asking::Preparing(jobs.spawn(move || WhatIf::of(&race)))
+        });
+        let open =
+            |what_if, runner| Asking::Open(Question::new(what_if, runner, &library.skills, jobs).into());
+        let newly_followed = view.followed.filter(|_| self.followed != view.followed);
+        self.followed = view.followed;
+        match asking {
+            Asking::Preparing(job) => match job.poll() {
+                Some(Ok(what_if)) => {
+                    let runner = view.followed.or(usual_subjects(&what_if.original).first().copied());
+                    *asking = open(what_if, runner.unwrap_or(0));
+                }
+                Some(Err(reason)) => *asking = Asking::Refused(capitalised(&format!("{reason:#}."))),
+                None => {}
+            },
+            Asking::Open(question) => match newly_followed.filter(|&runner| runner != question.runner) {
+                Some(runner) => *asking = open(question.what_if.clone(), runner),
+                None if library.is_changed() => {
+                    question.book = library.skills.with_locked(question.what_if.setup.skills()).into()
+                }
+                None => {}
+            },
+            Asking::Refused(_) => {}
+        }
     }
-
-    fn row(&self) -> usize {
-        self.what_if.original.starters[self.runner].entry
-    }
-
-    fn as_run(&self) -> &Entry {
-        &self.what_if.setup.card.runners[self.row()]
-    }
 }
 
-fn answer(what_if: &WhatIf, runner: usize, entry: &Entry, book: &SkillBook) -> anyhow::Result<Answer> {
-    let changed = what_if.setup.with_entry(what_if.original.starters[runner].entry, entry.clone(), book)?;
-    let (race, difference) = what_if.run(runner, changed.clone())?;
-    Ok(Answer { ready: Runnable::new(changed)?, race, difference })
-}
-
-/// Without a followed runner, the question is about whoever came second.
-fn ask(race: &Race, followed: Option<usize>, library: &SkillBook) -> anyhow::Result<Question> {
-    let what_if = WhatIf::of(race)?;
-    let second =
-        what_if.original.outcome.as_ref().and_then(|outcome| outcome.finishing_order().get(1).copied());
-    let book = library.with_locked(what_if.setup.skills());
-    Ok(Question::new(what_if, followed.or(second).unwrap_or(0), book))
+#[derive(SystemParam)]
+struct Outlets<'w> {
+    save_as: ResMut<'w, SaveAs>,
+    notices: ResMut<'w, Notices>,
+    races: MessageWriter<'w, ShowRace>,
 }
 
 fn show(
     InMut(ui): InMut<Ui>,
     mut current: ResMut<Current>,
-    stage: Res<Stage>,
-    view: Res<View>,
+    (stage, view, rebuilding): (Res<Stage>, Res<View>, Res<Rebuilding>),
     library: Res<Library>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
+    jobs: Res<Jobs>,
+    mut outlets: Outlets,
 ) {
-    let [mut left, mut right] = page::header(ui, "What if?");
+    let [left, mut right] = page::header(ui, "What if?");
     let Some(race) = stage.race() else {
-        return widgets::empty(
-            ui,
-            "A sealed race is on",
-            "You can ask \"what if?\" once the broadcast has shown the finish.",
-        );
+        let when = "You can ask \"what if?\" once the broadcast has shown the finish.";
+        return widgets::empty(ui, "A sealed race is on", when);
     };
-    // Watching an answer puts it on the stage, and that is still the same question.
-    let is_own = |question: &Question| {
-        stage.ghost().is_some_and(|ghost| std::ptr::eq(ghost, &*question.what_if.original))
-    };
-    current.0.take_if(|(generation, asked)| {
-        *generation != stage.generation() && !asked.as_ref().is_ok_and(is_own)
-    });
-    let (_, asked) =
-        current.0.get_or_insert_with(|| (stage.generation(), ask(race, view.followed, &library.skills)));
-    let question = match asked {
-        Ok(question) => question,
-        Err(reason) => {
-            widgets::empty(ui, "This race cannot be run again", &capitalised(&format!("{reason:#}.")));
-            let offer = widgets::primary_button("Run its field with our own luck");
-            if ui.vertical_centered(|ui| ui.add(offer).clicked()).inner {
-                let setup = race.card(&library.skills).and_then(|opened| opened.card.lock(&library.skills));
-                races.write_batch(notices.report(setup).map(|setup| ShowRace::run(setup, random_seed())));
-            }
-            return;
-        }
-    };
-    if library.is_changed() {
-        question.book = library.skills.with_locked(question.what_if.setup.skills());
+    if let Rebuilding::Running(_) = *rebuilding {
+        return widgets::empty(ui, "Rebuilding the race", "Its luck is being read from the recording.");
     }
-    widgets::hint(
-        &mut left,
-        "The same gates and the same luck for everyone. Only your change can move the result.",
-    );
-
-    let [mut change, mut result] = page::panes(ui, [1.0, 1.75]);
-    change_pane(&mut change, question);
-    let answer = match &question.answer {
-        Ok(answer) => answer,
-        Err(error) => return page::problem(&mut result, format!("{error:#}")),
+    current.refresh(&stage, race, &view, &library, &jobs);
+    let question = match &mut current.asking {
+        Some(Asking::Open(question)) => question,
+        Some(Asking::Refused(reason)) => return refuse(ui, reason, race, &library, &mut outlets),
+        _ => return,
     };
-    let is_changed = question.entry != *question.as_run();
-    page::scroll(&mut result, "report", |ui| {
-        report::show(ui, &answer.difference, &answer.race.timeline, is_changed)
-    });
+    let terms = match question.what_if.is_real() {
+        true => {
+            "The real race until someone moves differently. Then its known luck stays, and the rest is drawn."
+        }
+        false => "The same gates and the same luck for everyone. Only your change can move the result.",
+    };
+    let [mut change, mut result] = page::panes(ui, [1.0, 1.75]);
+    if let Some(runner) = choose_runner(&mut change, &question.what_if.original, question.runner) {
+        **question = Question::new(question.what_if.clone(), runner, &library.skills, &jobs);
+    }
+    change_pane(&mut change, question);
+    question.refresh(&jobs);
+    let suggested = page::scroll(&mut result, "report", |ui| result_pane(ui, question));
+    if let Some(changes) = suggested {
+        outlets.notices.report(question.try_changes(&changes));
+        ui.ctx().request_repaint();
+    }
+    if let Some(Ok(answer)) = &question.answer {
+        actions(&mut right, question, answer, &mut outlets);
+    }
+    let room = left.available_rect_before_wrap().with_max_x(right.min_rect().left() - 12.0);
+    widgets::table::Cell::new(left.painter(), room).figure(terms, palette::TEXT_DIM);
+}
 
-    if !is_changed {
-        right.disable();
+fn refuse(ui: &mut Ui, reason: &str, race: &Race, library: &Library, outlets: &mut Outlets) {
+    widgets::empty(ui, "This race cannot be run again", reason);
+    let offer = widgets::primary_button("Run its field with our own luck");
+    if ui.vertical_centered(|ui| ui.add(offer).clicked()).inner {
+        let setup = race.card(&library.skills).and_then(|opened| opened.card.lock(&library.skills));
+        outlets
+            .races
+            .write_batch(outlets.notices.report(setup).map(|setup| ShowRace::run(setup, random_seed())));
+    }
+}
+
+/// Returns the changes of a suggestion that was clicked.
+fn result_pane(ui: &mut Ui, question: &Question) -> Option<Vec<furlong_formats::Change>> {
+    let suggested = chances::suggestions(ui, question);
+    let is_one_of_many = question.what_if.is_real() && question.is_changed();
+    match &question.answer {
+        Some(Ok(answer)) => {
+            if is_one_of_many {
+                chances::show(ui, question.chances.as_ref().and_then(|job| job.totals.as_ref()));
+            }
+            let title = match (question.is_changed(), is_one_of_many) {
+                (false, _) => None,
+                (true, false) => Some("With your change"),
+                (true, true) => Some("A typical re-run with your change"),
+            };
+            report::show(ui, &answer.difference, &answer.race.timeline, title);
+        }
+        Some(Err(error)) => page::problem(ui, format!("{error:#}")),
+        None => {}
+    }
+    suggested
+}
+
+fn actions(ui: &mut Ui, question: &Question, answer: &Answer, outlets: &mut Outlets) {
+    if !question.is_changed() {
+        ui.disable();
     }
     let watch = || {
         ShowRace::recorded(answer.race.clone())
             .with_ghost(question.what_if.original.clone())
             .following(question.runner)
     };
-    if right.add(widgets::primary_button(format!("{} Watch with the ghost", icon::PLAY))).clicked() {
-        races.write(watch());
+    if ui.add(widgets::primary_button(format!("{} Watch with the ghost", icon::PLAY))).clicked() {
+        outlets.races.write(watch());
     }
     if let Some(parting) = answer.difference.parting
-        && right.button("From where they part").clicked()
+        && ui.button("From where they part").clicked()
     {
-        races.write(watch().from_time(parting.time as f32 - LEAD_IN_S));
+        outlets.races.write(watch().from_time(parting.time as f32 - LEAD_IN_S));
     }
-    if right.button(format!("{} Save replay…", icon::SAVE)).clicked() {
-        save_as.replay(&answer.race);
+    if ui.button(format!("{} Save replay…", icon::SAVE)).clicked() {
+        outlets.save_as.replay(&answer.race);
     }
 }
 
 fn change_pane(ui: &mut Ui, question: &mut Question) {
-    if let Some(runner) = choose_runner(ui, &question.what_if.original, question.runner) {
-        *question = Question::new(question.what_if.clone(), runner, question.book.clone());
-    }
     let (row, mut entry) = (question.row(), question.entry.clone());
     let [mut left, mut right] = page::line(ui, 40.0);
     if right.add_enabled(entry != *question.as_run(), Button::new(format!("{} Reset", icon::UNDO))).clicked()
@@ -181,13 +210,10 @@ fn change_pane(ui: &mut Ui, question: &mut Question) {
 
     let Question { what_if, book, editor, answer: last, .. } = question;
     let card = &what_if.setup.card;
-    let race = last.as_ref().ok().map(|answer| (&answer.ready.prepared, row));
+    let race = last.as_ref().and_then(|last| last.as_ref().ok()).map(|answer| (&answer.ready.prepared, row));
     let scope = Scope { book, rules: card.rules, era: card.era, course: &what_if.original.course, race };
     page::scroll(ui, "change", |ui| editor.show(ui, &mut entry, scope));
-    if entry != question.entry {
-        question.answer = answer(&question.what_if, question.runner, &entry, &question.book);
-        question.entry = entry;
-    }
+    question.entry = entry;
 }
 
 /// The field in finishing order, as chips. Returns the index of one that is newly chosen.
@@ -200,7 +226,7 @@ fn choose_runner(ui: &mut Ui, race: &Timeline, chosen: usize) -> Option<usize> {
     for (index, &runner) in order.iter().enumerate() {
         let starter = &race.starters[runner];
         let slot = egui::Rect::from_min_size(line.min + vec2(step * index as f32, 0.0), vec2(step, 30.0));
-        let name = format!("{}: {}", ordinal(index as u8 + 1), starter.name);
+        let name = format!("{}: {}", ordinal(index as u8 + 1), widgets::words::marked_name(starter));
         let response = ui.interact(slot, ui.id().with(runner), Sense::click()).on_hover_text(&name);
         response.widget_info(|| WidgetInfo::selected(WidgetType::RadioButton, true, runner == chosen, &name));
         let chip = egui::Rect::from_center_size(

@@ -25,18 +25,19 @@ fn tone(gain: f64) -> Color32 {
     }
 }
 
-pub fn show(ui: &mut Ui, difference: &Difference, race: &Timeline, is_changed: bool) {
+/// `title` names the changed running. There is none until something has been changed.
+pub fn show(ui: &mut Ui, difference: &Difference, race: &Timeline, title: Option<&str>) {
     let chart_height = (ui.available_height() - 372.0).clamp(110.0, 420.0);
     let (_, top) = ui.allocate_space(vec2(ui.available_width(), 226.0));
     let [was, now] = page::split(top, [1.0, 1.0], 10.0);
     running(ui, was, "As it was run", GHOST, &difference.original, difference.gate, race);
-    running(ui, now, "With your change", ACCENT, &difference.changed, difference.gate, race);
+    running(ui, now, title.unwrap_or("With no change"), ACCENT, &difference.changed, difference.gate, race);
 
     let [mut left, mut right] = page::line(ui, 30.0);
     widgets::section(&mut left, "Lengths gained along the course");
     let gained = difference.lengths_gained();
     right.label(
-        egui::RichText::new(format!("{gained:+.2} at the line"))
+        egui::RichText::new(format!("{} at the line", widgets::words::signed(gained, 2)))
             .font(font::display(18.0))
             .color(tone(gained)),
     );
@@ -44,7 +45,7 @@ pub fn show(ui: &mut Ui, difference: &Difference, race: &Timeline, is_changed: b
         Some(parting) => {
             format!("The races part at {:.1} s, after {:.0} m", parting.time, parting.distance_m)
         }
-        None if is_changed => "Your change makes no difference in this race".to_owned(),
+        None if title.is_some() => "Your change makes no difference in this race".to_owned(),
         None => "Change something on the left".to_owned(),
     };
     widgets::hint(&mut left, parting);

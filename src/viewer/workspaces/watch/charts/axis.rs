@@ -7,6 +7,7 @@ use furlong_engine::units::Tick;
 
 use super::Charted;
 use crate::viewer::widgets::chart::Chart;
+use crate::viewer::widgets::{paint, palette};
 
 const CLOSEST_ZOOM: f32 = 0.02;
 
@@ -79,6 +80,17 @@ impl Axis {
             let span = (old.span() * (-wheel / 250.0).exp()).clamp(CLOSEST_ZOOM, 1.0);
             let start = (old.min + across * (old.span() - span)).clamp(0.0, 1.0 - span);
             charted.choices.zoom = Some(Rangef::new(start, start + span));
+        }
+    }
+
+    /// Hatches, within `area`, where the engine could not follow a runner.
+    pub fn hatch_unsure(&self, ui: &Ui, charted: &Charted, runner: usize, area: Rect) {
+        let timeline = charted.stage.timeline();
+        for ticks in furlong_analysis::agreement::unsure_ticks(timeline, runner) {
+            let [left, right] =
+                [ticks.start, ticks.end].map(|tick| self.x_of(tick, &timeline.at(tick)[runner]));
+            let rect = Rect::from_x_y_ranges(left..=right, area.y_range());
+            paint::hatch(&ui.painter_at(self.rect), rect, palette::tint(palette::WARNING, 0.55));
         }
     }
 

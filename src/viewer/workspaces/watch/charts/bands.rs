@@ -183,4 +183,5 @@ fn paint_row(ui: &Ui, charted: &Charted, axis: &Axis, row: Rect, runner: usize, 
             ));
         }
     }
+    axis.hatch_unsure(ui, charted, runner, row);
 }

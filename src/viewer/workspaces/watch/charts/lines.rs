@@ -85,6 +85,10 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
 
     axis.paint(ui, charted);
     axis.grid(ui);
+    let is_marked = |&runner: &usize| runner == charted.subject() || is_chosen(charted, runner);
+    for runner in (0..charted.stage.runner_count()).filter(is_marked) {
+        axis.hatch_unsure(ui, charted, runner, rect.with_min_y(rect.top() + 14.0));
+    }
     let timeline = charted.stage.timeline();
     let plot = ui.painter_at(rect.with_min_y(rect.top() + 14.0));
     series.into_iter().for_each(|series| series.paint(&plot, timeline));
@@ -104,6 +108,9 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
             widgets::runner_label(ui, starter.gate, timeline.starters.len(), &starter.name);
             let value = measure.written(measure.read(charted, tick, frame));
             ui.label(format!("{value} at {:.0} m, {:.1} s", frame.distance, charted.stage.time_of(tick)));
+            if furlong_analysis::agreement::is_unsure(timeline, runner, tick) {
+                ui.colored_label(palette::WARNING, "Unsure: the engine could not follow her here");
+            }
         });
     }
 }

@@ -11,6 +11,7 @@ mod stats;
 mod target_speed;
 
 use egui::{Sense, Ui, pos2};
+use furlong_analysis::agreement;
 
 pub(super) use {
     commentary::commentary, order::order, photo_finish::photo_finish, result::result,
@@ -47,11 +48,16 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
     let mut row = Row::new(ui, 24.0, Sense::CLICK, || format!("About {}", starter.name));
     chip(&mut row, shown, subject);
     row.right(10.0).write("▼", font::text(8.0), palette::TEXT_FAINT);
-    let name = row.rest().write(&starter.name, font::bold(14.0), palette::TEXT);
+    if agreement::is_unsure(timeline, subject, shown.stage.tick_at(shown.head.time())) {
+        row.right(66.0).pill("unsure here", palette::WARNING);
+    }
+    let name = row.rest().write(words::marked_name(starter), font::bold(14.0), palette::TEXT);
     let about = [
         Some(words::style(starter.style, timeline.rules).to_owned()),
         starter.weight_lb.map(words::weight),
         starter.improving.then(|| "improving".to_owned()),
+        agreement::runner_agreement(timeline, subject)
+            .map(|share| format!("agreement {:.0} %", 100.0 * share)),
         shown.view.followed.is_none().then(|| "the leader".to_owned()),
     ];
     row.rest.min = pos2(name.right() + 8.0, row.rest.top() + 1.0);
@@ -66,7 +72,7 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
         for (runner, starter) in timeline.starters.iter().enumerate() {
             ui.horizontal(|ui| {
                 widgets::chip(ui, starter.gate, timeline.starters.len());
-                ui.selectable_value(&mut shown.view.followed, Some(runner), &starter.name);
+                ui.selectable_value(&mut shown.view.followed, Some(runner), words::marked_name(starter));
             });
         }
     });

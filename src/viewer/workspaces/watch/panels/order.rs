@@ -98,7 +98,11 @@ fn line(ui: &mut Ui, shown: &Shown, place: usize, standing: &Standing, height: f
     row.rest.max.x = state.left() - 5.0;
     let is_compared = shown.view.compared & 1 << runner != 0;
     let ink = if is_compared { Colours::of(timeline, runner).kit } else { palette::TEXT };
-    row.rest().write(&starter.name, if is_followed { font::bold(size) } else { font::text(size) }, ink);
+    row.rest().write(
+        words::marked_name(starter),
+        if is_followed { font::bold(size) } else { font::text(size) },
+        ink,
+    );
     row.response.on_hover_ui(|ui| details(ui, timeline, standing))
 }
 

@@ -37,6 +37,7 @@ pub fn show(ui: &mut Ui, rect: Rect, shown: &mut Shown) {
     let scale = Scale { rect, span_s: shown.facts.axis_s };
     scrub(ui, scale, shown);
     paint_course(ui, scale, shown);
+    unsure(ui, scale, shown);
     loop_range(ui, scale, shown);
     marks(ui, scale, shown);
     let x = scale.x(shown.head.time());
@@ -105,6 +106,27 @@ fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
     }
     for (rect, corner) in &corners {
         corner.label(painter, *rect, Align2::CENTER_CENTER, corner.colour.lerp_to_gamma(palette::TEXT, 0.5));
+    }
+}
+
+/// Hatches where the engine could not follow the followed runner. With none, it underlines everyone's.
+fn unsure(ui: &Ui, scale: Scale, shown: &Shown) {
+    let (stage, followed) = (&shown.stage, shown.view.followed);
+    for runner in
+        (0..stage.runner_count()).filter(|&runner| followed.is_none_or(|followed| followed == runner))
+    {
+        for ticks in furlong_analysis::agreement::unsure_ticks(stage.timeline(), runner) {
+            let [from_s, to_s] = [ticks.start, ticks.end].map(|tick| stage.time_of(tick));
+            let rect = scale.row(from_s, to_s, 16.0, 32.0);
+            ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 2.0), 0.0, palette::WARNING);
+            if followed.is_some() {
+                widgets::paint::hatch(ui.painter(), rect, palette::WARNING);
+                let mark = ui.interact(rect, ui.id().with(("unsure", ticks.start)), Sense::hover());
+                mark.widget_info(|| {
+                    WidgetInfo::labeled(WidgetType::Label, true, format!("Unsure from {from_s:.1} s"))
+                });
+            }
+        }
     }
 }
 

@@ -1,14 +1,18 @@
+mod folder;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use furlong_analysis::agreement::{Shares, runner_agreement, skills_in_words};
 use furlong_analysis::causes::{
     Explanation, Loss, Nature, Unfired, Whose, can_explain, unfired, usual_rival,
 };
-use furlong_engine::{Seed, Timeline};
-use furlong_formats::{OutputKind, replay};
+use furlong_analysis::vocabulary::{percent, signed};
+use furlong_engine::{Agreement, Seed, Timeline};
+use furlong_formats::{Opened, OutputKind, replay};
 use serde::Serialize;
 
-use super::input::InputOptions;
+use super::input::{self, InputOptions};
 use super::{Context, output};
 use crate::study::{WhatIf, frames_csv, runner_in_gate, usual_subjects};
 
@@ -43,8 +47,20 @@ struct Report {
     course: String,
     course_name: String,
     seed: Option<String>,
+    /// Only a real race has one.
+    agreement: Option<AgreementReport>,
     /// In gate order.
     runners: Vec<RunnerReport>,
+}
+
+#[derive(Serialize)]
+struct AgreementReport {
+    #[serde(flatten)]
+    shares: Shares,
+    skills_fired: u32,
+    skills_missed: usize,
+    skills_extra: usize,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -52,6 +68,8 @@ struct RunnerReport {
     gate: u8,
     name: String,
     player: bool,
+    /// Her share for speed.
+    agreement: Option<f64>,
     place: u8,
     time: f64,
     /// The gate of the runner that she is measured against.
@@ -74,6 +92,7 @@ struct CauseReport {
     skill: Option<u32>,
     nature: Option<Nature>,
     whose: Whose,
+    unsure: bool,
     seconds: f64,
     lengths: f64,
     time: Option<f64>,
@@ -81,9 +100,22 @@ struct CauseReport {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
+    if args.file.is_dir() {
+        let is_plain = args.gate.or(args.rival).is_none() && args.frames.is_none() && args.save.is_none();
+        ensure!(
+            is_plain && args.seed.is_none() && args.options == InputOptions::default(),
+            "a folder is summed up as a whole: give one of its files to use these options"
+        );
+        return folder::run(&args.file, context);
+    }
     let outputs = [(args.frames.as_deref(), OutputKind::Table), (args.save.as_deref(), OutputKind::Replay)];
     context.check_outputs(&[&args.file], &outputs)?;
-    let race = args.options.race(&args.file, args.seed, context)?;
+    let race = match input::open(&args.file)? {
+        opened @ (Opened::Replay(_) | Opened::Captures(_)) if args.seed.is_none() => {
+            args.options.rebuilt(&args.file, opened, context)?
+        }
+        opened => args.options.run(&args.file, opened, args.seed, context)?,
+    };
     let timeline = &race.timeline;
     ensure!(can_explain(timeline), "this race does not record the target speeds that explain it");
     let [chosen, rival] = [args.gate, args.rival].map(|gate| gate.map(|gate| runner_in_gate(timeline, gate)));
@@ -110,6 +142,13 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         course: timeline.course.id.clone(),
         course_name: timeline.course.name.clone(),
         seed: race.seed().map(|seed| seed.to_string()),
+        agreement: timeline.agreement.as_ref().map(|agreement| AgreementReport {
+            shares: Shares::of(agreement.matches()),
+            skills_fired: agreement.skills_fired,
+            skills_missed: agreement.skills_missed.len(),
+            skills_extra: agreement.skills_extra.len(),
+            notes: agreement.notes.clone(),
+        }),
         runners,
     };
     context.report(&report, || report.text(timeline, &subjects))
@@ -123,6 +162,7 @@ impl CauseReport {
             skill: loss.cause.skill(),
             nature: loss.cause.nature(),
             whose: loss.whose,
+            unsure: loss.is_unsure,
             seconds: loss.seconds,
             lengths: loss.lengths,
             time: loss.moment.map(|moment| moment.time),
@@ -143,6 +183,7 @@ impl RunnerReport {
             gate: starter.gate,
             name: starter.name.clone(),
             player: starter.player,
+            agreement: runner_agreement(race, runner),
             place: outcome.runners[runner].place,
             time: outcome.runners[runner].time.to_num(),
             rival: race.starters[rival].gate,
@@ -156,7 +197,10 @@ impl RunnerReport {
     }
 
     fn text(&self) -> String {
-        let mut parts = vec![format!("Gate {}, {}\n\n{}", self.gate, self.name, self.sentences.join("\n"))];
+        let agreement =
+            self.agreement.map(|share| format!(" (agreement {})", percent(share))).unwrap_or_default();
+        let mut parts =
+            vec![format!("Gate {}, {}{agreement}\n\n{}", self.gate, self.name, self.sentences.join("\n"))];
         if !self.causes.is_empty() {
             parts.push(self.cause_table());
         }
@@ -172,7 +216,7 @@ impl RunnerReport {
 
     fn cause_table(&self) -> String {
         let row = |label: &str, lengths: f64, seconds: f64, rest: [String; 3]| {
-            [label.to_owned(), format!("{lengths:+.2}"), format!("{seconds:+.3}")].into_iter().chain(rest)
+            [label.to_owned(), signed(lengths, 2), signed(seconds, 3)].into_iter().chain(rest)
         };
         let (named, remainder) = self.causes.split_at(self.causes.len() - 1);
         let (large, small): (Vec<_>, Vec<_>) =
@@ -185,7 +229,8 @@ impl RunnerReport {
             };
             let nature = cause.nature.map(|nature| nature.to_string().to_lowercase()).unwrap_or_default();
             let place = cause.distance.map(|metres| format!("{metres:.0} m")).unwrap_or_default();
-            row(&cause.label, cause.lengths, cause.seconds, [nature, whose, place])
+            let label = cause.label.clone() + if cause.unsure { " (unsure)" } else { "" };
+            row(&label, cause.lengths, cause.seconds, [nature, whose, place])
         };
         let total = |part: fn(&CauseReport) -> f64| small.iter().map(|cause| part(cause)).sum();
         let (lengths, seconds) = (total(|cause| cause.lengths), total(|cause| cause.seconds));
@@ -198,10 +243,19 @@ impl RunnerReport {
     }
 }
 
+fn agreement_text(agreement: &Agreement) -> String {
+    let Shares { speed, distance, hp, lane } = Shares::of(agreement.matches());
+    let [speed, distance, hp, lane] = [speed, distance, hp, lane].map(percent);
+    let shares =
+        format!("Agreement with the game: speed {speed}, distance {distance}, HP {hp}, lane {lane}.");
+    [&[shares, skills_in_words(agreement)], &agreement.notes[..]].concat().join("\n")
+}
+
 impl Report {
     fn text(&self, race: &Timeline, subjects: &[usize]) -> String {
         let seed = self.seed.as_ref().map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let mut parts = vec![format!("{}{seed}", self.course_name)];
+        parts.extend(race.agreement.as_ref().map(agreement_text));
         if self.runners.len() > 1 {
             parts.push(self.field_table());
         }
@@ -223,12 +277,20 @@ impl Report {
                 runner.place.to_string(),
                 runner.gate.to_string(),
                 runner.name.clone() + if runner.player { " (yours)" } else { "" },
-                chief.map(|_| format!("{:.2}", runner.lengths)).unwrap_or_default(),
+                if runner.causes.is_empty() { String::new() } else { format!("{:.2}", runner.lengths) },
                 chief.map(|cause| format!("{} ({:.1})", cause.label, cause.lengths)).unwrap_or_default(),
+                runner.agreement.map(percent).unwrap_or_default(),
             ]
         };
         output::table(
-            &[">Place", ">Gate", "Runner", ">Lengths behind", "Lost most to"],
+            &[
+                ">Place",
+                ">Gate",
+                "Runner",
+                ">Lengths behind",
+                "Lost most to",
+                if self.agreement.is_some() { ">Agreement" } else { "" },
+            ],
             by_place.into_iter().map(row),
         )
     }
