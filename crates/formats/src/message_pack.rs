@@ -7,9 +7,12 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use crate::{Error, Result, limits};
 
-/// Whether the bytes open as a MessagePack map or list does. No text in UTF-8 or UTF-16 can.
+/// Whether the bytes open as a MessagePack map with named keys does, or a list of maps. No Unicode text can.
 pub(crate) fn is_message_pack(bytes: &[u8]) -> bool {
-    matches!(bytes, [0x80..=0x9F, ..] | [0xDC..=0xDF, 0..0x80, ..]) && !bytes.starts_with(b"\x89PNG")
+    matches!(
+        bytes,
+        [0x81..=0x8F, 0xA0..=0xBF | 0xD9..=0xDB, ..] | [0x91..=0x9F, 0x80..=0x8F | 0xDE | 0xDF, ..] | [0xDC..=0xDF, 0..0x80, ..]
+    )
 }
 
 /// Binary data becomes base64, as packet loggers write it.
@@ -100,6 +103,10 @@ impl<'de> Visitor<'de> for Json<'_> {
         while items.next_key_seed(Json { text: &mut key, before: "" })?.is_some() {
             // A key may be a number there, and must be text here.
             let key = std::mem::take(&mut key);
+            if key.starts_with(['{', '[']) {
+                // Quoting keys within keys would double the text at each level.
+                return Err(de::Error::custom("a key is a list or a map"));
+            }
             let key = if key.starts_with('"') { key } else { serde_json::Value::from(key).to_string() };
             self.text.extend([before, &key]);
             items.next_value_seed(self.next(":"))?;

@@ -120,7 +120,7 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
             roster => roster,
         },
         Kind::StableRunner => Opened::Runners(Roster::from_iter([Ok(stable::read_stored(text)?)])),
-        Kind::CardRunner => Opened::Runners(Roster::from_iter([Ok(forgiving::from_text(text)?)])),
+        Kind::CardRunner => Opened::Runners(Roster::read(text, forgiving::from_text)?),
         Kind::Card => {
             let mut parsed = Card::parse(text)?;
             parsed.source.file = file.map(Path::to_owned);
@@ -129,7 +129,7 @@ fn read_text(text: &str, file: Option<&Path>) -> Result<Opened> {
         Kind::Link => card(umalator::read_link(text)?),
         Kind::UnpackedLink => card(umalator::read_unpacked(text)?),
         Kind::Capture => Opened::Captures(capture::read(text)?.into_iter().map(Arc::new).collect()),
-        Kind::CopiedRunner => Opened::Runners(Roster::from_iter([Ok(umalator::read_runner(text)?)])),
+        Kind::CopiedRunner => Opened::Runners(Roster::read(text, umalator::read_runner)?),
         Kind::Roster => Opened::Runners(capture::read_roster(text)?),
         Kind::GameTora => {
             let pasted = || Error::invalid("game data is read from a file: save this as one, and open that");
@@ -157,10 +157,22 @@ fn unwrapped(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A square bracket also opens a link in Markdown, a Windows shortcut, and the time of a chat's line.
+fn opens_as_json(text: &str) -> bool {
+    let in_list = text.trim_start().strip_prefix('[').map(str::trim_start);
+    text.trim_start().starts_with('{')
+        || in_list.is_some_and(|first| first.starts_with("null") || !first.starts_with(char::is_alphanumeric))
+}
+
 /// Where the content of a message lies: in its first code fence, or between the brackets that follow its words.
 fn within_chat(text: &str) -> Option<Range<usize>> {
-    if text.trim_start().starts_with(['{', '[', '(', '/']) {
-        return None;
+    let is_bare = opens_as_json(text) || text.trim_start().starts_with(['(', '/']);
+    if is_bare && !text.contains("\n```") {
+        // Words may follow it, and whatever else does is for the parser to refuse.
+        let end = text.rfind(['}', ']', ')'])? + 1;
+        let after = text[end..].trim_start();
+        let is_words = after.starts_with(char::is_alphabetic) && !after.contains(['"', ':']);
+        return is_words.then_some(0..end);
     }
     if let Some((before, inside)) = text.split_once("```") {
         let after_language = inside.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric());
@@ -228,9 +240,7 @@ impl Kind {
         if start.is_empty() {
             return Err(Error::invalid("this is empty"));
         }
-        // Text that opens with a bracket may yet be a link: in Markdown, or in a Windows shortcut.
-        let in_list = start.strip_prefix('[').map(str::trim_start);
-        if start.starts_with('{') || in_list.is_some_and(|first| !first.starts_with(char::is_alphabetic)) {
+        if opens_as_json(start) {
             return Self::of_json(text)?.ok_or_else(unknown);
         }
         let after_name = start.trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).trim_start();
@@ -245,6 +255,12 @@ impl Kind {
             _ if start.starts_with("http") => Err(Error::invalid(
                 "this link holds no race: copy the whole of Umalator's share link, with all that follows its #",
             )),
+            _ if start.lines().take(3).any(|line| line.matches([',', ';', '\t']).count() >= 5) => {
+                Err(Error::invalid(
+                    "this is nothing that Furlong reads. If it is a sheet of runners, put titles above them: \
+                 name, style, speed, stamina, power, guts, wit",
+                ))
+            }
             _ => Err(unknown()),
         }
     }
@@ -262,7 +278,7 @@ impl Kind {
             .map(|&(kind, _)| kind);
         Ok(match kind {
             _ if is_list && has("condition_groups") => Some(Self::GameTora),
-            Some(Self::Capture | Self::Roster) => kind,
+            Some(Self::Capture | Self::Roster | Self::CardRunner | Self::CopiedRunner) => kind,
             _ if is_list => None,
             None if keys.first().is_some_and(|key| key.parse::<u32>().is_ok()) => Some(Self::CourseTable),
             // A card with both of its telling keys misspelt still deserves the card's errors.

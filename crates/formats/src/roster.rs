@@ -1,8 +1,10 @@
 //! Runners without a race: a roster export, a spreadsheet, or one copied runner.
 
 use furlong_engine::Rules;
+use rayon::prelude::*;
+use serde::de::IgnoredAny;
 
-use crate::{Card, Entry, Error, Result};
+use crate::{Card, Entry, Error, Result, limits};
 
 const LEFT_OUT: &str = "was left out";
 
@@ -20,6 +22,23 @@ pub struct Roster {
 }
 
 impl Roster {
+    /// One runner, or a JSON list of them. Each of a list is read on her own, so that a fault costs no other.
+    pub(crate) fn read(text: &str, runner: impl Fn(&str) -> Result<Entry> + Sync) -> Result<Self> {
+        let Some(list) = text.trim_start().strip_prefix('[') else {
+            return Ok(Self::from_iter([Ok(runner(text)?)]));
+        };
+        let items: Vec<&str> = items_of(list).take(limits::LIST_ITEMS + 1).collect();
+        if items.len() > limits::LIST_ITEMS {
+            return Err(Error::Invalid(format!(
+                "this holds too many runners: the limit is {}",
+                limits::LIST_ITEMS
+            )));
+        }
+        // A place within her own text would mislead.
+        let read = |item| runner(item).map_err(|error| Error::invalid(error.cause()));
+        Ok(items.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect())
+    }
+
     /// The runners as the field of a race. With one of them left out it would be another race.
     pub fn into_card(self, course: &str) -> Result<Card> {
         if let Some(first) = self.left_out.first() {
@@ -30,6 +49,17 @@ impl Roster {
         card.source.notes = self.notes;
         Ok(card)
     }
+}
+
+/// The text of each item of a sound JSON list, given all that follows its opening bracket.
+fn items_of(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        stream.next()?.ok()?;
+        let (item, after) = rest.split_at(stream.byte_offset());
+        rest = after.trim_start().trim_start_matches(',');
+        Some(item)
+    })
 }
 
 /// From what each row of a file came to.

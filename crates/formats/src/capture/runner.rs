@@ -3,9 +3,7 @@
 //! No type here has a field for a player's name or account id, so neither is ever read.
 
 use furlong_engine::{Aptitude, Mood, Stats, Style};
-use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::codes::coded;
@@ -22,7 +20,7 @@ pub(crate) const ROSTER_KEYS: &[&str] =
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Runner {
-    pub frame_order: Option<u8>,
+    pub frame_order: Lenient<u8>,
     speed: Option<u16>,
     stamina: Option<u16>,
     pow: Option<u16>,
@@ -61,41 +59,16 @@ struct OwnedSkill {
     level: Lenient<u8>,
 }
 
-/// Reads each runner on her own, so that what is wrong with one costs no other.
+/// A roster export, one runner of it, or the game's raw response that holds it.
 pub(crate) fn read_roster(json: &str) -> Result<Roster> {
-    let read = |json: &str| {
-        let runner = forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown);
-        // Her place within her own text would mislead.
-        runner.map_err(|error| Error::invalid(error.cause()))?.entry()
-    };
-    let Some(list) = json.trim_start().strip_prefix('[') else {
-        crate::files::check_size(json.len() as u64, limits::UNPACKED_BYTES)?;
-        let whole: Value = serde_json::from_str(json).map_err(|error| forgiving::json_error(json, error))?;
-        let lists = ROSTER_LISTS.iter().flat_map(|key| [&whole[key], &whole["data"][key]]);
-        return match lists.into_iter().find(|list| list.is_array()) {
-            Some(list) => read_roster(&list.to_string()),
-            None => Ok(Roster::from_iter([Ok(read(json)?)])),
-        };
-    };
-    let items: Vec<&str> = items_of(list).take(limits::LIST_ITEMS + 1).collect();
-    if items.len() > limits::LIST_ITEMS {
-        return Err(Error::Invalid(format!(
-            "this holds too many runners: the limit is {}",
-            limits::LIST_ITEMS
-        )));
+    let read = |json: &str| forgiving::from_json::<Runner>(json, Keys::IgnoreUnknown)?.entry();
+    if json.trim_start().starts_with('[') {
+        return Roster::read(json, read);
     }
-    Ok(items.into_par_iter().map(read).collect::<Vec<_>>().into_iter().collect())
-}
-
-/// The text of each item of a sound JSON list, given all that follows its opening bracket.
-fn items_of(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        stream.next()?.ok()?;
-        let (item, after) = rest.split_at(stream.byte_offset());
-        rest = after.trim_start().trim_start_matches(',');
-        Some(item)
-    })
+    crate::files::check_size(json.len() as u64, limits::UNPACKED_BYTES)?;
+    let whole: Value = serde_json::from_str(json).map_err(|error| forgiving::json_error(json, error))?;
+    let mut lists = ROSTER_LISTS.iter().flat_map(|key| [&whole[key], &whole["data"][key]]);
+    Roster::read(&lists.find(|list| list.is_array()).map_or_else(|| json.to_owned(), Value::to_string), read)
 }
 
 impl Runner {

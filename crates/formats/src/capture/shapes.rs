@@ -214,7 +214,7 @@ impl Shape {
         let field = (self.race_horse_data_array.into_iter().map(|runner| (runner, None)))
             .chain(self.race_horse.into_iter().flatten().filter_map(with_name));
         for ((runner, name), row) in field.zip(1..) {
-            let gate = runner.frame_order.map_or(row, usize::from);
+            let gate = runner.frame_order.0.map_or(row, usize::from);
             let slot = (empty_gate(&mut runners, gate)).ok_or_else(|| {
                 Error::Invalid(format!("gate {gate} is given twice, or is not in its replay"))
             })?;
@@ -225,7 +225,7 @@ impl Shape {
         for (runner, name) in
             self.player_team.into_iter().chain([self.player_best]).flatten().filter_map(with_name)
         {
-            let gate = runner.frame_order.map_or(0, usize::from);
+            let gate = runner.frame_order.0.map_or(0, usize::from);
             players_gates.push(gate);
             if let Some(slot) = empty_gate(&mut runners, gate) {
                 *slot = Some(runner.in_gate(gate, name)?);

@@ -237,8 +237,14 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Container<'_, V> {
         }
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<V::Value, A::Error> {
         if matches!(self.shape, Shape::Map | Shape::Record(_)) {
+            // The game's server writes an empty record as an empty list.
+            if self.context.document.keys == Keys::IgnoreUnknown
+                && items.next_element::<de::IgnoredAny>()?.is_none()
+            {
+                return self.visit_unit();
+            }
             return Err(A::Error::invalid_type(de::Unexpected::Seq, &self));
         }
         self.visitor.visit_seq(Items { items, shape: self.shape, context: self.context, count: 0 })

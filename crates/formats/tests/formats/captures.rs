@@ -263,7 +263,7 @@ fn the_games_raw_responses_open_as_json_and_as_message_pack() {
         single.clone(),
         json!({"room_info": {"race_scenario": scenario, "race_course_set": course}, "race_horse_data_array": field}),
         json!({"race_start_info": {"race_horse_data": field, "race_course_set": course}, "race_scenario": scenario}),
-        json!({"race_result_info": single}),
+        json!({"race_result_info": single, "room_info": []}),
     ];
     for answer in answers.map(|data| json!({"data_headers": {"viewer_id": samples::PLAYER_ID}, "data": data}))
     {
@@ -282,6 +282,7 @@ fn one_odd_field_costs_a_roster_one_runner_at_most() {
     let mut field = samples::field(&samples::race(1));
     (field[0]["wins"], field[0]["single_mode_win_count"], field[0]["fans"]) =
         (json!(-1), json!([]), json!(1e30));
+    field[0]["frame_order"] = (-1).into();
     field[1]["speed"] = "fast".into();
     field[2] = json!(null);
     field[3]["skill_array"] = json!([{"skill_id": 100_011, "skill_level": 4}]);

@@ -93,6 +93,9 @@ fn every_way_of_typing_a_card_locks_to_the_same_race() {
         format!("here is my card:\n```json\n{JSON}\n```\nthanks"),
         format!("Try this (my best): {RON} and tell me"),
         format!("see below\n{JSON}\nthanks"),
+        format!("{JSON}\nthanks"),
+        format!("{RON} what do you think?"),
+        format!("[12:01] Bo: mine\n```\n{RON}\n```"),
         edited(JSON, "late", "Ｌａｔｅ"),
     ]);
     variants.extend(ron_edits.map(|(from, to)| edited(RON, from, to)));

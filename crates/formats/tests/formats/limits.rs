@@ -73,3 +73,11 @@ fn a_recording_states_no_more_runners_or_frames_than_the_limits() {
         assert_says(&Recording::decode(&bytes).unwrap_err().to_string(), &[part]);
     }
 }
+
+/// Found by the fuzzer.
+#[test]
+fn message_pack_with_maps_for_keys_is_refused_at_once() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [&b"\x81\xa1a"[..], &[0x81; 30], &[0; 31]].concat()).unwrap();
+    assert_says(&open(file.path()).unwrap_err().to_string(), &["a key is a list or a map"]);
+}

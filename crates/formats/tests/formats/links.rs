@@ -36,6 +36,7 @@ fn a_link_survives_being_passed_around() {
         format!("[InternetShortcut]\r\nURL={clean}\r\nIconIndex=0\r\n"),
         format!("[my build]({clean})"),
         format!("Mine (new): {clean}"),
+        format!("[12:01] Bo: {clean}"),
         clean.replace("%2B", "+").replace("%2F", "/").replace("%3D", ""),
         clean.replace("%2F", "%2f"),
         clean.split_once('#').unwrap().1.to_owned(),

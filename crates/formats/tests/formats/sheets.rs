@@ -80,3 +80,12 @@ fn a_sheet_with_a_course_is_a_card_and_one_with_tactics_is_of_horses() {
     assert_eq!(read.lock(&SkillBook::builtin()).unwrap().locked.entries().len(), 2);
     assert_says(&refusal(&text.replace(";;Elm", ";heavy;Elm")), &["line 3", "`ground` differs"]);
 }
+
+#[test]
+fn a_list_of_runners_is_a_roster_and_a_sheet_without_titles_is_told_them() {
+    let runners = furlong_formats::Card::demo().runners;
+    assert_eq!(roster(&serde_json::to_string(&runners).unwrap()).runners, runners);
+    let copied = serde_json::json!([crate::samples::umalator_runner(), {"strategy": "Nige"}]);
+    assert_eq!(roster(&copied.to_string()).rows, [1]);
+    assert_says(&refusal(SHEET.split_once('\n').unwrap().1), &["titles", "name, style"]);
+}
