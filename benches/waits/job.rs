@@ -1,3 +1,4 @@
+use furlong_formats::cup::CupEntry;
 use furlong_formats::{Card, SkillBook, SkillRef, replay};
 use serde_json::json;
 
@@ -7,7 +8,7 @@ use crate::sandbox::Sandbox;
 /// The race that is worked on, and how many of everything else there are.
 pub struct Job {
     pub card: Card,
-    /// Multiplies the number of captures in a folder and of runners in a roster.
+    /// Multiplies the number of captures in a folder, of runners in a roster and of entrants in a cup.
     scale: usize,
 }
 
@@ -32,9 +33,31 @@ impl Job {
         replay::save(&race, &sandbox.path("race.furlong")).unwrap();
         sandbox.write("capture.json", samples::single_race(&race).to_string());
 
+        let mut shopper = self.card.clone();
+        shopper.runners[0].skills.clear();
+        shopper.runners[0].skill_levels.clear();
+        sandbox.write("shopper.ron", shopper.to_ron());
+        let entry = |(number, runner): (usize, &_)| {
+            let entry = CupEntry::new(
+                &format!("Entrant {number}"),
+                std::slice::from_ref(runner),
+                &SkillBook::builtin(),
+            );
+            entry.unwrap().code().unwrap() + "\n"
+        };
+        sandbox.write(
+            "entries.txt",
+            (0..20 * self.scale).zip(Card::demo().runners.iter().cycle()).map(entry).collect::<String>(),
+        );
+
+        // Each is another race, since a folder lists a repeated one once.
+        for seed in 0..100 * self.scale {
+            sandbox.write(
+                &format!("captures/{seed}.json"),
+                samples::single_race(&samples::race(seed as u64)).to_string(),
+            );
+        }
         let usual = samples::race(1);
-        let capture = samples::single_race(&usual).to_string();
-        (0..100 * self.scale).for_each(|number| sandbox.write(&format!("captures/{number}.json"), &capture));
         let mut roster: Vec<_> = samples::field(&usual).into_iter().cycle().take(100 * self.scale).collect();
         roster.iter_mut().zip(200..).for_each(|(runner, speed)| runner["speed"] = json!(speed));
         sandbox.write("roster.json", json!(roster).to_string());

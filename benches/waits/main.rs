@@ -31,28 +31,31 @@ type Timings<const N: usize> = Vec<(&'static str, [Duration; N])>;
 fn main() {
     let named = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let is_wanted = |table| named.as_deref().is_none_or(|name| name == table);
-    let jobs = [Job::usual(), Job::large()];
+    // Under `cargo test` it only checks that every row still works.
+    let is_timed = std::env::args().any(|argument| argument == "--bench");
+    let (jobs, runs) =
+        if is_timed { (vec![Job::usual(), Job::large()], RUNS) } else { (vec![Job::usual()], 1) };
     if is_wanted("commands") {
-        print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, commands::time);
+        print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, runs, commands::time);
     }
     if is_wanted("actions") {
         let heading = "| Action | Usual | Longest frame | Large | Longest frame |\n|---|--:|--:|--:|--:|";
-        print_table(heading, &jobs, actions::time);
+        print_table(heading, &jobs, runs, actions::time);
     }
     if is_wanted("memory") {
         memory::print_table();
     }
 }
 
-fn print_table<const N: usize>(heading: &str, jobs: &[Job; 2], time: fn(&Job) -> Timings<N>) {
-    let by_job = jobs.each_ref().map(|job| [(); RUNS].map(|()| time(job)));
+fn print_table<const N: usize>(heading: &str, jobs: &[Job], runs: usize, time: fn(&Job) -> Timings<N>) {
+    let by_job: Vec<Vec<_>> = jobs.iter().map(|job| (0..runs).map(|_| time(job)).collect()).collect();
     println!("{heading}");
     for (row, (name, _)) in by_job[0][0].iter().enumerate() {
         print!("| {name} |");
         for (runs, column) in by_job.iter().flat_map(|runs| (0..N).map(move |column| (runs, column))) {
-            let mut times = runs.each_ref().map(|run| run[row].1[column]);
+            let mut times: Vec<_> = runs.iter().map(|run| run[row].1[column]).collect();
             times.sort();
-            match times[RUNS / 2].as_secs_f64() {
+            match times[times.len() / 2].as_secs_f64() {
                 seconds @ 1.0.. => print!(" {seconds:.1} s |"),
                 seconds => print!(" {:.0} ms |", seconds * 1e3),
             }
