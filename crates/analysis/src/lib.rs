@@ -3,6 +3,8 @@
 //! the [`odds`], what a change is worth ([`compare`]), and which team or skills to take ([`plan`]).
 //! Nothing here decides a result.
 
+#![warn(missing_docs)]
+
 pub mod agreement;
 pub mod causes;
 pub mod commentary;

@@ -11,6 +11,8 @@
 //! # Ok::<(), furlong_formats::Error>(())
 //! ```
 
+#![warn(missing_docs)]
+
 pub mod capture;
 mod card;
 mod codes;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use furlong_engine::{Era, Surface};
 use include_dir::{Dir, include_dir};
 
-use crate::{Race, Track, TrackError, Venue, eras, japanese_names};
+use crate::{Track, TrackError, Venue, VenueRace, eras, japanese_names};
 
 static VENUE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../courses");
 
@@ -59,7 +59,7 @@ pub struct Entry {
 
 impl Entry {
     /// As its venue states it.
-    pub fn race(&self) -> &Race {
+    pub fn race(&self) -> &VenueRace {
         &self.venue.races[self.race_index]
     }
 

@@ -4,7 +4,7 @@ use furlong_engine::{Stat, StraightKind};
 use serde::Deserialize;
 
 use crate::venue_text::ron_options;
-use crate::{Catalogue, Figure, Race, ToGo, Venue, import};
+use crate::{Catalogue, Figure, ToGo, Venue, VenueRace, import};
 
 const SOUND: &str = "our own files are sound";
 
@@ -39,7 +39,7 @@ fn remarked(global: &Catalogue, file: &str) -> Vec<Venue> {
         let entry = global.get(&other.id).expect(SOUND);
         let (own, marks) = (entry.race(), entry.venue.marks(entry.race()).expect(SOUND));
         let has_other_slopes = other.slopes.is_some();
-        let race = Race {
+        let race = VenueRace {
             stats: other.stats.unwrap_or_else(|| own.stats.clone()),
             corners: other.corners.or(Some(marks.corners)),
             straights: other.straights.or(Some(marks.straights)),

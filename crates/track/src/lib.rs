@@ -8,6 +8,8 @@
 //! World axes are metres with Y up. The winning post is at the origin, the home straight runs
 //! along X, and the stand side is +Z on either hand.
 
+#![warn(missing_docs)]
+
 mod catalogue;
 mod decimal;
 mod design;

@@ -4,7 +4,7 @@
 use furlong_engine::{Bend, Course, Narrowing, ShownTimeBounds, Slope, Span, Straight, StraightKind, Turn};
 
 use crate::route::Route;
-use crate::{Decimal, Figure, Form, Hand, Race, Role, ToGo, TrackError, Venue, Way, easing};
+use crate::{Decimal, Figure, Form, Hand, Role, ToGo, TrackError, Venue, VenueRace, Way, easing};
 
 /// Shorter scraps of a corner, a straight or a slope are not marked.
 const MIN_MARK_M: i32 = 20;
@@ -27,12 +27,12 @@ fn to_go(metres: i32) -> ToGo {
 }
 
 impl Venue {
-    pub(crate) fn route(&self, race: &Race) -> Result<Route, TrackError> {
+    pub(crate) fn route(&self, race: &VenueRace) -> Result<Route, TrackError> {
         Route::of(self, race).map_err(|problem| TrackError::broken(self.race_name(race), problem))
     }
 
     /// The marks that the shape gives this race, whatever the race itself states.
-    pub fn derived_marks(&self, race: &Race) -> Result<Marks, TrackError> {
+    pub fn derived_marks(&self, race: &VenueRace) -> Result<Marks, TrackError> {
         let route = self.route(race)?;
         let mut corners: Vec<(i32, i32)> = Vec::new();
         let mut straights = Vec::new();
@@ -85,7 +85,7 @@ impl Venue {
     }
 
     /// The marks that the rules read: the race's own where it states them, else the derived ones.
-    pub fn marks(&self, race: &Race) -> Result<Marks, TrackError> {
+    pub fn marks(&self, race: &VenueRace) -> Result<Marks, TrackError> {
         let derived = self.derived_marks(race)?;
         Ok(Marks {
             corners: race.corners.clone().unwrap_or(derived.corners),
@@ -112,7 +112,7 @@ impl Venue {
     }
 
     /// The course of one race. Its figures are checked here, and its shape by [`Venue::track`].
-    pub(crate) fn course(&self, race: &Race) -> Result<Course, TrackError> {
+    pub(crate) fn course(&self, race: &VenueRace) -> Result<Course, TrackError> {
         let (route, mut marks) = (self.route(race)?, self.marks(race)?);
         marks.corners.sort_by_key(|corner| -corner.0.0);
         marks.straights.sort_by_key(|straight| -straight.0.0);

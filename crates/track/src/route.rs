@@ -1,6 +1,6 @@
 //! Which ground a race runs over.
 
-use crate::{Form, Race, Venue};
+use crate::{Form, Venue, VenueRace};
 
 /// A part of a race that lies on one way, within one lap of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(crate) struct Route {
 
 impl Route {
     /// Lays the race out back from the post. The error says what to change.
-    pub fn of(venue: &Venue, race: &Race) -> Result<Self, String> {
+    pub fn of(venue: &Venue, race: &VenueRace) -> Result<Self, String> {
         let find = |name: &str| {
             venue.way_index(name).ok_or_else(|| {
                 let names: Vec<_> = venue.ways.iter().map(|way| format!("\"{}\"", way.name)).collect();

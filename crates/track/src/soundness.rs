@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use furlong_engine::{COURSE_DISTANCES_M, MAX_MARKS};
 
 use crate::route::Route;
-use crate::{Form, Race, TrackError, Venue, Way};
+use crate::{Form, TrackError, Venue, VenueRace, Way};
 
 pub const MAX_WAYS: usize = 24;
 pub const MAX_NAME_CHARACTERS: usize = 60;
@@ -111,7 +111,7 @@ impl Venue {
         Ok(())
     }
 
-    fn check_race(&self, race: &Race) -> Result<(), String> {
+    fn check_race(&self, race: &VenueRace) -> Result<(), String> {
         let in_range = |metres: i32| u32::try_from(metres).is_ok_and(|m| COURSE_DISTANCES_M.contains(&m));
         require(in_range(race.distance), || {
             format!("a distance of {} m is out of range: make it 400 to 6000 m", race.distance)

@@ -3,7 +3,7 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::route::Route;
-use crate::{GroundPlan, Placement, Race, Ribbon, Severity, TrackError, Venue, Way};
+use crate::{GroundPlan, Placement, Ribbon, Severity, TrackError, Venue, VenueRace, Way};
 
 /// How many points a course has, the gate and the post included.
 pub const KEYFRAMES: usize = 1001;
@@ -61,7 +61,7 @@ impl PartialEq for Track {
 
 impl Venue {
     /// Builds one of the venue's races, or says what to change.
-    pub fn track(&self, race: &Race) -> Result<Track, TrackError> {
+    pub fn track(&self, race: &VenueRace) -> Result<Track, TrackError> {
         let track = self.draft(race)?;
         match track.plan.findings().into_iter().find(|finding| finding.severity == Severity::Error) {
             Some(finding) => Err(TrackError::broken(&self.name, finding.message)),
@@ -70,8 +70,8 @@ impl Venue {
     }
 
     /// Builds a race to draw and measure, even where [`Track::findings`] forbids running it.
-    pub fn draft(&self, race: &Race) -> Result<Track, TrackError> {
-        let alone = Race { id: Some(self.race_id(race)), ..race.clone() };
+    pub fn draft(&self, race: &VenueRace) -> Result<Track, TrackError> {
+        let alone = VenueRace { id: Some(self.race_id(race)), ..race.clone() };
         let venue = Venue { races: vec![alone], ways: self.ways.clone(), name: self.name.clone(), ..*self };
         venue.check_figures()?;
         let course = venue.course(&venue.races[0])?;

@@ -41,7 +41,7 @@ pub struct Venue {
     /// Its loops, chutes and open lines.
     pub ways: Vec<Way>,
     /// The courses that are run on them.
-    pub races: Vec<Race>,
+    pub races: Vec<VenueRace>,
 }
 
 /// The way that the field turns.
@@ -179,7 +179,8 @@ pub enum Role {
 /// A race at a venue. Marks that it leaves out are derived from the shape.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Race {
+#[serde(rename = "Race")]
+pub struct VenueRace {
     /// Without one, the venue's name and the distance serve: `longmarsh-1600`.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
@@ -239,7 +240,7 @@ impl Venue {
     }
 
     /// What a race card calls this race.
-    pub fn race_id(&self, race: &Race) -> String {
+    pub fn race_id(&self, race: &VenueRace) -> String {
         race.id.clone().unwrap_or_else(|| {
             let has_twin =
                 self.races.iter().any(|other| other.distance == race.distance && other.on != race.on);
@@ -249,7 +250,7 @@ impl Venue {
     }
 
     /// Such as `Niigata turf 2000 inner`. The way is named unless it is called after its surface.
-    pub fn race_name(&self, race: &Race) -> String {
+    pub fn race_name(&self, race: &VenueRace) -> String {
         race.name.clone().unwrap_or_else(|| {
             let way = self.way_index(&race.on).map(|way| &self.ways[way]);
             let plain = format!("{} {} {}", self.name, self.race_surface(race), race.distance);
@@ -261,7 +262,7 @@ impl Venue {
     }
 
     /// That of the way on which the race finishes.
-    pub fn race_surface(&self, race: &Race) -> Surface {
+    pub fn race_surface(&self, race: &VenueRace) -> Surface {
         self.way_index(&race.on).map(|way| self.ways[way].surface).unwrap_or_default()
     }
 }

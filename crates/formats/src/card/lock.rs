@@ -24,7 +24,9 @@ use crate::{Error, MissingSkills, Result, SkillBook, limits};
 pub struct Setup {
     /// As it was written, but with every runner named and every skill by id.
     pub card: Card,
+    /// Everything but the seed that decides a result.
     pub locked: LockedRace,
+    /// Where the course lies in the world.
     pub track: Arc<Track>,
     /// By row.
     #[serde(default)]

@@ -26,27 +26,36 @@ pub(crate) use self::source::{is_built_in, parse_venue};
 pub(crate) use self::stats::STAT_KEYS;
 use crate::{Result, forgiving, write_hand_written};
 
+/// The version of the race card that is written.
 pub const CARD_VERSION: u32 = 2;
 
 /// A course, a day and a field. It serialises to RON or JSON, leaving out what is unset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
+    /// Of the format.
     #[serde(default = "first_version")]
     pub version: u32,
     /// An id, a name, or the path of a course file from the card's own folder.
     pub course: String,
+    /// Which rule set runs it.
     #[serde(default)]
     pub rules: Rules,
+    /// Which server's rules and values apply, under the uma rules.
     #[serde(default)]
     pub era: Era,
+    /// The going.
     #[serde(default)]
     pub ground: Ground,
+    /// The weather.
     #[serde(default)]
     pub weather: Weather,
+    /// The season.
     #[serde(default)]
     pub season: Season,
+    /// The time of day.
     #[serde(default)]
     pub time: TimeOfDay,
+    /// The grade of the race, which some skills test.
     #[serde(default)]
     pub grade: Grade,
     /// Career races add 400 to every stat.
@@ -61,10 +70,12 @@ pub struct Card {
     /// Prize money, in whole units of any currency.
     #[serde(default, skip_serializing_if = "is_default")]
     pub purse: Option<u64>,
+    /// From 1 to 18. A runner's index here is her row.
     pub runners: Vec<Entry>,
     /// Empty but in a card that [`Card::packed`] has made ready to be written.
     #[serde(default, skip_serializing_if = "is_default")]
     pub carries: Carried,
+    /// Where it came from. It is never written.
     #[serde(skip)]
     pub source: CardSource,
 }
@@ -123,11 +134,13 @@ impl Card {
         gone
     }
 
+    /// Its ground, weather, season, time and grade.
     pub fn conditions(&self) -> Conditions {
         let Self { ground, weather, season, time, grade, .. } = *self;
         Conditions { ground, weather, season, time, grade }
     }
 
+    /// Sets its ground, weather, season, time and grade.
     pub fn set_conditions(&mut self, conditions: Conditions) {
         Conditions {
             ground: self.ground,
@@ -138,10 +151,12 @@ impl Card {
         } = conditions;
     }
 
+    /// The text of a `.ron` card.
     pub fn to_ron(&self) -> String {
         forgiving::to_ron(self, 3)
     }
 
+    /// The text of a `.json` card.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("plain data always encodes") + "\n"
     }

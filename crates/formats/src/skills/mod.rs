@@ -28,12 +28,16 @@ use crate::{Entry, Error, Home, Result, SkillRef};
 /// Ids from here up are the game's. Ours are below 1000, and the user's lie between.
 pub const FIRST_GAME_SKILL: u32 = 10_000;
 
+/// Where a skill's definition came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum SkillSource {
+    /// One of Furlong's own.
     BuiltIn,
+    /// A file in the user's folder.
     User,
+    /// The game data.
     Game,
     /// Carried by a locked race.
     Race,
@@ -42,18 +46,22 @@ pub enum SkillSource {
 /// A skill as a list shows it, whether or not it can run.
 #[derive(Clone, Debug)]
 pub struct Listing {
+    /// The game's id, or one of ours.
     pub id: u32,
+    /// The name that is shown.
     pub name: String,
     /// Its names in other languages and translations.
     pub other_names: Vec<String>,
     /// Empty where the data has none.
     pub description: String,
+    /// White, gold, unique and so on.
     pub rarity: Rarity,
     /// The skill points for this form alone, where the data has costs. [`SkillBook::price`] is what she pays.
     pub cost: Option<u32>,
     /// Its place among the forms of one skill.
     pub form: SkillForm,
     japan_only: bool,
+    /// Where it came from.
     pub source: SkillSource,
     definition: Result<Skill, String>,
     /// Where the data tells the Japanese server's form from the Global one.
@@ -234,6 +242,7 @@ impl SkillBook {
             .extend(listings.into_iter().map(|listing| (listing.id, Arc::new(listing))));
     }
 
+    /// The game data in use, if any.
     pub fn game_data(&self) -> Option<&GameData> {
         self.game.as_deref()
     }
@@ -255,6 +264,7 @@ impl SkillBook {
         self.game_data()?.characters.get(&id).map(String::as_str)
     }
 
+    /// The skill with this id.
     pub fn get(&self, id: u32) -> Option<&Listing> {
         self.listings.get(&id).map(Arc::as_ref)
     }

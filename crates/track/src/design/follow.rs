@@ -1,7 +1,7 @@
 //! Keeps heights, chutes, starts and marks in their places when the ground under them changes.
 
 use crate::route::Route;
-use crate::{Decimal, Form, Race, ToGo, Venue, Way};
+use crate::{Decimal, Form, ToGo, Venue, VenueRace, Way};
 
 /// Ground kept behind a gate on a chute or an open way.
 const BEHIND_GATE_M: i32 = 30;
@@ -122,7 +122,7 @@ impl Venue {
     }
 
     /// The race's metres to go where its chute joins the loop, on the lap nearest to its gate.
-    fn chute_join(&self, race: &Race) -> Option<i32> {
+    fn chute_join(&self, race: &VenueRace) -> Option<i32> {
         let Form::Chute { joins, at, length } = &self.ways[self.way_index(race.from.as_ref()?)?].form else {
             return None;
         };
@@ -163,7 +163,7 @@ impl Way {
     }
 }
 
-impl Race {
+impl VenueRace {
     /// Moves both ends of each mark that the race states, and drops any that shrinks to nothing.
     fn move_marks(&mut self, moved: impl Fn(ToGo) -> ToGo) {
         let survives = |start: &mut ToGo, end: &mut ToGo| {

@@ -1,4 +1,4 @@
-use crate::{Edit, Race, Track, TrackError, Venue};
+use crate::{Edit, Track, TrackError, Venue, VenueRace};
 
 /// A venue under design, with every state that it has been in. Each of them can be drawn, though
 /// [`Track::findings`] may forbid racing on it.
@@ -10,7 +10,7 @@ pub struct Design {
     /// Whether the newest state is still being adjusted, as in a drag.
     adjusting: bool,
     /// The race that the design was copied from.
-    original: Option<Race>,
+    original: Option<VenueRace>,
 }
 
 impl Design {

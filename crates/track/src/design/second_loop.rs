@@ -4,7 +4,7 @@ use furlong_engine::Surface;
 
 use super::Wish;
 use crate::soundness::MIN_BEND_M;
-use crate::{Form, Race, Venue, Way};
+use crate::{Form, Venue, VenueRace, Way};
 
 /// Between the rails of two loops that lie side by side.
 const GAP_M: i32 = 5;
@@ -42,7 +42,7 @@ impl Venue {
         let added = &self.ways[index];
         let straights = added.bends.windows(2).map(|pair| (pair[0].end() - pair[1].start, pair[0].end()));
         let distance = straights.max().map_or(0, |(_, start)| (start - 25) / 50 * 50).clamp(400, 6000);
-        self.races.push(Race { distance, on: name, ..Race::default() });
+        self.races.push(VenueRace { distance, on: name, ..VenueRace::default() });
         Ok(())
     }
 }

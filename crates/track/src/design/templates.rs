@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 
 use super::close_by_angles;
 use crate::soundness::MIN_BEND_M;
-use crate::{Decimal, Form, Hand, Race, Role, TrackError, VENUE_FORMAT_VERSION, Venue, Way, WayBend};
+use crate::{Decimal, Form, Hand, Role, TrackError, VENUE_FORMAT_VERSION, Venue, VenueRace, Way, WayBend};
 
 const WIDEST_SKETCHED_RADIUS_M: f64 = 220.0;
 
@@ -80,7 +80,7 @@ impl Way {
 
 impl Venue {
     pub(crate) fn of_one_way(name: &str, hand: Hand, way: Way, distance: i32) -> Self {
-        let races = vec![Race { distance, on: way.name.clone(), ..Race::default() }];
+        let races = vec![VenueRace { distance, on: way.name.clone(), ..VenueRace::default() }];
         Self {
             version: VENUE_FORMAT_VERSION,
             name: name.to_owned(),

@@ -3,7 +3,7 @@
 use crate::design::close_by_angles;
 use crate::easing::EASE_REACH_M;
 use crate::soundness::MIN_BEND_M;
-use crate::{Disagreement, Form, MARK_TOLERANCE_M, Race, Role, Venue, Way, WayBend};
+use crate::{Disagreement, Form, MARK_TOLERANCE_M, Role, Venue, VenueRace, Way, WayBend};
 
 /// The turning of a bend whose angle nothing tells, at a radius of 190 m.
 const MILLIDEGREES_A_METRE: i32 = 300;
@@ -13,7 +13,7 @@ const KINK_M: i32 = 40;
 
 /// Lays the race on one of a venue's loops, with a new chute if it needs one. `model` gives the
 /// hand, and the name and surface of the loop.
-pub(super) fn on_venue(venue: &Venue, race: &Race, model: &Venue) -> Option<Venue> {
+pub(super) fn on_venue(venue: &Venue, race: &VenueRace, model: &Venue) -> Option<Venue> {
     let wanted = &model.ways[0];
     let fits = |way: &&Way| {
         let is_named = way.name == wanted.name || way.name == race.on;
@@ -21,7 +21,7 @@ pub(super) fn on_venue(venue: &Venue, race: &Race, model: &Venue) -> Option<Venu
     };
     let finish = venue.ways.iter().find(fits)?;
     let routed = |from: Option<String>| Venue {
-        races: vec![Race { on: finish.name.clone(), from, ..race.clone() }],
+        races: vec![VenueRace { on: finish.name.clone(), from, ..race.clone() }],
         ..venue.clone()
     };
     let others =
@@ -61,8 +61,8 @@ pub(super) fn with_chute(venue: &Venue, fault: Disagreement) -> Option<Venue> {
 }
 
 /// A new venue for the race: a loop where its marks allow one, and else an open way that follows them.
-pub(super) fn from_marks(race: &Race, model: &Venue) -> Venue {
-    let race = Race { on: model.ways[0].name.clone(), from: None, ..race.clone() };
+pub(super) fn from_marks(race: &VenueRace, model: &Venue) -> Venue {
+    let race = VenueRace { on: model.ways[0].name.clone(), from: None, ..race.clone() };
     let mut open = Venue { races: vec![race.clone()], ..model.clone() };
     open.ways[0].bends = marked_bends(&race);
     let looped = loops_through(&race, &open.ways[0]).into_iter().find_map(|mut way| {
@@ -73,7 +73,7 @@ pub(super) fn from_marks(race: &Race, model: &Venue) -> Venue {
 }
 
 /// The corners within the race, as bends that do not overlap.
-fn marked_bends(race: &Race) -> Vec<WayBend> {
+fn marked_bends(race: &VenueRace) -> Vec<WayBend> {
     let mut free_from = race.distance;
     let mut bends = Vec::new();
     for (start, end) in race.corners.iter().flatten().filter(|corner| corner.1.0 >= 0) {
@@ -93,7 +93,7 @@ fn turns(bends: &[WayBend]) -> Vec<&[WayBend]> {
 }
 
 /// Loops of two turns that end as the race does, likeliest first. They are not yet closed.
-fn loops_through(race: &Race, open: &Way) -> Vec<Way> {
+fn loops_through(race: &VenueRace, open: &Way) -> Vec<Way> {
     let mut turns = turns(&open.bends).into_iter().rev();
     let Some(last) = turns.next() else { return Vec::new() };
     let (last_start, home) = (last[0].start, last[last.len() - 1].end());

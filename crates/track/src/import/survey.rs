@@ -6,7 +6,9 @@ use glam::DVec2;
 use serde::Deserialize;
 
 use super::Imported;
-use crate::{Catalogue, Decimal, Entry, Form, Hand, KEYFRAMES, Race, Role, TrackError, Venue, Way, WayBend};
+use crate::{
+    Catalogue, Decimal, Entry, Form, Hand, KEYFRAMES, Role, TrackError, Venue, VenueRace, Way, WayBend,
+};
 
 /// The metres of course in each bend and between heights.
 const PIECE_M: i32 = 20;
@@ -95,7 +97,7 @@ impl Survey {
             ..known.finishing_way().clone()
         };
         let marks = entry.venue.marks(entry.race())?;
-        let race = Race {
+        let race = VenueRace {
             id: Some(entry.id.clone()),
             from: None,
             corners: Some(marks.corners),

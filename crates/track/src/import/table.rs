@@ -6,7 +6,7 @@ use furlong_engine::{Course, Era, GateSpacing, Stat, StraightKind, Surface};
 use serde::Deserialize;
 
 use super::{Imported, ground, shape};
-use crate::{Catalogue, Decimal, Form, Hand, Race, TrackError, Venue, Way};
+use crate::{Catalogue, Decimal, Form, Hand, TrackError, Venue, VenueRace, Way};
 
 /// The most courses in one table.
 const MAX_COURSES: usize = 1000;
@@ -146,15 +146,15 @@ fn fit(
     let refuse = |problem: String| TrackError::broken("the table", problem);
     let mut race = course.race(id).map_err(refuse)?;
     let mut model = course.bare_venue(notes).map_err(refuse)?;
-    model.races = vec![Race { on: model.ways[0].name.clone(), ..race.clone() }];
+    model.races = vec![VenueRace { on: model.ways[0].name.clone(), ..race.clone() }];
     model.draft(&model.races[0])?;
 
     let builtin = Catalogue::builtin().entries();
     let same_race = builtin.iter().find(|entry| entry.id == id && entry.race().distance == race.distance);
     if let Some(known) = same_race.map(|entry| entry.race().clone()) {
         // The table lacks the names, routes and extra events that we know.
-        let Race { id, stats, times, corners, straights, slopes, .. } = race;
-        race = Race { id, stats, times, corners, straights, slopes, ..known };
+        let VenueRace { id, stats, times, corners, straights, slopes, .. } = race;
+        race = VenueRace { id, stats, times, corners, straights, slopes, ..known };
     }
     let home = same_race
         .into_iter()
@@ -195,7 +195,7 @@ fn fit(
 
 impl TableCourse {
     /// The race with all its marks stated, and no route yet.
-    fn race(&self, id: &str) -> Result<Race, String> {
+    fn race(&self, id: &str) -> Result<VenueRace, String> {
         if !(1..=40).contains(&id.len()) || !id.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err("a course id must be a number".into());
         }
@@ -218,7 +218,7 @@ impl TableCourse {
         corners.sort_by_key(|mark| -mark.0.0);
         straights.sort_by_key(|mark| -mark.0.0);
         slopes.sort_by_key(|mark| -mark.0.0);
-        Ok(Race {
+        Ok(VenueRace {
             id: Some(id.to_owned()),
             distance: self.distance.into(),
             stats: stats.collect::<Result<_, _>>()?,
@@ -226,7 +226,7 @@ impl TableCourse {
             corners: Some(corners),
             straights: Some(straights),
             slopes: Some(slopes),
-            ..Race::default()
+            ..VenueRace::default()
         })
     }
 

@@ -68,22 +68,7 @@ fn show(
     }
 
     let ready = locked.ready.as_ref().ok();
-    let run =
-        right.add_enabled(ready.is_some(), widgets::primary_button(format!("{} Run the race", icon::PLAY)));
-    if let (true, Some(ready)) = (run.clicked(), ready) {
-        let Ok(typed) = state.seed.parse::<Seed>();
-        races.write(ShowRace::run(
-            ready.setup.clone(),
-            if state.seed.trim().is_empty() { random_seed() } else { typed },
-        ));
-    }
-    right.add(
-        TextEdit::singleline(&mut state.seed)
-            .hint_text("Seed: random")
-            .background_color(widgets::palette::PANEL)
-            .margin(6)
-            .desired_width(110.0),
-    );
+    races.write_batch(run_controls(&mut right, ready, &mut state.seed));
     if right.add_enabled(ready.is_some(), Button::new(format!("{} Odds", icon::CHART))).clicked() {
         workspace.set(Workspace::Lab);
     }
@@ -125,6 +110,18 @@ fn show(
         drafting.draft.0 = card;
         ui.ctx().request_repaint();
     }
+}
+
+/// The button that runs the race, and the seed beside it.
+fn run_controls(ui: &mut Ui, ready: Option<&Runnable>, seed: &mut String) -> Option<ShowRace> {
+    let run =
+        ui.add_enabled(ready.is_some(), widgets::primary_button(format!("{} Run the race", icon::PLAY)));
+    let field =
+        TextEdit::singleline(seed).hint_text("Seed: random").background_color(widgets::palette::PANEL);
+    ui.add(field.margin(6).desired_width(110.0));
+    let ready = ready.filter(|_| run.clicked())?;
+    let Ok(typed) = seed.parse::<Seed>();
+    Some(ShowRace::run(ready.setup.clone(), if seed.trim().is_empty() { random_seed() } else { typed }))
 }
 
 fn fill(card: &mut Card, size: usize, locked: &LockedDraft, notices: &mut Notices) -> bool {

@@ -4,7 +4,7 @@ use egui::{ComboBox, TextEdit, Ui};
 use furlong_analysis::words::capitalised;
 use furlong_engine::units::COURSE_WIDTH;
 use furlong_engine::{Stat, Surface};
-use furlong_track::{Decimal, Edit, Form, Hand, Race};
+use furlong_track::{Decimal, Edit, Form, Hand, VenueRace};
 use strum::VariantArray;
 
 use super::{field, row};
@@ -59,7 +59,7 @@ fn venue(ui: &mut Ui, session: &mut Session) {
 
 fn races(ui: &mut Ui, session: &mut Session) {
     let (chosen, venue) = (session.race().0, session.venue().clone());
-    let name = |race: &Race| format!("{} m {}", race.distance, race.on);
+    let name = |race: &VenueRace| format!("{} m {}", race.distance, race.on);
     row(ui, "Race", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if widgets::icon_button(ui, icon::ADD, "Add a race").clicked() {
@@ -71,7 +71,8 @@ fn races(ui: &mut Ui, session: &mut Session) {
                 (4..=longest.map_or(6000, |way| way.length()) / 100).map(|hundreds| hundreds * 100);
             let distance =
                 distances.filter(is_free).min_by_key(|metres| (metres - model.distance + 200).abs());
-            let added = Race { distance: distance.unwrap_or(400), on: model.on.clone(), ..Race::default() };
+            let added =
+                VenueRace { distance: distance.unwrap_or(400), on: model.on.clone(), ..VenueRace::default() };
             session.change("add race", |venue| venue.races.push(added));
             session.choose_race(venue.races.len());
         }

@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, Ui};
 use furlong_engine::StraightKind;
-use furlong_track::{Decimal, Figure, Race, ToGo};
+use furlong_track::{Decimal, Figure, ToGo, VenueRace};
 use strum::VariantArray;
 
 use super::field;
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let (index, before) = (session.race().0, session.race().1.clone());
     let Ok(derived) = session.venue().derived_marks(&before) else { return };
     let mut race = before.clone();
-    let Race { corners, straights, slopes, narrows, .. } = &mut race;
+    let VenueRace { corners, straights, slopes, narrows, .. } = &mut race;
     widgets::hint(ui, "What the rules read, in metres to go.");
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 2.0);
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (4.0, 66.0);
