@@ -54,6 +54,10 @@ pub fn time(job: &Job) -> Timings<2> {
     time("Show the sectionals", &|app| app.click("Sectionals"));
     time("Show a runner's skills", &|app| app.click("Skills"));
     time("Change to 2D and back", &|app| (0..2).for_each(|_| app.press(Key::V)));
+    time("Open the export dialog", &|app| {
+        app.press_with(Modifiers::COMMAND, Key::E);
+        app.press(Key::Escape);
+    });
     time("Save a picture (1080p)", &|app| app.press(Key::F12));
 
     time("Open Set up", &|app| app.open(Workspace::Setup));
@@ -69,14 +73,27 @@ pub fn time(job: &Job) -> Timings<2> {
     time("Run the race", &|app| app.click("Run the race"));
     time("Open What if?", &|app| app.open(Workspace::WhatIf));
     time("Make a what-if change", &|app| app.click("Awful"));
-    time("Open the odds lab (10,000 races)", &|app| app.open(Workspace::Lab));
+    time("Open Compare (10,000 races)", &|app| app.open(Workspace::Lab));
+    time("Open Plan a cup", &|app| app.open(Workspace::Plan));
+    time("Find the best three, quickly", &|app| {
+        app.click("Quick");
+        app.click("Find the best three");
+    });
+
+    time("Open a cup", &|app| {
+        app.open(Workspace::Host);
+        app.click("Its name");
+        app.type_over("Bench");
+        app.click("Open the cup");
+    });
+    time("Take its entries", &|app| app.drop_file(files.path("entries.txt")));
 
     time("Draw a secret and lock a field", &|app| {
         app.open(Workspace::Host);
+        app.click("One race");
         app.click("Draw the secret");
         app.click("Lock this field");
     });
-    time("Verify", &|app| app.click("Verify the race on show"));
 
     time("Open the designer (2,000 races)", &|app| app.open(Workspace::Designer));
     time("Drag a bend (2,000 races)", &|app| {

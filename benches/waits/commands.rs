@@ -18,7 +18,7 @@ const COMMANDS: &[(&str, &str)] = &[
         "`what-if` on a capture, 1,000 re-runs",
         "what-if capture.json --gate 3 --set stamina=1100 --races 1000",
     ),
-    ("`what-if --suggest`", "what-if race.furlong --gate 3 --suggest"),
+    ("`what-if --suggest` on a capture", "what-if capture.json --gate 3 --suggest"),
     ("`share`", "share card.ron --seed 1"),
     ("`seal open`", "seal open day.secret"),
     ("`seal lock`", "seal lock card.ron --secret day.secret --out race.lock"),

@@ -16,9 +16,13 @@ const GAIN_POINTS: u32 = 120;
 /// What a change did. Both races must be complete, and have the same runners in the same gates.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Difference {
+    /// The changed runner's gate.
     pub gate: u8,
+    /// The changed runner's name.
     pub name: String,
+    /// Her race as it was.
     pub original: Running,
+    /// Her race with the change.
     pub changed: Running,
     /// How far ahead of her original self she is, from the start to the line.
     pub gain: Vec<Gain>,
@@ -29,19 +33,26 @@ pub struct Difference {
 /// How the changed runner fared in one of the two races.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Running {
+    /// From 1.
     pub place: u8,
+    /// In raw seconds.
     pub time: f64,
     /// Metres behind the winner; if she won, minus her winning margin.
     pub behind_winner_m: f64,
+    /// Winner first.
     pub first_five: Vec<Placing>,
+    /// Her own.
     pub sectionals: Sectionals,
 }
 
 /// One line of a result.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Placing {
+    /// From 1.
     pub gate: u8,
+    /// The runner's name.
     pub name: String,
+    /// In raw seconds.
     pub time: f64,
     /// To the runner in front, as it is called.
     pub margin: Option<String>,
@@ -50,18 +61,22 @@ pub struct Placing {
 /// What the change has gained her by one point of the course.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Gain {
+    /// From the start.
     pub distance_m: f64,
     /// When she got there in the changed race.
     pub time: f64,
+    /// Negative is a loss.
     pub lengths: f64,
 }
 
 /// The first moment at which anyone is somewhere else.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Parting {
+    /// In raw seconds.
     pub time: f64,
     /// The changed runner, if she is among those who differ.
     pub gate: u8,
+    /// How far that runner had come.
     pub distance_m: f64,
 }
 

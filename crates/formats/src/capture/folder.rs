@@ -111,6 +111,7 @@ struct Tally {
 }
 
 impl Records {
+    /// Counts one more race.
     pub fn add(&mut self, race: &ListedRace) {
         for (runner, place) in race.finishers.iter().zip(1..) {
             self.by_style.entry(runner.style).or_default().add(place);

@@ -28,9 +28,13 @@ const FULL_SPURT_SLACK_M: f32 = 4.0;
 /// One runner at a moment that may lie between two frames.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
+    /// From the start.
     pub distance_m: f64,
+    /// In course widths.
     pub lane: f64,
+    /// In m/s.
     pub speed: f64,
+    /// HP left.
     pub hp: f64,
     /// The last frame at or before it, for what does not blend.
     pub last: RecordedRunner,

@@ -40,6 +40,7 @@ pub fn from_text<T: DeserializeOwned>(text: &str) -> Result<T> {
     }
 }
 
+/// Reads JSON as people write it.
 pub fn from_json<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
     from_long_json(text, keys, limits::ITEMS)
 }
@@ -114,6 +115,7 @@ fn plainer(problem: &str) -> String {
     }
 }
 
+/// Reads RON as people write it.
 pub fn from_ron<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
     check_size(text.len() as u64, limits::HAND_WRITTEN_BYTES)?;
     // RON counts up to three steps for each level.
