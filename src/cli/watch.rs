@@ -70,7 +70,12 @@ mod window {
         app::quieten_driver();
         // A slip in one of the user's files must not keep the app, where they can mend it, shut.
         let courses = Courses::load(Some(&context.home()?), Default::default());
-        let problems = context.book()?.unread().chain(&courses.unread).map(Error::to_string).collect();
+        let problems = context
+            .book()?
+            .unread()
+            .chain(&courses.unread)
+            .map(|problem| format!("Passed over: {problem}"))
+            .collect();
         let mut opening = Opening {
             problems,
             is_fresh_start: args.file.is_none(),

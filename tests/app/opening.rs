@@ -80,7 +80,7 @@ fn missing_skills_wait_for_game_data_or_the_users_word() {
     drop_file(&mut app, &card);
     assert!(
         app.sees("Unknown skill: 200001")
-            && app.sees("No game data")
+            && app.sees("Get game data")
             && app.get::<Stage>().runner_count() == 9
     );
     app.click("Run without these skills");

@@ -47,7 +47,7 @@ impl Card {
         skills.sort_by_key(|skill| skill.id);
         skills.dedup();
         card.carries.skills.0 = skills.into_iter().cloned().collect();
-        Self { version: CARD_VERSION, ..card }
+        if is_default(&card.carries) { card } else { Self { version: CARD_VERSION, ..card } }
     }
 
     /// The reverse of [`Card::packed`]. The venue serves only while `course` names one of its races.

@@ -171,7 +171,7 @@ impl Card {
     /// Writes JSON if the name ends in `.json`, or else RON. Any comments of a card that was there are kept.
     pub fn save(&self, path: &Path) -> Result<()> {
         let json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        let card = self.moved_to(path);
+        let card = Self { version: CARD_VERSION, ..self.moved_to(path) };
         write_hand_written(path, &if json { card.to_json() } else { card.to_ron() })
     }
 }
