@@ -217,7 +217,7 @@ impl Args {
             list.check(stage.timeline()).map_err(|error| error.in_file(path))?;
             if !list.is_for(stage.timeline()) {
                 output::note(format!(
-                    "{} was cut for another race, so its times may not suit this one.",
+                    "{} does not name this race, so its times may not suit it.",
                     path.display()
                 ));
             }
