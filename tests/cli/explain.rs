@@ -90,10 +90,8 @@ fn a_real_race_is_rebuilt_explained_saved_and_changed() {
         return eprintln!("skipped: no ../shared/data");
     }
     let sandbox = Sandbox::default();
-    sandbox.write(
-        "mine/race.json",
-        std::fs::read(data.join("whole-races/10501-champions-9-20260718.json")).unwrap(),
-    );
+    sandbox
+        .write("mine/race.json", std::fs::read(data.join("whole-races/11103-room-9-20260805.json")).unwrap());
     let game_data = format!("--game-data '{}'", data.join("game/skills-2026-10.mdb").display());
     let report = sandbox.json(&format!("explain mine/race.json --save real.furlong {game_data}"));
     assert_gaps_are_explained(&report);

@@ -70,7 +70,7 @@ fn a_weaker_stat_is_named_and_priced_at_what_it_really_cost() {
         let (cost, priced) = (gap(&race) - gap(&level), seconds(&race, cause));
         let priced = priced + seconds(&race, Cause::OutOfHp);
         // Position keeping and duels react to the change, and take or give back some of its cost.
-assert!(cost > 0.2 && (priced / cost - 1.0).abs() < 0.35, "{cause:?}: {priced} for {cost}");
+        assert!(cost > 0.2 && (priced / cost - 1.0).abs() < 0.35, "{cause:?}: {priced} for {cost}");
     }
 }
 
