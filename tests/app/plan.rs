@@ -96,3 +96,21 @@ fn the_stable_is_sorted_filtered_noted_and_deleted_from_without_loss() {
     app.click("Undo");
     assert_eq!((stable(&app).runners().len(), stable(&app).note(1)), (5, "for the mud"));
 }
+
+#[test]
+fn version_1_of_the_cup_and_the_shop_opens_whole() {
+    let first = Harness::new();
+    let samples = [
+        ("cup-plan.ron", include_str!("samples/cup-plan-v1.ron")),
+        ("skill-shop.ron", include_str!("samples/skill-shop-v1.ron")),
+    ];
+    for (name, text) in samples {
+        furlong_formats::write_atomic(&first.home().join("settings").join(name), text).unwrap();
+    }
+    let mut app = first.another_copy();
+    app.open(Workspace::Plan);
+    app.click("Skill shop");
+    let kept =
+        ["Spring Cup", "Sapporo turf 1200", "Soft", "All good", "Team Trials", "Aster", "900", "Hint 3"];
+    assert!(app.errors().is_empty() && kept.iter().all(|text| app.sees(text)), "{:?}", app.texts());
+}

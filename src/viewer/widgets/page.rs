@@ -114,7 +114,9 @@ pub fn search(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Respon
     let hint = format!("{}  {hint}", super::icon::SEARCH);
     let field =
         ui.add(egui::TextEdit::singleline(query).hint_text(hint).margin(vec2(8.0, 5.0)).desired_width(width));
-    if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
+    // One that lies under a dialog leaves the keyboard to the dialog's own.
+    let is_free = ui.memory(|memory| memory.focused().is_none() && memory.allows_interaction(ui.layer_id()));
+    if is_free && !field.lost_focus() {
         field.request_focus();
     }
     field

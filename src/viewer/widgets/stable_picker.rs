@@ -15,7 +15,7 @@ use crate::viewer::widgets::{self, icon, page};
 pub struct StablePicker {
     query: String,
     /// Runners deleted while the dialog has been open, who can still be put back.
-    deleted: Vec<Entry>,
+    deleted: Vec<(Entry, String)>,
 }
 
 impl StablePicker {
@@ -32,7 +32,8 @@ impl StablePicker {
             let [mut left, mut right] = page::line(ui, 30.0);
             let search = page::search(&mut left, &mut self.query, "Name", 220.0);
             if !self.deleted.is_empty() && right.button(format!("{} Undo delete", icon::UNDO)).clicked() {
-                self.deleted.pop_if(|runner| notices.report(stable.add(runner)).is_some());
+                self.deleted
+                    .pop_if(|runner| notices.report(stable.put_back(std::slice::from_ref(runner))).is_some());
             }
             stable.unread.iter().take(2).for_each(|error| page::problem(ui, error));
             let query = self.query.trim().to_lowercase();
@@ -62,7 +63,10 @@ impl StablePicker {
                     }
                 }
             });
-            self.deleted.extend(binned.and_then(|index| notices.report(stable.remove(index))));
+            self.deleted.extend(binned.and_then(|index| {
+                let note = stable.note(index).to_owned();
+                Some((notices.report(stable.remove(index))?, note))
+            }));
             picked
         })
     }

@@ -141,6 +141,20 @@ impl Stable {
         failure.map_or(Ok(count), Err)
     }
 
+    /// Saves runners who were deleted, each with her note.
+    pub fn put_back(&mut self, runners: &[(Entry, String)]) -> Result<()> {
+        self.add_all(&runners.iter().map(|(runner, _)| runner.clone()).collect::<Vec<_>>())?;
+        runners.iter().filter(|(_, note)| !note.is_empty()).try_for_each(|(runner, note)| {
+            let index = self.runners().position(|kept| kept == runner);
+            index.map_or(Ok(()), |index| self.replace(index, runner, note))
+        })
+    }
+
+    /// Whether its folder now has more or fewer files than were read.
+    pub fn has_missed_files(&self, home: &Home) -> bool {
+        home.ron_files(FOLDER).is_ok_and(|files| files.len() != self.runners.len() + self.unread.len())
+    }
+
     /// Deletes the runner at this position of [`Stable::runners`], and hands her back.
     pub fn remove(&mut self, index: usize) -> Result<Entry> {
         let path = &self.runners[index].1;

@@ -105,13 +105,7 @@ impl Undo {
             Self::Changed { id, entry, note } => {
                 position(stable, &id).map_or(Ok(()), |index| stable.replace(index, &entry, &note))
             }
-            Self::Deleted(runners) => {
-                stable.add_all(&runners.iter().map(|(entry, _)| entry.clone()).collect::<Vec<_>>())?;
-                runners.iter().filter(|(_, note)| !note.is_empty()).try_for_each(|(entry, note)| {
-                    let index = stable.runners().position(|kept| kept == entry);
-                    index.map_or(Ok(()), |index| stable.replace(index, entry, note))
-                })
-            }
+            Self::Deleted(runners) => stable.put_back(&runners),
         }
     }
 }

@@ -39,10 +39,7 @@ impl ShopPage {
             .filter_map(|skill| Some(book.find(skill).ok()??.id))
             .collect();
         let start = her.map(|_| "Find the best skills");
-        // A dialog's own search field must have the keyboard.
-        if self.stable.is_none() && self.character.is_none() && self.editor.is_none() {
-            self.field.show(side, &mut list, Counter { book: &book, era: planning.cup.era, owned: &owned });
-        }
+        self.field.show(side, &mut list, Counter { book: &book, era: planning.cup.era, owned: &owned });
         if Searching::controls(self.search.as_mut(), header, &mut self.depth, start) {
             self.start(list.clone(), planning);
         }

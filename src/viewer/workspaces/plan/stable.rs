@@ -1,12 +1,15 @@
 //! The stable, read in the background and again whenever its folder changes.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use bevy::prelude::Resource;
 use furlong_formats::stable::Stable;
 use furlong_formats::{Home, Result};
 
 use crate::viewer::stage::{Job, Jobs, Notices};
+
+/// Files written within this of each other can bear the same time.
+const CLOCK_STEP: Duration = Duration::from_millis(20);
 
 #[derive(Resource, Default)]
 pub struct LoadedStable {
@@ -30,7 +33,7 @@ impl LoadedStable {
         if self.reading.is_none() && self.read_at != changed_at {
             let home = home.clone();
             self.read_at = changed_at;
-            self.reading = Some(jobs.spawn(move || Stable::load(&home)));
+            self.reading = Some(jobs.spawn(move || read(&home)));
         }
     }
 
@@ -42,6 +45,13 @@ impl LoadedStable {
         self.revision += 1;
         Some(result)
     }
+}
+
+/// A file that is written as the folder is read may leave the folder's time as it was.
+fn read(home: &Home) -> Result<Stable> {
+    let stable = Stable::load(home)?;
+    std::thread::sleep(CLOCK_STEP);
+    if stable.has_missed_files(home) { Stable::load(home) } else { Ok(stable) }
 }
 
 /// The position of the runner with this id.

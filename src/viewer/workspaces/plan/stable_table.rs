@@ -47,7 +47,7 @@ struct Filter {
 pub struct StablePage {
     filter: Filter,
     /// The positions on show, and what they were worked out from.
-    listed: Option<((Filter, Cup, u64), Vec<usize>)>,
+    listed: Option<((Filter, Cup, u64, usize), Vec<usize>)>,
     /// By id.
     selected: BTreeSet<String>,
     /// Where a run of rows starts when Shift is held.
@@ -123,7 +123,7 @@ impl StablePage {
         left.checkbox(&mut self.filter.suits_course, format!("Suits {}", course.name));
         stable.unread.iter().take(2).for_each(|error| page::problem(ui, error));
         TABLE.sortable_heads(ui, &mut self.filter.sort);
-        let key = (self.filter.clone(), cup.clone(), revision);
+        let key = (self.filter.clone(), cup.clone(), revision, stable.runners().len());
         self.listed.take_if(|(made_from, _)| *made_from != key);
         let (_, listed) =
             self.listed.get_or_insert_with(|| (key, self.filter.apply(stable, cup, course, book)));
