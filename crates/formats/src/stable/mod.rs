@@ -20,6 +20,7 @@ pub use self::rivals::{Class, add_rivals};
 pub use self::skills::usable_skills;
 use crate::{Entry, Error, Home, Result, Roster, forgiving, write_atomic, write_hand_written};
 
+/// The version of a stable runner that is written.
 pub const STABLE_VERSION: u32 = 2;
 const FOLDER: &str = "stable";
 
@@ -109,6 +110,7 @@ impl Stable {
         Ok(())
     }
 
+    /// Whether it has this very runner.
     pub fn holds(&self, runner: &Entry) -> bool {
         let runner = at_home(runner);
         self.runners().any(|kept| *kept == runner)

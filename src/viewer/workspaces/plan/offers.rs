@@ -137,7 +137,7 @@ impl OfferField {
             list.offer(id, hint);
             *self = Self::default();
         } else if self.matches.is_empty() && !self.typed.trim().is_empty() {
-            widgets::hint(ui, "No skill that she could buy has that name.");
+            widgets::hint(ui, "She has that skill already, or none that she could buy has the name.");
         }
         offered(ui, list, counter);
     }
