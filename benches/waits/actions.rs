@@ -95,6 +95,7 @@ pub fn time(job: &Job) -> Timings<2> {
         app.click("Lock this field");
     });
 
+    time("Verify", &|app| ["Verify", "Check it"].into_iter().for_each(|text| app.click(text)));
     time("Open the designer (2,000 races)", &|app| app.open(Workspace::Designer));
     time("Drag a bend (2,000 races)", &|app| {
         let handle = app.find("Entry of bend 3").center();

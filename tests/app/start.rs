@@ -17,7 +17,7 @@ fn each_job_is_one_click_from_the_first_race() {
     let mut app = Harness::new();
     open_start_page(&mut app);
     assert!(app.get::<Viewport>().rect().unwrap().width() > 900.0);
-    for (job, workspace) in [("Thousands of races", Workspace::Lab), ("Host a cup", Workspace::Host)] {
+    for (job, workspace) in [("Your best three", Workspace::Plan), ("Host a cup", Workspace::Host)] {
         app.click(job);
         assert_eq!(app.workspace(), workspace);
         app.open(Workspace::Watch);
