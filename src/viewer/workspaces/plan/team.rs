@@ -136,13 +136,13 @@ pub fn profile(ui: &mut Ui, entry: &Entry, note: &str, book: &SkillBook) {
         .collect::<Vec<_>>()
         .join(" · ");
     head.rest().after(2.0).name_over(&entry.name, &detail);
-    let (_, line) = ui.allocate_space(vec2(ui.available_width(), 16.0));
+    let (_, line) = ui.allocate_space(vec2(ui.available_width(), 28.0));
     let stats =
         entry.stats.unwrap_or_default().into_array().into_iter().zip(["Spd", "Sta", "Pow", "Guts", "Wit"]);
     for (((stat, name), colour), rect) in stats.zip(STAT_COLOURS).zip(page::split(line, [1.0; 5], 2.0)) {
-        let cell = Cell::new(ui.painter(), rect);
-        let title = cell.write(name, widgets::font::text(10.0), colour);
-        cell.after(title.width() + 3.0).write(stat.to_string(), widgets::font::bold(12.0), TEXT);
+        let at = |down: f32| Cell::new(ui.painter(), rect.translate(vec2(0.0, down))).centred();
+        at(-7.0).write(name, widgets::font::text(10.0), colour);
+        at(7.0).write(stat.to_string(), widgets::font::bold(12.0), TEXT);
     }
 }
 
