@@ -233,8 +233,8 @@ fn the_shot_list_beside_a_replay_is_filmed_unless_a_range_is_given() {
         ["192,6", "64,3"]
     );
     film("--out shot.png --shots race.shots.ron");
-    studio.save("chase.png", "--at 10.5 --camera chase --follow 2");
-    studio.save("map.png", "--at 50.25 --view 2d");
+    film("--out chase.png --size 192x108 --at 10.5 --camera chase --follow 2");
+    film("--out map.png --size 192x108 --at 50.25 --view 2d");
     assert!(studio.still("shot-0002.png") == studio.still("chase.png"));
     assert!(studio.still("shot-0004.png") == studio.still("map.png"));
 }

@@ -75,7 +75,7 @@ fn a_preset_sets_the_shape_and_says_how_large_the_file_will_be() {
     app.click("10 MB chat");
     assert!(app.sees("1280x720, up to 10.0 MB"));
     app.click("Whole race");
-    assert!(app.sees("640x360, up to 10.0 MB"), "a long clip is given a smaller picture");
+    assert!(app.sees("768x432, up to 10.0 MB"), "a long clip is given a smaller picture");
     app.click("Upright short");
     assert!(app.sees("1080x1920") && app.sees("The phone's captions"));
 }
