@@ -124,7 +124,9 @@ fn no_placed_runner_is_behind_the_graphics_at_the_finish() {
     check_everywhere(|moment| {
         let stage = moment.stage;
         let to_go_m = stage.track().distance_m() - stage.pose(moment.subject(), moment.race_s()).distance_m;
-        let plates = covered_by_graphics(moment.painter, stage, moment.time_s);
+        // The strip down an upright picture's edge is left to the phone, and holds nothing of ours.
+        let mut plates = covered_by_graphics(moment.painter, stage, moment.time_s).to_vec();
+        plates.retain(|plate| plate.height() < moment.lens.rect.height());
         let is_hidden = |runner: &usize| {
             let is_watched = match moment.angle {
                 Angle::Salute => *runner == moment.subject(),

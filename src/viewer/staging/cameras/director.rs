@@ -169,7 +169,7 @@ fn camera_place(stage: &Stage, angle: Angle, through: f32, group: &Group, narrow
         Angle::Rear => (back_m + drifting_m - 0.35 * across_m, wanted_m),
         Angle::Stretch => (front_m + drifting_m + 1.6 * across_m, inner_m),
         // It swings round in front of her, until the stand is behind her.
-        Angle::Salute => (front_m + drifting_m, wanted_m.lerp(inner_m + 0.3, through)),
+        Angle::Salute => (front_m + drifting_m, wanted_m.lerp(group.lane_m(), through)),
         Angle::Line | Angle::Replay => (front_m + drifting_m + 0.2 * long_m / narrow.powi(2), wanted_m),
         _ => (front_m + drifting_m + 0.35 * across_m + 0.2 * long_m / narrow, wanted_m),
     };
