@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use egui::Id;
 use furlong_track::{
-    Design, Edit, Figures, Finding, Race, Severity, Template, Track, TrackError, Venue, Way,
+    Design, Edit, Figures, Finding, Severity, Template, Track, TrackError, Venue, VenueRace, Way,
 };
 
 #[derive(Resource)]
@@ -100,7 +100,7 @@ impl Session {
         &self.design
     }
 
-    pub(super) fn race(&self) -> (usize, &Race) {
+    pub(super) fn race(&self) -> (usize, &VenueRace) {
         (self.race, &self.venue().races[self.race])
     }
 
