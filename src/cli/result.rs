@@ -37,6 +37,8 @@ struct RunnerResult {
     shown_time: f64,
     /// Behind the finisher before her.
     margin: Option<String>,
+    /// Whether she won a photo finish.
+    by_a_nose: bool,
     start_delay: f64,
     start_hp: f64,
     end_hp: f64,
@@ -100,6 +102,7 @@ impl RaceResult {
                     time: figure(runner.time),
                     shown_time: figure(runner.shown_time),
                     margin: margin.map(|margin| margin.to_string()),
+                    by_a_nose: outcome.photo_finish_winner() == Some(index),
                     start_delay: figure(runner.start_delay),
                     start_hp: figure(runner.start_hp),
                     end_hp: figure(runner.end_hp),
@@ -144,7 +147,7 @@ impl RaceResult {
                 runner.gate.to_string(),
                 runner.name.clone(),
                 clock(runner.shown_time, 1),
-                runner.margin.clone().unwrap_or_default(),
+                if runner.by_a_nose { "By a Nose".into() } else { runner.margin.clone().unwrap_or_default() },
                 format!("{:.3}", runner.time),
                 runner.style.clone(),
                 format!("{:.0} of {:.0}", runner.end_hp, runner.start_hp),

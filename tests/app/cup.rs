@@ -65,6 +65,10 @@ fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() 
     let runners = Card::demo().runners;
     host.open(Workspace::Host);
     fill(&mut host, "Its name", "Spring Cup");
+    host.click("Add a course");
+    host.type_over("bramblewick-1000");
+    host.press(egui::Key::Enter);
+    assert!(host.sees("Final: Bramblewick turf 1000") && host.sees("24 entrants in 3 races; 9 go on"));
     host.click("Cap the number of her skills");
     host.click("Open the cup");
     let mut chat = copied(&mut host, "Copy");
@@ -97,7 +101,7 @@ fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() 
     host.click("Broadcast Heat 1");
     assert!(host.get::<Stage>().is_sealed() && host.sees("SPRING CUP: HEAT 1") && !host.sees("Next: Heat 2"));
     watch_to_the_end(&mut host);
-    assert!(host.sees("SPRING CUP: STANDINGS") && host.sees("place 5") && !host.sees("through"));
+    assert!(host.sees("SPRING CUP: STANDINGS") && host.sees("Heat 1, place 5") && !host.sees("through"));
     host.click("Next: Heat 2");
     assert!(host.get::<Stage>().is_sealed() && host.sees("SPRING CUP: HEAT 2"));
 

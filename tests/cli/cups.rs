@@ -97,3 +97,17 @@ fn a_refusal_says_why_and_stops_no_other_entry() {
     assert!(host.error("cup close Small").contains("two entrants"));
     assert!(host.error("cup close Smal").contains("yours are Small"));
 }
+
+#[test]
+fn the_winner_of_a_photo_finish_is_marked() {
+    let sandbox = Sandbox::default();
+    let setup = furlong_formats::Card::parse(&sandbox.read("demo-classic.ron")).unwrap();
+    let race =
+        furlong_engine::Prepared::new(&setup.lock(&furlong_formats::SkillBook::builtin()).unwrap().locked)
+            .unwrap();
+    for is_photo in [true, false] {
+        let seed = (0..1000).find(|&seed| race.run(&seed.into()).photo_finish_winner().is_some() == is_photo);
+        let line = format!("run demo-classic.ron --seed {}", seed.unwrap());
+        assert_eq!(sandbox.ok(&line).contains("By a Nose"), is_photo);
+    }
+}

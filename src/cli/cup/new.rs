@@ -24,7 +24,7 @@ pub struct Args {
     /// uma or classic, where there is no card [default: uma]
     #[arg(long, conflicts_with = "cards")]
     rules: Option<Rules>,
-    /// global or japan, where there is no card [default: global]
+    /// global, japan or early_global, where there is no card [default: global]
     #[arg(long, conflicts_with = "cards")]
     era: Option<Era>,
     /// The most runners in a race

@@ -37,7 +37,7 @@ pub struct CupEntry {
 
 /// The runner without what a race, and not her owner, decides.
 pub fn as_entered(runner: &Entry) -> Entry {
-    Entry { gate: None, team: None, popularity: None, player: false, ..runner.clone() }
+    Entry { player: false, ..crate::stable::at_home(runner) }
 }
 
 /// The look with which a runner is drawn, on any machine, as `book` draws her.

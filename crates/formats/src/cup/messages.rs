@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use furlong_engine::Era;
+
 use super::{Cup, Format, MESSAGE_CHARACTERS, PlannedRound, Round, Scoring, Standing, Terms};
 
 /// A message whose list is cut to fit. All of it is a code block, in which a name cannot call on anybody
@@ -30,8 +32,16 @@ impl Terms {
                 format!("A time trial against the same {} rivals, with the same luck", self.rivals.len())
             }
         };
-        let server = if self.era == furlong_engine::Era::Japan { " of the Japanese server" } else { "" };
-        let extras = [(self.career, ", as career races"), (self.handicap, ", as handicaps")];
+        let server = match self.era {
+            Era::Global => "",
+            Era::Japan => " of the Japanese server",
+            Era::EarlyGlobal => " of Global before July 2026",
+        };
+        let extras = [
+            (self.career, ", as career races"),
+            (self.handicap, ", as handicaps"),
+            (self.plain_course, ", with no course character"),
+        ];
         let extras: String = extras.iter().filter(|extra| extra.0).map(|extra| extra.1).collect();
         format!("{format}, under the {} rules{server}{extras}.", self.rules)
     }
@@ -146,9 +156,13 @@ impl Cup {
         cup.rounds.push(Round { races, ..round.clone() });
         let is_whole = format == Format::League || seen.len() == round.races.len();
         let rows = cup.standings().into_iter().filter(|row| is_whole || row.places.len() == cup.rounds.len());
-        let words = |row: &Standing| match (format, row.places.last()) {
+        let round = self.rounds.len();
+        let words = |row: &Standing| match (format, cup.races_of(row.entrant).next_back()) {
             _ if is_whole => cup.standing_words(row),
-            (Format::Heats, Some(place)) => format!("place {place}, {:.3} s", row.time),
+            (Format::Heats, Some((_, seen_race, result))) => {
+                let race = seen.iter().nth(seen_race).copied().unwrap_or_default();
+                format!("{}, place {}", self.race_name(round, race), result.place)
+            }
             _ => format!("{:.3} s", row.time),
         };
         rows.map(|row| (row.entrant, words(&row))).collect()

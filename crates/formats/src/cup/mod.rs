@@ -20,6 +20,7 @@ use std::path::Path;
 use furlong_engine::skill::Skill;
 use furlong_engine::{Digest, Prepared, Rules};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub use self::entry::{
     CupEntry, ENTRY_VERSION, MAX_TEAM, MESSAGE_CHARACTERS, NAME_CHARACTERS, as_entered, holds_codes,
@@ -67,9 +68,23 @@ pub struct Cup {
     pub rounds: Vec<Round>,
 }
 
-/// Hashes JSON, which unlike postcard tells a key that is left out from its neighbour.
+/// Hashes JSON, which unlike postcard tells a key that is left out from its neighbour. Keys are sorted,
+/// and those that are null or false are left out, so that a later release may add one and keep the hash.
 fn digest(value: &impl Serialize) -> Digest {
-    Digest::of_bytes(&serde_json::to_vec(value).expect("plain data always encodes"))
+    fn settle(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(settle),
+            Value::Object(record) => {
+                record.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+                record.sort_keys();
+                record.values_mut().for_each(settle);
+            }
+            _ => {}
+        }
+    }
+    let mut value = serde_json::json!(value);
+    settle(&mut value);
+    Digest::of_bytes(value.to_string().as_bytes())
 }
 
 impl Cup {

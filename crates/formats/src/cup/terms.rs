@@ -107,6 +107,9 @@ pub struct Terms {
     pub career: bool,
     /// Whether horses carry weight by their ratings.
     pub handicap: bool,
+    /// Whether the courses have no character, as in every time trial of horses.
+    #[serde(default)]
+    pub plain_course: bool,
     /// A round each. Under heats the last is the final's, and the earlier rounds share the others.
     pub fixtures: Vec<Fixture>,
     /// The most runners in a heat or a league race.
@@ -144,6 +147,7 @@ impl Terms {
             era: card.era,
             career: card.career,
             handicap: card.handicap && format != Format::Trial,
+            plain_course: card.plain_course || format == Format::Trial && card.rules == Rules::Classic,
             fixtures: vec![Fixture::of(card, book)?],
             field_size: 9,
             limits: Limits::default(),
@@ -195,6 +199,7 @@ impl Terms {
         let mut card = Card::new(&fixture.track.course.id, runners);
         (card.rules, card.era, card.career, card.handicap) =
             (self.rules, self.era, self.career, self.handicap);
+        card.plain_course = self.plain_course;
         card.set_conditions(fixture.conditions);
         card
     }

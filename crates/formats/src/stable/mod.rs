@@ -176,7 +176,7 @@ fn content(runner: &Entry) -> Digest {
 }
 
 /// The runner without what belongs to one race.
-fn at_home(runner: &Entry) -> Entry {
+pub(crate) fn at_home(runner: &Entry) -> Entry {
     Entry { gate: None, team: None, team_rank: None, popularity: None, ..runner.clone() }
 }
 

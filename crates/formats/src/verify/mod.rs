@@ -188,7 +188,7 @@ impl Verification {
         let failed = self.failed_parts().map(|part| part.to_string()).collect::<Vec<_>>().join(", ");
         let (claim, given, lacking) = (self.claim, self.compared_with.join(", "), &self.not_compared_with);
         match &self.cannot_rerun {
-            Some(reason) if failed.is_empty() => format!("cannot re-run this: {reason}"),
+            Some(reason) if failed.is_empty() => format!("cannot re-run it here: {reason}"),
             Some(reason) => format!("these do not match: {failed}. Nor can it be re-run: {reason}"),
             None if !self.verified => format!("these do not match: {failed}"),
             None if given.is_empty() => format!(

@@ -316,3 +316,20 @@ fn two_hundred_names_stay_text_in_every_message_and_table() {
     assert_eq!((csv.matches(",'=1+").count(), csv.matches(",=").count()), (200, 0));
     assert_eq!(verified(&cup, &Published::read(&chat).unwrap()).headline(), "Verified");
 }
+
+#[test]
+fn no_figure_in_a_cups_file_can_be_changed_unnoticed_or_make_a_reader_panic() {
+    let (cup, _) = run(Terms { field_size: 2, ..terms(Format::Heats, Rules::Uma) }, 3);
+    let text = serde_json::to_string(&cup).unwrap();
+    let is_start =
+        |&at: &usize| text.as_bytes()[at].is_ascii_digit() && b":[,".contains(&text.as_bytes()[at - 1]);
+    for (round, start) in (1..text.len()).filter(is_start).enumerate() {
+        let end = start + text[start..].find(|sign: char| !sign.is_ascii_digit()).unwrap();
+        let other = ["0", "1", "3", "255", "99999999999999999"][round % 5];
+        let changed = format!("{}{other}{}", &text[..start], &text[end..]);
+        if let (true, Ok(Opened::Hosted(Hosted::Cup(read)))) = (changed != text, open_text(&changed)) {
+            assert!(!read.message().is_empty() && !read.standings_csv().into_string().is_empty());
+            assert!(!verified(&read, &Published::default()).verified, "{}", &changed[start - 12..]);
+        }
+    }
+}

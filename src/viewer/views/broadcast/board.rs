@@ -56,6 +56,8 @@ pub(super) fn show(canvas: &Canvas, shown: &Shown) {
         );
         if let Some(margin) = finisher.margin {
             canvas.write_to(left + WIDTH - 64.0, middle, margin, canvas.font(font::text, 11.0), dim);
+        } else if is_photo_finish(finishers) {
+            canvas.write_to(left + WIDTH - 64.0, middle, "By a Nose", canvas.font(font::bold, 11.0), ink);
         }
         if let Some(outcome) = &timeline.outcome {
             let time = clock(outcome.runners[finisher.runner].shown_time.to_num::<f64>(), 1);

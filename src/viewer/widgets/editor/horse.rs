@@ -52,6 +52,14 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
     entry.maturity = choice(ui, "Matures", entry.maturity).unwrap_or(entry.maturity);
     let runs = named(ui, "Runs", |ui| amount(ui, entry.career_runs, 0..=200, 0.1));
     entry.career_runs = runs.unwrap_or(entry.career_runs);
+    named(ui, "Potential", |ui| {
+        let choices = [(None, "No limit"), (entry.potential.or(Some(rating)), "Up to")];
+        widgets::segmented(ui, &mut entry.potential, choices);
+        if let Some(most) = &mut entry.potential {
+            let ratings = u32::from(*RATINGS.start())..=u32::from(*RATINGS.end());
+            *most = amount(ui, (*most).into(), ratings, 0.1).map_or(*most, |most| most as u8);
+        }
+    });
 }
 
 fn liking<T: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, name: &str, value: &mut Option<T>) {

@@ -10,7 +10,7 @@ use furlong_formats::verify::runner_words;
 
 use super::parts::faces;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::table::Row;
+use crate::viewer::widgets::table::{Cell, Row};
 use crate::viewer::widgets::{self, font, icon, page};
 
 const ROW_HEIGHT: f32 = 40.0;
@@ -78,9 +78,49 @@ impl Board<'_> {
                 if matches!(self.role, Role::Verifier) { "" } else { how },
             );
         }
+        self.heads(ui);
         page::rows(ui, "table", ROW_HEIGHT, table.len(), |ui, rows| {
             rows.filter_map(|rank| self.standing(ui, rank, &table[rank])).last()
         })
+    }
+
+    /// The first rows of the table, for a picture.
+    pub fn leaders(&self, ui: &mut Ui, most: usize) {
+        let table = self.cup.standings();
+        ui.spacing_mut().item_spacing.y = 3.0;
+        self.heads(ui);
+        table
+            .iter()
+            .take(most)
+            .enumerate()
+            .for_each(|(rank, standing)| _ = self.standing(ui, rank, standing));
+        if table.len() > most {
+            widgets::hint(ui, format!("And {} more", table.len() - most));
+        }
+    }
+
+    /// Cuts a row's last cell, and one for each round.
+    fn columns(&self, row: &mut Row) -> (Cell, Vec<Cell>) {
+        let rounds = self.cup.rounds.len();
+        let total = row.right(if self.cup.terms.format == Format::Trial { 150.0 } else { 116.0 });
+        let width = (row.response.rect.width() * 0.3 / rounds as f32).min(46.0) - 6.0;
+        let mut places: Vec<Cell> = (0..rounds).map(|_| row.right(width)).collect();
+        places.reverse();
+        (total, places)
+    }
+
+    fn heads(&self, ui: &mut Ui) {
+        if self.cup.rounds.is_empty() {
+            return;
+        }
+        let mut row = Row::heads(ui);
+        row.rest = row.rest.shrink2(egui::vec2(4.0, 0.0));
+        row.left(30.0);
+        let (_, places) = self.columns(&mut row);
+        for ((cell, round), number) in places.iter().zip(self.cup.schedule()).zip(1..) {
+            cell.head(&if round.name.len() <= 5 { round.name } else { format!("R{number}") });
+        }
+        row.rest().head("Entrant");
     }
 
     fn standing(&self, ui: &mut Ui, rank: usize, standing: &Standing) -> Option<Pick> {
@@ -93,16 +133,12 @@ impl Board<'_> {
         row.left(30.0).centred().write((rank + 1).to_string(), font::display(17.0), ink);
         let mut pick = None;
         if is_ranked {
+            let (total, places) = self.columns(&mut row);
             let words = cup.standing_words(&Standing { by_a_nose: 0, ..standing.clone() });
-            let ink = if standing.is_out { TEXT_FAINT } else { TEXT };
-            row.right(if cup.terms.format == Format::Trial { 150.0 } else { 116.0 }).name(words, ink);
-            let width = (row.rest.width() * 0.4 / cup.rounds.len() as f32).min(34.0) - 6.0;
-            for round in (0..cup.rounds.len()).rev() {
-                let place = standing.places.get(round);
-                let word =
-                    |&place: &usize| if width > 24.0 { ordinal(place as i64) } else { place.to_string() };
-                let ink = if place == Some(&1) { ACCENT } else { TEXT_DIM };
-                row.right(width).figure(place.map(word).unwrap_or_default(), ink);
+            total.name(words, if standing.is_out { TEXT_FAINT } else { TEXT });
+            for (cell, &place) in places.iter().zip(&standing.places) {
+                let word = if cell.rect.width() > 24.0 { ordinal(place as i64) } else { place.to_string() };
+                cell.figure(word, if place == 1 { ACCENT } else { TEXT_DIM });
             }
             if standing.by_a_nose > 0 {
                 row.right(64.0).pill("By a Nose", SPECIAL);

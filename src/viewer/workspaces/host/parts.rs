@@ -5,10 +5,15 @@ use furlong_engine::Digest;
 use furlong_formats::cup::Cup;
 use furlong_formats::{Entry, SkillBook};
 
+use super::board::{Board, Role};
+use crate::viewer::export::{Poster, share_buttons};
 use crate::viewer::stage::SaveAs;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, font, icon, page, paint, portrait};
+
+/// As many entrants as a picture has room for.
+const POSTER_ROWS: usize = 40;
 
 /// A hash to publish, on two lines, with the way to copy it.
 pub fn hash(ui: &mut Ui, name: &str, hash: Digest) {
@@ -69,7 +74,8 @@ pub fn faces(cell: &Cell, runners: &[Entry], book: &SkillBook) -> Cell {
 }
 
 /// The ways in which a cup's standings leave the app.
-pub fn export_menu(ui: &mut Ui, cup: &Cup, save_as: &mut SaveAs) {
+pub fn export_menu(ui: &mut Ui, cup: &Cup, book: &SkillBook, save_as: &mut SaveAs) {
+    share_buttons(ui, || poster(cup.clone(), book.clone()));
     ui.menu_button(format!("{} Export", icon::SAVE), |ui| {
         if ui.button("The standings as CSV…").clicked() {
             let table = cup.standings_csv();
@@ -79,6 +85,18 @@ pub fn export_menu(ui: &mut Ui, cup: &Cup, save_as: &mut SaveAs) {
             save_cup(cup, save_as);
         }
     });
+}
+
+fn poster(cup: Cup, book: SkillBook) -> Poster {
+    let schedule = cup.schedule();
+    let subtitle = match cup.rounds.len().checked_sub(1).and_then(|last| schedule.get(last)) {
+        None => format!("{} entrants", cup.entries.len()),
+        Some(_) if cup.is_over() => format!("Final standings of {} entrants", cup.entries.len()),
+        Some(round) => format!("Standings after {}", round.name.to_lowercase()),
+    };
+    Poster::new(cup.terms.name.clone(), subtitle, move |ui| {
+        Board { cup: &cup, book: &book, role: Role::Verifier }.leaders(ui, POSTER_ROWS);
+    })
 }
 
 pub fn save_cup(cup: &Cup, save_as: &mut SaveAs) {

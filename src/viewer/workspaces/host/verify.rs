@@ -80,9 +80,15 @@ pub(super) fn show(
     let [mut left, mut middle, mut right] = page::panes(ui, [1.9, 1.0, 1.4]);
     match file.as_deref() {
         Some(Verifiable::Cup(cup)) => {
+            let terms = &cup.terms;
+            widgets::hint(
+                &mut left,
+                format!("{} {} Limits: {}.", terms.words(), terms.stakes(), terms.limits.words()),
+            );
             let board = Board { cup, book: &library.skills, role: Role::Verifier };
-            let picked =
-                board.show(&mut left, &mut verifier.tab, |ui| parts::export_menu(ui, cup, &mut save_as));
+            let picked = board.show(&mut left, &mut verifier.tab, |ui| {
+                parts::export_menu(ui, cup, &library.skills, &mut save_as)
+            });
             if let Some(Pick::Race(round, race)) = picked {
                 races.write_batch(
                     notices.report(cup.race(round, &cup.rounds[round], race)).map(ShowRace::recorded),

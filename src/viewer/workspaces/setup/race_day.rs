@@ -39,6 +39,13 @@ pub fn show(ui: &mut Ui, card: &mut Card, track: Option<&Track>) -> Option<Reque
         named(ui, "Weights", |ui| {
             widgets::segmented(ui, &mut card.handicap, [(false, "Level"), (true, "Handicap")])
         });
+        named(ui, "Course", |ui| {
+            widgets::segmented(
+                ui,
+                &mut card.plain_course,
+                [(false, "Has character"), (true, "Favours nobody")],
+            )
+        });
     } else {
         let grade = named(ui, "Grade", |ui| {
             menu(ui, "grade", 110.0, card.grade, Grade::VARIANTS.iter().copied(), words::label)

@@ -3,9 +3,10 @@
 use egui::{DragValue, Ui, vec2};
 use furlong_engine::{Ground, MAX_RUNNERS, Rules, Weather};
 use furlong_formats::cup::{
-    Cap, Fixture, Format, Limits, MAX_ROUNDS, MAX_TEAM, NAME_CHARACTERS, Scoring, Terms, USUAL_POINTS,
+    Cap, Fixture, Format, Limits, MAX_ENTRANTS, MAX_ROUNDS, MAX_TEAM, NAME_CHARACTERS, Scoring, Terms,
+    USUAL_POINTS,
 };
-use furlong_formats::{Card, Error, SkillBook, SkillRef};
+use furlong_formats::{Card, Courses, Error, SkillBook, SkillRef};
 use strum::VariantArray;
 
 use crate::viewer::stage::{Drafting, LockedDraft, Notices};
@@ -21,6 +22,8 @@ pub struct Form {
     name: String,
     format: Format,
     field_size: u32,
+    /// Only for the preview.
+    turnout: u32,
     limits: Limits,
     /// As typed.
     points: String,
@@ -37,6 +40,7 @@ impl Default for Form {
             name: String::new(),
             format: Format::Heats,
             field_size: 9,
+            turnout: 24,
             limits: Limits::default(),
             points: USUAL_POINTS.map(|points| points.to_string()).join(", "),
             purse: None,
@@ -52,7 +56,6 @@ impl Form {
     pub fn show(&mut self, ui: &mut Ui, drafting: &mut Drafting, notices: &mut Notices) -> Option<Terms> {
         let (locked, card) = (drafting.locked(), &drafting.draft.0);
         let [mut left, mut middle, mut right] = page::panes(ui, [1.1, 1.1, 1.0]);
-        page::scroll(&mut left, "kind", |ui| self.kind(ui, card));
         let own = locked.track.clone().map(|track| Fixture { track, conditions: card.conditions() });
         let mut fixtures = self.fixtures.clone().unwrap_or_else(|| own.into_iter().collect());
         if page::scroll(&mut middle, "courses", |ui| {
@@ -60,6 +63,14 @@ impl Form {
         }) {
             self.fixtures = Some(fixtures.clone());
         }
+        page::scroll(&mut left, "kind", |ui| {
+            self.kind(ui, card);
+            if let Some(terms) =
+                self.terms(card, fixtures.clone(), &locked.book).ok().filter(|_| !fixtures.is_empty())
+            {
+                self.preview(ui, &terms);
+            }
+        });
         let room = right.available_rect_before_wrap();
         let (above, below) = room.split_top_bottom_at_y(room.bottom() - 64.0);
         page::scroll(&mut page::within(&mut right, above), "limits", |ui| {
@@ -140,6 +151,20 @@ impl Form {
         });
     }
 
+    /// The rounds that a turnout would take.
+    fn preview(&mut self, ui: &mut Ui, terms: &Terms) {
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            widgets::section(ui, "How it would run with");
+            self.turnout = amount(ui, self.turnout, 2..=MAX_ENTRANTS as u32, 0.2).unwrap_or(self.turnout);
+            widgets::section(ui, "entrants");
+        });
+        for round in terms.schedule(self.turnout as usize) {
+            let title = format!("{}: {}", round.name, round.fixture.track.course.name);
+            Row::card(ui, 42.0).rest().after(4.0).name_over(&title, &round.words());
+        }
+    }
+
     /// Returns whether the host changed them.
     fn courses(
         &mut self,
@@ -165,8 +190,8 @@ impl Form {
             ui.push_id(index, |ui| fixture_card(ui, fixture)).inner
         });
         if fixtures.len() < MAX_ROUNDS && side_button(ui, icon::ADD, "Add a course") {
-            let catalogue = book.home().map(|home| home.catalogue(card.era));
-            self.course_picker = catalogue.map(|catalogue| CoursePicker::new(catalogue, None));
+            self.course_picker =
+                Some(CoursePicker::new(Courses::load(book.home(), card.era).catalogue, None));
         }
         if let Some(course) = dialog::until_reply(&mut self.course_picker, |picker| picker.show(ui, "")) {
             fixtures.extend(notices.report(Fixture::of(&Card { course, ..card.clone() }, book)));
@@ -219,6 +244,7 @@ impl Form {
     }
 
     fn barred(&mut self, ui: &mut Ui, scope: Scope, notices: &mut Notices) {
+        ui.add_space(6.0);
         widgets::section(ui, "Barred skills");
         ui.horizontal_wrapped(|ui| {
             self.limits.barred.retain(|_, name| !ui.button(format!("{name}  {}", icon::CLOSE)).clicked())

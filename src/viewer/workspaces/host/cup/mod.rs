@@ -195,7 +195,8 @@ pub(super) fn show(
     programme::show(&mut left, &open.hosted);
     let cup = open.hosted.cup();
     let board = Board { cup, book: &skills, role: Role::Host(open.hosted.running(), &open.seen) };
-    let picked = board.show(&mut middle, &mut open.tab, |ui| parts::export_menu(ui, cup, &mut save_as));
+    let picked =
+        board.show(&mut middle, &mut open.tab, |ui| parts::export_menu(ui, cup, &skills, &mut save_as));
     match step::show(&mut right, &mut open, &stage).or(picked.map(Action::Board)) {
         Some(Action::AddFiles) => browse.files(),
         Some(Action::Close) => open = open.advance(&mut notices, HostedCup::close),

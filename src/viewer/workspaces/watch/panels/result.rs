@@ -63,7 +63,7 @@ pub fn result(ui: &mut Ui, shown: &mut Shown) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut heads = Row::heads(ui);
     columns.iter().for_each(|column| _ = heads.right(column.width).head(column.title));
-    heads.rest().head(if is_photo_finish(finishers) { "After a photo" } else { "Finish" });
+    heads.rest().head(if is_photo_finish(finishers) { "Won By a Nose" } else { "Finish" });
 
     let height = (ui.available_height() / timeline.starters.len() as f32).floor().clamp(15.0, 40.0);
     let size = (height * 0.45).round().clamp(11.0, 16.0);

@@ -27,7 +27,7 @@ fn poster(shown: &Shown) -> Poster {
             (timeline.starters[finisher.runner].clone(), shown.looks[finisher.runner], time, margin)
         })
         .collect();
-    let photo = if is_photo_finish(finishers) { "  ·  After a photo" } else { "" };
+    let photo = if is_photo_finish(finishers) { "  ·  Won By a Nose" } else { "" };
     let subtitle = format!("{}{photo}", words::conditions(timeline));
     Poster::new(&timeline.course.name, subtitle, move |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
