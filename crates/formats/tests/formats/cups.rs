@@ -333,3 +333,24 @@ fn no_figure_in_a_cups_file_can_be_changed_unnoticed_or_make_a_reader_panic() {
         }
     }
 }
+
+/// Files of the release that brought cups. They are never made again, whatever becomes of the rules.
+#[test]
+fn version_1_of_a_cup_an_entry_and_a_held_race_open_whole() {
+    let samples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    let cup = Cup::open(&samples.join("v1.cup")).unwrap();
+    let entries = read_entries(&samples.join("v1-entries.txt"), &book());
+    let [uma, horse]: [CupEntry; 2] = entries.into_iter().flatten().collect::<Vec<_>>().try_into().unwrap();
+    assert!(cup.entries[0] == uma && horse.runners[0].potential == Some(95));
+    assert_eq!((cup.fingerprint_hash(), Some(cup.lock_hash())), (cup.fingerprint, cup.lock));
+    let table = cup.standings();
+    assert_eq!(
+        table.iter().map(|row| (row.score, row.is_out)).collect::<Vec<_>>(),
+        [(550, false), (200, false), (0, true)]
+    );
+
+    let folder = TempDir::new().unwrap();
+    let host =
+        furlong_formats::seal::Host::open(&samples.join("v1.secret"), &Home::at(folder.path())).unwrap();
+    assert_eq!(host.public(1).unwrap().as_deref(), Some("dice 4 2 6"));
+}
