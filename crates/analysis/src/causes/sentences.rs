@@ -129,8 +129,10 @@ fn wit_checks(unfired: &[Unfired]) -> Option<String> {
         2..=3 => format!("{} to wit checks", joined(&names)),
         many => format!("{many} skills to wit checks"),
     };
-    let worth = match lost.iter().map(|skill| skill.worth).sum::<Option<f64>>() {
-        Some(worth @ WORTH_SAYING..) => format!(", worth {}", in_lengths(worth)),
+    // Worths do not add: two heals may mend the same spurt.
+    let best = if lost.len() > 1 { "the best " } else { "" };
+    let worth = match lost.iter().filter_map(|skill| skill.worth).max_by(f64::total_cmp) {
+        Some(worth @ WORTH_SAYING..) => format!(", {best}worth {}", in_lengths(worth)),
         Some(_) => ", worth next to nothing here".to_owned(),
         None => String::new(),
     };
