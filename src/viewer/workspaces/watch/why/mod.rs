@@ -290,6 +290,10 @@ pub(super) fn share(InMut(ui): InMut<Ui>, inquest: Res<Inquest>, stage: Res<Stag
     else {
         return;
     };
+    // In a narrow panel the button would push the panel's own tab out of sight.
+    if ui.available_width() < WIDE {
+        return;
+    }
     share_buttons(ui, || {
         let (race, explanation) = (stage.timeline().clone(), finding.explanation.clone());
         let (title, words) = (race.starters[explanation.runner].name.clone(), finding.sentences.clone());
