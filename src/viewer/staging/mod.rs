@@ -1,7 +1,9 @@
-//! What the views share: cameras, the runners' sizes, overlays, weather, and where the graphics lie.
+//! What the views share: cameras, the runners' sizes, colours, overlays, weather, and where the graphics lie.
 
 mod body;
 pub mod cameras;
+pub mod colour;
+pub mod daylight;
 mod field;
 pub mod graphics;
 pub mod grounds;

@@ -12,6 +12,9 @@ use bevy::prelude::App;
 pub use look_editor::edit_look;
 
 /// What draws over the picture goes from the ground up: the map, name tags, then the broadcast.
+use super::staging::grounds::PiecePictures;
+
 pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(PiecePictures(scene::piece_picture));
     app.add_plugins((map::plugin, scene::plugin, broadcast::plugin, look_editor::plugin, sound::plugin));
 }

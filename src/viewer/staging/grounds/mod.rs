@@ -82,3 +82,7 @@ fn bays(track: &Track, survey: &Survey) -> Vec<Bay> {
     };
     (-3..=20).filter(|&before| before < 6 || is_by_straight(before)).filter_map(bay).collect()
 }
+
+/// Draws a piece from the front, and gives the metres that the picture covers. The floor that has the models fills it in.
+#[derive(Resource, Clone, Copy)]
+pub struct PiecePictures(pub fn(PieceKind, Scenery, furlong_engine::Conditions) -> (egui::ColorImage, Rect));

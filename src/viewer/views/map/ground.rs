@@ -1,6 +1,6 @@
 //! The venue from above: grass, and the strips of turf and dirt with their rails.
 
-use bevy::prelude::{Res, ResMut, Resource, Vec3, Vec3Swizzles};
+use bevy::prelude::{FromWorld, Res, ResMut, Resource, Vec3, Vec3Swizzles, World};
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use furlong_engine::Surface;
@@ -31,15 +31,15 @@ pub struct Ground {
     pub(super) art: Art,
 }
 
-impl Default for Ground {
-    fn default() -> Self {
+impl FromWorld for Ground {
+    fn from_world(world: &mut World) -> Self {
         Self {
             generation: None,
             strips: Vec::new(),
             bounds_m: Rect::ZERO,
             rails_m: [0.0; 2],
             hedges: Vec::new(),
-            art: Art::new(Default::default(), Default::default()),
+            art: Art::new(Default::default(), Default::default(), *world.resource()),
         }
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
     let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
     let bounds_m = Rect::from_points(&edges);
     let hedges = grounds.survey.hedges(grounds.survey.ribbons()).collect();
-    let art = Art::new(timeline.conditions, grounds.scenery);
+    let art = Art::new(timeline.conditions, grounds.scenery, ground.art.draw);
     *ground = Ground { generation: Some(stage.generation()), strips, bounds_m, rails_m, hedges, art };
 }
 

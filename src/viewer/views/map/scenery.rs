@@ -11,8 +11,9 @@ use furlong_track::scenery::Scenery;
 
 use super::framing::{Frame, plan};
 use crate::viewer::staging::Scatter;
-use crate::viewer::staging::grounds::{BAY_M, Bay, Grounds, Piece, PieceKind};
-use crate::viewer::views::scene::{Colour, Land, Light, paint_colour, piece_picture};
+use crate::viewer::staging::colour::Colour;
+use crate::viewer::staging::daylight::{Land, Light, paint_colour};
+use crate::viewer::staging::grounds::{BAY_M, Bay, Grounds, Piece, PieceKind, PiecePictures};
 
 /// Seen from above, things that stand are drawn this much smaller, so that they hide little.
 const STANDING_SCALE: f32 = 0.8;
@@ -25,13 +26,14 @@ pub struct Art {
     pub land: Land,
     conditions: Conditions,
     scenery: Scenery,
+    pub draw: PiecePictures,
     pictures: Mutex<HashMap<PieceKind, (TextureHandle, bevy::math::Rect)>>,
 }
 
 impl Art {
-    pub fn new(conditions: Conditions, scenery: Scenery) -> Self {
+    pub fn new(conditions: Conditions, scenery: Scenery, draw: PiecePictures) -> Self {
         let (light, land) = (Light::of(conditions), Land::of(conditions));
-        Self { light, land, conditions, scenery, pictures: Mutex::default() }
+        Self { light, land, conditions, scenery, draw, pictures: Mutex::default() }
     }
 
     /// A colour of the ground in the day's light.
@@ -43,7 +45,7 @@ impl Art {
     pub fn stand(&self, painter: &Painter, piece: &Piece, foot: Pos2, scale: f32) {
         let mut pictures = self.pictures.lock().expect("nothing panics while it is held");
         let (texture, window) = pictures.entry(piece.kind).or_insert_with(|| {
-            let (image, window) = piece_picture(piece.kind, self.scenery, self.conditions);
+            let (image, window) = (self.draw.0)(piece.kind, self.scenery, self.conditions);
             (painter.ctx().load_texture("scenery", image, egui::TextureOptions::LINEAR), window)
         });
         let corner = |at: bevy::math::Vec2| foot + vec2(at.x * piece.scale.x, -at.y * piece.scale.y) * scale;

@@ -4,13 +4,13 @@ use bevy::math::Vec3;
 use furlong_engine::{Ground, Surface, Weather};
 
 use super::Preset;
-use super::colour::{Colour, WHITE, hex};
 use super::field::InView;
 use super::translucent::{OVER_GROUND, Translucent};
 use super::venue::Surroundings;
 use crate::viewer::stage::{Stage, View};
 use crate::viewer::staging::BodySize;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, WHITE, hex};
 use crate::viewer::staging::ease;
 use crate::viewer::staging::tags::{recent_skills, skill_colour};
 use crate::viewer::widgets::palette;

@@ -1,13 +1,10 @@
 //! The 3D picture. Each frame is composed afresh from the stage, the view and the play head.
 
-mod colour;
-
 mod effects;
 mod field;
 mod figure;
 mod model;
 mod overlays;
-mod palette;
 mod render;
 mod sky;
 mod slit_scan;
@@ -27,9 +24,7 @@ use bevy::render::{Extract, RenderApp};
 
 use field::Field;
 
-pub use colour::Colour;
 pub use figure::Figure;
-pub use palette::{Land, Light, paint_colour};
 use render::{Globals, Picture, Renderer};
 pub use slit_scan::slit_scan;
 pub use still::{Action, Crop, portrait};
@@ -41,6 +36,7 @@ use venue::{Surroundings, Venue};
 use crate::viewer::shell::{AddUi, DrawFrame, Pass, Slot};
 use crate::viewer::stage::{PlayHead, Quality, Stage, Step, View, Viewport};
 use crate::viewer::staging::cameras::Lens;
+use crate::viewer::staging::daylight::Light;
 use crate::viewer::staging::grounds::Grounds;
 use crate::viewer::staging::{DrawnField, ease};
 

@@ -7,11 +7,11 @@ use bevy::math::{Vec2, Vec3, vec2};
 use furlong_engine::{Conditions, TimeOfDay};
 use furlong_track::scenery::Skyline;
 
-use super::colour::{Colour, WHITE, hex};
 use super::model::Model;
-use super::palette::Light;
 use super::render::Mesh;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, WHITE, hex};
+use crate::viewer::staging::daylight::Light;
 
 /// The direction at a bearing and an elevation, in radians.
 fn direction(at: Vec2) -> Vec3 {

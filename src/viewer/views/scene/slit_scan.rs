@@ -5,11 +5,11 @@ use egui::ColorImage;
 use furlong_formats::look::Appearance;
 use rayon::prelude::*;
 
-use super::colour::{Colour, INK, hex};
 use super::figure::{Figure, Motion};
 use super::model::Detail;
 use crate::viewer::stage::Stage;
 use crate::viewer::staging::BodySize;
+use crate::viewer::staging::colour::{Colour, INK, hex};
 
 /// The camera looks down on the line from the stand side, so each lane further in lies this much higher.
 const RISE_A_METRE: f32 = 0.3;

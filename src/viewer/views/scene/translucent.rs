@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use bevy::math::{Vec2, Vec3};
 
-use super::colour::Colour;
 use super::model::{Model, Skin};
 use super::render::{Layer, Picture};
 use crate::viewer::staging::cameras::Lens;
+use crate::viewer::staging::colour::Colour;
 
 /// Marks on the ground lie this far over it, above the shadows.
 pub const OVER_GROUND: Vec3 = Vec3::new(0.0, 0.04, 0.0);

@@ -3,10 +3,10 @@
 use bevy::math::Vec3;
 
 use super::Preset;
-use super::colour::{Colour, WHITE};
 use super::translucent::Translucent;
 use super::venue::Surroundings;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, WHITE};
 use crate::viewer::staging::{Precipitation, ease};
 
 /// The air is one cube of particles, repeated through the world. Only the copy before the camera is drawn.

@@ -13,9 +13,9 @@ use furlong_formats::look::Appearance;
 pub use motion::Motion;
 pub use rig::Rig;
 
-use super::colour::Colour;
 use super::model::{Detail, Model};
 use super::render::Mesh;
+use crate::viewer::staging::colour::Colour;
 use crate::viewer::staging::stature;
 use crate::viewer::widgets::bracket_colours;
 

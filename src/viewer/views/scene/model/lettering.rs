@@ -3,7 +3,7 @@
 use bevy::math::{Vec2, Vec3};
 
 use super::{Detail, Model};
-use crate::viewer::views::scene::colour::Colour;
+use crate::viewer::staging::colour::Colour;
 
 /// Strokes through points of a grid 4 wide and 8 high, each written as its two digits.
 fn strokes(letter: char) -> &'static str {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use bevy::math::{Affine3A, BVec3, Vec2, Vec3};
 pub use round::{Knot, Ring, ring};
 
-use super::colour::{Colour, INK};
 use super::render::{Mesh, Vertex};
+use crate::viewer::staging::colour::{Colour, INK};
 
 /// The bones that a vertex follows.
 #[derive(Clone, Copy, Default)]

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use bevy::math::{Vec2, Vec3};
 
 use super::{Detail, Model, Skin};
-use crate::viewer::views::scene::colour::Colour;
+use crate::viewer::staging::colour::Colour;
 
 /// A cross-section of a tube.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use bevy::math::{Affine3A, Mat4, URect, Vec3};
 use bytemuck::{Pod, Zeroable};
 
-use crate::viewer::views::scene::colour::Colour;
+use crate::viewer::staging::colour::Colour;
 
 /// The fields of this and the next two types are described in `scene.wgsl`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

@@ -6,10 +6,10 @@ use furlong_track::{RailPoint, Ribbon};
 
 use super::props::Prop;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, hex};
+use crate::viewer::staging::daylight::Land;
 use crate::viewer::staging::grounds::{Lake, Survey, VERGE_M};
-use crate::viewer::views::scene::colour::{Colour, hex};
 use crate::viewer::views::scene::model::Model;
-use crate::viewer::views::scene::palette::Land;
 
 const SEGMENTS_A_CHUNK: usize = 32;
 const CELLS_A_CHUNK: usize = 10;

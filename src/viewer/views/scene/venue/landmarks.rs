@@ -4,9 +4,9 @@ use bevy::math::{Affine3A, Vec2, Vec3, vec3};
 use furlong_track::scenery::{Landmark, Scenery};
 
 use super::pieces::STEEL;
-use crate::viewer::views::scene::colour::{Colour, GOLD, WHITE, hex};
+use crate::viewer::staging::colour::{Colour, GOLD, WHITE, hex};
+use crate::viewer::staging::daylight::{Light, paint_colour};
 use crate::viewer::views::scene::model::{Detail, Model};
-use crate::viewer::views::scene::palette::{Light, paint_colour};
 
 const STONE: Colour = hex(0xcfc6b8);
 const SLATE: Colour = hex(0x3f4a60);

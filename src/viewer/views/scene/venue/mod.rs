@@ -18,13 +18,13 @@ use furlong_track::scenery::Scenery;
 use strum::VariantArray;
 
 use self::props::Prop;
-use super::colour::{Colour, WHITE, hex};
 use super::model::{Detail, Model};
-use super::palette::{Land, Light, paint_colour};
 use super::render::{Layer, Mesh, Picture};
 use super::translucent::Translucent;
 use super::{Preset, sky, still};
 use crate::viewer::stage::Stage;
+use crate::viewer::staging::colour::{Colour, WHITE, hex};
+use crate::viewer::staging::daylight::{Land, Light, paint_colour};
 use crate::viewer::staging::ease;
 use crate::viewer::staging::grounds::{Grounds, PieceKind};
 

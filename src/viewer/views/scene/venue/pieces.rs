@@ -8,10 +8,10 @@ use furlong_track::scenery::Scenery;
 use super::props::Prop;
 use super::{landmarks, screen};
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, WHITE, hex};
+use crate::viewer::staging::daylight::{Land, Light, paint_colour};
 use crate::viewer::staging::grounds::PieceKind;
-use crate::viewer::views::scene::colour::{Colour, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model, ring};
-use crate::viewer::views::scene::palette::{Land, Light, paint_colour};
 
 const BARK: Colour = hex(0x7a5a48);
 pub const STEEL: Colour = hex(0xc4cad8);

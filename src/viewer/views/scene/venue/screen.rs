@@ -7,7 +7,7 @@ use bevy::math::{Affine3A, Vec3, vec2, vec3};
 use super::pieces::STEEL;
 use crate::viewer::stage::Stage;
 use crate::viewer::staging::cameras::Lens;
-use crate::viewer::views::scene::colour::{Colour, GOLD, WHITE, hex};
+use crate::viewer::staging::colour::{Colour, GOLD, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model};
 use crate::viewer::views::scene::render::{Instance, Layer, Mesh, Picture};
 use crate::viewer::widgets::bracket_colours;

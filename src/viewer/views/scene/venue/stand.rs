@@ -6,10 +6,10 @@ use furlong_track::scenery::{Roof, Scenery};
 use super::props::Prop;
 use super::trackside::standing;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, GOLD, WHITE, hex};
+use crate::viewer::staging::daylight::{Light, paint_colour};
 use crate::viewer::staging::grounds::{self, Bay};
-use crate::viewer::views::scene::colour::{Colour, GOLD, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model, Skin, ring};
-use crate::viewer::views::scene::palette::{Light, paint_colour};
 
 /// A bay is modelled with its front fence at z = 0 and its seats behind.
 const BAY_M: f32 = grounds::BAY_M.x;

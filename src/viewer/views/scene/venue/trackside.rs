@@ -8,10 +8,10 @@ use furlong_track::{Placement, Ribbon, Track};
 
 use super::props::Prop;
 use crate::viewer::staging::Scatter;
+use crate::viewer::staging::colour::{Colour, GOLD, INK, WHITE, hex};
+use crate::viewer::staging::daylight::Land;
 use crate::viewer::staging::grounds::{Survey, VERGE_M};
-use crate::viewer::views::scene::colour::{Colour, GOLD, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Model, ring};
-use crate::viewer::views::scene::palette::Land;
 
 /// The length at which a piece of rail or hedge is modelled, along +Z.
 const PIECE_M: f32 = 4.0;

@@ -4,7 +4,7 @@ use bevy::math::{Affine3A, Vec2, Vec3, vec2};
 use furlong_formats::look::HairStyle;
 
 use super::*;
-use crate::viewer::views::scene::colour::{INK, WHITE};
+use crate::viewer::staging::colour::{INK, WHITE};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
 
 /// From the chin up: height, half width, half depth, and how far forward the section is.

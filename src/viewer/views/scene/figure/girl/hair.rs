@@ -4,7 +4,7 @@ use bevy::math::{Affine3A, Quat, Vec2};
 use furlong_formats::look::{Accessory, Ears, HairStyle};
 
 use super::*;
-use crate::viewer::views::scene::colour::{GOLD, WHITE};
+use crate::viewer::staging::colour::{GOLD, WHITE};
 use crate::viewer::views::scene::model::{Detail, Knot, Skin, ring};
 
 /// The half sizes of the ball on which her hair lies.

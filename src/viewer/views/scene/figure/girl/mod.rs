@@ -11,7 +11,7 @@ pub use gait::pose;
 
 use super::Bib;
 use super::rig::Chain;
-use crate::viewer::views::scene::colour::{Colour, hex};
+use crate::viewer::staging::colour::{Colour, hex};
 use crate::viewer::views::scene::model::{Model, ring};
 
 const HIPS: u8 = 1;

@@ -6,7 +6,7 @@ use bevy::math::{Vec2, vec2};
 use furlong_formats::look::Outfit;
 
 use super::*;
-use crate::viewer::views::scene::colour::{GOLD, INK, WHITE};
+use crate::viewer::staging::colour::{GOLD, INK, WHITE};
 use crate::viewer::views::scene::model::{Detail, Knot, Ring, Skin, ring};
 
 #[derive(Clone, Copy, PartialEq)]

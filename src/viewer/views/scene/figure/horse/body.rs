@@ -4,7 +4,7 @@ use bevy::math::{Vec2, vec2};
 use furlong_formats::look::{Ears, Markings};
 
 use super::*;
-use crate::viewer::views::scene::colour::{Colour, INK, WHITE, hex};
+use crate::viewer::staging::colour::{Colour, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
 use crate::viewer::widgets::coat_colours;
 

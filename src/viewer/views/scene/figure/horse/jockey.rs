@@ -3,7 +3,7 @@
 use furlong_formats::look::Silks;
 
 use super::*;
-use crate::viewer::views::scene::colour::{Colour, INK, WHITE, hex};
+use crate::viewer::staging::colour::{Colour, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
 
 pub fn add(model: &mut Model, look: &Appearance, cap: Colour) {
