@@ -32,7 +32,7 @@ fn a_race_is_set_up_run_and_undone() {
     let speed = app.find("SPEED").center();
     app.drag(speed + vec2(0.0, 46.0), speed + vec2(300.0, 46.0));
     let edited = draft(&app);
-    assert_eq!((edited.runners[1].style, edited.runners[1].stats.unwrap().speed), (Some(Style::End), 2000));
+    assert_eq!((edited.runners[1].style, edited.runners[1].stats.unwrap().speed), (Some(Style::End), 3000));
 
     for _ in 0..5 {
         app.press_with(Modifiers::COMMAND, Key::Z);

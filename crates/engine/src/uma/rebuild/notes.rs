@@ -86,11 +86,14 @@ impl Subject {
                 if one_of { "One of " } else { "" }
             ));
         }
-        for firing in &agreement.skills_missed {
-            let runner = usize::from(firing.runner);
-            if !skills.iter().any(|skill| (skill.runner, skill.id) == (runner, firing.skill)) {
-                let (name, skill) = (self.runner_name(runner), self.skill_name(firing.skill));
-                notes.insert(format!("{name} fired {skill}, which is not among her known skills."));
+        for runner in 0..self.stalls.len() {
+            let is_owned = |id: &u32| skills.iter().any(|skill| (skill.runner, skill.id) == (runner, *id));
+            let hers = agreement.skills_missed.iter().filter(|firing| usize::from(firing.runner) == runner);
+            let unknown: BTreeSet<_> = hers.map(|firing| firing.skill).filter(|id| !is_owned(id)).collect();
+            if !unknown.is_empty() {
+                let (name, fired) =
+                    (self.runner_name(runner), list(unknown.iter().map(|&id| self.skill_name(id))));
+                notes.insert(format!("{name} fired {fired}, which her known skills lack."));
             }
         }
         notes.into_iter().collect()
