@@ -1,5 +1,5 @@
 //! How long a user waits for each command and each action in the app, on a usual job and a large one.
-//! `cargo bench` prints the tables of `docs/performance.md`; `cargo bench --bench waits -- commands`, `actions`
+//! `cargo bench` prints a table for each; `cargo bench --bench waits -- commands`, `actions`
 //! or `memory` prints one.
 
 // The tests' drivers hold more than is needed here.
