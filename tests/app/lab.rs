@@ -90,6 +90,16 @@ fn a_pasted_link_lands_on_its_two_builds_in_full_fields() {
     let found = study.trial_in(&meeting, races).unwrap().run(races.batch(Some(5.into())));
     assert!(app.sees(&vocabulary::lengths(found.variants[0].lengths())));
 
+    app.click("Share");
+    app.click("Save picture");
+    let saved = std::fs::read_dir(app.home().join("exports")).unwrap().next().unwrap().unwrap();
+    let picture = image::open(saved.path()).unwrap().into_rgb8();
+    assert!(
+        picture.width() == 1280 && (1000..2000).contains(&picture.height()),
+        "{:?}",
+        picture.dimensions()
+    );
+
     app.click("Watch a typical race");
     assert!(app.get::<Stage>().runner_count() == 9 && app.get::<Stage>().ghost().is_some());
 }

@@ -4,11 +4,12 @@ use egui::{Color32, Ui};
 use furlong_analysis::compare::{ENOUGH_STAMINA, Finding, Findings, LEADERS};
 use furlong_analysis::odds::{Rate, RunnerOdds};
 use furlong_engine::Rules;
-use furlong_formats::SkillBook;
+use furlong_formats::{Setup, SkillBook};
 use strum::VariantArray;
 
 use super::inquiry::Ranked;
 use super::paired::Sample;
+use crate::viewer::export::Poster;
 use crate::viewer::widgets::bars::{self, Bar};
 use crate::viewer::widgets::editor::skill_sign;
 use crate::viewer::widgets::palette::*;
@@ -87,6 +88,14 @@ pub fn pair(
             picked.or(as_is.map(|race| (None, race))).or(changed.map(|race| (Some(finding.index), race)));
     }
     picked
+}
+
+/// Two builds as one picture to share.
+pub fn poster(setup: &Setup, row: usize, findings: &Findings) -> Poster {
+    let (findings, rules) = (findings.clone(), setup.card.rules);
+    let title = format!("{}: build B against build A", setup.card.runners[row].name);
+    let subtitle = format!("{}  ·  {} races each", setup.track.course.name, words::grouped(findings.races));
+    Poster::new(title, subtitle, move |ui| _ = pair(ui, &findings, &findings.variants[0], rules, ["A", "B"]))
 }
 
 /// Every variant, best first. Those with no price come last by points.

@@ -12,6 +12,7 @@ use furlong_formats::{Entry, SkillBook};
 use super::findings::{self, Pick};
 use super::inquiry::{Answer, Comparison, Inquiry, Ranked};
 use super::paired::PairedRace;
+use crate::viewer::export::share_buttons;
 use crate::viewer::stage::{Notices, Runnable};
 use crate::viewer::widgets::controls::menu;
 use crate::viewer::widgets::dialog::{self, Reply};
@@ -97,6 +98,8 @@ impl TrialPages {
         let (comparison, findings) = so_far(&mut result, inquiry)?;
         let finding = &findings.variants[0];
         notes(&mut result, comparison);
+        let meeting = &comparison.meeting;
+        share_buttons(&mut result, || findings::poster(&meeting.setup, meeting.row, findings));
         let from_bars = findings::pair(&mut result, findings, finding, race.setup.card.rules, ["A", "B"]);
         self.paired.show(&mut paired, comparison, finding, inquiry.batch).or(from_bars)
     }
