@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use furlong_analysis::compare::{Goal, LEADERS, Trial, Variant};
 use furlong_analysis::odds::Batch;
-use furlong_engine::{Era, Field, Horse, Jockey, RATINGS, RAW_STATS, Ride, Seed, Stat, Tactic};
+use furlong_engine::{Field, Horse, Jockey, RATINGS, RAW_STATS, Ride, Seed, Stat, Tactic};
 use furlong_formats::{Change, Discounts, Entry, Listing, Setup, SkillBook};
 use strum::VariantArray;
 
@@ -14,8 +14,6 @@ use super::Meeting;
 /// What a ranking adds to each stat, under the uma rules and under the classic rules.
 const STAT_STEP: u16 = 100;
 const HORSE_STAT_STEP: u8 = 5;
-/// Where a ladder ends, but on the Japanese server.
-const GLOBAL_STAT_CAP: u16 = 2000;
 
 /// How many races a question gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,10 +113,7 @@ impl Study {
     /// Her race at each of these values of stamina, or with none given, over the whole range of the stat.
     pub fn stamina(base: Arc<Setup>, row: usize, rungs: &[u16], book: &SkillBook) -> Result<Self> {
         let mut rungs = match (rungs, &base.locked.field) {
-            ([], Field::Uma(field)) => {
-                let top = if field.era == Era::Japan { *RAW_STATS.end() } else { GLOBAL_STAT_CAP };
-                (100..=top).step_by(50).collect()
-            }
+            ([], Field::Uma(field)) => (100..=field.era.stat_cap()).step_by(50).collect(),
             ([], Field::Classic(_)) => (5..=u16::from(*RATINGS.end())).step_by(5).collect(),
             _ => rungs.to_vec(),
         };

@@ -16,8 +16,6 @@ use crate::{
 
 /// How gzip's first bytes come out in base64.
 const PACKED_START: &str = "H4sI";
-/// The most that Global's page allows of a stat.
-const GLOBAL_STAT_LIMIT: u16 = 2000;
 /// Parts of keys that change a race in these tools and their forks, and what each stands for.
 const UNUSED: [(&str, &str); 4] = [
     ("debuf", "debuffs from outside the field"),
@@ -146,7 +144,7 @@ pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
         }
     }
     let mut stats = runners.iter().filter_map(|entry| entry.stats).flat_map(Stats::into_array);
-    let era = if stats.any(|stat| stat > GLOBAL_STAT_LIMIT) { Era::Japan } else { Era::Global };
+    let era = if stats.any(|stat| stat > Era::Global.stat_cap()) { Era::Japan } else { Era::Global };
     let mut card = Card { era, ..Card::new(course.to_string(), runners) };
     card.set_conditions(shared.racedef.conditions()?);
     let hints = whole["hintLevels"].as_object().into_iter().flatten();

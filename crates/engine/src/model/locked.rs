@@ -4,7 +4,7 @@ use super::{Conditions, Course, Horse, Runner};
 use crate::skill::Skill;
 use crate::traffic::{Size, Zones};
 use crate::units::Metres;
-use crate::{Digest, RULES_VERSION};
+use crate::{Digest, RAW_STATS, RULES_VERSION};
 
 /// The largest field.
 pub const MAX_RUNNERS: usize = 18;
@@ -17,6 +17,16 @@ word_enum! {
     /// Which server's mechanics run. `Japan` adds four late-race contests. `EarlyGlobal` is Global before
     /// July 2026, with no conserved power and simpler position keeping.
     Era { #[default] Global = 1, Japan, EarlyGlobal }
+}
+
+impl Era {
+    /// The most that the server lets a stat be trained to. A card may state more, up to [`RAW_STATS`].
+    pub const fn stat_cap(self) -> u16 {
+        match self {
+            Self::Global | Self::EarlyGlobal => 2000,
+            Self::Japan => *RAW_STATS.end(),
+        }
+    }
 }
 
 impl Rules {
