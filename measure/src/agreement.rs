@@ -42,9 +42,8 @@ pub fn run(options: &Options) -> Result<()> {
         let book = skill_book(Some(&PathBuf::from(game_data)))?;
         let Opened::Captures(captures) = open(file.as_ref())? else { bail!("{file} is not a capture") };
         for capture in captures {
-            let recorded = capture.race(capture.best_track(&book)?, &book)?;
             let start = Instant::now();
-            let race = recorded.rebuilt(&book)?.timeline;
+            let race = capture.rebuilt(&book)?.timeline;
             let seconds = start.elapsed().as_secs_f64();
             let name = format!("{}, {} runners", race.course.name, race.starters.len());
             races.extend(race.agreement);

@@ -105,8 +105,7 @@ impl InputOptions {
     pub fn rebuilt(&self, input: &Path, opened: Opened, context: &Context) -> Result<Race> {
         let race = match opened {
             Opened::Captures(captures) if self.course.is_none() => {
-                let (capture, book) = (self.pick(input, captures)?, context.book()?);
-                capture.best_track(book).and_then(|track| capture.race(track, book)).map_err(about(input))?
+                self.pick(input, captures)?.rebuilt(context.book()?).map_err(about(input))?
             }
             opened => self.recorded(input, opened, context)?,
         };

@@ -67,7 +67,7 @@ impl Season {
         let rebuild = |found: &FolderRace| {
             let has_own = found.capture.runners.iter().flatten().any(|runner| runner.entry.player);
             anyhow::ensure!(has_own, "it does not say which runners are yours");
-            let race = found.capture.race(found.capture.best_track(book)?, book)?.rebuilt(book)?;
+            let race = found.capture.rebuilt(book)?;
             let speed = race.timeline.agreement.as_ref().map_or(0.0, |it| Shares::of(it.matches()).speed);
             anyhow::ensure!(speed >= WELL_FOLLOWED, "the engine follows only {} of it", percent(speed));
             Ok(race)

@@ -82,6 +82,30 @@ fn a_suggested_change_wins_and_a_wit_check_has_its_price() {
     assert!(priced.sum::<f64>() > 0.0);
 }
 
+/// Reads the whole races in `../shared/data`, and is skipped without them.
+#[test]
+fn every_gap_of_sixteen_real_races_is_explained() {
+    let data = repository().join("../shared/data");
+    if !data.exists() {
+        return eprintln!("skipped: no ../shared/data");
+    }
+    let sandbox = Sandbox::default();
+    for (file, races, month) in [
+        ("captures/team-trials", 3, "06"),
+        ("whole-races/10501-champions-9-20260718", 1, "10"),
+        ("whole-races/10604-career-18-20261016", 1, "10"),
+        ("whole-races/11103-room-9-20260805", 1, "10"),
+        ("whole-races/team-trials-20260722", 5, "10"),
+        ("whole-races/team-trials-20261019", 5, "10"),
+    ] {
+        let data = data.display();
+        let files = format!("'{data}/{file}.json' --game-data '{data}/game/skills-2026-{month}.mdb'");
+        for race in 1..=races {
+            assert_gaps_are_explained(&sandbox.json(&format!("explain {files} --race {race}")));
+        }
+    }
+}
+
 /// Reads a real race from `../shared/data`, and is skipped without it.
 #[test]
 fn a_real_race_is_rebuilt_explained_saved_and_changed() {
@@ -90,8 +114,10 @@ fn a_real_race_is_rebuilt_explained_saved_and_changed() {
         return eprintln!("skipped: no ../shared/data");
     }
     let sandbox = Sandbox::default();
-    sandbox
-        .write("mine/race.json", std::fs::read(data.join("whole-races/11103-room-9-20260805.json")).unwrap());
+    sandbox.write(
+        "mine/race.json",
+        std::fs::read(data.join("whole-races/10501-champions-9-20260718.json")).unwrap(),
+    );
     let game_data = format!("--game-data '{}'", data.join("game/skills-2026-10.mdb").display());
     let report = sandbox.json(&format!("explain mine/race.json --save real.furlong {game_data}"));
     assert_gaps_are_explained(&report);

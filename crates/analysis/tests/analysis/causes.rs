@@ -67,10 +67,16 @@ fn a_weaker_stat_is_named_and_priced_at_what_it_really_cost() {
     ];
     for (cause, stats) in weaker {
         let race = twins(None, |ann, _| ann.stats = stats).record(&1.into());
-        let (cost, priced) = (gap(&race) - gap(&level), seconds(&race, cause));
-        let priced = priced + seconds(&race, Cause::OutOfHp);
-        // Position keeping and duels react to the change, and take or give back some of its cost.
-        assert!(cost > 0.2 && (priced / cost - 1.0).abs() < 0.35, "{cause:?}: {priced} for {cost}");
+        let cost = gap(&race) - gap(&level);
+        let priced = seconds(&race, cause) + seconds(&race, Cause::OutOfHp);
+        // One who falls behind paces up and fights less, and those causes give back some of the price.
+        let reactions = [Cause::PositionKeep, Cause::SpotStruggle, Cause::Duel];
+        let reaction: f64 = reactions.map(|it| seconds(&race, it) - seconds(&level, it)).iter().sum();
+        assert!(cost > 0.2 && priced > 3.0 * reaction.abs(), "{cause:?}: {priced} and {reaction}");
+        assert!(
+            ((priced + reaction) / cost - 1.0).abs() < 0.1,
+            "{cause:?}: {priced} and {reaction} for {cost}"
+        );
     }
 }
 

@@ -50,6 +50,11 @@ fn score(matches: Matches) -> u32 {
     matches.speed + matches.distance + matches.hp + matches.lane
 }
 
+/// The first of those that agree best.
+fn best_fit(fits: Vec<(Setup, Rebuilt)>) -> Option<(Setup, Rebuilt)> {
+    fits.into_iter().rev().max_by_key(|(_, rebuilt)| score(rebuilt.agreement().matches()))
+}
+
 impl Race {
     /// A capture with every channel filled in, and with how well that agrees. It takes up to a second.
     /// Any other race, and one that is rebuilt already, comes back as it is.
@@ -58,19 +63,7 @@ impl Race {
         if capture.rebuilding.is_some() {
             return Ok(self.clone());
         }
-        let (setup, fitted) = capture.fit(&self.track, book)?;
-        let mut timeline = fitted.timeline();
-        let recorded = capture.timeline(&setup.track.course, book);
-        let notes = capture.notes(&setup, book, &recorded, &timeline);
-        timeline.agreement.iter_mut().for_each(|agreement| drop(agreement.notes.splice(..0, notes.clone())));
-        capture.keep_what_was_recorded(&mut timeline, recorded);
-        let (track, setup) = (setup.track.clone(), Arc::new(setup));
-        let rebuilding = Some(Rebuilding { setup, fitted: fitted.into() });
-        Ok(Self {
-            timeline,
-            track,
-            origin: Origin::Capture(Capture { rebuilding, ..(**capture).clone() }.into()),
-        })
+        Ok(capture.race_of(capture.fit(&self.track, book)?, book))
     }
 
     /// The field and the luck of a race that [`Race::rebuilt`] gave, or of its replay, to ask "what if?" of.
@@ -91,11 +84,11 @@ impl Race {
 }
 
 impl Capture {
-    /// Its course or, where that is not stated, the built-in one that agrees best with its frames.
-    pub fn best_track(&self, book: &SkillBook) -> Result<Arc<Track>> {
+    /// The race rebuilt on its course or, where that is not stated, on the built-in one that agrees best.
+    pub fn rebuilt(self: &Arc<Self>, book: &SkillBook) -> Result<Race> {
         let unstated = match self.track(book) {
             Err(error @ Error::CourseNeeded(_)) => error,
-            found => return found,
+            found => return self.race(found?, book)?.rebuilt(book),
         };
         let entries = Catalogue::builtin_in(self.era()).entries().iter();
         let tracks = entries
@@ -107,12 +100,20 @@ impl Capture {
             rough.push((score(Rebuilt::rough_matches(&setup.locked, observed.clone())?), track));
         }
         rough.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
-        let mut best = None;
-        for (_, track) in rough.into_iter().take(SHORTLIST) {
-            let fit = score(self.fit(&track, book)?.1.agreement().matches());
-            best = best.filter(|&(best, _)| best >= fit).or(Some((fit, track)));
-        }
-        best.map(|(_, track)| track).ok_or(unstated)
+        let fits = rough.iter().take(SHORTLIST).map(|(_, track)| self.fit(track, book));
+        let best = best_fit(fits.collect::<Result<_>>()?).ok_or(unstated)?;
+        Ok(self.race_of(best, book))
+    }
+
+    fn race_of(&self, (setup, fitted): (Setup, Rebuilt), book: &SkillBook) -> Race {
+        let mut timeline = fitted.timeline();
+        let recorded = self.timeline(&setup.track.course, book);
+        let notes = self.notes(&setup, book, &recorded, &timeline);
+        timeline.agreement.iter_mut().for_each(|agreement| drop(agreement.notes.splice(..0, notes.clone())));
+        self.keep_what_was_recorded(&mut timeline, recorded);
+        let track = setup.track.clone();
+        let rebuilding = Some(Rebuilding { setup: Arc::new(setup), fitted: fitted.into() });
+        Race { timeline, track, origin: Origin::Capture(Self { rebuilding, ..self.clone() }.into()) }
     }
 
     /// The rules that it was run under, which on Global only rebuilding it can tell.
@@ -149,8 +150,7 @@ impl Capture {
             let rebuilt = Rebuilt::new(&setup.locked, observed.clone())?;
             fits.push((setup, rebuilt));
         }
-        let best = fits.into_iter().rev().max_by_key(|(_, rebuilt)| score(rebuilt.agreement().matches()));
-        Ok(best.expect("every capture has an era"))
+        Ok(best_fit(fits).expect("every capture has an era"))
     }
 
     /// The whole field, with stand-ins for those whom the file leaves out, and without skills that cannot be run.

@@ -21,7 +21,7 @@ fn opened(file: &str, game_data: &str) -> Option<(Vec<Arc<Capture>>, SkillBook)>
 }
 
 fn rebuilt(capture: &Arc<Capture>, book: &SkillBook) -> Race {
-    capture.race(capture.best_track(book).unwrap(), book).unwrap().rebuilt(book).unwrap()
+    capture.rebuilt(book).unwrap()
 }
 
 fn agreement(capture: &Arc<Capture>, book: &SkillBook) -> Agreement {

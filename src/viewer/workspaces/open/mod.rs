@@ -38,8 +38,8 @@ enum Found {
     Card(Box<Card>, Option<Seed>),
     Replay(Box<Race>),
     Captures(Vec<Arc<Capture>>),
-    /// A capture that does not tell its course, why not, and the course that agrees best.
-    Placed(Arc<Capture>, String, Option<Arc<Track>>),
+    /// A capture that does not tell its course, why not, and the race on the course that agrees best.
+    Placed(Arc<Capture>, String, Option<Box<Race>>),
     Folder(PathBuf),
     /// A club's file of rivals.
     Rivals(PathBuf),
@@ -215,12 +215,12 @@ fn take_in(
                 _ => opener.asking.0 = Some(Question::WhichRace(captures)),
             },
             Ok(Found::Field(roster)) => opener.asking.0 = Some(Question::RaceOrKeep(roster)),
-            Ok(Found::Placed(capture, _, Some(track))) => {
+            Ok(Found::Placed(_, _, Some(race))) => {
                 opener.notices.info(format!(
                     "The capture does not tell its course. {} agrees best.",
-                    track.course.name
+                    race.track.course.name
                 ));
-                opener.capture(capture, Some(track));
+                opener.show(ShowRace::recorded(*race));
             }
             Ok(Found::Placed(capture, reason, None)) => opener.ask_for_course(capture, reason),
             Ok(Found::Course(file)) => _ = designer.write(OpenCourse(file)),
@@ -310,8 +310,7 @@ impl Opener<'_> {
             Err(Error::CourseNeeded(reason)) => {
                 let book = book.clone();
                 self.reading.0.push(self.jobs.spawn(move || {
-                    let best =
-                        capture.best_track(&book).ok().filter(|track| capture.fits(track.course.distance_m));
+                    let best = capture.rebuilt(&book).ok().map(Box::new);
                     Ok(Found::Placed(capture, reason, best))
                 }));
             }

@@ -172,7 +172,8 @@ impl<'a> Fit<'a> {
         let last_check = position_keep::check_number(self.legs[leg].race.tick);
         for (search, singles) in searches.iter_mut().zip(singles) {
             let trouble = self.trouble(search.runner);
-            let is_plain = trouble.miss.correction().speed.abs() > PLAIN_MISS && !self.is_mended(search, leg);
+            let is_plain = trouble.miss.in_wrong_state || trouble.miss.correction().speed.abs() > PLAIN_MISS;
+            let is_plain = is_plain && !self.is_mended(search, leg);
             search.changes = if is_plain { trouble.paired_changes(&singles, last_check) } else { Vec::new() };
         }
         self.search(&mut searches, leg);

@@ -15,6 +15,8 @@ use crate::{Matches, Seed, States};
 const LANE_STEP: Widths = fx!(0.0001);
 const SPEED_STEP: MetresPerSecond = fx!(0.01);
 const HP_STEP: Hp = fx!(1);
+/// No error in a bend costs this much from one frame to the next.
+const MOST_GROUND: Metres = fx!(0.5);
 /// No course is wider.
 const WIDEST: Across = across(fx!(4));
 
@@ -46,6 +48,8 @@ pub struct Correction {
     pub lane: Widths,
     pub speed: MetresPerSecond,
     pub hp: Hp,
+    /// Whether her speed was predicted and she came near enough, so that the distance tells of the course's shape.
+    pub is_of_ground_only: bool,
 }
 
 impl Miss {
@@ -61,6 +65,7 @@ impl Miss {
             lane: into_step(self.lane, LANE_STEP),
             speed: into_step(self.speed, SPEED_STEP),
             hp: into_step(self.hp, HP_STEP),
+            is_of_ground_only: self.matches().speed == 1 && self.distance.abs() < MOST_GROUND,
         }
     }
 

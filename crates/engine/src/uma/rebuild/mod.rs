@@ -3,6 +3,7 @@
 //! Traffic is chaotic, so the engine cannot be left to run: at each recorded frame it is set to what was recorded.
 //! How near it came beforehand is the race's [`Agreement`].
 
+mod corrections;
 mod fit;
 mod follow;
 mod gate_luck;

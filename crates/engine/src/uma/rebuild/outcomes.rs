@@ -77,21 +77,23 @@ impl Trouble<'_> {
         asked.into_iter().filter(is_open).flat_map(changes).collect()
     }
 
-    /// A mode that is entered, or left at another tick, moves all her later checks. These pair each such change
+    /// A mode that is entered or left, or a rush that ends, moves all her later checks. These pair each such change
     /// with the other outcome of one of the checks that then end with `last_check`.
     pub fn paired_changes(&self, singles: &[Change], last_check: u32) -> Vec<Change> {
-        let keeps_position =
-            |it: &&Change| matches!(it.roll.0.stream.purpose, Purpose::PositionKeep | Purpose::KeepGap);
         let pairs = |&first: &Change| {
-            let numbers =
-                (first.roll.0.number + 1).max(last_check.saturating_sub(LATEST_CHECKS - 1))..=last_check;
+            let earliest = match first.roll.0.stream.purpose {
+                Purpose::PositionKeep | Purpose::KeepGap => first.roll.0.number + 1,
+                Purpose::Rushed => 0,
+                _ => u32::MAX,
+            };
+            let numbers = earliest.max(last_check.saturating_sub(LATEST_CHECKS - 1))..=last_check;
             numbers.map(move |number| {
                 let check = Stream::of(self.gate, Purpose::PositionKeep).at(number);
                 let other = if self.value(check) == HIGHEST_ROLL { Fixed::ZERO } else { HIGHEST_ROLL };
                 Change { later_roll: Some((check, other)), ..first }
             })
         };
-        singles.iter().filter(keeps_position).flat_map(pairs).collect()
+        singles.iter().flat_map(pairs).collect()
     }
 
     fn value(&self, occasion: Occasion) -> Fixed {

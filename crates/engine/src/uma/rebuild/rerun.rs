@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::follow::Subject;
-use super::{Real, Rebuilt, subject_of};
+use super::{Real, Rebuilt, corrections, subject_of};
 use crate::luck::Knowledge;
 use crate::uma::{Detail, UmaRace};
 use crate::units::Tick;
@@ -62,7 +62,8 @@ impl Real {
         let race = subject.load(seed, &self.rolls, Knowledge::Exact, &self.script, Detail::Result);
         let mut timeline = race.open_timeline(&subject.plan);
         let (outcome, left_at) = self.run(subject, seed, Leaving::WhenMotionDiffers, Some(&mut timeline));
-        self.ease_corrections(&mut timeline, left_at.unwrap_or(Tick::MAX));
+        let made = self.corrections.partition_point(|it| left_at.is_none_or(|left_at| it.0 < left_at));
+        corrections::work_in(&mut timeline, &self.corrections[..made]);
         let field_size = timeline.starters.len();
         for (frame, result) in timeline.frames.iter_mut().zip(outcome.runners.iter().cycle()).skip(field_size)
         {
@@ -118,22 +119,6 @@ impl Real {
             Leaving::WhenMotionDiffers => {
                 let real = self.motion.chunks(race.racers.len()).nth(race.tick as usize - 1);
                 real.is_none_or(|real| !race.motion().eq(real.iter().copied()))
-            }
-        }
-    }
-
-    /// Spreads each correction of a distance or a lane over the ticks since the frame before, so that nobody jumps.
-    fn ease_corrections(&self, timeline: &mut Timeline, until: Tick) {
-        let field_size = timeline.starters.len();
-        let mut last_corrected = vec![0; field_size];
-        for &(tick, runner, by) in self.corrections.iter().take_while(|it| it.0 < until) {
-            let from = std::mem::replace(&mut last_corrected[runner], tick);
-            for between in from + 1..tick {
-                let part =
-                    |whole| crate::maths::reading(whole / i64::from(tick - from) * i64::from(between - from));
-                let frame = &mut timeline.frames[between as usize * field_size + runner];
-                frame.distance = frame.distance.saturating_add(part(by.distance));
-                frame.lane = frame.lane.saturating_add(part(by.lane)).max(Default::default());
             }
         }
     }
