@@ -71,7 +71,10 @@ impl Prepared {
     /// Runs the race for its result alone.
     pub fn run(&self, seed: &Seed) -> Outcome {
         let mut race = self.load(seed, Detail::Result);
-        while race.tick() {}
+        match &mut race.state {
+            State::Uma(race, plan) => race.run_to_end(plan),
+            State::Classic(race, plan) => while race.tick(plan) {},
+        }
         race.outcome()
     }
 

@@ -5,7 +5,7 @@ use super::ability::AVERAGE;
 use super::pace::Galloper;
 use crate::maths::{pow, product, sqrt};
 use crate::terrain::Stretch;
-use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds, StatPoints};
+use crate::units::{Fixed, Hp, Metres, MetresPerSecond, StatPoints};
 use crate::{Horse, Ride, SpeedTerm, States, Tactic};
 
 /// What an average horse has beyond the distance itself.
@@ -53,16 +53,16 @@ pub fn run_from(plan: &ClassicPlan, horse: &Horse) -> Metres {
 }
 
 impl Galloper {
-    /// Pays for running at `speed` for `seconds`.
-    #[inline(always)]
-    pub fn spend(&mut self, speed: MetresPerSecond, seconds: Seconds) {
-        let effort = (speed - self.free_speed) * self.per_cruise;
+    /// What it costs to cover `run` at its present speed.
+    pub fn cost_of(&self, run: Metres) -> Hp {
+        let effort = (self.speed - self.free_speed) * self.per_cruise;
         let squared = effort * effort;
         let fourth = product(squared, squared);
-        self.energy -= product(
-            product(product(speed, seconds), self.ground_cost),
-            product(product(fourth, fourth), fourth),
-        );
+        product(product(run, self.ground_cost), product(product(fourth, fourth), fourth))
+    }
+
+    pub fn spend(&mut self, cost: Hp) {
+        self.energy -= cost;
         if !self.energy.is_positive() {
             self.energy = Hp::ZERO;
             self.states |= States::OUT_OF_HP;

@@ -45,9 +45,12 @@ impl ClassicRace {
             }
             traffic.sideways.must_choose.remove(runner);
         }
+        if passing.is_empty() {
+            return;
+        }
         for_blocks!(simd, traffic.field, |block| {
-            let (passes, lanes) =
-                (block.flags(passing), traffic.overtaking_lanes(block, passing, &Routes::default()));
+            let passes = block.flags(passing);
+            let lanes = traffic.overtaking_lanes(block, passing, &Routes::default());
             let targets = passes.select(lanes, block.get(&traffic.sideways.targets));
             block.put(&mut traffic.sideways.targets, targets);
             passes

@@ -108,20 +108,23 @@ impl ClassicRace {
     /// Returns whether any horse is still racing.
     pub fn tick(&mut self, plan: &ClassicPlan) -> bool {
         self.tick += 1;
-        dispatch!(self.traffic.level, simd => self.traffic.scan_field(simd));
-        if self.tick.is_multiple_of(THINK_EVERY) {
-            self.think(plan);
-        }
-        dispatch!(self.traffic.level, simd => self.traffic.change_lanes(simd));
-        for runner in 0..self.horses.len() {
-            self.gallop(plan, runner);
-        }
-        self.traffic.part_all();
-        dispatch!(self.traffic.level, simd => self.traffic.update_places(simd));
+        dispatch!(self.traffic.level, simd => {
+            self.traffic.scan_field(simd);
+            if self.tick.is_multiple_of(THINK_EVERY) {
+                self.think(plan);
+            }
+            self.traffic.change_lanes(simd);
+            for runner in 0..self.horses.len() {
+                self.gallop(plan, runner);
+            }
+            self.traffic.part_all();
+            self.traffic.update_places(simd);
+        });
         !self.traffic.all_home()
     }
 
     /// Every jockey decides from the same picture of the race.
+    #[inline(never)]
     fn think(&mut self, plan: &ClassicPlan) {
         for (runner, horse) in self.horses.iter_mut().enumerate() {
             horse.choose_pace(plan, self.traffic.distance(runner), &self.traffic[runner].stretch);
@@ -131,6 +134,7 @@ impl ClassicRace {
             self.battle(plan, runner);
             let horse = &mut self.horses[runner];
             horse.judge_finishing_run(plan, self.traffic.distance(runner), &self.traffic[runner].stretch);
+            horse.plan_stride(TICK);
             self.traffic.target_paces[runner] = pace::<Thoroughbred>(horse.target.total());
         }
         dispatch!(self.traffic.level, simd => self.choose_lanes(simd, plan));

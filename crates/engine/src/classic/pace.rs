@@ -9,7 +9,7 @@ use crate::race::Stall;
 use crate::target_speed::TargetSum;
 use crate::terrain::Stretch;
 use crate::traffic::FURTHEST;
-use crate::traffic::columns::{along, pace, speed_of};
+use crate::traffic::columns::{Pace, along, pace, speed_of};
 use crate::units::{Fixed, Hp, Metres, MetresPerSecond, Seconds};
 use crate::{Horse, Jockey, Ride, Seed, SpeedTerm, States, Surface, Tactic, Weather};
 
@@ -53,6 +53,16 @@ enum StartRoll {
     Form,
 }
 
+/// One tick at one speed. It holds until the speed changes or the jockey thinks again.
+#[derive(Clone, Default)]
+struct Stride {
+    speed: MetresPerSecond,
+    seconds: Seconds,
+    pace: Pace,
+    run: Metres,
+    cost: Hp,
+}
+
 /// A horse in a race.
 #[derive(Clone)]
 pub struct Galloper {
@@ -82,6 +92,7 @@ pub struct Galloper {
     /// Where it means to begin its finishing run, and where it did.
     pub run_from: Metres,
     pub run_started_at: Option<Metres>,
+    stride: Stride,
     wander_dice: Dice,
     pub lane_dice: Dice,
 }
@@ -130,6 +141,7 @@ impl Galloper {
             ground_cost: Fixed::ONE,
             run_from: energy::run_from(plan, horse),
             run_started_at: None,
+            stride: Stride::default(),
             wander_dice: dice(Purpose::SectionNoise),
             lane_dice: dice(Purpose::SwitchOut),
         }
@@ -137,6 +149,12 @@ impl Galloper {
 
     pub fn is(&self, states: States) -> bool {
         self.states.intersects(states)
+    }
+
+    pub fn plan_stride(&mut self, seconds: Seconds) {
+        let run = product(self.speed, seconds);
+        let pace = pace::<Thoroughbred>(self.speed);
+        self.stride = Stride { speed: self.speed, seconds, pace, run, cost: self.cost_of(run) };
     }
 
     /// Sets the terms that hold until the finishing run, and begins that run when it is due.
@@ -193,14 +211,17 @@ impl ClassicRace {
         }
         traffic.follow(runner, &plan.stretches);
 
-        let run = product(horse.speed, moving_for);
+        if horse.speed != horse.stride.speed || moving_for != horse.stride.seconds {
+            horse.plan_stride(moving_for);
+        }
+        let Stride { pace, run, cost, .. } = horse.stride;
         let lost = ground_lost(run, traffic.lane(runner), &traffic[runner].stretch);
-        traffic.paces[runner] = pace::<Thoroughbred>(horse.speed);
+        traffic.paces[runner] = pace;
         traffic.gains[runner] = along(run - lost);
         traffic.ground_lost[runner] += along(lost);
         traffic.distances[runner] = (traffic.distances[runner] + traffic.gains[runner]).min(FURTHEST);
         if !traffic.finished.contains(runner) {
-            horse.spend(horse.speed, moving_for);
+            horse.spend(cost);
             if traffic.distances[runner] >= traffic.finish_line {
                 traffic.finish(runner, self.tick, moving_for);
             }

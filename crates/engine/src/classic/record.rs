@@ -3,9 +3,7 @@
 use super::pace::Galloper;
 use super::{ClassicPlan, ClassicRace, TICK};
 use crate::maths::reading;
-use crate::{
-    Channels, Frame, LaneMode, Rules, RunnerOutcome, SpeedTerm, Starter, States, Style, Sum, Tactic, Timeline,
-};
+use crate::{Channels, Frame, LaneMode, Rules, RunnerOutcome, SpeedTerm, Starter, States, Sum, Timeline};
 
 impl ClassicRace {
     pub fn open_timeline(&self, plan: &ClassicPlan) -> Timeline {
@@ -22,11 +20,7 @@ impl ClassicRace {
                 name: horse.name.clone(),
                 gate: galloper.stall.gate,
                 entry: galloper.stall.entry,
-                style: match horse.tactic {
-                    Tactic::Front => Style::Front,
-                    Tactic::Stalker => Style::Pace,
-                    Tactic::Closer => Style::End,
-                },
+                style: horse.tactic.style(),
                 team: None,
                 player: false,
                 max_hp: galloper.full_energy,

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ground, Surface};
+use super::{Ground, Style, Surface};
 
 /// The scale of a rating, and of speed, stamina and burst.
 pub const RATINGS: RangeInclusive<u8> = 1..=150;
@@ -88,6 +88,17 @@ impl Horse {
             maturity: Maturity::Normal,
             career_runs: 0,
             potential: None,
+        }
+    }
+}
+
+impl Tactic {
+    /// The running style that it is shown as.
+    pub fn style(self) -> Style {
+        match self {
+            Self::Front => Style::Front,
+            Self::Stalker => Style::Pace,
+            Self::Closer => Style::End,
         }
     }
 }

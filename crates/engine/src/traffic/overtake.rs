@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::{Across, Along, Block, Column, Values, across, along, for_blocks, narrow};
+use super::columns::{Across, Along, Block, Column, Flags, Values, across, along, for_blocks, narrow};
 use super::{RunnerSet, Size, Traffic, lanes, reach};
 use crate::MAX_RUNNERS;
 use crate::units::{Metres, Seconds, Widths};
@@ -81,7 +81,7 @@ impl<S: Size> Traffic<S> {
                     along(FURTHEST_TARGET),
                 ) & own_soon.simd_gt(soon[other])
                     & hindrance.simd_lt(aim);
-                qualified = qualifies.select(qualified | bit, qualified);
+                qualified |= block.only(qualifies, bit);
                 bit += bit;
             }
             // She must see a runner to add her, but not to keep her.
@@ -115,19 +115,20 @@ impl<S: Size> Traffic<S> {
         let (own, [innermost, outermost], one_lane) =
             (block.get(&self.lanes), self.room(block), across(S::LANE));
         let (lists, visible) = (block.get(&self.targets.lists), block.get(&self.scan.visible));
-        // One candidate is a lane further in, or else straight on. With nobody in sight that way, nothing beats that.
+        // One candidate is a lane further in, or else straight on. If straight on is open, nothing beats it.
         let moves_in = block.flags(routes.seek_rail) & innermost.simd_lt(own) & own.simd_gt(one_lane);
         let usual = moves_in.select(own - one_lane, own);
-        let first_in_usual = self.first_in_lanes(block, choosers, usual);
-        let undecided = block.among(choosers) - block.members(first_in_usual.simd_eq(i32::MAX) & !moves_in);
+        let is_open = self.open_lanes(block, usual);
+        let undecided =
+            block.among(choosers) - block.members(is_open & !moves_in | innermost.simd_eq(outermost));
 
         let (mut best, mut least_cost, mut best_rank) = (own, block.all(i32::MAX), block.all(0));
-        let mut nearest = block.all(NOWHERE);
         for target in self.targets.lists.union_of(undecided) {
             let (chases, rank) = ((lists & 1 << target).simd_ne(0), block.get(&self.targets.ranks[target]));
-            nearest = chases.select(nearest.min(self.distances[target]), nearest);
-            let has_inside = self.lanes[target] >= one_lane;
-            for side in (i32::from(!has_inside)..2).map(|index| 2 * index - 1) {
+            for side in [-1, 1] {
+                if side < 0 && self.lanes[target] < one_lane {
+                    continue;
+                }
                 let edge = self.edge_of_crowd(block.simd(), target, side);
                 let lane = self.lanes[edge] + one_lane * side;
                 let in_the_way =
@@ -143,7 +144,6 @@ impl<S: Size> Traffic<S> {
                 best_rank = is_better.select(rank, best_rank);
             }
         }
-        let is_open = first_in_usual.simd_gt(nearest + along(reach!(S, 3)));
         (is_open & cost(block, routes, usual - own).simd_lt(least_cost)).select(usual, best)
     }
 
@@ -156,16 +156,20 @@ impl<S: Size> Traffic<S> {
         })
     }
 
-    /// For each of the `choosers`, the distance of the first whom she sees in a lane of her own choice.
+    /// Whether each sees nobody in a lane of her own choice, until well past her nearest target.
     #[inline(always)]
-    fn first_in_lanes<V: Simd>(&self, block: Block<V>, choosers: RunnerSet, lanes: Values<V>) -> Values<V> {
-        let (visible, mut first) = (block.get(&self.scan.visible), block.all(i32::MAX));
-        for other in self.scan.visible.union_of(block.among(choosers)) {
-            let is_there = (visible & 1 << other).simd_ne(0)
-                & (lanes - self.lanes[other]).abs().simd_le(across(Self::LANE_TAKEN));
-            first = first.min(is_there.select(block.all(self.distances[other]), block.all(i32::MAX)));
+    fn open_lanes<V: Simd>(&self, block: Block<V>, lanes: Values<V>) -> Flags<V> {
+        let (visible, lists) = (block.get(&self.scan.visible), block.get(&self.targets.lists));
+        let (mut first, mut nearest, mut bit) = (block.all(i32::MAX), block.all(NOWHERE), block.all(1));
+        for other in 0..self.field_size() {
+            let distance = block.all(self.distances[other]);
+            let is_there = (visible & bit).simd_eq(bit)
+                & (lanes - self.lanes[other]).abs().simd_lt(across(Self::LANE_TAKEN) + 1);
+            first = is_there.select(first.min(distance), first);
+            nearest = (lists & bit).simd_eq(bit).select(nearest.min(distance), nearest);
+            bit += bit;
         }
-        first
+        first.simd_gt(nearest + along(reach!(S, 3)))
     }
 
     /// A runner this near a lane is in it.

@@ -37,7 +37,9 @@ impl<S: Size> Traffic<S> {
         let (mut inside, mut outside) = (RunnerSet::default(), RunnerSet::default());
         let followers = for_blocks!(simd, self.field, |block| {
             let (distance, lane) = (block.get(&self.distances), block.get(&self.lanes));
-            let [mut inner_gap, mut outer_gap, mut last_inner_gap] = [block.all(CLEAR); 3];
+            // Read as unsigned, the nearest offset inward is the highest, and the nearest outward the lowest but for 0.
+            let [mut highest, mut lowest] = [-CLEAR, CLEAR - 1].map(|start| block.all(start).cast_unsigned());
+            let mut last_inner = block.all(-CLEAR);
             let [mut close_ahead, mut visible] = [block.all(0); 2];
             let (vision, sight_widening) = (block.get(&self.vision), block.get(&self.sight_widening));
             let mut bit = block.all(1);
@@ -46,23 +48,25 @@ impl<S: Size> Traffic<S> {
                 let further_out = block.all(self.lanes[other]) - lane;
                 let apart = further_out.abs();
                 let beside = block.within(ahead, -side_length, side_length);
-                let (inner, outer) = (beside & further_out.simd_lt(0), beside & further_out.simd_gt(0));
-                inner_gap = inner.select(inner_gap.min(apart), inner_gap);
-                outer_gap = outer.select(outer_gap.min(apart), outer_gap);
-                last_inner_gap = (inner & apart.simd_lt(side_width)).select(apart, last_inner_gap);
+                let offset = block.only(beside, further_out);
+                highest = highest.max(offset.cast_unsigned());
+                lowest = lowest.min((offset - 1).cast_unsigned());
+                last_inner = block.within(offset, 1 - side_width, -1).select(offset, last_inner);
                 let in_box = block.within(ahead, 1, along(S::ZONES.front_length) - 1)
                     & apart.simd_lt(across(S::ZONES.front_width) + 1);
-                close_ahead = in_box.select(close_ahead | bit, close_ahead);
+                close_ahead |= block.only(in_box, bit);
                 let cone = (((ahead >> 4) * sight_widening) >> 8) + across(S::ZONES.sight_width);
                 let seen = ahead.cast_unsigned().simd_le(vision.cast_unsigned()) & apart.simd_le(cone);
-                visible = seen.select(visible | bit, visible);
+                visible |= block.only(seen, bit);
                 bit += bit;
             }
+            let inner_gap = -highest.cast_signed();
+            let outer_gap = lowest.cast_signed() + 1;
             block.put(&mut scan.distances, distance);
             block.put(&mut scan.lanes, lane);
             block.put(&mut scan.inner_gaps, inner_gap);
             block.put(&mut scan.outer_gaps, outer_gap);
-            block.put(&mut scan.last_inner_gaps, last_inner_gap);
+            block.put(&mut scan.last_inner_gaps, -last_inner);
             block.put(&mut scan.visible, visible & !block.own_bits());
             block.put(&mut scan.close_ahead, close_ahead);
             inside |= block.members(inner_gap.simd_lt(side_width));
@@ -86,10 +90,12 @@ impl<S: Size> Traffic<S> {
         for_blocks!(simd, self.field, |block| {
             let (distance, lane, mut found) =
                 (block.get(&self.distances), block.get(&self.lanes), block.all(0));
+            let mut bit = block.all(1);
             for other in 0..self.field_size() {
-                let near = block.within(distance - self.distances[other], -length, length)
-                    & block.within(lane - self.lanes[other], -width, width);
-                found = near.select(found | 1 << other, found);
+                let near = (distance - self.distances[other]).abs().simd_le(length)
+                    & (lane - self.lanes[other]).abs().simd_le(width);
+                found |= block.only(near, bit);
+                bit += bit;
             }
             block.put(&mut neighbours, found & !block.own_bits());
             found.simd_ne(0)

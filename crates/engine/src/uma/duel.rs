@@ -1,9 +1,11 @@
 //! Duels: runners who stay side by side on the last straight spur each other on.
 
-use super::{Uma, UmaRace, ticks};
+use fearless_simd::prelude::*;
+
+use super::{Uma, UmaRace, in_column, ticks};
 use crate::maths::pow;
 use crate::traffic::RunnerSet;
-use crate::traffic::columns::{Column, pace};
+use crate::traffic::columns::{Column, for_blocks, pace};
 use crate::units::{Fixed, Metres, MetresPerSecond, MetresPerSecondSquared, StatPoints, Tick, Widths};
 use crate::{MAX_RUNNERS, States};
 
@@ -27,7 +29,9 @@ pub fn acceleration(guts: StatPoints) -> MetresPerSecondSquared {
 #[derive(Clone, Default)]
 pub struct Duels {
     /// For each runner, those who were close to her at the last scan.
-    close: [RunnerSet; MAX_RUNNERS],
+    close: Column,
+    /// The tick on which the first of those will have been close for long enough.
+    ripe_at: Column,
     /// By runner and partner: the first scan of their unbroken closeness.
     close_since: [[Tick; MAX_RUNNERS]; MAX_RUNNERS],
     /// For each runner, those who have been close for long enough and are at like speeds; and who has any.
@@ -43,27 +47,44 @@ impl Duels {
     pub fn entered_by(&self, runner: usize) -> bool {
         self.entered.contains(runner)
     }
+
+    pub fn forget_shortcuts(&mut self) {
+        self.ripe_at = Column::default();
+    }
 }
 
 impl UmaRace {
     /// `close` holds each runner's neighbours at this tick's scan.
-    pub(super) fn time_closeness(&mut self, close: &Column, on_straight: RunnerSet) {
+    #[inline(always)]
+    pub(super) fn time_closeness<V: Simd>(&mut self, simd: V, close: &Column, on_straight: RunnerSet) {
         let (duels, traffic) = (&mut self.duels, &self.traffic);
+        let mut now = Column::default();
+        let unsettled = for_blocks!(simd, traffic.field, |block| {
+            let close = block.get(close);
+            let counted = block.flags(on_straight).select(close, close & on_straight.0.cast_signed());
+            block.put(&mut now, counted);
+            counted.simd_ne(block.get(&duels.close)) | block.get(&duels.ripe_at).simd_le(in_column(self.tick))
+        });
         duels.with_partners = RunnerSet::default();
-        for runner in traffic.field - duels.entered - traffic.finished {
-            let counted = if on_straight.contains(runner) { traffic.field } else { on_straight };
-            let now = close.set_of(runner) & counted;
-            for partner in now - std::mem::replace(&mut duels.close[runner], now) {
-                duels.close_since[runner][partner] = self.tick;
-            }
-            let will_duel = |&partner: &usize| {
-                self.tick >= duels.close_since[runner][partner] + CLOSE_FOR
-                    && (traffic.paces[runner] - traffic.paces[partner]).abs()
-                        <= const { pace::<Uma>(SPEED_GAP) }
-            };
-            duels.partners[runner] = now.filter(will_duel).collect();
-            duels.with_partners.set(runner, !duels.partners[runner].is_empty());
+        for runner in unsettled - duels.entered - traffic.finished {
+            self.find_partners(runner, now.set_of(runner));
         }
+    }
+
+    fn find_partners(&mut self, runner: usize, close: RunnerSet) {
+        let (duels, paces) = (&mut self.duels, &self.traffic.paces);
+        for partner in close - duels.close.set_of(runner) {
+            duels.close_since[runner][partner] = self.tick;
+        }
+        duels.close[runner] = close.0.cast_signed();
+        let ripe_at = |partner: usize| duels.close_since[runner][partner] + CLOSE_FOR;
+        let will_duel = |&partner: &usize| {
+            self.tick >= ripe_at(partner)
+                && (paces[runner] - paces[partner]).abs() <= const { pace::<Uma>(SPEED_GAP) }
+        };
+        duels.partners[runner] = close.filter(will_duel).collect();
+        duels.ripe_at[runner] = in_column(close.map(ripe_at).min().unwrap_or(Tick::MAX));
+        duels.with_partners.set(runner, !duels.partners[runner].is_empty());
     }
 
     #[inline(always)]

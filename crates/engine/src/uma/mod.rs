@@ -150,40 +150,56 @@ impl UmaRace {
         self.end_tick(plan)
     }
 
-    /// The tick up to where everyone has moved.
-    fn move_field(&mut self, plan: &UmaPlan) {
-        self.tick += 1;
-        dispatch!(self.traffic.level, simd => {
-            self.scan(simd, plan);
-            self.expire_skills(plan);
-            self.fire_skills(plan);
-            self.take_turns(plan);
-            self.plan_strides_with(simd, plan);
-            self.steer(simd, plan);
-            self.take_strides(simd);
-            self.traffic.part_neighbours(simd);
+    /// Every tick that is left. Picking the instructions once lets one tick's work overlap the next's.
+    pub fn run_to_end(&mut self, plan: &UmaPlan) {
+        dispatch!(self.traffic.level, simd => while !self.traffic.all_home() {
+            self.move_field_with(simd, plan);
+            self.end_tick_with(simd, plan);
         });
     }
 
-    /// The part of each runner's turn that is hers alone, for those with anything to do in it.
-    #[inline(always)]
-    fn take_turns(&mut self, plan: &UmaPlan) {
-        self.strides.unplanned = self.traffic.field;
-        let held_back = self.traffic.scan.blocked_in_front | self.strides.capped;
-        for runner in self.due | self.keepers.all | held_back {
-            if self.due.contains(runner)
-                || self.keepers.all.contains(runner) && self.may_leave_mode(plan, runner)
-            {
-                self.update_states(plan, runner);
-            }
-            if held_back.contains(runner) {
-                self.hold_behind_blocker(plan, runner);
-            }
-        }
+    /// The tick up to where everyone has moved.
+    fn move_field(&mut self, plan: &UmaPlan) {
+        dispatch!(self.traffic.level, simd => self.move_field_with(simd, plan));
     }
 
     /// The rest of the tick. Returns whether anyone is still racing.
     fn end_tick(&mut self, plan: &UmaPlan) -> bool {
+        dispatch!(self.traffic.level, simd => self.end_tick_with(simd, plan));
+        !self.traffic.all_home()
+    }
+
+    #[inline(always)]
+    fn move_field_with<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
+        self.tick += 1;
+        self.scan(simd, plan);
+        self.expire_skills(plan);
+        self.fire_skills(plan);
+        self.take_turns(simd, plan);
+        self.plan_strides_with(simd);
+        self.steer(simd, plan);
+        self.take_strides(simd, plan);
+        self.traffic.part_neighbours(simd);
+    }
+
+    /// The part of each runner's turn that is hers alone, for those with anything to do in it.
+    #[inline(always)]
+    fn take_turns<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
+        self.strides.unplanned = self.traffic.field;
+        let held_back = self.traffic.scan.blocked_in_front | self.strides.capped;
+        let near_an_end = self.near_end_of_mode(simd);
+        for runner in self.due | near_an_end | held_back {
+            if self.due.contains(runner) || near_an_end.contains(runner) && self.mode_is_over(plan, runner) {
+                self.update_states(plan, runner);
+            }
+            if held_back.contains(runner) {
+                self.hold_behind_blocker(runner);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn end_tick_with<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         self.note_stops();
         // The phase follows where she stood before this tick's move, so it changes a tick late.
         for runner in std::mem::take(&mut self.entering_phase) {
@@ -193,12 +209,9 @@ impl UmaRace {
         }
         self.update_spot_struggles(plan);
         self.update_duels();
-        dispatch!(self.traffic.level, simd => {
-            self.traffic.update_places(simd);
-            self.update_histories(simd, plan);
-        });
+        self.traffic.update_places(simd);
+        self.update_histories(simd, plan);
         self.update_pacemaker(plan);
-        !self.traffic.all_home()
     }
 
     /// Looks around each runner, and finds whose states and skills fall due.
@@ -214,7 +227,7 @@ impl UmaRace {
             for_blocks!(simd, traffic.field, |block| block.get(&traffic.distances).simd_ge(plan.duels_from));
         if !on_straight.is_empty() {
             let close = traffic.neighbours(simd, duel::CLOSE_ALONG, duel::CLOSE_ACROSS);
-            self.time_closeness(&close, on_straight);
+            self.time_closeness(simd, &close, on_straight);
         }
         self.entered_stretch = RunnerSet::default();
         for runner in past_stretch {
@@ -282,6 +295,7 @@ impl UmaRace {
             self.racer_mut(runner).stale = true;
             self.skills.relist(runner);
         }
+        self.duels.forget_shortcuts();
     }
 }
 

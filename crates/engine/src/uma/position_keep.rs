@@ -1,12 +1,15 @@
 //! Position keeping: over the first ten sections each style seeks its place in the field.
 
+use fearless_simd::prelude::*;
+
 use super::racer::Racer;
+use super::stride::LONGEST_STRIDE;
 use super::{UmaPlan, UmaRace, ticks};
 use crate::luck::Purpose;
 use crate::traffic::RunnerSet;
-use crate::traffic::columns::{Along, along, metres};
+use crate::traffic::columns::{Along, Column, along, for_blocks, metres};
 use crate::units::{Fixed, Metres, Tick};
-use crate::{Era, KeepMode, MAX_RUNNERS, Phase, States, Style};
+use crate::{Era, KeepMode, Phase, States, Style};
 
 const CHECK_EVERY: Tick = ticks(fx!(2));
 /// A second's rest after a mode, and then the usual wait.
@@ -58,9 +61,9 @@ pub struct Keepers {
     pub all: RunnerSet,
     following: RunnerSet,
     /// While her gap to the pacemaker lies between these and she is short of `ends_at`, she goes on pacing.
-    least_gaps: [Along; MAX_RUNNERS],
-    most_gaps: [Along; MAX_RUNNERS],
-    ends_at: [Along; MAX_RUNNERS],
+    least_gaps: Column,
+    most_gaps: Column,
+    ends_at: Column,
 }
 
 impl Keepers {
@@ -145,8 +148,7 @@ impl UmaRace {
             return self.notices(runner, fx!(0.2)).then_some((KeepMode::Overtake, [lead; 2]));
         }
         let lead = self.speed_up_lead(plan, runner);
-        (self.lead(plan, runner) < lead && self.notices(runner, fx!(0.2)))
-            .then_some((KeepMode::SpeedUp, [lead; 2]))
+        (self.lead(runner) < lead && self.notices(runner, fx!(0.2))).then_some((KeepMode::SpeedUp, [lead; 2]))
     }
 
     fn speed_up_lead(&self, plan: &UmaPlan, runner: usize) -> Metres {
@@ -170,7 +172,7 @@ impl UmaRace {
         runner: usize,
         band: [Metres; 2],
     ) -> Option<(KeepMode, [Metres; 2])> {
-        let ([nearest, furthest], gap) = (band, self.behind_pacemaker(plan, runner));
+        let ([nearest, furthest], gap) = (band, self.behind_pacemaker(runner));
         if plan.field.era != Era::EarlyGlobal
             && self.racers[self.pacemaker.runner].style.group() > self.racers[runner].keep.style
             && self.later_style_is_ahead(runner)
@@ -202,35 +204,37 @@ impl UmaRace {
                 .passes(racer.occasion(Purpose::PositionKeep, racer.keep.check), rate * racer.speeds.wit_log)
     }
 
-    /// For one in a mode whom nothing else has made due. It may say so too often, never too seldom.
+    /// Those in a mode that may end on this tick. It may name too many, never too few.
     #[inline(always)]
-    pub(super) fn may_leave_mode(&mut self, plan: &UmaPlan, runner: usize) -> bool {
-        if !self.keepers.following.contains(runner)
-            || runner == self.pacemaker.runner
-            || self.luck.is_fitting()
-        {
-            return self.mode_is_over(plan, runner);
+    pub(super) fn near_end_of_mode<V: Simd>(&self, simd: V) -> RunnerSet {
+        let (keepers, pacemaker) = (&self.keepers, self.pacemaker.runner);
+        if keepers.following.is_empty() || self.luck.is_fitting() {
+            return keepers.all;
         }
-        let distance = self.traffic.distances[runner];
-        let (gap, keepers) =
-            (self.distance_seen_by(plan, runner, self.pacemaker.runner) - distance, &self.keepers);
-        gap <= keepers.least_gaps[runner]
-            || gap >= keepers.most_gaps[runner]
-            || distance >= keepers.ends_at[runner]
+        let pacing_on = for_blocks!(simd, keepers.following - RunnerSet::of(pacemaker), |block| {
+            let distance = block.get(&self.traffic.distances);
+            let gap = block.all(self.traffic.distances[pacemaker]) - distance;
+            // A pacemaker in an earlier gate is seen after her move.
+            let unknown = block.only(block.own_bits().simd_gt(1 << pacemaker), block.all(LONGEST_STRIDE));
+            gap.simd_gt(block.get(&keepers.least_gaps))
+                & (gap + unknown).simd_lt(block.get(&keepers.most_gaps))
+                & distance.simd_lt(block.get(&keepers.ends_at))
+        });
+        keepers.all - pacing_on
     }
 
-    fn mode_is_over(&mut self, plan: &UmaPlan, runner: usize) -> bool {
+    pub(super) fn mode_is_over(&mut self, plan: &UmaPlan, runner: usize) -> bool {
         let Keep { mode, ends_at, exit_gap, .. } = self.racers[runner].keep;
         self.traffic.distance(runner) >= ends_at
             || match mode {
                 KeepMode::Normal => false,
-                KeepMode::SpeedUp => self.lead(plan, runner) >= exit_gap,
-                KeepMode::Overtake => runner == self.traffic.leader() && self.lead(plan, runner) >= exit_gap,
-                KeepMode::PaceUp => self.gap_in_mode(plan, runner) < exit_gap,
+                KeepMode::SpeedUp => self.lead(runner) >= exit_gap,
+                KeepMode::Overtake => runner == self.traffic.leader() && self.lead(runner) >= exit_gap,
+                KeepMode::PaceUp => self.gap_in_mode(runner) < exit_gap,
                 KeepMode::PaceDown => {
                     self.racers[runner].modifiers.speeds_her_up()
                         || runner == self.pacemaker.runner && plan.field.era != Era::EarlyGlobal
-                        || self.gap_in_mode(plan, runner) > exit_gap
+                        || self.gap_in_mode(runner) > exit_gap
                 }
                 KeepMode::PaceUpEx => !self.later_style_is_ahead(runner),
             }
@@ -238,8 +242,8 @@ impl UmaRace {
 
     /// Her gap to the pacemaker, which her exit roll is held against.
     #[inline(always)]
-    fn gap_in_mode(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
-        let (gap, racer) = (self.behind_pacemaker(plan, runner), &self.racers[runner]);
+    fn gap_in_mode(&mut self, runner: usize) -> Metres {
+        let (gap, racer) = (self.behind_pacemaker(runner), &self.racers[runner]);
         let [soonest, latest] = racer.keep.exit_range;
         self.luck.note(racer.occasion(Purpose::KeepGap, racer.keep.check), || {
             (gap - soonest) / (latest - soonest)
@@ -248,15 +252,15 @@ impl UmaRace {
     }
 
     #[inline(always)]
-    fn behind_pacemaker(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
-        metres(self.distance_seen_by(plan, runner, self.pacemaker.runner)) - self.traffic.distance(runner)
+    fn behind_pacemaker(&mut self, runner: usize) -> Metres {
+        metres(self.distance_seen_by(runner, self.pacemaker.runner)) - self.traffic.distance(runner)
     }
 
     /// Over the runner one place behind her. With nobody there she has none.
-    fn lead(&mut self, plan: &UmaPlan, runner: usize) -> Metres {
+    fn lead(&mut self, runner: usize) -> Metres {
         let behind = self.traffic.in_place(self.traffic[runner].place + 1);
         behind.map_or(Metres::ZERO, |other| {
-            self.traffic.distance(runner) - metres(self.distance_seen_by(plan, runner, other))
+            self.traffic.distance(runner) - metres(self.distance_seen_by(runner, other))
         })
     }
 

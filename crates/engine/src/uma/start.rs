@@ -63,7 +63,7 @@ impl UmaRace {
             self.set_start_delay(runner, delay);
             self.refresh(plan, runner);
         }
-        self.plan_strides(plan);
+        self.plan_strides();
         self.traffic.target_paces = self.strides.next.targets;
     }
 

@@ -22,6 +22,7 @@ const RUN_ON_MINIMUM: MetresPerSecond = fx!(5);
 const RUN_ON_ACCELERATION: MetresPerSecondSquared = fx!(1);
 const RUN_ON_DECELERATION: MetresPerSecondSquared = fx!(4);
 const HIGHEST_PACE: Pace = pace::<Uma>(HIGHEST_SPEED);
+pub const LONGEST_STRIDE: Along = (HIGHEST_PACE >> 8) + 1;
 /// Bits after the point.
 const HP_BITS: u32 = 16;
 const SHARE_BITS: u32 = 12;
@@ -34,7 +35,6 @@ pub struct Next {
     pub paces: Column,
     pub targets: Column,
     own_paces: Column,
-    hp: Column,
     ground_lost: Column,
     forcing_in: RunnerSet,
     moving_lane: RunnerSet,
@@ -92,7 +92,6 @@ impl Strides {
 
     pub fn set_hp(&mut self, runner: usize, hp: Hp) {
         self.hp[runner] = narrow(hp, HP_BITS);
-        self.unplanned.insert(runner);
     }
 
     pub fn set_moving_time(&mut self, runner: usize, time: Seconds) {
@@ -166,11 +165,11 @@ impl UmaRace {
     }
 
     /// Caps her by the runner in front, or frees her if there is none.
-    pub(super) fn hold_behind_blocker(&mut self, plan: &UmaPlan, runner: usize) {
+    pub(super) fn hold_behind_blocker(&mut self, runner: usize) {
         let (mut cap, mut floor) = (HIGHEST_PACE, self.minimum_pace(runner));
         let blocker = self.traffic.front_blocker(runner);
         if let Some(blocker) = blocker {
-            let has_moved = self.has_moved(plan, blocker, runner);
+            let has_moved = self.has_moved(blocker, runner);
             let paces = if has_moved { &self.strides.next.paces } else { &self.traffic.paces };
             cap = self.traffic.pace_cap(runner, blocker, paces[blocker]);
             floor = floor.min(self.minimum_pace(blocker));
@@ -182,26 +181,26 @@ impl UmaRace {
 
     /// Whether `other` takes her turn before `runner`. If so, her stride is planned.
     #[inline(always)]
-    fn has_moved(&mut self, plan: &UmaPlan, other: usize, runner: usize) -> bool {
+    fn has_moved(&mut self, other: usize, runner: usize) -> bool {
         if other < runner && self.strides.unplanned.contains(other) {
-            self.plan_strides(plan);
+            self.plan_strides();
         }
         other < runner
     }
 
     #[inline(always)]
-    pub(super) fn distance_seen_by(&mut self, plan: &UmaPlan, runner: usize, other: usize) -> Along {
-        let has_moved = self.has_moved(plan, other, runner);
+    pub(super) fn distance_seen_by(&mut self, runner: usize, other: usize) -> Along {
+        let has_moved = self.has_moved(other, runner);
         if has_moved { self.strides.next.distances[other] } else { self.traffic.distances[other] }
     }
 
     #[inline(never)]
-    pub(super) fn plan_strides(&mut self, plan: &UmaPlan) {
-        dispatch!(self.traffic.level, simd => self.plan_strides_with(simd, plan));
+    pub(super) fn plan_strides(&mut self) {
+        dispatch!(self.traffic.level, simd => self.plan_strides_with(simd));
     }
 
     #[inline(always)]
-    pub(super) fn plan_strides_with<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
+    pub(super) fn plan_strides_with<V: Simd>(&mut self, simd: V) {
         if std::mem::take(&mut self.strides.unplanned).is_empty() {
             return;
         }
@@ -216,9 +215,6 @@ impl UmaRace {
             let own = in_gate.select(before, own.min(block.get(&strides.ceilings)).min(cap).max(floor));
             let over_ground = (own + bonus).min(cap).max(floor);
 
-            let effort = block.shift((own - plan.effortless_pace).max(block.get(&strides.least_efforts)), 11);
-            let cost = block.shift(block.shift(effort * block.get(&strides.drains), 13) * effort, 8);
-            let hp = (block.get(&strides.hp) - block.only(!in_gate, cost)).max(0);
             let run = (block.shift(over_ground, 8) * block.get(&strides.shares)) >> SHARE_BITS;
             let lost = self.ground_lost(block, run);
 
@@ -226,7 +222,6 @@ impl UmaRace {
             block.put(&mut next.own_paces, own);
             block.put(&mut next.paces, over_ground);
             block.put(&mut next.targets, target + bonus);
-            block.put(&mut next.hp, hp);
             block.put(&mut next.ground_lost, lost);
             block.put(&mut next.distances, (block.get(&self.traffic.distances) + run - lost).min(FURTHEST));
             in_gate
@@ -269,7 +264,7 @@ impl UmaRace {
     }
 
     #[inline(always)]
-    pub(super) fn take_strides<V: Simd>(&mut self, simd: V) {
+    pub(super) fn take_strides<V: Simd>(&mut self, simd: V, plan: &UmaPlan) {
         let (traffic, strides) = (&mut self.traffic, &mut self.strides);
         strides.stopped = for_blocks!(simd, traffic.field, |block| {
             let (next, distance) = (&strides.next, block.get(&strides.next.distances));
@@ -279,10 +274,14 @@ impl UmaRace {
             block.put(&mut traffic.distances, distance);
             block.put(&mut traffic.paces, block.get(&next.paces));
             block.put(&mut traffic.target_paces, block.get(&next.targets));
-            block.put(&mut strides.own_paces, block.get(&next.own_paces));
-            block.put(&mut strides.hp, block.get(&next.hp));
-            distance.simd_ge(traffic.finish_line)
-                | block.get(&next.hp).simd_eq(0) & block.get(&strides.drains).simd_gt(0)
+            let (own, drain) = (block.get(&next.own_paces), block.get(&strides.drains));
+            let effort = block.shift((own - plan.effortless_pace).max(block.get(&strides.least_efforts)), 11);
+            let cost = block.shift(block.shift(effort * drain, 13) * effort, 8);
+            let hp =
+                (block.get(&strides.hp) - block.only(block.get(&strides.shares).simd_ne(0), cost)).max(0);
+            block.put(&mut strides.own_paces, own);
+            block.put(&mut strides.hp, hp);
+            distance.simd_ge(traffic.finish_line) | hp.simd_eq(0) & drain.simd_gt(0)
         });
     }
 

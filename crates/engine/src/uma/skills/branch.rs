@@ -92,7 +92,7 @@ impl UmaRace {
                     (variants[variant].expect("only a plan is branched"), race.clone());
                 branched.skills.lists[runner].add_skills(plan, &mut branched.luck, stalls[runner], |_| false);
                 branched.skills.relist(runner);
-                while branched.tick(plan) {}
+                branched.run_to_end(plan);
                 results[variant] = Some(branched.results(plan));
             }
         }

@@ -94,8 +94,10 @@ pub struct Watchlist {
     /// Both in the order of her skills.
     watches: Vec<Watch>,
     awake: Vec<Awake>,
-    /// By watch: it need not be looked at before this distance.
-    asleep_until: Vec<Metres>,
+    /// Watches that she has reached, awake or not, in order.
+    reached: Vec<usize>,
+    /// Those that lie ahead of her, each with where it begins; the nearest last.
+    ahead: Vec<(Metres, usize)>,
     /// The distance, and the tick, at which `awake` is next worked out.
     next_change: Metres,
     pub next_change_tick: Tick,
@@ -108,7 +110,8 @@ impl Watchlist {
             slots: Vec::with_capacity(skills.len()),
             watches: Vec::with_capacity(2 * skills.len()),
             awake: Vec::with_capacity(skills.len()),
-            asleep_until: Vec::new(),
+            reached: Vec::with_capacity(skills.len()),
+            ahead: Vec::with_capacity(2 * skills.len()),
             next_change: Metres::ZERO,
             next_change_tick: 0,
         };
@@ -134,13 +137,16 @@ impl Watchlist {
             let mut slot = Slot { failed_wit_check, scripted: is_scripted(skill.id), ..Slot::default() };
             for (clause, compiled) in planned.clauses.iter().enumerate().filter(|_| !failed_wit_check) {
                 match draw(compiled, luck, stream, bracket) {
-                    Ok(region) => self.watches.push(Watch { slot: index, clause, region }),
+                    Ok(region) => {
+                        self.ahead.extend(region.0.first().map(|range| (range.start, self.watches.len())));
+                        self.watches.push(Watch { slot: index, clause, region });
+                    }
                     Err(term) => slot.drawn_out_by = Some(term),
                 }
             }
             self.slots.push(slot);
         }
-        self.asleep_until.resize(self.watches.len(), Metres::ZERO);
+        self.ahead.sort_unstable_by(|a, b| b.cmp(a));
     }
 
     /// The first distance at which any skill from this slot on can do anything.
@@ -161,37 +167,26 @@ impl Watchlist {
     fn wake(&mut self, skills: &[SkillPlan], distance: Metres, tick: Tick) {
         self.awake.clear();
         (self.next_change, self.next_change_tick) = (Metres::MAX, Tick::MAX);
-        for (index, asleep_until) in self.asleep_until.iter_mut().enumerate() {
-            if distance >= *asleep_until {
-                let watch = &self.watches[index];
-                let (slot, clause) = (&self.slots[watch.slot], &skills[watch.slot].clauses[watch.clause]);
-                match watch
-                    .region
-                    .0
-                    .iter()
-                    .find(|range| distance < range.end)
-                    .filter(|_| !slot.is_spent(clause))
-                {
-                    None => *asleep_until = Metres::MAX,
-                    Some(range) if distance < range.start => *asleep_until = range.start,
-                    Some(range) => {
-                        self.next_change = self.next_change.min(range.end);
-                        match slot.wakes_at(clause) {
-                            wakes_at if tick < wakes_at => {
-                                self.next_change_tick = self.next_change_tick.min(wakes_at)
-                            }
-                            _ => self.awake.push(Awake {
-                                watch: index,
-                                retry_at: 0,
-                                waits_for: Wait::NextTick,
-                            }),
-                        }
-                        continue;
-                    }
-                }
-            }
-            self.next_change = self.next_change.min(*asleep_until);
+        while let Some((_, watch)) = self.ahead.pop_if(|next| distance >= next.0) {
+            self.reached.insert(self.reached.partition_point(|&other| other < watch), watch);
         }
+        self.reached.retain(|&index| {
+            let watch = &self.watches[index];
+            let (slot, clause) = (&self.slots[watch.slot], &skills[watch.slot].clauses[watch.clause]);
+            let range = watch.region.0.iter().find(|range| distance < range.end);
+            let Some(range) = range.filter(|_| !slot.is_spent(clause)) else { return false };
+            if distance < range.start {
+                self.ahead.insert(self.ahead.partition_point(|it| it.0 > range.start), (range.start, index));
+                return false;
+            }
+            self.next_change = self.next_change.min(range.end);
+            match slot.wakes_at(clause) {
+                wakes_at if tick < wakes_at => self.next_change_tick = self.next_change_tick.min(wakes_at),
+                _ => self.awake.push(Awake { watch: index, retry_at: 0, waits_for: Wait::NextTick }),
+            }
+            true
+        });
+        self.next_change = self.ahead.last().map_or(self.next_change, |next| self.next_change.min(next.0));
     }
 }
 
