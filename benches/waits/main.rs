@@ -22,8 +22,8 @@ use std::time::Duration;
 
 use job::Job;
 
-/// Each figure is the median of this many runs.
-const RUNS: usize = 3;
+/// An action's figures are the medians of this many runs, since one late frame would spoil a single one.
+const ACTION_RUNS: usize = 3;
 
 /// What was done, and one or more times for it.
 type Timings<const N: usize> = Vec<(&'static str, [Duration; N])>;
@@ -34,9 +34,9 @@ fn main() {
     // Under `cargo test` it only checks that every row still works.
     let is_timed = std::env::args().any(|argument| argument == "--bench");
     let (jobs, runs) =
-        if is_timed { (vec![Job::usual(), Job::large()], RUNS) } else { (vec![Job::usual()], 1) };
+        if is_timed { (vec![Job::usual(), Job::large()], ACTION_RUNS) } else { (vec![Job::usual()], 1) };
     if is_wanted("commands") {
-        print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, runs, commands::time);
+        print_table("| Command | Usual | Large |\n|---|--:|--:|", &jobs, 1, commands::time);
     }
     if is_wanted("actions") {
         let heading = "| Action | Usual | Longest frame | Large | Longest frame |\n|---|--:|--:|--:|--:|";

@@ -1,7 +1,7 @@
 use furlong_formats::Card;
 use furlong_track::Catalogue;
 
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Sandbox, repository, shared_data};
 
 #[test]
 fn every_course_is_listed_with_its_id_name_and_distance() {
@@ -67,9 +67,8 @@ fn the_files_of_the_builtin_venues_read_as_a_users_would() {
 /// Reads the Japanese table from `../shared/data`, and is skipped without it.
 #[test]
 fn the_japanese_table_is_built_in_and_its_courses_run() {
-    let Ok(table) = std::fs::read(repository().join("../shared/data/game/course_data-jp.json")) else {
-        return eprintln!("skipped: no ../shared/data");
-    };
+    let Some(data) = shared_data() else { return };
+    let table = std::fs::read(data.join("game/course_data-jp.json")).unwrap();
     let sandbox = Sandbox::default();
     sandbox.write("table.json", table);
     assert_eq!(sandbox.json("import table.json")["unchanged"], 138);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Sandbox, shared_data};
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
@@ -85,10 +85,7 @@ fn a_suggested_change_wins_and_a_wit_check_has_its_price() {
 /// Reads the whole races in `../shared/data`, and is skipped without them.
 #[test]
 fn every_gap_of_sixteen_real_races_is_explained() {
-    let data = repository().join("../shared/data");
-    if !data.exists() {
-        return eprintln!("skipped: no ../shared/data");
-    }
+    let Some(data) = shared_data() else { return };
     let sandbox = Sandbox::default();
     for (file, races, month) in [
         ("captures/team-trials", 3, "06"),
@@ -109,10 +106,7 @@ fn every_gap_of_sixteen_real_races_is_explained() {
 /// Reads a real race from `../shared/data`, and is skipped without it.
 #[test]
 fn a_real_race_is_rebuilt_explained_saved_and_changed() {
-    let data = repository().join("../shared/data");
-    if !data.exists() {
-        return eprintln!("skipped: no ../shared/data");
-    }
+    let Some(data) = shared_data() else { return };
     let sandbox = Sandbox::default();
     sandbox.write(
         "mine/race.json",

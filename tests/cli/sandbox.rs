@@ -14,6 +14,15 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The reference data beside the repository. Without it, the test says so and is skipped.
+pub fn shared_data() -> Option<PathBuf> {
+    let data = repository().join("../shared/data");
+    if !data.exists() {
+        eprintln!("skipped: no ../shared/data");
+    }
+    data.exists().then_some(data)
+}
+
 impl Default for Sandbox {
     fn default() -> Self {
         let sandbox = Self { folder: TempDir::new().unwrap(), account: TempDir::new().unwrap() };

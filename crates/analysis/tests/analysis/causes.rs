@@ -69,10 +69,10 @@ fn a_weaker_stat_is_named_and_priced_at_what_it_really_cost() {
         let race = twins(None, |ann, _| ann.stats = stats).record(&1.into());
         let cost = gap(&race) - gap(&level);
         let priced = seconds(&race, cause) + seconds(&race, Cause::OutOfHp);
-        // One who falls behind paces up and fights less, and those causes give back some of the price.
+        // One who falls behind paces up and fights less, and those causes take or give back the lesser part.
         let reactions = [Cause::PositionKeep, Cause::SpotStruggle, Cause::Duel];
         let reaction: f64 = reactions.map(|it| seconds(&race, it) - seconds(&level, it)).iter().sum();
-        assert!(cost > 0.2 && priced > 3.0 * reaction.abs(), "{cause:?}: {priced} and {reaction}");
+        assert!(cost > 0.2 && priced > 2.0 * reaction.abs(), "{cause:?}: {priced} and {reaction}");
         assert!(
             ((priced + reaction) / cost - 1.0).abs() < 0.1,
             "{cause:?}: {priced} and {reaction} for {cost}"

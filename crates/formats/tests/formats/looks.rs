@@ -13,7 +13,7 @@ fn named(name: &str, character: Option<u32>) -> Entry {
     Entry { name: name.into(), character, ..Entry::default() }
 }
 
-fn home_with(file: &str, text: &str) -> (TempDir, Home) {
+pub fn home_with(file: &str, text: &str) -> (TempDir, Home) {
     let folder = TempDir::new().unwrap();
     let home = Home::at(folder.path());
     furlong_formats::write_atomic(&home.join(file), text).unwrap();

@@ -7,6 +7,7 @@ mod cards;
 mod cups;
 mod files;
 mod forms;
+mod frozen;
 mod fuzz;
 mod game_data;
 mod home;
