@@ -2,6 +2,7 @@
 //! a texture look-up and two gamma curves on every pixel, which a software renderer cannot afford.
 
 mod batch;
+mod shapes;
 
 use std::collections::HashMap;
 
@@ -11,10 +12,10 @@ use bevy::render::view::ViewTarget;
 use bevy::render::{ExtractSchedule, MainWorld, RenderApp, RenderStartup};
 use egui::epaint::{ClippedPrimitive, ImageData, ImageDelta, Vertex};
 use egui::{TextureFilter, TextureId, TextureWrapMode, TexturesDelta};
-use strum::VariantArray;
 use wgpu::util::DeviceExt;
 
 use super::{DrawFrame, Pass};
+use crate::viewer::stage::Egui;
 use batch::{Batch, Shading};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -28,7 +29,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_systems(ExtractSchedule, take_painting)
         .add_systems(DrawFrame, paint.in_set(Pass::Ui));
-    app.init_resource::<Painting>();
+    app.init_resource::<Painting>().add_systems(Startup, |egui: Res<Egui>| egui.add_plugin(shapes::Recast));
 }
 
 /// What egui drew. It is absent when there is no renderer.
@@ -56,8 +57,7 @@ fn take_painting(mut main_world: ResMut<MainWorld>, mut painting: ResMut<Paintin
 #[derive(Resource)]
 struct Painter {
     texture_layout: wgpu::BindGroupLayout,
-    /// Indexed by [`Shading`].
-    pipelines: Vec<wgpu::RenderPipeline>,
+    pipelines: HashMap<Shading, wgpu::RenderPipeline>,
     textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
 }
 
@@ -79,14 +79,20 @@ impl Painter {
             bind_group_layouts: &[Some(&texture_layout)],
             ..default()
         });
-        let pipeline = |&shading: &Shading| {
-            let blend = (shading != Shading::Solid).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline = |shading: Shading| {
+            let blend =
+                shading.contains(Shading::BLENDED).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            let (vertex, fragment) = match shading {
+                Shading::TEXTURED => ("place", "textured"),
+                _ if shading.contains(Shading::GRADED) => ("place", "graded"),
+                _ => ("place_plain", "plain"),
+            };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("egui"),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
                     module: &shader,
-                    entry_point: None,
+                    entry_point: Some(vertex),
                     compilation_options: default(),
                     buffers: &[wgpu::VertexBufferLayout {
                         array_stride: size_of::<Vertex>() as u64,
@@ -96,7 +102,7 @@ impl Painter {
                 },
                 fragment: Some(wgpu::FragmentState {
                     module: &shader,
-                    entry_point: Some(if shading == Shading::Textured { "textured" } else { "plain" }),
+                    entry_point: Some(fragment),
                     compilation_options: default(),
                     targets: &[Some(wgpu::ColorTargetState { blend, ..FORMAT.into() })],
                 }),
@@ -107,8 +113,15 @@ impl Painter {
                 cache: None,
             })
         };
+        let shadings = [
+            Shading::empty(),
+            Shading::BLENDED,
+            Shading::GRADED,
+            Shading::BLENDED | Shading::GRADED,
+            Shading::TEXTURED,
+        ];
         Self {
-            pipelines: Shading::VARIANTS.iter().map(pipeline).collect(),
+            pipelines: shadings.map(|shading| (shading, pipeline(shading))).into(),
             texture_layout,
             textures: default(),
         }
@@ -195,7 +208,7 @@ impl Painter {
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         for draw in &batch.draws {
             let Some((_, bind_group)) = self.textures.get(&draw.texture) else { continue };
-            pass.set_pipeline(&self.pipelines[draw.shading as usize]);
+            pass.set_pipeline(&self.pipelines[&draw.shading]);
             pass.set_bind_group(0, bind_group, &[]);
             let (corner, size) = (draw.scissor.min, draw.scissor.size());
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);

@@ -20,6 +20,22 @@ fn textured(corner: Corner) -> @location(0) vec4<f32> {
 }
 
 @fragment
-fn plain(corner: Corner) -> @location(0) vec4<f32> {
+fn graded(corner: Corner) -> @location(0) vec4<f32> {
+    return corner.colour;
+}
+
+// A triangle of one colour, which spares a software renderer the sums for each pixel.
+struct PlainCorner {
+    @builtin(position) position: vec4<f32>,
+    @location(0) @interpolate(flat) colour: vec4<f32>,
+}
+
+@vertex
+fn place_plain(@location(0) position: vec2<f32>, @location(2) colour: vec4<f32>) -> PlainCorner {
+    return PlainCorner(vec4(position, 0.0, 1.0), colour);
+}
+
+@fragment
+fn plain(corner: PlainCorner) -> @location(0) vec4<f32> {
     return corner.colour;
 }
