@@ -213,28 +213,34 @@ fn plain_fragment(in: Plain) -> @location(0) vec4f {
 
 struct Screen {
     @builtin(position) clip: vec4f,
-    // The place in the picture, then the size of a pixel of it.
-    @location(0) at: vec2f,
-    @location(1) @interpolate(flat) pixel: vec2f,
+    // In pixels of the picture, which may begin anywhere on the target.
+    @location(0) @interpolate(linear) at: vec2f,
+    @location(1) @interpolate(flat) last: vec2f,
 }
 
 @vertex
 fn soften_vertex(@builtin(vertex_index) corner: u32) -> Screen {
     let at = vec2(f32(corner / 2), f32(corner % 2)) * 2.0;
-    return Screen(vec4(at * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), at, 1.0 / vec2f(textureDimensions(image)));
+    let size = vec2f(textureDimensions(image));
+    return Screen(vec4(at * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), at * size, size - 1.0);
 }
 
-fn tap(at: vec2f) -> vec3f {
-    return textureSampleLevel(image, image_sampler, at, 0.0).rgb;
+fn pixel(in: Screen, step: vec2f) -> vec3f {
+    return textureLoad(image, vec2i(clamp(in.at + step, vec2(0.0), in.last)), 0).rgb;
 }
 
 // Anti-aliasing far cheaper than multisampling: each pixel is blurred along any edge that crosses it.
+// Pixels are shaded in blocks of four, so derivatives give two of its neighbours, and only the other two are read.
 @fragment
 fn soften_fragment(in: Screen) -> @location(0) vec4f {
-    let half = in.pixel * 0.5;
-    let falling = tap(in.at + half).g - tap(in.at - half).g;
-    let rising = tap(in.at + half * vec2(1.0, -1.0)).g - tap(in.at - half * vec2(1.0, -1.0)).g;
-    let along = vec2(rising - falling, rising + falling);
-    let reach = along / (length(along) + 0.03) * in.pixel * 0.55;
-    return vec4((tap(in.at + reach) + tap(in.at - reach)) * 0.5, 1.0);
+    let outward = fract(in.clip.xy * 0.5) * 4.0 - 2.0;
+    let own = pixel(in, vec2(0.0));
+    let beside = pixel(in, vec2(outward.x, 0.0)) - own;
+    let above = pixel(in, vec2(0.0, outward.y)) - own;
+    let other_side = dpdxFine(own) * -outward.x;
+    let below = dpdyFine(own) * -outward.y;
+    let slope = vec2(beside.g - other_side.g, above.g - below.g);
+    let steep = slope * slope;
+    let along = steep.yx * (0.275 / (steep.x + steep.y + 0.001));
+    return vec4(own + (beside + other_side) * along.x + (above + below) * along.y, 1.0);
 }
