@@ -1,14 +1,18 @@
 //! The 3D picture, and what is written over it.
 
 use bevy::math::uvec2;
-use furlong::viewer::shell::Screen;
-use furlong::viewer::stage::{CameraKind, Egui, ShowRace, Stage, View};
+use furlong::viewer::shell::{Layout, Screen};
+use furlong::viewer::stage::{
+    CameraKind, Egui, MapFraming, Overlays, Quality, ShowRace, Stage, View, ViewMode,
+};
 use furlong::viewer::staging::cameras::Lens;
+use furlong::viewer::staging::overlays::track_marks;
 use furlong::viewer::staging::tags::{FURTHEST, Numbers, SMALL_FIGURE, Tags, captioned_skill, is_unique};
-use furlong::viewer::staging::{BodySize, DrawnField};
+use furlong::viewer::staging::{BodySize, DrawnField, ghosts};
 use furlong::viewer::views::scene::{outlines, slit_scan};
 use furlong::viewer::widgets::look_colour;
-use furlong_engine::{Rules, Season, TimeOfDay, Weather};
+use furlong_engine::units::Reading;
+use furlong_engine::{Agreement, Rules, RunnerAgreement, Season, TimeOfDay, Weather};
 use furlong_formats::{Race, SkillBook};
 use image::RgbaImage;
 
@@ -106,8 +110,105 @@ fn the_picture_shows_the_day_the_surface_and_the_ghost() {
     // A ghost that runs exactly as she does is not drawn; one a stride ahead is.
     assert!(picture(on(|_| {}).with_ghost(demo_race(1).timeline)) == fine);
     let mut ahead = demo_race(1).timeline;
-    ahead.frames.iter_mut().for_each(|frame| frame.distance += furlong_engine::units::Reading::ONE);
+    ahead.frames.iter_mut().for_each(|frame| frame.distance += Reading::ONE);
     assert!(picture(on(|_| {}).with_ghost(ahead)) != fine);
+}
+
+#[test]
+fn the_whole_fields_ghosts_are_drawn_on_request_and_never_over_a_runner() {
+    let mut app = Harness::rendering(demo_race(1), Screen { size_px: uvec2(480, 270), scale: 1.0 });
+    app.app.world_mut().insert_resource(Layout::Picture);
+    // Everyone's ghost is just outside her, between her and the camera.
+    let mut wider = demo_race(1).timeline;
+    wider.frames.iter_mut().for_each(|frame| frame.lane += Reading::from_num(0.02));
+    for mode in [ViewMode::ThreeD, ViewMode::TwoD] {
+        let mut picture = |show: ShowRace, overlays: Overlays| {
+            app.send(show);
+            let mut view = app.get_mut::<View>();
+            *view = View {
+                mode,
+                overlays,
+                graphics: false,
+                tags: false,
+                ceremony: false,
+                chosen_quality: Some(Quality::Medium),
+                ..View::default()
+            };
+            app.seek(112.0);
+            let ghosts = ghosts(app.get(), app.get(), 112.0).len();
+            (app.picture(), ghosts)
+        };
+        let what_if = || ShowRace::recorded(demo_race(1)).with_ghost(wider.clone());
+        let (plain, none) = picture(ShowRace::recorded(demo_race(1)), Overlays::default());
+        let (hers, one) = picture(what_if(), Overlays::default());
+        let (all, nine) = picture(what_if(), Overlays { ghosts: true, ..Overlays::default() });
+        assert_eq!([none, one, nine], [0, 1, 9]);
+        let changed =
+            |picture: &RgbaImage| picture.pixels().zip(plain.pixels()).filter(|(a, b)| a != b).count();
+        assert!(
+            changed(&hers) > 50 && changed(&all) > 2 * changed(&hers),
+            "{mode}: {}, {}",
+            changed(&hers),
+            changed(&all)
+        );
+        // Only the runners' clothes and hair are this dark or this red.
+        let of_runners = |picture: &RgbaImage| {
+            let low = picture.rows().skip(140).flatten();
+            low.filter(|pixel| pixel[1] < 60).count()
+        };
+        assert!(
+            of_runners(&plain) > 100 && of_runners(&all) * 10 > of_runners(&plain) * 9,
+            "{mode}: {} of {}",
+            of_runners(&all),
+            of_runners(&plain)
+        );
+    }
+}
+
+#[test]
+fn overlays_and_signs_are_marked_where_the_engine_could_not_follow_her() {
+    let mut race = demo_race(1);
+    let her = (0..9).find(|&runner| race.timeline.at(450)[runner].keep_band.is_some()).unwrap();
+    let mut runners = vec![RunnerAgreement::default(); 9];
+    runners[her].unsure.extend([440..460, 1600..1800]);
+    let sure = Stage::new(race.clone());
+    race.timeline.agreement = Some(Agreement { runners, ..Agreement::default() });
+    let mut app = Harness::showing(race);
+    let stage = app.get::<Stage>().clone();
+    let off = Overlays::default();
+    let each = [
+        Overlays { vision: true, ..off },
+        Overlays { blocking: true, ..off },
+        Overlays { target_lane: true, ..off },
+        Overlays { keep_band: true, ..off },
+    ];
+    for (mode, overlays) in
+        [ViewMode::ThreeD, ViewMode::TwoD].into_iter().flat_map(|mode| each.map(|overlays| (mode, overlays)))
+    {
+        let view = View {
+            mode,
+            overlays,
+            followed: Some(her),
+            camera: CameraKind::Orbit,
+            orbit: "0,80,90".parse().unwrap(),
+            map: MapFraming { span_m: Some(120.0), ..MapFraming::default() },
+            ..View::default()
+        };
+        *app.get_mut::<View>() = view.clone();
+        for (tick, is_marked) in [(450, true), (470, false)] {
+            let time_s = stage.time_of(tick);
+            app.seek(time_s);
+            assert_eq!(app.sees(": unsure"), is_marked, "{mode}, {overlays:?}");
+            let lines = |stage| track_marks(stage, &view, time_s, 0.0..2400.0).lines.len();
+            assert_eq!(lines(&stage) > lines(&sure), is_marked, "hatched or dashed: {overlays:?}");
+        }
+    }
+    let has_doubt = |app: &Harness| {
+        app.texts().iter().any(|(text, _)| text.ends_with('?') && *text == text.to_uppercase())
+    };
+    assert!(!has_doubt(&app));
+    app.seek(stage.time_of(1650));
+    assert!(has_doubt(&app));
 }
 
 #[test]
@@ -158,5 +259,5 @@ fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
         "{drawn_inside} of {truly_inside} overlaps left; in widths, {furthest} out and {longest_step} a step"
     );
     println!("{found}");
-    assert!(truly_inside > 100 && drawn_inside == 0 && furthest < 8.0 && longest_step < 1.0, "{found}");
+    assert!(truly_inside > 100 && drawn_inside == 0 && furthest < 3.0 && longest_step < 0.35, "{found}");
 }

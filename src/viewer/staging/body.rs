@@ -21,6 +21,11 @@ impl BodySize {
         }
     }
 
+    /// How many times a girl's height it is.
+    pub fn scale(self) -> f32 {
+        self.height_m / Self::of(Rules::Uma).height_m
+    }
+
     /// The length and width that no other runner may enter. Tails and hair may brush.
     pub fn solid_m(rules: Rules) -> Vec2 {
         match rules {

@@ -1,5 +1,7 @@
 //! The light and colours of a day at the races.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::math::{Vec3, vec3};
 use furlong_engine::{Conditions, Ground, Season, TimeOfDay, Weather};
 use furlong_track::scenery::Paint;
@@ -95,6 +97,16 @@ impl Light {
         }
     }
 
+    /// A colour in this light, through this much air.
+    pub fn seen_from(&self, colour: Colour, away_m: f32) -> Colour {
+        colour.tinted(self.lit).mix(self.haze, away_m / (away_m + self.haze_m))
+    }
+
+    /// The sky's colours from the horizon up, each at its elevation in radians.
+    pub fn sky_bands(&self) -> [(f32, Colour); 4] {
+        [(0.0, self.haze), (0.11, self.sky), (0.5, self.zenith), (FRAC_PI_2, self.zenith)]
+    }
+
     /// `grey` is the colour of the cloud by day.
     fn clouded(self, overcast: f32, grey: Colour, haze_m: f32) -> Self {
         let grey = grey.times(self.haze.rgb().max_element().powf(1.3));
@@ -128,6 +140,7 @@ pub struct Land {
     pub hedge: Colour,
     pub leaves: [Colour; 3],
     pub hills: Colour,
+    pub rock: Colour,
     pub water: Colour,
     pub sand: Colour,
     pub in_flower: bool,
@@ -159,6 +172,7 @@ impl Land {
             hedge: snow(hex(0x35944e).mix(hex(meadow), 0.2), 0.55),
             leaves: leaves.map(|leaf| snow(hex(leaf), 0.72)),
             hills: snow(hex(hills), 0.8),
+            rock: snow(hex(hills), 0.8).mix(hex(0x4a6a9a), 0.55),
             water: Light::of(conditions).sky.mix(hex(0x3aa8f0), 0.8),
             sand: snow(hex(meadow).mix(hex(0xf0e2b8), 0.7), 0.8),
             in_flower: conditions.season != Season::Winter && conditions.weather != Weather::Snowy,

@@ -1,16 +1,21 @@
 //! Where the broadcast graphics lie on the picture, in units that grow with it.
 
+use std::ops::RangeInclusive;
+
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
 use furlong_analysis::commentary::PHOTO_VERDICT_S;
 
+use super::leader_pose;
 use crate::viewer::stage::{Shown, Stage};
-use crate::viewer::widgets::{paint, palette};
+use crate::viewer::widgets::{font, paint, palette};
 
 /// The picture in which a unit is one point.
 const PLAIN_SIZE: Vec2 = vec2(720.0, 480.0);
 pub const MARGIN: f32 = 12.0;
 /// Of the strip along the bottom, which holds the field by gap and lane.
 pub const STRIP_HEIGHT: f32 = 54.0;
+/// Of the running order.
+pub const LIST_WIDTH: f32 = 172.0;
 /// How far down the running order reaches with five places on it.
 pub const LIST_BOTTOM: f32 = MARGIN + 150.0;
 /// Of the result board, with five places on it.
@@ -114,13 +119,30 @@ impl<'a> Canvas<'a> {
         self.painter.text(self.at(right, y), Align2::RIGHT_CENTER, text, font, ink);
     }
 
+    /// The largest of these sizes of the display face at which the text fits, or else the smallest.
+    pub fn fitting_font(&self, text: &str, sizes: RangeInclusive<f32>, room: f32) -> FontId {
+        let (least, most) = sizes.into_inner();
+        let fitting = most * room / self.width_of(text, &self.font(font::display, most));
+        self.font(font::display, (fitting - 0.2).floor().clamp(least, most))
+    }
+
+    /// A plate that leans like the display face.
+    pub fn plate(&self, x: f32, y: f32, width: f32, height: f32, fill: Color32) {
+        paint::slant(self.painter, self.rect(x, y, width, height), fill);
+    }
+
     pub fn chip(&self, rect: Rect, shown: &Shown, runner: usize) {
-        paint::chip(
-            self.painter,
-            rect,
-            shown.stage.timeline().starters[runner].gate,
-            shown.stage.runner_count(),
-        );
+        let starters = &shown.stage.timeline().starters;
+        paint::chip(self.painter, rect, starters[runner].gate, starters.len());
+    }
+
+    /// A chip, in a gold ring if she is followed.
+    pub fn ringed_chip(&self, rect: Rect, shown: &Shown, runner: usize) {
+        if shown.view.followed == Some(runner) {
+            self.painter.rect_filled(rect.expand(2.5 * self.unit), 5.0 * self.unit, palette::ACCENT);
+            self.painter.rect_filled(rect.expand(self.unit), 4.0 * self.unit, palette::BACKDROP);
+        }
+        self.chip(rect, shown, runner);
     }
 }
 
@@ -128,7 +150,8 @@ impl<'a> Canvas<'a> {
 pub fn covered_by_graphics(painter: &Painter, stage: &Stage, time_s: f32) -> [Rect; 4] {
     let canvas = Canvas::over(painter);
     if canvas.is_upright() {
-        let (picture, safe) = (painter.clip_rect(), safe_area(painter.clip_rect()));
+        let picture = painter.clip_rect();
+        let safe = safe_area(painter.clip_rect());
         return [
             picture.with_max_y(safe.top() + 64.0 * canvas.unit),
             picture.with_min_y(safe.bottom() - UPRIGHT_CAPTION_HEIGHT * canvas.unit),
@@ -136,12 +159,12 @@ pub fn covered_by_graphics(painter: &Painter, stage: &Stage, time_s: f32) -> [Re
             Rect::NOTHING,
         ];
     }
-    let (size, foot) = (canvas.size, MARGIN + STRIP_HEIGHT + 32.0);
-    let is_over = stage
-        .pose(stage.leader_at(time_s), time_s)
-        .past_line_s
-        .is_some_and(|since_s| f64::from(since_s) > PHOTO_VERDICT_S);
-    let list = if is_over { BOARD_SIZE } else { vec2(172.0, 21.0 + 20.0 * canvas.places_listed() as f32) };
+    let size = canvas.size;
+    let foot = MARGIN + STRIP_HEIGHT + 32.0;
+    let is_over =
+        leader_pose(stage, time_s).past_line_s.is_some_and(|since_s| f64::from(since_s) > PHOTO_VERDICT_S);
+    let list =
+        if is_over { BOARD_SIZE } else { vec2(LIST_WIDTH, 21.0 + 20.0 * canvas.places_listed() as f32) };
     [
         canvas.rect(0.0, 0.0, 320.0, MARGIN + 42.0),
         canvas.rect(size.x - 150.0, 0.0, 150.0, MARGIN + 42.0),

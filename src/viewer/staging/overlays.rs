@@ -4,31 +4,47 @@ use std::ops::Range;
 
 use bevy::math::Vec3;
 use egui::{Color32, Painter, Pos2, Rect, Stroke};
+use furlong_analysis::agreement::is_unsure;
 use furlong_engine::units::{COURSE_WIDTH, Widths};
 use furlong_engine::{Channels, States, Zones};
 
-use super::lap_m;
+use super::{lane_m, lap_m};
 use crate::viewer::stage::{Pose, Stage, View};
 use crate::viewer::widgets::{course, font, palette, words};
 
 /// A patch bends with the track in pieces no longer than this.
 const PIECE_M: f32 = 5.0;
+/// Hatching is this far apart, or further on a patch that would need more than [`MOST_HATCHES`].
+const HATCH_M: f32 = 0.3;
+const MOST_HATCHES: f32 = 20.0;
 const KERB_M: [f32; 2] = [-0.7, -0.2];
 
 /// The overlays as shapes on the ground. Each view draws them in its own way.
 pub struct TrackMarks<'a> {
     stage: &'a Stage,
+    time_s: f32,
+    /// Whether what is being added rests on numbers that the engine could not reproduce.
+    is_unsure: bool,
     /// Translucent. The corners are two across the track, then the two beyond them.
     pub patches: Vec<([Vec3; 4], Color32)>,
     /// Their widths are in points.
     pub lines: Vec<([Vec3; 2], Stroke)>,
+    /// An earlier one displaces a later.
     labels: Vec<(Vec3, String, Color32)>,
 }
 
 /// The chosen overlays. Those of the course cover `reach_m` of it.
 pub fn track_marks<'a>(stage: &'a Stage, view: &View, time_s: f32, reach_m: Range<f32>) -> TrackMarks<'a> {
-    let mut marks = TrackMarks { stage, patches: Vec::new(), lines: Vec::new(), labels: Vec::new() };
-    let (timeline, overlays) = (stage.timeline(), view.overlays);
+    let mut marks = TrackMarks {
+        stage,
+        time_s,
+        is_unsure: false,
+        patches: Vec::new(),
+        lines: Vec::new(),
+        labels: Vec::new(),
+    };
+    let timeline = stage.timeline();
+    let overlays = view.overlays;
     let subject = stage.pose(view.subject(stage, time_s), time_s);
     // A course that laps itself is marked for the lap around the subject alone.
     let half_lap_m = lap_m(stage.track()) / 2.0;
@@ -48,26 +64,10 @@ pub fn track_marks<'a>(stage: &'a Stage, view: &View, time_s: f32, reach_m: Rang
         return marks;
     }
     if overlays.keep_band && timeline.channels.contains(Channels::POSITION_KEEP) {
-        marks.keep_band(view.followed, time_s);
+        marks.keep_band(view.followed);
     }
-    let has_lane_plan = timeline.channels.contains(Channels::LANE_PLAN);
-    if overlays.vision && has_lane_plan {
-        marks.vision(&subject);
-    }
-    for (_, pose) in stage
-        .poses(time_s)
-        .enumerate()
-        .filter(|(runner, _)| view.followed.is_none_or(|followed| followed == *runner))
-    {
-        if overlays.blocking {
-            marks.front_block(&pose);
-            if view.followed.is_some() && has_lane_plan {
-                marks.side_blocks(&pose);
-            }
-        }
-        if overlays.target_lane && has_lane_plan {
-            marks.target_lane(&pose);
-        }
+    for runner in (0..stage.runner_count()).filter(|&runner| view.followed.is_none_or(|own| own == runner)) {
+        marks.around(runner, view);
     }
     marks
 }
@@ -90,12 +90,36 @@ impl TrackMarks<'_> {
         }
     }
 
-    fn at(&self, distance_m: f32, lane_m: f32) -> Vec3 {
-        self.stage.track().place(distance_m, lane_m).position
+    fn is_unsure_of(&self, runner: usize) -> bool {
+        is_unsure(self.stage.timeline(), runner, self.stage.tick_at(self.time_s))
     }
 
-    fn lane_m(&self) -> f32 {
-        self.stage.timeline().rules.lane_width().to_num()
+    /// What one runner sees, what may block her, and where she is making for.
+    fn around(&mut self, runner: usize, view: &View) {
+        let pose = self.stage.pose(runner, self.time_s);
+        let has_lane_plan = self.stage.timeline().channels.contains(Channels::LANE_PLAN);
+        let lines_before = self.lines.len();
+        self.is_unsure = self.is_unsure_of(runner);
+        if view.overlays.vision && has_lane_plan && runner == view.subject(self.stage, self.time_s) {
+            self.vision(&pose);
+        }
+        if view.overlays.blocking {
+            self.front_block(&pose);
+            if view.followed.is_some() && has_lane_plan {
+                self.side_blocks(&pose);
+            }
+        }
+        if view.overlays.target_lane && has_lane_plan {
+            self.target_lane(&pose);
+        }
+        if self.is_unsure && self.lines.len() > lines_before {
+            let gate = self.stage.timeline().starters[runner].gate;
+            self.label(pose.distance_m + 1.2, pose.lane_m + 0.9, &format!("No. {gate}"), palette::WARNING);
+        }
+    }
+
+    fn at(&self, distance_m: f32, lane_m: f32) -> Vec3 {
+        self.stage.track().place(distance_m, lane_m).position
     }
 
     /// The ground between two distances, from one pair of lanes to another.
@@ -107,13 +131,18 @@ impl TrackMarks<'_> {
         colour: Color32,
         opacity: f32,
     ) {
-        let pieces = ((along_m.end - along_m.start) / PIECE_M).ceil().max(1.0);
-        let cut = |piece: usize| {
-            let share = piece as f32 / pieces;
+        let length_m = along_m.end - along_m.start;
+        let cut = |share: f32| {
             let distance_m = egui::lerp(along_m.start..=along_m.end, share);
             [0, 1].map(|side| self.at(distance_m, egui::lerp(near_m[side]..=far_m[side], share)))
         };
-        let cuts: Vec<_> = (0..=pieces as usize).map(cut).collect();
+        let cuts_of = |pieces: f32| Vec::from_iter((0..=pieces as usize).map(|end| cut(end as f32 / pieces)));
+        let cuts = cuts_of((length_m / PIECE_M).ceil().max(1.0));
+        if self.is_unsure {
+            let steps = cuts_of((length_m / HATCH_M).ceil().clamp(1.0, MOST_HATCHES));
+            let hatch = Stroke::new(1.5, palette::WARNING);
+            self.lines.extend(steps.array_windows().map(|[from, to]| ([from[0], to[1]], hatch)));
+        }
         let edge = Stroke::new(1.2, colour);
         self.lines.extend([(cuts[0], edge), (cuts[cuts.len() - 1], edge)]);
         for &[from, to] in cuts.array_windows() {
@@ -122,12 +151,20 @@ impl TrackMarks<'_> {
         }
     }
 
+    /// It is dashed if it is unsure.
     fn line(&mut self, from_m: (f32, f32), to_m: (f32, f32), stroke: Stroke) {
-        self.lines.push(([self.at(from_m.0, from_m.1), self.at(to_m.0, to_m.1)], stroke));
+        let [from, to] = [from_m, to_m].map(|(distance_m, lane_m)| self.at(distance_m, lane_m));
+        let dashes = if self.is_unsure { (from.distance(to) / HATCH_M).ceil() } else { 1.0 };
+        let along = |dash: usize, share: f32| from.lerp(to, (dash as f32 + share) / (dashes - 0.5));
+        self.lines.extend((0..dashes as usize).map(|dash| ([along(dash, 0.0), along(dash, 0.5)], stroke)));
     }
 
     fn label(&mut self, distance_m: f32, lane_m: f32, text: &str, colour: Color32) {
-        self.labels.push((self.at(distance_m, lane_m), text.to_owned(), colour));
+        let point = self.at(distance_m, lane_m);
+        match self.is_unsure {
+            true => self.labels.insert(0, (point, format!("{text}: unsure"), palette::WARNING)),
+            false => self.labels.push((point, text.to_owned(), colour)),
+        }
     }
 
     /// Each phase in its colour, and a numbered line where each section begins.
@@ -176,19 +213,24 @@ impl TrackMarks<'_> {
     }
 
     /// The followed runner's band behind the pacemaker, or else each style's.
-    fn keep_band(&mut self, followed: Option<usize>, time_s: f32) {
-        let (timeline, field) = (self.stage.timeline(), self.stage.frames_at(time_s));
+    fn keep_band(&mut self, followed: Option<usize>) {
+        let timeline = self.stage.timeline();
+        let field = self.stage.frames_at(self.time_s);
         let Some(pacemaker) = field.iter().position(|frame| frame.states.contains(States::PACEMAKER)) else {
             return;
         };
-        let pace = self.stage.pose(pacemaker, time_s);
+        let pace = self.stage.pose(pacemaker, self.time_s);
         let mut bands: Vec<_> = (field.iter().enumerate())
             .filter(|(runner, _)| followed.is_none_or(|followed| followed == *runner))
-            .filter_map(|(runner, frame)| Some((timeline.starters[runner].style, frame.keep_band?)))
+            .filter_map(|(runner, frame)| {
+                Some((timeline.starters[runner].style, self.is_unsure_of(runner), frame.keep_band?))
+            })
             .collect();
+        // A style's band is that of a runner who is sure, if it has one.
         bands.sort();
         bands.dedup_by_key(|band| band.0);
         let lanes_m = [-0.4, 6.0];
+        self.is_unsure = self.is_unsure_of(pacemaker);
         if !bands.is_empty() {
             self.line(
                 (pace.distance_m, lanes_m[0]),
@@ -197,7 +239,8 @@ impl TrackMarks<'_> {
             );
             self.label(pace.distance_m, 6.0, "Pacemaker", palette::SPECIAL);
         }
-        for (index, (style, band)) in bands.iter().enumerate() {
+        for (index, (style, is_unsure, band)) in bands.iter().enumerate() {
+            self.is_unsure = *is_unsure || self.is_unsure_of(pacemaker);
             let [near_m, far_m] = band.map(|behind| pace.distance_m - behind.to_num::<f32>());
             self.patch(far_m..near_m, lanes_m, lanes_m, palette::SPECIAL, 0.25);
             self.label(
@@ -238,7 +281,8 @@ impl TrackMarks<'_> {
             .into_iter()
             .zip(pose.beside(zones.side_width));
         for (blocker, edge_m) in sides {
-            let ((colour, opacity), lanes_m) = (box_paint(blocker), [pose.lane_m, edge_m]);
+            let (colour, opacity) = box_paint(blocker);
+            let lanes_m = [pose.lane_m, edge_m];
             self.patch(
                 pose.distance_m - side_m..pose.distance_m + side_m,
                 lanes_m,
@@ -251,8 +295,9 @@ impl TrackMarks<'_> {
 
     /// An arrow from her nose into the lane that she wants.
     fn target_lane(&mut self, pose: &Pose) {
-        let target_m = pose.frame.target_lane.to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
-        let (stroke, size_m) = (Stroke::new(2.0, palette::rgb(0x7DF3FF)), self.lane_m() * 0.3);
+        let target_m = lane_m(pose.frame.target_lane);
+        let stroke = Stroke::new(2.0, palette::rgb(0x7DF3FF));
+        let size_m = self.stage.timeline().rules.lane_width().to_num::<f32>() * 0.3;
         let (bend, tip) = ((pose.distance_m + 2.0, target_m), (pose.distance_m + 3.5, target_m));
         self.line((pose.distance_m, pose.lane_m), bend, stroke);
         self.line(bend, tip, stroke);

@@ -2,6 +2,7 @@
 //! A view says where on the screen each runner is.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Stroke, vec2};
+use furlong_analysis::agreement::is_unsure;
 use furlong_engine::Activation;
 use furlong_engine::skill::Rarity;
 
@@ -117,8 +118,8 @@ impl Tags<'_> {
 
     /// Most important first. No two overlap, and all are inside the picture.
     pub fn lay_out(&self, view: &View, hovered: Option<usize>) -> Vec<Tag> {
-        let (picture, plates) =
-            (self.painter.clip_rect(), covered_by_graphics(self.painter, self.stage, self.time_s));
+        let picture = self.painter.clip_rect();
+        let plates = covered_by_graphics(self.painter, self.stage, self.time_s);
         let picked = [view.followed, hovered];
         let mut figures: Vec<_> =
             self.figures.iter().filter(|figure| picture.contains(figure.outline.center())).collect();
@@ -139,11 +140,21 @@ impl Tags<'_> {
             if is_bare && (self.numbers == Numbers::OnFigures || figure.pose.distance_m < 14.0) {
                 continue;
             }
-            let bodies = self.figures.iter().filter_map(|other| to_keep_clear(other.outline, figure.outline));
-            let taken: Vec<Rect> = placed.iter().map(|tag| tag.rect).chain(bodies).collect();
-            let room = |edge| find_room(&tag, edge, &taken, &plates, picture);
+            let room = |way| {
+                // Below her, anyone whom it covered would be nearer to the camera.
+                let to_clear = |other: &Outlined| {
+                    if way == BELOW {
+                        Some(other.outline)
+                    } else {
+                        to_keep_clear(other.outline, figure.outline)
+                    }
+                };
+                let bodies = self.figures.iter().filter_map(to_clear);
+                let taken: Vec<Rect> = placed.iter().map(|tag| tag.rect).chain(bodies).collect();
+                find_room(&tag, way, &taken, &plates, picture)
+            };
             let may_go_below = !is_bare && figure.outline.height() < SMALL_FIGURE;
-            if let Some(rect) = room(ABOVE).or_else(|| room(BELOW).filter(|_| may_go_below)) {
+            if let Some(rect) = room(ABOVE).or_else(|| may_go_below.then(|| room(BELOW))?) {
                 placed.push(Tag { rect, ..tag });
             }
         }
@@ -151,7 +162,8 @@ impl Tags<'_> {
     }
 
     fn tag(&self, figure: &Outlined, picked: &[Option<usize>]) -> Tag {
-        let (stage, timeline) = (self.stage, self.stage.timeline());
+        let stage = self.stage;
+        let timeline = self.stage.timeline();
         let Outlined { runner, ref pose, presence, outline } = *figure;
         let measured = |text: &str, font: FontId, colour| {
             let width = self.painter.layout_no_wrap(text.to_owned(), font.clone(), colour).size().x;
@@ -177,7 +189,10 @@ impl Tags<'_> {
         let sign = words::signs(&pose.frame, timeline.rules)
             .next()
             .filter(|_| prominent || alike.count() <= MOST_ALIKE);
-        tag.row.extend(sign.map(|(sign, colour)| measured(&sign.to_uppercase(), font::bold(9.0), colour)));
+        let doubt = if is_unsure(timeline, runner, stage.tick_at(self.time_s)) { "?" } else { "" };
+        tag.row.extend(
+            sign.map(|(sign, colour)| measured(&(sign.to_uppercase() + doubt), font::bold(9.0), colour)),
+        );
         tag.caption = captioned_skill(stage, runner, self.time_s).map(|(age_s, fired)| {
             let words = measured(
                 &skill_name(stage, fired.skill),
@@ -220,7 +235,8 @@ const BELOW: f32 = 1.0;
 
 /// Moves a tag away from its runner until it is clear of what is taken, and out from under the plates.
 fn find_room(tag: &Tag, way: f32, taken: &[Rect], plates: &[Rect], picture: Rect) -> Option<Rect> {
-    let (size, her) = (tag.size(), tag.outline);
+    let size = tag.size();
+    let her = tag.outline;
     let wanted =
         Rect::from_center_size(her.center() + vec2(0.0, way * ((her.height() + size.y) / 2.0 + 5.0)), size);
     let mut rect = Rect::from_min_size(wanted.min.min(picture.max - size).max(picture.min), size);

@@ -45,9 +45,11 @@ enum SaveFor {
 }
 
 fn menu_item(InMut(ui): InMut<Ui>, shown: Shown, mut open: ResMut<Open>) {
-    let (runner, rules) = (shown.subject(), shown.stage.timeline().rules);
+    let runner = shown.subject();
+    let rules = shown.stage.timeline().rules;
     if ui.button(format!("Look of {}…", shown.stage.timeline().starters[runner].name)).clicked() {
-        let (entry, look) = (shown.stage.entry_of(runner), shown.looks[runner]);
+        let entry = shown.stage.entry_of(runner);
+        let look = shown.looks[runner];
         open.0 = Some(Editor { entry, row: None, rules, look, turn_rad: -0.4 });
     }
 }

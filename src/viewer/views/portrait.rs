@@ -25,8 +25,8 @@ impl Portrait {
     pub fn paint(self, painter: &Painter, place: &str, rect: Rect) {
         let context = painter.ctx();
         let pixels = rect.size() * (2.0 * context.pixels_per_point()).min(TALLEST_PX / rect.height());
-        let (id, size_px) =
-            (Id::new(("portrait", place)), [pixels.x, pixels.y].map(|side| side.ceil() as usize));
+        let id = Id::new(("portrait", place));
+        let size_px = [pixels.x, pixels.y].map(|side| side.ceil() as usize);
         let kept = context.data(|data| data.get_temp::<(Self, TextureHandle)>(id));
         let kept = kept.filter(|(portrait, texture)| *portrait == self && texture.size() == size_px);
         let (_, texture) = kept.unwrap_or_else(|| {

@@ -1,5 +1,6 @@
 use egui::{Key, Rect, vec2};
-use furlong::viewer::stage::{MapFraming, ShowRace, Stage, View, Viewport};
+use furlong::viewer::stage::{Egui, MapFraming, ShowRace, Stage, View, Viewport};
+use furlong::viewer::staging::graphics::covered_by_graphics;
 use furlong_formats::{Card, Race, SkillBook};
 
 use super::{follow, followed, timeline, turn_wheel};
@@ -40,6 +41,21 @@ fn the_leader_stays_in_the_picture_on_either_hand_and_on_a_straight() {
                 app.time()
             );
         }
+    }
+}
+
+#[test]
+fn running_to_the_left_the_leader_is_clear_of_the_order_and_the_result() {
+    let card = Card { course: "Nakayama turf 1200".into(), ..Card::demo() };
+    let mut app =
+        map(Harness::showing(Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap()), 0.0);
+    let stage = app.get::<Stage>().clone();
+    let picture = app.get::<Viewport>().rect().unwrap();
+    let painter = egui::Painter::new(app.get::<Egui>().0.clone(), egui::LayerId::background(), picture);
+    for tenth in 1..=10 {
+        app.seek(stage.duration() * tenth as f32 / 10.0);
+        let [_, _, list, _] = covered_by_graphics(&painter, &stage, app.time());
+        assert!(numbers(&app, stage.leader_at(app.time()))[0].left() > list.right(), "at {} s", app.time());
     }
 }
 

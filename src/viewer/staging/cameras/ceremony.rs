@@ -2,9 +2,10 @@
 
 use bevy::math::{FloatExt, Vec3};
 
-use super::Shot;
 use super::framing::{Graphics, frame, safe};
+use super::{Shot, above};
 use crate::viewer::stage::{Part, Stage};
+use crate::viewer::staging::grounds::VENUE_SHOT_M;
 use crate::viewer::staging::{BodySize, ease, waiting_m};
 
 /// The runner whom the line-up has reached, as an index that glides from each to the next.
@@ -14,10 +15,11 @@ pub fn presented(stage: &Stage, through: f32) -> f32 {
 }
 
 pub(super) fn shot(stage: &Stage, programme_s: f32, rect: egui::Rect) -> Shot {
-    let (track, rules) = (stage.track(), stage.timeline().rules);
-    let (body, row_m) = (BodySize::of(rules), -waiting_m(rules));
-    let over =
-        |distance_m, lane_m, height_m: f32| track.place(distance_m, lane_m).position + Vec3::Y * height_m;
+    let track = stage.track();
+    let rules = stage.timeline().rules;
+    let body = BodySize::of(rules);
+    let row_m = -waiting_m(rules);
+    let over = above(track);
     let stall_m = |runner: usize| stage.pose(runner.min(stage.runner_count() - 1), 0.0).lane_m;
     let corners = |distances_m: [f32; 2], lanes_m: [f32; 2], heights_m: [f32; 2]| -> Vec<Vec3> {
         let feet = distances_m.into_iter().flat_map(|distance_m| lanes_m.map(|lane_m| (distance_m, lane_m)));
@@ -31,8 +33,11 @@ pub(super) fn shot(stage: &Stage, programme_s: f32, rect: egui::Rect) -> Shot {
             let from_post = |on_m: f32, out_m: f32, up_m: f32| {
                 post.position + post.forward.with_y(0.0) * on_m + post.outward * out_m + Vec3::Y * up_m
             };
-            let eye = from_post(175.0 - 30.0 * through, 0.0, 34.0 - 5.0 * through);
-            let target = from_post(-160.0, -95.0 + 30.0 * through, 0.0);
+            let eye = from_post(VENUE_SHOT_M - 30.0 * through, 0.0, 34.0 - 5.0 * through);
+            // A narrow picture has no room for both, so it pans from one to the other.
+            let out_m =
+                if rect.aspect_ratio() < 1.0 { -70.0 + 100.0 * through } else { -95.0 + 30.0 * through };
+            let target = from_post(-160.0, out_m, 0.0);
             Shot { eye, target, up: Vec3::Y, spread: 0.58 / rect.aspect_ratio().clamp(0.9, 1.8) }
         }
         (Part::LineUp, through) => {

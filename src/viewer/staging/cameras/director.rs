@@ -85,7 +85,8 @@ pub fn on_air(stage: &Stage, followed: Option<usize>, programme_s: f32) -> (Angl
         (Part::Replay, through) => return (Angle::Replay, through),
         (_, through) => return (Angle::Ceremony, through),
     };
-    let (progress_m, last_cut_m) = (progress_m(stage, followed, time_s), track.distance_m() - RUN_IN_M);
+    let progress_m = progress_m(stage, followed, time_s);
+    let last_cut_m = track.distance_m() - RUN_IN_M;
     if progress_m < BREAK_M {
         return (Angle::Gate, progress_m / BREAK_M);
     }
@@ -100,7 +101,8 @@ pub fn on_air(stage: &Stage, followed: Option<usize>, programme_s: f32) -> (Angl
     let shots = ((last_cut_m - BREAK_M) / SHOT_M).round();
     let length_m = (last_cut_m - BREAK_M) / shots;
     let along = (progress_m - BREAK_M) / length_m;
-    let (cut_m, to_come) = (BREAK_M + along.floor() * length_m, (shots - 1.0 - along.floor()) as usize);
+    let cut_m = BREAK_M + along.floor() * length_m;
+    let to_come = (shots - 1.0 - along.floor()) as usize;
     let in_bend = track.place(cut_m + length_m / 2.0, 0.0).curvature.abs() > 0.002;
     let at_cut_s = stage.time_at_distance(followed, cut_m).unwrap_or(time_s);
     let subject = &stage.frames_at(at_cut_s)[followed.unwrap_or_else(|| stage.leader_at(at_cut_s))];
@@ -134,7 +136,7 @@ pub fn shot(stage: &Stage, followed: Option<usize>, programme_s: f32, rect: egui
     };
     // A narrow picture holds fewer runners, not smaller ones.
     let narrow = if angle == Angle::Gate { 1.0 } else { (rect.aspect_ratio() / 1.6).clamp(0.4, 1.0) };
-    let size = BodySize::of(stage.timeline().rules).height_m / 1.72;
+    let size = BodySize::of(stage.timeline().rules).scale();
     let reach_m = angle.stance().reach_m * size * narrow * if subject.is_some() { 0.6 } else { 1.0 };
     let mut group = Group::with(stage, subject, reach_m, company, time_s);
     if angle == Angle::Gate {
@@ -145,7 +147,12 @@ pub fn shot(stage: &Stage, followed: Option<usize>, programme_s: f32, rect: egui
     // Outside the rails it rises, to see over them and the hedge.
     let beyond_m = (lane_m - stage.track_width_m()).max(0.0);
     // A followed runner may be deep in the pack, so the camera looks over the others' heads.
-    let in_traffic = subject.is_some() && !matches!(angle, Angle::Gate | Angle::Salute);
+    let in_traffic = subject.is_some_and(|runner| match angle {
+        Angle::Gate => false,
+        // Those who beat her pull up between her and the camera.
+        Angle::Salute => stage.frames_at(time_s)[runner].place > 1,
+        _ => true,
+    });
     let height_m = angle.stance().height_m.max(if in_traffic { 2.7 } else { 0.0 }) * size;
     let ground = stage.track().place(ahead_m, lane_m).position;
     let floor_m = ground.y.max(stage.track().place(group.anchor_m, 0.0).position.y);
@@ -158,7 +165,7 @@ pub fn shot(stage: &Stage, followed: Option<usize>, programme_s: f32, rect: egui
 /// The camera's distance along the course, and its lane.
 fn camera_place(stage: &Stage, angle: Angle, through: f32, group: &Group, narrow: f32) -> (f32, f32) {
     let Stance { ahead_m, aside_m, .. } = angle.stance();
-    let size = BodySize::of(stage.timeline().rules).height_m / 1.72;
+    let size = BodySize::of(stage.timeline().rules).scale();
     let ([back_m, front_m], [inner_m, outer_m]) = (group.distances_m, group.lanes_m);
     // It stands back from a wide or long group, where it would otherwise need a fisheye.
     let (across_m, long_m) = (outer_m - inner_m, (front_m - back_m - 5.0 * size * narrow).max(0.0));

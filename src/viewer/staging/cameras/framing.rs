@@ -3,6 +3,7 @@
 use bevy::math::{Vec2, Vec3, vec2};
 
 use super::{Lens, Shot};
+use crate::viewer::staging::bounds;
 use crate::viewer::staging::graphics::{BOARD_SIZE, LIST_BOTTOM, MARGIN, STRIP_HEIGHT, unit_of};
 
 /// The lower left and upper right of the part that runners may fill, from -1 to 1 with y up.
@@ -48,9 +49,8 @@ pub fn frame(eye: Vec3, points: &[Vec3], safe: Safe, rect: egui::Rect) -> Shot {
     // Turning the camera changes the perspective, so the aim is refined.
     for _ in 0..3 {
         let lens = Lens::new(shot, rect);
-        let slopes = points.iter().map(|&point| lens.relative(point)).map(|at| at.truncate() / at.z.max(0.5));
-        let (low, high) =
-            slopes.fold((Vec2::MAX, Vec2::MIN), |(low, high), slope| (low.min(slope), high.max(slope)));
+        let slopes = points.iter().map(|&point| lens.relative(point)).map(|at| at / at.z.max(0.5));
+        let [low, high] = bounds(slopes).map(Vec3::truncate);
         shot.spread = ((high - low) / ((safe[1] - safe[0]) * shape)).max_element();
         // Any height to spare goes mostly to the scenery, not the grass.
         let [least, most] = [high - safe[1] * shape * shot.spread, low - safe[0] * shape * shot.spread];

@@ -2,10 +2,9 @@
 
 use bevy::math::{Vec2, Vec3, Vec4, vec2};
 use furlong_engine::Frame;
-use furlong_engine::units::COURSE_WIDTH;
 
 use crate::viewer::stage::Stage;
-use crate::viewer::staging::{BodySize, ease};
+use crate::viewer::staging::{BodySize, ease, lane_m};
 
 /// A camera settles on a change over this long. It only ever looks back, as a live broadcast must.
 const STEADYING_S: f32 = 1.6;
@@ -47,13 +46,8 @@ pub fn progress_m(stage: &Stage, followed: Option<usize>, time_s: f32) -> f32 {
 impl Group {
     /// The followed runner or else the leader, with everyone within about `reach_m` of her.
     pub fn around(stage: &Stage, followed: Option<usize>, reach_m: f32, time_s: f32) -> Self {
-        Self::with(
-            stage,
-            followed,
-            reach_m,
-            if reach_m > 0.0 { Company::Rivals } else { Company::Nobody },
-            time_s,
-        )
+        let company = if reach_m > 0.0 { Company::Rivals } else { Company::Nobody };
+        Self::with(stage, followed, reach_m, company, time_s)
     }
 
     pub fn with(stage: &Stage, followed: Option<usize>, reach_m: f32, company: Company, time_s: f32) -> Self {
@@ -71,12 +65,13 @@ impl Group {
             weights += weight;
         }
         let [behind_m, ahead_m, inner_m, outer_m] = (sum / weights).to_array();
-        let (anchor_m, build) = (progress_m(stage, followed, time_s), BodySize::of(timeline.rules));
+        let anchor_m = progress_m(stage, followed, time_s);
+        let body = BodySize::of(timeline.rules);
         Self {
             anchor_m,
-            distances_m: [anchor_m - behind_m - build.length_m, anchor_m + ahead_m],
-            lanes_m: [-inner_m - build.width_m, outer_m + build.width_m],
-            height_m: build.height_m,
+            distances_m: [anchor_m - behind_m - body.length_m, anchor_m + ahead_m],
+            lanes_m: [-inner_m - body.width_m, outer_m + body.width_m],
+            height_m: body.height_m,
         }
     }
 
@@ -102,20 +97,21 @@ impl Group {
 fn bounds_at(stage: &Stage, followed: Option<usize>, reach_m: f32, company: Company, tick: u32) -> Vec4 {
     let frames = stage.timeline().at(tick);
     let subject = followed.unwrap_or_else(|| stage.leader_at(stage.time_of(tick)));
-    let lane_of = |frame: &Frame| frame.lane.to_num::<f32>() * COURSE_WIDTH.to_num::<f32>();
-    let lane_m = lane_of(&frames[subject]);
-    let alone = Vec4::new(0.0, 0.0, -lane_m, lane_m);
+    let own_m = lane_m(frames[subject].lane);
+    let alone = Vec4::new(0.0, 0.0, -own_m, own_m);
     if company == Company::Nobody {
         return alone;
     }
-    let offset =
-        |frame: &Frame| vec2((frame.distance - frames[subject].distance).to_num(), lane_of(frame) - lane_m);
+    let offset = |frame: &Frame| {
+        vec2((frame.distance - frames[subject].distance).to_num(), lane_m(frame.lane) - own_m)
+    };
     let others = frames.iter().enumerate().filter(|(runner, _)| *runner != subject).map(|(_, frame)| frame);
     let nearest_m = others.clone().map(|frame| offset(frame).length()).fold(f32::MAX, f32::min);
     // Someone drifting out of reach lets go of the frame gradually.
     let within = |reach_m: f32, apart_m: f32| ease(reach_m * 1.8, reach_m * 0.8, apart_m);
     let held = others.map(|frame| {
-        let (offset, apart_m) = (offset(frame), offset(frame).length());
+        let offset = offset(frame);
+        let apart_m = offset.length();
         let as_rival = match followed {
             // She is in frame before she leads, however wide she comes.
             None => ease(4.0, 1.5, -offset.x),
@@ -130,6 +126,6 @@ fn bounds_at(stage: &Stage, followed: Option<usize>, reach_m: f32, company: Comp
         followed.zip(stage.ghost()).and_then(|(runner, ghost)| ghost.at(tick).get(runner)).map(offset);
     let ghost = ghost.map(|offset| offset * within(reach_m.max(GHOST_REACH_M), offset.length()));
     held.chain(ghost).fold(alone, |bounds, Vec2 { x: ahead_m, y: wider_m }| {
-        bounds.max(Vec4::new(-ahead_m, ahead_m, -lane_m - wider_m, lane_m + wider_m))
+        bounds.max(Vec4::new(-ahead_m, ahead_m, -own_m - wider_m, own_m + wider_m))
     })
 }

@@ -47,7 +47,8 @@ impl Lens {
     }
 
     pub fn clip_from_world(&self) -> Mat4 {
-        let (height, aspect) = (2.0 * self.spread.y.atan(), self.spread.x / self.spread.y);
+        let height = 2.0 * self.spread.y.atan();
+        let aspect = self.spread.x / self.spread.y;
         Mat4::perspective_infinite_reverse_rh(height, aspect, self.near_m())
             * Mat4::look_to_rh(self.eye, self.forward, self.up)
     }

@@ -10,6 +10,7 @@ mod orbit;
 use bevy::prelude::*;
 pub use ceremony::presented;
 pub use director::{Angle, on_air};
+use furlong_track::Track;
 use group::Group;
 pub use group::RIVAL_REACH_M;
 pub use lens::{Lens, Shot};
@@ -53,12 +54,15 @@ fn in_use(stage: &Stage, view: &View, time_s: f32) -> CameraKind {
     }
 }
 
+/// Gives the point at a distance, a lane and a height.
+fn above(track: &Track) -> impl Fn(f32, f32, f32) -> Vec3 {
+    |distance_m, lane_m, height_m| track.place(distance_m, lane_m).position + Vec3::Y * height_m
+}
+
 /// The cameras that never cut.
 fn fixed_shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot {
     let track = stage.track();
-    let over = |distance_m: f32, lane_m: f32, height_m: f32| {
-        track.place(distance_m, lane_m).position + Vec3::Y * height_m
-    };
+    let over = above(track);
     // An upright picture sees as far to each side as a square one.
     let looking = |eye, target, spread: f32| Shot {
         eye,
@@ -69,7 +73,9 @@ fn fixed_shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot
     match in_use(stage, view, time_s) {
         CameraKind::Chase | CameraKind::Director => {
             let group = Group::around(stage, view.followed, 0.0, time_s);
-            let ([back_m, front_m], lane_m, height_m) = (group.distances_m, group.lane_m(), group.height_m);
+            let [back_m, front_m] = group.distances_m;
+            let lane_m = group.lane_m();
+            let height_m = group.height_m;
             looking(
                 over(back_m - height_m * 2.5, lane_m + 0.9, height_m * 1.35),
                 over(front_m + 1.0, lane_m, height_m * 0.5),
@@ -78,7 +84,8 @@ fn fixed_shot(stage: &Stage, view: &View, time_s: f32, rect: egui::Rect) -> Shot
         }
         CameraKind::FirstPerson => {
             let group = Group::around(stage, Some(view.subject(stage, time_s)), 0.0, time_s);
-            let (lane_m, height_m) = (group.lane_m(), group.height_m * 0.87);
+            let lane_m = group.lane_m();
+            let height_m = group.height_m * 0.87;
             let at_m = group.distance_m().max(group.anchor_m - 1.3);
             looking(over(at_m, lane_m, height_m), over(at_m + 3.0, lane_m, height_m - 0.15), 0.55)
         }

@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use super::Lens;
 use super::group::Group;
 use crate::viewer::stage::{CameraKind, Orbit, PlayHead, Stage, View, Viewport};
+use crate::viewer::staging::bounds;
 
 const DISTANCES_M: RangeInclusive<f32> = 1.0..=900.0;
 /// Round a whole venue, in the same unit as [`Orbit::default`].
@@ -86,10 +87,9 @@ impl Pivot {
     fn of(stage: &Stage, view: &View, time_s: f32) -> Self {
         let track = stage.track();
         if stage.is_preview() {
-            let points =
-                track.ribbons().into_iter().flat_map(|ribbon| ribbon.points).map(|point| point.position);
-            let (low, high) =
-                points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+            let [low, high] = bounds(
+                track.ribbons().into_iter().flat_map(|ribbon| ribbon.points).map(|point| point.position),
+            );
             let scale = low.distance(high) * 0.92 / Orbit::default().distance_m;
             return Self { centre: low.midpoint(high), heading_rad: 0.0, scale };
         }

@@ -7,13 +7,15 @@ mod survey;
 use bevy::prelude::*;
 use furlong_track::Track;
 use furlong_track::scenery::Scenery;
-pub use pieces::{Lake, Piece, PieceKind};
+pub use pieces::{HILL_M, Lake, PEAK_SPREAD, PEAKS_M, Piece, PieceKind};
 pub use survey::{Survey, VERGE_M};
 
 use crate::viewer::stage::{Stage, Step};
 
 /// The stand is a row of bays, each this wide and deep.
 pub const BAY_M: Vec2 = Vec2::new(24.0, 36.0);
+/// The venue is first seen from the air this far beyond the post, and no mast stands in the way.
+pub const VENUE_SHOT_M: f32 = 175.0;
 /// In bays before the post.
 const ROOFED: std::ops::RangeInclusive<i8> = -3..=9;
 
@@ -56,7 +58,8 @@ pub struct Bay {
 
 impl Grounds {
     pub fn of(stage: &Stage) -> Self {
-        let (track, scenery) = (stage.track(), stage.track().venue().scenery());
+        let track = stage.track();
+        let scenery = stage.track().venue().scenery();
         let survey = Survey::new(track, stage.track_width_m());
         let bays = bays(track, &survey);
         let pieces::Layout { lake, shore_z, pieces, .. } = pieces::lay_out(track, &survey, &bays, scenery);

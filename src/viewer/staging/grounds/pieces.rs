@@ -6,11 +6,19 @@ use bevy::math::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use furlong_track::Track;
 use furlong_track::scenery::{Infield, Landmark, Scenery, Skyline, Trees};
 
-use super::{BAY_M, Bay, Survey};
+use super::{BAY_M, Bay, Survey, VENUE_SHOT_M};
 use crate::viewer::staging::Scatter;
 
 /// No tree stands nearer to a track, so none comes between a camera and the runners.
 const TREE_ROOM_M: f32 = 17.0;
+
+/// A hill's heights from foot to top, each with its radius.
+pub const HILL_M: [(f32, f32); 6] =
+    [(-3.0, 110.0), (6.0, 80.0), (18.0, 52.0), (26.0, 28.0), (29.4, 12.0), (30.0, 0.0)];
+/// A mountain's peak and two shoulders, back to front.
+pub const PEAKS_M: [Vec3; 3] = [vec3(-190.0, 160.0, -50.0), vec3(0.0, 210.0, 0.0), vec3(210.0, 140.0, 60.0)];
+/// The radius of a peak's foot, in its own heights.
+pub const PEAK_SPREAD: f32 = 1.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum PieceKind {
@@ -98,7 +106,7 @@ pub fn lay_out<'a>(track: &Track, survey: &'a Survey, bays: &[Bay], scenery: Sce
     }
     layout.landmark(running);
     layout.infield();
-    layout.masts();
+    layout.masts(running);
     layout.tree_belts();
     layout.skyline();
     layout
@@ -171,12 +179,15 @@ impl Layout<'_> {
         }
     }
 
-    fn masts(&mut self) {
+    fn masts(&mut self, running: f32) {
+        let is_in_shot = |spot: Vec2| spot.distance(Vec2::X * running * (VENUE_SHOT_M - 70.0)) < 75.0;
         let way = &self.survey.ribbons()[0];
         for rail in way.points.iter().step_by(28) {
             let spots =
                 [14.0, 28.0, 45.0].map(|out_m| (rail.position + rail.outward * (way.width_m + out_m)).xz());
-            if let Some(spot) = spots.into_iter().find(|&spot| self.claim(spot, 1.0, 11.0)) {
+            if let Some(spot) =
+                spots.into_iter().find(|&spot| !is_in_shot(spot) && self.claim(spot, 1.0, 11.0))
+            {
                 self.add(PieceKind::Mast, spot, Vec3::ONE).turn_rad =
                     (-rail.outward.x).atan2(-rail.outward.z);
             }
@@ -246,8 +257,8 @@ impl Layout<'_> {
         for wood in 0..woods {
             let Some(middle) = self.far_spot(wood as f32 / woods as f32, 90.0..260.0) else { continue };
             for _ in 0..12 {
-                let (spot, size) =
-                    (middle + self.scatter.offset().xz() * 42.0, self.scatter.between(1.4, 2.2));
+                let spot = middle + self.scatter.offset().xz() * 42.0;
+                let size = self.scatter.between(1.4, 2.2);
                 if self.survey.is_clear(spot, 2.0 * TREE_ROOM_M) {
                     self.tree(spot, size);
                 }

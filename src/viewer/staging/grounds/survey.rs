@@ -218,7 +218,8 @@ impl Section {
 
     /// From the patch of track that this section stands for.
     fn distance_m(&self, point: Vec2) -> f32 {
-        let (offset, outward) = (point - self.rail.position.xz(), self.rail.outward.xz());
+        let offset = point - self.rail.position.xz();
+        let outward = self.rail.outward.xz();
         let (across, along) = (offset.dot(outward), offset.perp_dot(outward));
         vec2((-across).max(across - self.width_m), along.abs() - 2.6).max(Vec2::ZERO).length()
     }

@@ -6,7 +6,7 @@ use furlong_analysis::margins::{clock, is_photo_finish};
 use super::{Canvas, MARGIN};
 use crate::viewer::stage::Shown;
 use crate::viewer::staging::graphics::BOARD_SIZE;
-use crate::viewer::widgets::{font, paint, palette};
+use crate::viewer::widgets::{font, palette};
 
 const WIDTH: f32 = 330.0;
 const ROW_HEIGHT: f32 = 27.0;
@@ -24,16 +24,20 @@ pub(super) fn is_due(shown: &Shown) -> bool {
     due_s(shown).is_some()
 }
 
+/// Her time, once the race has an outcome.
+pub(super) fn race_time(shown: &Shown, runner: usize) -> String {
+    let outcome = shown.stage.timeline().outcome.as_ref();
+    outcome.map_or(String::new(), |outcome| clock(outcome.runners[runner].shown_time.to_num::<f64>(), 1))
+}
+
 pub(super) fn show(canvas: &Canvas, shown: &Shown) {
-    let (timeline, finishers) = (shown.stage.timeline(), &shown.facts.finishers);
-    let (left, mut top) = (MARGIN + 2.0, MARGIN + 50.0);
+    let timeline = shown.stage.timeline();
+    let finishers = &shown.facts.finishers;
+    let left = MARGIN + 2.0;
+    let mut top = MARGIN + 50.0;
     let title = if is_photo_finish(finishers) { "RESULT, AFTER A PHOTO" } else { "RESULT" };
     let face = canvas.font(font::display, 12.0);
-    paint::slant(
-        canvas.painter,
-        canvas.rect(left, top, canvas.width_of(title, &face) + 20.0, 18.0),
-        palette::TEXT,
-    );
+    canvas.plate(left, top, canvas.width_of(title, &face) + 20.0, 18.0, palette::TEXT);
     canvas.write(left + 10.0, top + 9.0, title, face, palette::ON_ACCENT, WIDTH);
     top += 20.0;
     let fitting = ((canvas.size.y - top - 40.0) / ROW_HEIGHT) as usize;
@@ -43,7 +47,7 @@ pub(super) fn show(canvas: &Canvas, shown: &Shown) {
             1 => (palette::ACCENT, palette::ON_ACCENT, palette::ON_ACCENT),
             _ => (palette::GLASS, palette::TEXT, palette::TEXT_DIM),
         };
-        paint::slant(canvas.painter, canvas.rect(left, top, WIDTH, ROW_HEIGHT - 2.0), fill);
+        canvas.plate(left, top, WIDTH, ROW_HEIGHT - 2.0, fill);
         canvas.write_to(left + 21.0, middle, place, canvas.font(font::display, 17.0), ink);
         canvas.chip(canvas.rect(left + 29.0, middle - 9.0, 21.0, 18.0), shown, finisher.runner);
         canvas.write(
@@ -59,10 +63,8 @@ pub(super) fn show(canvas: &Canvas, shown: &Shown) {
         } else if is_photo_finish(finishers) {
             canvas.write_to(left + WIDTH - 64.0, middle, "By a Nose", canvas.font(font::bold, 11.0), ink);
         }
-        if let Some(outcome) = &timeline.outcome {
-            let time = clock(outcome.runners[finisher.runner].shown_time.to_num::<f64>(), 1);
-            canvas.write_to(left + WIDTH - 10.0, middle, time, canvas.font(font::display, 14.0), ink);
-        }
+        let time = race_time(shown, finisher.runner);
+        canvas.write_to(left + WIDTH - 10.0, middle, time, canvas.font(font::display, 14.0), ink);
         top += ROW_HEIGHT;
     }
 }
@@ -81,7 +83,7 @@ pub(super) fn photograph(canvas: &Canvas, shown: &Shown) {
         let face = canvas.font(font::display, 22.0);
         let width = canvas.width_of("PHOTO FINISH", &face) + 32.0;
         let left = canvas.size.x - MARGIN - 6.0 - width;
-        paint::slant(canvas.painter, canvas.rect(left, MARGIN + 47.0, width, 36.0), palette::BAD);
+        canvas.plate(left, MARGIN + 47.0, width, 36.0, palette::BAD);
         canvas.write(left + 16.0, MARGIN + 65.0, "PHOTO FINISH", face, palette::ON_ACCENT, width);
     } else if height > 90.0 && is_due(shown) {
         canvas.painter.rect_filled(plate, 4.0 * canvas.unit, palette::BACKDROP);

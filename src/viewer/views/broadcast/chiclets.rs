@@ -5,6 +5,7 @@ use furlong_engine::units::COURSE_WIDTH;
 
 use super::Canvas;
 use crate::viewer::stage::Shown;
+use crate::viewer::staging::runs_right;
 use crate::viewer::widgets::{font, palette};
 
 /// The strip holds at least this many lengths, and more when the field is strung out.
@@ -12,7 +13,10 @@ const LEAST_LENGTHS: f32 = 10.0;
 
 /// Returns whoever was clicked.
 pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, shown: &Shown) -> Option<usize> {
-    let (stage, time_s, unit, painter) = (&shown.stage, shown.head.time(), canvas.unit, canvas.painter);
+    let stage = &shown.stage;
+    let time_s = shown.head.time();
+    let unit = canvas.unit;
+    let painter = canvas.painter;
     let timeline = stage.timeline();
     let mut field: Vec<_> = stage.poses(time_s).enumerate().collect();
     // Of runners who are level, as at the gate, the innermost counts as ahead.
@@ -24,16 +28,13 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, shown: &Shown) -> Opti
         field.iter().map(|(_, pose)| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.4, f32::max);
 
     let room = strip.shrink2(vec2(18.0, 13.0) * unit);
-    let runs_right = leader.placement.forward.cross(leader.placement.outward).y < 0.0;
+    let runs_right = runs_right(leader);
     let ahead = if runs_right { room.right()..=room.left() } else { room.left()..=room.right() };
     let x = |distance_m: f32| egui::lerp(ahead.clone(), (leader.distance_m - distance_m) / span_m);
     let y = |lane_m: f32| egui::lerp(room.y_range(), lane_m / widest_m);
     painter.rect_filled(strip, 4.0 * unit, palette::GLASS);
-    painter.hline(
-        strip.x_range().shrink(4.0 * unit),
-        strip.top() + 3.0 * unit,
-        Stroke::new(unit, palette::TEXT_FAINT),
-    );
+    let rail = Rect::from_min_size(strip.min + vec2(4.0, 2.5) * unit, vec2(strip.width() - 8.0 * unit, unit));
+    painter.rect_filled(rail, 0.0, palette::TEXT_FAINT);
     let chiclet =
         |distance_m, lane_m| Rect::from_center_size(pos2(x(distance_m), y(lane_m)), vec2(18.0, 14.0) * unit);
     let mut rects: Vec<Rect> = field.iter().map(|(_, pose)| chiclet(pose.distance_m, pose.lane_m)).collect();
@@ -64,11 +65,7 @@ pub(super) fn show(ui: &Ui, canvas: &Canvas, strip: Rect, shown: &Shown) -> Opti
     }
     let mut picked = None;
     for ((runner, _), rect) in field.iter().zip(rects) {
-        if shown.view.followed == Some(*runner) {
-            painter.rect_filled(rect.expand(2.5 * unit), 5.0 * unit, palette::ACCENT);
-            painter.rect_filled(rect.expand(unit), 4.0 * unit, palette::BACKDROP);
-        }
-        canvas.chip(rect, shown, *runner);
+        canvas.ringed_chip(rect, shown, *runner);
         let response = ui.interact(rect, ui.id().with(("chiclet", runner)), Sense::CLICK);
         picked =
             picked.or(response.on_hover_text(&timeline.starters[*runner].name).clicked().then_some(*runner));

@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use furlong_analysis::odds::{Batch, Odds};
 use furlong_engine::Prepared;
 
-use crate::viewer::stage::{BatchJob, Jobs, Part, PlayHead, Shown, Stage};
+use super::moments;
+use crate::viewer::stage::{BatchJob, Jobs, Part, PlayHead, Shown, Stage, ViewMode};
 use crate::viewer::staging::cameras::presented;
 use crate::viewer::staging::graphics::{BOARD_SIZE, Canvas, MARGIN};
-use crate::viewer::widgets::{font, paint, palette, portrait, words};
+use crate::viewer::widgets::{font, palette, portrait, words};
 
 /// Enough for odds to two figures, and done before the venue has been shown.
 const RACES: u64 = 500;
@@ -45,35 +46,48 @@ impl Chances {
 }
 
 pub fn show(canvas: &Canvas, shown: &Shown, chances: &Chances, through: f32) {
-    let (timeline, width) = (shown.stage.timeline(), BOARD_SIZE.x.min(canvas.size.x - 2.0 * MARGIN));
+    let timeline = shown.stage.timeline();
+    let whole = canvas.size.x - 2.0 * MARGIN;
+    let width = if canvas.is_upright() { whole } else { BOARD_SIZE.x.min(whole) };
     let current = presented(&shown.stage, through).round() as usize;
-    // An upright picture has her below the list, so the list is short and scrolls.
-    let room = if canvas.size.x < canvas.size.y { canvas.size.y * 0.26 } else { canvas.size.y - MARGIN }
-        - TOP
-        - 18.0;
+    if shown.view.mode == ViewMode::TwoD && (canvas.is_upright() || canvas.size.x > 2.0 * width) {
+        moments::introduction(canvas, shown, current);
+    }
+    // An upright picture has her above the list, so the list is short and scrolls.
+    let head_top = if canvas.size.x < canvas.size.y { canvas.size.y * 0.76 } else { TOP };
+    let room = canvas.size.y - MARGIN - head_top - 18.0;
     let height = (room / timeline.starters.len() as f32).clamp(20.0, 34.0).floor();
     let fitting = ((room / height) as usize).clamp(1, timeline.starters.len());
     let first = current.saturating_sub(fitting / 2).min(timeline.starters.len() - fitting);
-    let (left, right, small) = (MARGIN + 2.0, MARGIN + width, canvas.font(font::text, 10.0));
-    paint::slant(canvas.painter, canvas.rect(left, TOP, width, 16.0), palette::TEXT);
+    let left = MARGIN + 2.0;
+    let right = MARGIN + width;
+    let small = canvas.font(font::text, 10.0);
+    canvas.plate(left, head_top, width, 16.0, palette::TEXT);
     canvas.write(
         left + 10.0,
-        TOP + 8.0,
+        head_top + 8.0,
         "THE FIELD",
         canvas.font(font::display, 11.0),
         palette::ON_ACCENT,
         width,
     );
-    canvas.write_to(right - 8.0, TOP + 8.0, "ODDS", canvas.font(font::display, 11.0), palette::ON_ACCENT);
+    canvas.write_to(
+        right - 8.0,
+        head_top + 8.0,
+        "ODDS",
+        canvas.font(font::display, 11.0),
+        palette::ON_ACCENT,
+    );
     for (runner, starter) in timeline.starters.iter().enumerate().skip(first).take(fitting) {
-        let top = TOP + 18.0 + (runner - first) as f32 * height;
-        let (middle, side) = (top + (height - 2.0) / 2.0, height - 4.0);
+        let top = head_top + 18.0 + (runner - first) as f32 * height;
+        let middle = top + (height - 2.0) / 2.0;
+        let side = height - 4.0;
         let (fill, ink, dim) = if runner == current {
             (palette::ACCENT, palette::ON_ACCENT, palette::ON_ACCENT)
         } else {
             (palette::GLASS, palette::TEXT, palette::TEXT_DIM)
         };
-        paint::slant(canvas.painter, canvas.rect(left, top, width, height - 2.0), fill);
+        canvas.plate(left, top, width, height - 2.0, fill);
         canvas.chip(canvas.rect(left + 7.0, middle - 8.0, 19.0, 16.0), shown, runner);
         portrait(
             canvas.painter,

@@ -9,7 +9,7 @@ mod plates;
 mod upright;
 
 use bevy::prelude::*;
-use egui::Ui;
+use egui::{Color32, Ui};
 
 pub use photo::paint_photo;
 
@@ -28,25 +28,32 @@ pub(super) fn plugin(app: &mut App) {
 
 /// What goes before the race and after it, and its great moments.
 fn ceremony(InMut(ui): InMut<Ui>, mut shown: Shown, chances: Res<line_up::Chances>) {
-    let (canvas, (part, through)) = (Canvas::over(ui.painter()).kept_safe(), shown.head.part());
+    let canvas = Canvas::over(ui.painter()).kept_safe();
+    let (part, through) = shown.head.part();
     if shown.view.graphics && canvas.size.x >= 380.0 && canvas.size.y >= 280.0 && !shown.stage.is_preview() {
         match (part, board::due_s(&shown)) {
             // Its own result names the winner.
             (Part::Race, Some(_)) if canvas.is_upright() => {}
             (Part::Race, Some(due_s)) => moments::winner(&canvas, &shown, due_s),
             (Part::Race, None) => moments::cut_in(&canvas, &shown),
-            (Part::Venue, _) => {}
-            (Part::LineUp, _) => line_up::show(&canvas, &shown, &chances, through),
-            (Part::Loading, _) => moments::banner(&canvas, "LOADING", palette::TEXT),
-            (Part::Replay, _) => moments::banner(&canvas, "SLOW REPLAY", palette::ACCENT),
-        }
-        if part != Part::Race {
-            plates::title(&canvas, &shown);
+            (Part::Venue, _) => heading(&canvas, &shown, None),
+            (Part::LineUp, _) => {
+                heading(&canvas, &shown, None);
+                line_up::show(&canvas, &shown, &chances, through);
+            }
+            (Part::Loading, _) => heading(&canvas, &shown, Some(("LOADING", palette::TEXT))),
+            (Part::Replay, _) => heading(&canvas, &shown, Some(("SLOW REPLAY", palette::ACCENT))),
         }
     }
     if part != Part::Race {
         moments::skip_button(ui, &mut shown);
     }
+}
+
+/// The course and the day, and any banner in the corner opposite.
+fn heading(canvas: &Canvas, shown: &Shown, banner: Option<(&str, Color32)>) {
+    let taken = banner.map_or(0.0, |(text, colour)| moments::banner(canvas, text, colour));
+    plates::title(canvas, shown, taken);
 }
 
 fn show(InMut(ui): InMut<Ui>, mut shown: Shown, ground: Res<Ground>) {
@@ -61,7 +68,7 @@ fn show(InMut(ui): InMut<Ui>, mut shown: Shown, ground: Res<Ground>) {
     if !shown.view.graphics || canvas.size.x < 380.0 || canvas.size.y < 150.0 {
         return;
     }
-    plates::title(&canvas, &shown);
+    plates::title(&canvas, &shown, plates::CLOCK_WIDTH);
     plates::distance_to_go(&canvas, &shown);
     board::photograph(&canvas, &shown);
     let mut picked = None;

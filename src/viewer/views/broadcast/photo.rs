@@ -20,7 +20,8 @@ type Developed = ((u64, [usize; 2], Rangef), TextureHandle);
 
 /// The times that fill a film of this shape with figures of their true proportions, once they have passed.
 fn exposure(shown: &Shown, aspect: f32) -> Option<Rangef> {
-    let (stage, winner) = (&shown.stage, shown.facts.finishers.first()?);
+    let stage = &shown.stage;
+    let winner = shown.facts.finishers.first()?;
     let won_s = winner.time as f32;
     let (length_m, film_height_m) =
         if stage.timeline().rules == Rules::Uma { (1.3, 3.4) } else { (3.0, 4.4) };
@@ -42,7 +43,8 @@ pub fn paint_photo(painter: &Painter, rect: Rect, shown: &Shown) -> Option<Range
     painter.image(develop(painter.ctx(), shown, film, times_s).id(), film, whole, Color32::WHITE);
     let x = |time_s: f32| egui::remap(time_s, times_s.flip(), film.x_range());
 
-    let (timeline, finishers) = (shown.stage.timeline(), &shown.facts.finishers);
+    let timeline = shown.stage.timeline();
+    let finishers = &shown.facts.finishers;
     let mut chips: Vec<Rect> = Vec::new();
     for finisher in finishers.iter().take_while(|finisher| times_s.contains(finisher.time as f32)) {
         let x = x(finisher.time as f32);

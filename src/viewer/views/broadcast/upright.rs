@@ -1,13 +1,13 @@
 //! The graphics of an upright picture: few, large, and clear of the buttons that a phone draws over it.
 
 use egui::{Align, text::LayoutJob};
-use furlong_analysis::margins::clock;
 
 use super::board;
-use super::plates::LINE_SHOWN_S;
+use super::plates::latest_line;
 use crate::viewer::stage::Shown;
 use crate::viewer::staging::graphics::{Canvas, UPRIGHT_CAPTION_HEIGHT, UPRIGHT_SAFE};
-use crate::viewer::widgets::{font, paint, palette};
+use crate::viewer::staging::leader_pose;
+use crate::viewer::widgets::{font, palette};
 
 const HEAD_HEIGHT: f32 = 34.0;
 const ORDER_HEIGHT: f32 = 24.0;
@@ -30,26 +30,24 @@ pub(super) fn show(canvas: &Canvas, shown: &Shown) {
 /// The course, and the leader's distance from the line.
 fn head(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
     const TO_GO_WIDTH: f32 = 104.0;
-    let (stage, time_s, middle) = (&shown.stage, shown.head.time(), safe.top() + HEAD_HEIGHT / 2.0);
-    let (course, split) = (&stage.timeline().course, safe.right() - TO_GO_WIDTH);
-    paint::slant(
-        canvas.painter,
-        canvas.rect(safe.left(), safe.top(), split - safe.left() - 2.0, HEAD_HEIGHT),
-        palette::GLASS,
-    );
-    let (name, room) = (course.name.to_uppercase(), split - safe.left() - 20.0);
-    let size =
-        (15.0 * room / canvas.width_of(&name, &canvas.font(font::display, 15.0))).clamp(11.0, 15.0).floor();
+    let stage = &shown.stage;
+    let time_s = shown.head.time();
+    let middle = safe.top() + HEAD_HEIGHT / 2.0;
+    let course = &stage.timeline().course;
+    let split = safe.right() - TO_GO_WIDTH;
+    canvas.plate(safe.left(), safe.top(), split - safe.left() - 2.0, HEAD_HEIGHT, palette::GLASS);
+    let name = course.name.to_uppercase();
+    let room = split - safe.left() - 20.0;
     canvas.write(
         safe.left() + 9.0,
         middle,
-        name,
-        canvas.font(font::display, size),
+        &name,
+        canvas.fitting_font(&name, 11.0..=15.0, room),
         palette::TEXT,
         room + 6.0,
     );
-    paint::slant(canvas.painter, canvas.rect(split, safe.top(), TO_GO_WIDTH, HEAD_HEIGHT), palette::ACCENT);
-    let to_go_m = (course.distance_m as f32 - stage.pose(stage.leader_at(time_s), time_s).distance_m).ceil();
+    canvas.plate(split, safe.top(), TO_GO_WIDTH, HEAD_HEIGHT, palette::ACCENT);
+    let to_go_m = (course.distance_m as f32 - leader_pose(stage, time_s).distance_m).ceil();
     let words = if to_go_m > 0.0 { format!("{to_go_m} m") } else { "FINISH".to_owned() };
     canvas.write_to(safe.right() - 10.0, middle, words, canvas.font(font::display, 22.0), palette::ON_ACCENT);
 }
@@ -60,19 +58,10 @@ fn order(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
     const CHASERS: usize = 4;
     let standings = shown.facts.standings(&shown.stage, shown.head.time());
     let top = safe.top() + HEAD_HEIGHT + 3.0;
-    let chip = |left: f32, runner: usize| {
-        let rect = canvas.rect(left, top + 3.0, CHIP - 3.0, ORDER_HEIGHT - 6.0);
-        if shown.view.followed == Some(runner) {
-            canvas.painter.rect_filled(rect.expand(2.0 * canvas.unit), 5.0 * canvas.unit, palette::ACCENT);
-            canvas.painter.rect_filled(rect.expand(0.7 * canvas.unit), 4.0 * canvas.unit, palette::BACKDROP);
-        }
-        canvas.chip(rect, shown, runner);
+    let chip = |left: f32, runner| {
+        canvas.ringed_chip(canvas.rect(left, top + 3.0, CHIP - 3.0, ORDER_HEIGHT - 6.0), shown, runner)
     };
-    paint::slant(
-        canvas.painter,
-        canvas.rect(safe.left(), top, safe.width() - 3.0, ORDER_HEIGHT),
-        palette::GLASS,
-    );
+    canvas.plate(safe.left(), top, safe.width() - 3.0, ORDER_HEIGHT, palette::GLASS);
     let is_listed = |place: usize, runner| place <= CHASERS + 1 || shown.view.followed == Some(runner);
     let chasers =
         (1..).zip(&standings).skip(1).filter(|(place, standing)| is_listed(*place, standing.runner));
@@ -92,7 +81,8 @@ fn order(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
             );
         }
     }
-    let (leader, name_left) = (standings[0].runner, safe.left() + CHIP + 9.0);
+    let leader = standings[0].runner;
+    let name_left = safe.left() + CHIP + 9.0;
     chip(safe.left() + 6.0, leader);
     let name = &shown.stage.timeline().starters[leader].name;
     canvas.write(
@@ -107,9 +97,7 @@ fn order(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
 
 /// The commentator's latest line, for those who watch with the sound off.
 fn caption(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
-    let time_s = shown.head.time();
-    let latest = shown.facts.said_by(time_s).last();
-    let Some(line) = latest.filter(|line| f64::from(time_s) - line.time < LINE_SHOWN_S) else { return };
+    let Some(line) = latest_line(shown) else { return };
     let lay_out = |size: f32| {
         let width = (safe.width() - 20.0) * canvas.unit;
         let job = LayoutJob::simple(line.text.clone(), canvas.font(font::bold, size), palette::TEXT, width);
@@ -126,24 +114,19 @@ fn caption(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
 
 /// The first three, with the winner's time and the others' margins.
 fn result(canvas: &Canvas, shown: &Shown, safe: egui::Rect) {
-    let (timeline, finishers) = (shown.stage.timeline(), &shown.facts.finishers);
+    let timeline = shown.stage.timeline();
+    let finishers = &shown.facts.finishers;
     for (row, finisher) in finishers.iter().take(PLACES).enumerate() {
         let top = safe.bottom() - RESULT_ROW * (PLACES.min(finishers.len()) - row) as f32;
-        let (middle, left) = (top + RESULT_ROW / 2.0 - 1.0, safe.left());
+        let middle = top + RESULT_ROW / 2.0 - 1.0;
+        let left = safe.left();
         let (fill, ink) =
             if row == 0 { (palette::ACCENT, palette::ON_ACCENT) } else { (palette::GLASS, palette::TEXT) };
-        paint::slant(canvas.painter, canvas.rect(left, top, safe.width(), RESULT_ROW - 2.0), fill);
+        canvas.plate(left, top, safe.width(), RESULT_ROW - 2.0, fill);
         canvas.write_to(left + 20.0, middle, row + 1, canvas.font(font::display, 19.0), ink);
         canvas.chip(canvas.rect(left + 27.0, middle - 10.0, 23.0, 20.0), shown, finisher.runner);
-        let time = timeline
-            .outcome
-            .as_ref()
-            .map(|outcome| outcome.runners[finisher.runner].shown_time.to_num::<f64>());
-        let end = finisher
-            .margin
-            .map(|margin| margin.to_string())
-            .or(time.map(|time| clock(time, 1)))
-            .unwrap_or_default();
+        let time = || board::race_time(shown, finisher.runner);
+        let end = finisher.margin.map_or_else(time, |margin| margin.to_string());
         let face = canvas.font(font::display, 15.0);
         let room = safe.width() - 72.0 - canvas.width_of(&end, &face);
         canvas.write(

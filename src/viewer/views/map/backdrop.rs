@@ -1,11 +1,16 @@
 //! Close to the pack, the map tips up beyond the inner rail into a view across the infield.
 
-use egui::{Mesh, Painter, Pos2, pos2, vec2};
+use bevy::math::vec3;
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 
 use super::framing::Frame;
 use super::scenery::{Art, add_disc};
+use crate::viewer::stage::Stage;
 use crate::viewer::staging::Scatter;
-use crate::viewer::staging::grounds::{Grounds, PieceKind};
+use crate::viewer::staging::colour::Colour;
+use crate::viewer::staging::grounds::{Grounds, HILL_M, PEAK_SPREAD, PEAKS_M, Piece, PieceKind};
+use crate::viewer::widgets::{bracket_colours, font, paint};
 
 /// It begins this far inside the rail.
 const SEAM_M: f32 = 3.6;
@@ -23,18 +28,18 @@ pub fn bottom(frame: &Frame) -> f32 {
     egui::lerp(frame.rect.top()..=close.rail_y - SEAM_M * frame.scale, close.share).max(frame.rect.top())
 }
 
-pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art) {
-    let (rect, scale) = (frame.rect.with_max_y(bottom(frame)), frame.scale);
+pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art, stage: &Stage, time_s: f32) {
+    let rect = frame.rect.with_max_y(bottom(frame));
+    let scale = frame.scale;
     let Some(close) = frame.close_up.as_ref().filter(|_| rect.height() > 0.0) else { return };
-    let (horizon_y, focal) = (rect.bottom() - GRASS_M * scale, SCALE * EYE_M * scale);
+    let horizon_y = rect.bottom() - GRASS_M * scale;
+    let focal = SCALE * EYE_M * scale;
     let mut mesh = Mesh::default();
-    let sky =
-        [(0.0, art.light.haze), (0.11, art.light.sky), (0.5, art.light.zenith), (9.0, art.light.zenith)];
     let grass = [
         (rect.bottom(), art.lit(art.land.meadow)),
         (horizon_y, art.lit(art.land.meadow.mix(art.light.haze, 0.25))),
     ];
-    let sky = sky.map(|(elevation, colour)| (horizon_y - elevation * focal, colour.into()));
+    let sky = art.light.sky_bands().map(|(elevation, colour)| (horizon_y - elevation * focal, colour.into()));
     for (row, (y, colour)) in (0..).zip(grass.into_iter().chain(sky)) {
         [rect.left(), rect.right()].into_iter().for_each(|x| mesh.colored_vertex(pos2(x, y), colour));
         mesh.indices
@@ -61,13 +66,65 @@ pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art) {
             rect.center().x + across_m * scale * SCALE * nearness,
             horizon_y + 1.0 + GRASS_M * scale * nearness,
         );
-        art.stand(beyond, piece, foot, scale * SCALE * nearness);
+        let scale = scale * SCALE * nearness;
+        match piece.kind {
+            PieceKind::Hill | PieceKind::Mountain => high_ground(beyond, piece, art, foot, scale),
+            _ => art.stand(beyond, piece, foot, scale),
+        }
+        if piece.kind == PieceKind::Screen {
+            screen_order(beyond, stage, time_s, foot, scale);
+        }
     }
     // A hedge hides the seam, and goes by with the rail.
-    let (span, way) = (4.0 * scale, frame.direction(close.forward).x.signum());
+    let span = 4.0 * scale;
+    let way = frame.direction(close.forward).x.signum();
     let first_x = rect.left() - span - (way * close.distance_m * scale).rem_euclid(span);
     for x in (0..).map(|index| first_x + index as f32 * span).take_while(|x| *x < rect.right()) {
         art.bushes(painter, [x, x + span].map(|x| pos2(x, rect.bottom())), 0.56 * scale);
+    }
+}
+
+/// A hill or a mountain as flat shapes. As pictures they would be blurred, and dear.
+fn high_ground(painter: &Painter, piece: &Piece, art: &Art, foot: Pos2, scale: f32) {
+    // On a whole pixel, a foot needs no feathering.
+    let foot = pos2(foot.x, foot.y.round_to_pixels(painter.pixels_per_point()));
+    let face = |corners_m: &[(f32, f32)], colour: Colour| {
+        let place = |&(x, y): &(f32, f32)| foot + vec2(x * piece.scale.x, -y * piece.scale.y) * scale;
+        let fill = art.light.seen_from(colour.times(piece.tone.min(1.0)), 550.0);
+        painter.add(Shape::convex_polygon(corners_m.iter().map(place).collect(), fill, Stroke::NONE));
+    };
+    if piece.kind == PieceKind::Hill {
+        let right = HILL_M.map(|(y, radius)| (radius, y.max(0.0)));
+        let left = right.map(|(x, y)| (-x, y));
+        let outline = [left[0], left[2], left[3], left[4], right[4], right[3], right[2], right[0]];
+        return face(&outline, art.land.hills);
+    }
+    for peak in PEAKS_M {
+        let [left, ridge, right] = [-0.9, 0.2, 0.9].map(|out| (peak.x + out * PEAK_SPREAD * peak.y, 0.0));
+        face(&[left, (peak.x, peak.y), right], art.land.rock);
+        face(&[ridge, (peak.x, peak.y), right], art.land.rock.tinted(vec3(0.84, 0.81, 0.9)));
+    }
+}
+
+/// The first four, on the big screen that stands at `foot`, if it is near enough to be read.
+fn screen_order(painter: &Painter, stage: &Stage, time_s: f32, foot: Pos2, scale: f32) {
+    let field = stage.timeline().starters.iter().zip(stage.frames_at(time_s));
+    for (starter, frame) in field.filter(|(_, frame)| (1..=4).contains(&frame.place) && scale > 1.5) {
+        let left = foot + vec2(-14.5, 2.2 * f32::from(frame.place) - 13.6) * scale;
+        let (fill, _) = bracket_colours(starter.gate, stage.runner_count());
+        painter.rect_filled(Rect::from_center_size(left, vec2(2.4, 1.7) * scale), 0.0, fill);
+        // Sizes are whole, so that the font atlas does not fill as the screen comes nearer.
+        let face = font::bold((1.9 * scale).round());
+        let text = format!("{}  {}", starter.gate, starter.name);
+        paint::fitted(
+            painter,
+            left + vec2(2.2 * scale, 0.0),
+            Align2::LEFT_CENTER,
+            text,
+            face,
+            Color32::WHITE,
+            28.0 * scale,
+        );
     }
 }
 
@@ -75,8 +132,9 @@ fn clouds(painter: &Painter, frame: &Frame, art: &Art, horizon_y: f32, focal: f3
     let mut scatter = Scatter::new(7);
     for _ in 0..14 + (art.light.overcast * 16.0) as usize {
         let bearing = egui::Vec2::angled(scatter.between(0.0, std::f32::consts::TAU));
-        let toward = frame.direction(bevy::math::vec3(bearing.x, 0.0, bearing.y));
-        let (elevation, size) = (scatter.between(0.1, 0.3), scatter.between(0.018, 0.034) * focal);
+        let toward = frame.direction(vec3(bearing.x, 0.0, bearing.y));
+        let elevation = scatter.between(0.1, 0.3);
+        let size = scatter.between(0.018, 0.034) * focal;
         if toward.y > -0.4 {
             continue;
         }

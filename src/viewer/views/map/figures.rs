@@ -1,23 +1,30 @@
 //! The sprites' drawings: a running girl and a galloping horse, upright and from the side.
 
+use std::cell::RefCell;
 use std::f32::consts::{PI, TAU};
 
-use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use egui::epaint::PathStroke;
+use egui::epaint::tessellator::Path;
+use egui::{Color32, Mesh, Painter, Pos2, Vec2, vec2};
 use furlong_formats::look::{Accessory, Appearance, Ears, HairStyle, Outfit, Silks};
 
 use crate::viewer::staging::tags::Presence;
 use crate::viewer::widgets::palette::{self, rgb};
 use crate::viewer::widgets::{coat_colours, look_colour};
 
-pub const OUTLINE: Color32 = rgb(0x1A1F33);
+const OUTLINE: Color32 = rgb(0x1A1F33);
 
 /// Draws in a figure's own metres: x ahead of her nose, y up from the ground.
 pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub origin: Pos2,
     /// On the screen, one metre ahead and one metre up.
-    pub axes: [Vec2; 2],
+    axes: [Vec2; 2],
     pub presence: Presence,
+    /// In points.
+    pixel: f32,
+    /// All that has been drawn. One mesh costs far less than a shape for each limb.
+    mesh: RefCell<Mesh>,
 }
 
 /// How a figure is moving.
@@ -55,7 +62,23 @@ pub enum Edge {
     Plain,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    pub fn new(painter: &'a Painter, origin: Pos2, axes: [Vec2; 2], presence: Presence) -> Self {
+        Self {
+            painter,
+            origin,
+            axes,
+            presence,
+            pixel: painter.pixels_per_point().recip(),
+            mesh: RefCell::default(),
+        }
+    }
+
+    /// Paints what has been drawn so far.
+    pub fn paint(&self) {
+        self.painter.add(self.mesh.take());
+    }
+
     pub fn at(&self, point: Vec2) -> Pos2 {
         self.origin + self.axes[0] * point.x + self.axes[1] * point.y
     }
@@ -69,30 +92,53 @@ impl Pen<'_> {
     }
 
     fn shape(&self, corners: impl IntoIterator<Item = Vec2>, fill: Color32, edge: Edge) {
-        let mut corners: Vec<Pos2> = corners.into_iter().map(|corner| self.at(corner)).collect();
+        let width = if edge == Edge::Inked { (self.scale() * 0.025).max(0.7) } else { 0.0 };
+        self.polygon(corners.into_iter().map(|corner| self.at(corner)).collect(), fill, width);
+    }
+
+    /// On the screen, with an outline this wide.
+    fn polygon(&self, mut corners: Vec<Pos2>, fill: Color32, width: f32) {
         // egui feathers a polygon properly only if it runs clockwise.
         if (corners[1] - corners[0]).rot90().dot(corners[2] - corners[1]) > 0.0 {
             corners.reverse();
         }
         let ink = if self.presence == Presence::Ghost { palette::GHOST } else { OUTLINE };
-        let stroke = if edge == Edge::Inked {
-            Stroke::new((self.scale() * 0.025).max(0.7), ink)
-        } else {
-            Stroke::NONE
-        };
-        self.painter.add(Shape::convex_polygon(corners, self.ink(fill), stroke));
+        // An outline no wider than its feathering takes a third fewer triangles.
+        let feathering = if width < 1.4 * self.pixel { self.pixel.max(width * 1.12) } else { self.pixel };
+        let mut path = Path::default();
+        path.add_line_loop(&corners);
+        path.fill_and_stroke(
+            feathering,
+            self.ink(fill),
+            &PathStroke::new(width, ink),
+            &mut self.mesh.borrow_mut(),
+        );
+    }
+
+    /// Points round an ellipse, as many as one this large on the screen needs.
+    fn around(&self, radii: Vec2, radius_on_screen: f32) -> impl Iterator<Item = Vec2> + use<> {
+        let sides = (4.0 * (radius_on_screen / self.pixel).sqrt()).clamp(5.0, 40.0) as usize;
+        (0..sides).map(move |side| Vec2::angled(TAU * side as f32 / sides as f32) * radii)
     }
 
     pub fn oval(&self, centre: Vec2, radii: Vec2, fill: Color32, edge: Edge) {
-        let pixels = radii.max_elem() * self.scale() * self.painter.pixels_per_point();
-        let sides = (4.0 * pixels.sqrt()).clamp(5.0, 40.0) as usize;
-        let around = (0..sides).map(|side| centre + Vec2::angled(TAU * side as f32 / sides as f32) * radii);
-        self.shape(around, fill, edge);
+        self.shape(self.around(radii, radii.max_elem() * self.scale()).map(|at| centre + at), fill, edge);
+    }
+
+    /// An outlined disc, placed and sized on the screen.
+    pub fn badge(&self, centre: Pos2, radius: f32, fill: Color32) {
+        self.polygon(
+            self.around(Vec2::splat(radius), 1.2 * radius).map(|at| centre + at).collect(),
+            fill,
+            0.7,
+        );
     }
 
     pub fn line(&self, joints: &[Vec2], width: f32, colour: Color32) {
-        let points = joints.iter().map(|&joint| self.at(joint)).collect();
-        self.painter.add(Shape::line(points, Stroke::new(width * self.scale(), self.ink(colour))));
+        let mut path = Path::default();
+        path.add_open_points(&Vec::from_iter(joints.iter().map(|&joint| self.at(joint))));
+        let stroke = PathStroke::new(width * self.scale(), self.ink(colour));
+        path.stroke_open(self.pixel, &stroke, &mut self.mesh.borrow_mut());
     }
 
     /// A limb that narrows from one end to the other.
@@ -130,7 +176,8 @@ impl Pen<'_> {
             self.taper(knee, knee + shin, [0.12, 0.15], shaded(trim, side));
         };
         let arm = |stride: f32, side| {
-            let (root, swing) = (shoulder - vec2(0.0, 0.06), effort * (0.95 * stride.sin() - 0.3));
+            let root = shoulder - vec2(0.0, 0.06);
+            let swing = effort * (0.95 * stride.sin() - 0.3);
             let elbow = root + bone(0.2, swing);
             self.line(
                 &[root, elbow, elbow + bone(0.2, swing + 0.3 + 1.2 * effort)],

@@ -9,7 +9,8 @@ use furlong_engine::units::COURSE_WIDTH;
 
 use super::Ground;
 use crate::viewer::stage::{MapFraming, Pose, Stage, View};
-use crate::viewer::staging::ease;
+use crate::viewer::staging::graphics::{BOARD_SIZE, LIST_WIDTH, MARGIN, is_upright, unit_of};
+use crate::viewer::staging::{ease, runs_right};
 
 const CLOSEST_SPAN_M: f32 = 12.0;
 /// Zooming out through these spans turns the picture from along the rail to the stand at the foot.
@@ -41,16 +42,54 @@ pub fn plan(world: Vec3) -> Vec2 {
     world.xz().to_array().into()
 }
 
+/// The ground that the field covers.
+struct Spread {
+    last_m: f32,
+    lead_m: f32,
+    widest_m: f32,
+}
+
+impl Spread {
+    fn of(poses: &[Pose]) -> Self {
+        let [last_m, lead_m] = [f32::min, f32::max]
+            .map(|pick| poses.iter().map(|pose| pose.distance_m).reduce(pick).unwrap_or(0.0));
+        let widest_m =
+            poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.15, f32::max);
+        Self { last_m, lead_m, widest_m }
+    }
+}
+
+/// The distance and lane at the middle of a picture that spans `span_m`. The closest that it comes by itself is `least_m`.
+fn focus(rect: Rect, view: &View, poses: &[Pose], span_m: f32, least_m: f32) -> (f32, f32) {
+    let Spread { last_m, lead_m, widest_m } = Spread::of(poses);
+    let pack_m = lead_m.midpoint(last_m);
+    // Running to the left, the leaders stay out from under the running order, and then the wider result.
+    let since_s = poses.iter().filter_map(|pose| pose.past_line_s).fold(0.0, f32::max);
+    let covered = (MARGIN + egui::lerp(LIST_WIDTH..=BOARD_SIZE.x, ease(0.0, 2.5, since_s))) * unit_of(rect);
+    let is_clear = runs_right(&poses[0]) || is_upright(rect.size());
+    let ahead_m = span_m * if is_clear { 0.36 } else { (0.48 - covered / rect.width()).clamp(0.0, 0.36) };
+    let (distance_m, lane_m) = match view.followed.map(|runner| &poses[runner]) {
+        // The picture leans towards the rest of the field, and less so the closer it is.
+        Some(pose) => {
+            let share = (span_m / least_m).min(1.0);
+            let lean_m = (pack_m - pose.distance_m).clamp(-ahead_m.min(span_m * 0.2), span_m * 0.2);
+            (pose.distance_m + lean_m * share, egui::lerp(pose.lane_m..=widest_m / 2.0, share))
+        }
+        None => (pack_m.max(lead_m - ahead_m), widest_m / 2.0),
+    };
+    // The figures stand up from their feet, so the middle of them is a little nearer the rail.
+    // A field on the rail sits lower still, under more of the view and over less bare grass.
+    let near_m = span_m.min(least_m);
+    (distance_m, lane_m - near_m * 0.04 - (near_m * 0.07 - widest_m / 2.0).max(0.0))
+}
+
 impl Frame {
     pub fn new(rect: Rect, view: &View, stage: &Stage, poses: &[Pose], ground: &Ground) -> Self {
         // The broadcast graphics take the top edge, and more of the bottom.
         let bounds = ground.bounds_m.translate(vec2(0.0, ground.bounds_m.height() * 0.09));
         let widest_span_m = (bounds.width() * 1.12).max(bounds.height() * 1.5 * rect.aspect_ratio());
         let lane_m: f32 = stage.timeline().rules.lane_width().to_num();
-        let [last_m, lead_m] = [f32::min, f32::max]
-            .map(|pick| poses.iter().map(|pose| pose.distance_m).reduce(pick).unwrap_or(0.0));
-        let widest_m =
-            poses.iter().map(|pose| pose.lane_m).fold(COURSE_WIDTH.to_num::<f32>() * 0.3, f32::max);
+        let Spread { last_m, lead_m, widest_m } = Spread::of(poses);
         // A horse needs more room than a girl, and a wide field more than one on the rail.
         let least_m = ((13.0 + 26.0 * lane_m) * (rect.aspect_ratio() / 1.6).clamp(0.55, 1.0))
             .max((widest_m + 2.5) * 1.8 * rect.aspect_ratio());
@@ -61,20 +100,8 @@ impl Frame {
         };
         let span_m = view.map.span_m.unwrap_or(pack_span_m).min(widest_span_m);
 
-        let pack_m = lead_m.midpoint(last_m);
-        let (focus_m, across_m) = match view.followed.map(|runner| &poses[runner]) {
-            // The picture leans towards the rest of the field, and less so the closer it is.
-            Some(pose) => {
-                let (reach_m, share) = (span_m * 0.2, (span_m / least_m).min(1.0));
-                (
-                    pose.distance_m + (pack_m - pose.distance_m).clamp(-reach_m, reach_m) * share,
-                    egui::lerp(pose.lane_m..=widest_m / 2.0, share),
-                )
-            }
-            None => (pack_m.max(lead_m - span_m * 0.36), widest_m / 2.0),
-        };
-        // The figures stand up from their feet, so the middle of them is a little nearer the rail.
-        let focus = stage.track().place(focus_m, across_m - span_m.min(least_m) * 0.04);
+        let (focus_m, lane_m) = focus(rect, view, poses, span_m, least_m);
+        let focus = stage.track().place(focus_m, lane_m);
         // The seam between turning either way lies in a bend, not along the back straight.
         let along_rail = (PI / 2.0 - plan(focus.outward).angle() + PI - 0.5).rem_euclid(TAU) - PI + 0.5;
         let far = egui::remap_clamp(
@@ -90,7 +117,8 @@ impl Frame {
                 along_rail * (1.0 - far),
             ),
         };
-        let (scale, turn) = (rect.width() / span_m, Rot2::from_angle(turn_rad));
+        let scale = rect.width() / span_m;
+        let turn = Rot2::from_angle(turn_rad);
         let frame = Self { rect, scale, centre_m, turn, widest_span_m, close_up: None };
         let share = ease(130.0, 85.0, span_m);
         let rail_y = frame.screen(stage.track().place(focus_m, 0.0).position).y;
@@ -139,7 +167,8 @@ impl Frame {
             return Some(MapFraming::default());
         }
         let wheel = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 250.0).exp());
-        let (zoom, drag) = (if response.hovered() { wheel } else { 1.0 }, response.drag_delta());
+        let zoom = if response.hovered() { wheel } else { 1.0 };
+        let drag = response.drag_delta();
         if zoom == 1.0 && drag == Vec2::ZERO {
             return None;
         }

@@ -56,7 +56,8 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
     if ground.generation == Some(stage.generation()) || stage.is_preview() {
         return;
     }
-    let (track, timeline) = (stage.track(), stage.timeline());
+    let track = stage.track();
+    let timeline = stage.timeline();
     let elbow_m = timeline.rules.lane_width().to_num::<f32>() * 0.4 + 0.55;
     let widest_m = stage.track_width_m();
     let rails_m = [-elbow_m, widest_m + elbow_m];
@@ -93,7 +94,8 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
 
 impl Ground {
     pub(super) fn paint(&self, painter: &Painter, frame: &Frame, grounds: &Grounds) {
-        let (art, land) = (&self.art, &self.art.land);
+        let art = &self.art;
+        let land = &self.art.land;
         let rough = land.meadow.mix(land.hedge, 0.7).times(0.9);
         painter.rect_filled(painter.clip_rect(), 0.0, art.lit(rough));
         scenery::paint_flat(painter, frame, grounds, art);
@@ -155,17 +157,22 @@ impl Strip {
         rail: Option<Color32>,
     ) {
         let last = self.cuts.len() - 1;
-        let cuts: Vec<_> = ((0..last).step_by(stride).chain([last]).map(|index| self.cuts[index]))
-            .map(|(inner, outer, surface)| ([frame.place(inner), frame.place(outer)], surface))
-            .collect();
+        let ground_m = frame.ground_m();
         let mut mesh = Mesh::default();
         let mut rails: Vec<[Vec<Pos2>; 2]> = Vec::new();
         let mut was_seen = false;
-        for (stripe, pair) in cuts.windows(2).enumerate() {
-            let ((from, surface), (to, _)) = (pair[0], pair[1]);
-            let ends = self.covered.get(stripe * stride..=(stripe + 1) * stride);
+        for (stripe, start) in (0..last).step_by(stride).enumerate() {
+            let end = (start + stride).min(last);
+            let [near, far] = [self.cuts[start], self.cuts[end]];
+            let reach_m = (near.0 - far.1).abs().max((near.0 - far.0).abs()).max((near.0 - near.1).abs());
+            if !ground_m.expand2(reach_m).contains(near.0.to_pos2()) {
+                was_seen = false;
+                continue;
+            }
+            let [from, to] = [near, far].map(|(inner, outer, _)| [frame.place(inner), frame.place(outer)]);
+            let ends = self.covered.get(start..=end);
             let is_seen = !ends.is_some_and(|ends| ends.iter().all(|&is_covered| is_covered))
-                && frame.add_quad(&mut mesh, [from[0], from[1], to[0], to[1]], shade(surface, stripe));
+                && frame.add_quad(&mut mesh, [from[0], from[1], to[0], to[1]], shade(near.2, stripe));
             if is_seen {
                 if !was_seen {
                     rails.push(from.map(|point| vec![point]));
@@ -177,7 +184,7 @@ impl Strip {
         painter.add(mesh);
         let Some(rail) = rail else {
             // An edge of its own colour smooths the mesh's steps.
-            let edge = Stroke::new(1.5, shade(self.cuts[0].2, 1));
+            let edge = Stroke::new(0.9 / painter.pixels_per_point(), shade(self.cuts[0].2, 1));
             return painter.extend(rails.into_iter().flatten().map(|line| Shape::line(line, edge)));
         };
         let width = (0.13 * frame.scale).max(1.0);

@@ -5,13 +5,14 @@ use egui::{Align2, Color32, Painter, Stroke, vec2};
 use super::Ground;
 use super::framing::Frame;
 use crate::viewer::stage::Stage;
-use crate::viewer::staging::lap_m;
+use crate::viewer::staging::{lap_m, leader_pose};
 use crate::viewer::widgets::{font, palette};
 
 pub(super) fn paint(painter: &Painter, frame: &Frame, stage: &Stage, ground: &Ground, time_s: f32) {
-    let (track, [inner_m, outer_m]) = (stage.track(), ground.rails_m);
+    let track = stage.track();
+    let [inner_m, outer_m] = ground.rails_m;
     let at = |distance_m: f32, lane_m: f32| frame.screen(track.place(distance_m, lane_m).position);
-    let lead_m = stage.frames_at(time_s)[stage.leader_at(time_s)].distance.to_num::<f32>();
+    let lead_m = leader_pose(stage, time_s).distance_m;
     let sign = |distance_m: f32, text: String, fill: Color32| {
         let centre = at(distance_m, inner_m - (4.0 * frame.scale).clamp(16.0, 56.0) / frame.scale);
         let galley = painter.layout_no_wrap(
@@ -56,7 +57,8 @@ pub(super) fn paint(painter: &Painter, frame: &Frame, stage: &Stage, ground: &Gr
         let stall_m: f32 = stage.timeline().rules.lane_width().to_num();
         let steel = Stroke::new((0.09 * frame.scale).max(1.0), palette::rgb(0xE9EEF5));
         let lanes_m: Vec<f32> = stage.poses(0.0).map(|pose| pose.lane_m).collect();
-        let (depth_m, end_m) = (1.2 + 1.4 * stall_m, lanes_m[lanes_m.len() - 1] + stall_m / 2.0);
+        let depth_m = 1.2 + 1.4 * stall_m;
+        let end_m = lanes_m[lanes_m.len() - 1] + stall_m / 2.0;
         for wall_m in lanes_m.iter().flat_map(|lane_m| [lane_m - stall_m / 2.0, lane_m + stall_m / 2.0]) {
             painter.line_segment([at(-depth_m, wall_m), at(0.1, wall_m)], steel);
         }

@@ -5,6 +5,7 @@ use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
 use super::Ground;
 use super::framing::plan;
 use crate::viewer::stage::Stage;
+use crate::viewer::staging::leader_pose;
 use crate::viewer::widgets::{Colours, palette};
 
 /// About this many points draw each line.
@@ -39,11 +40,11 @@ pub fn minimap(
     let screen = |point: Pos2| rect.center() + (point - bounds.center()) * scale;
 
     let width = rect.height() / 16.0;
-    let lead_m = stage.pose(stage.leader_at(time_s), time_s).distance_m.min(track.distance_m());
+    let lead_m = leader_pose(stage, time_s).distance_m.min(track.distance_m());
     for (points, colour) in
         [(lap, palette::RAISED), (route, palette::HOVERED), (along(lead_m).collect(), palette::TEXT_DIM)]
     {
-        painter.add(Shape::line(points.into_iter().map(screen).collect(), Stroke::new(width, colour)));
+        painter.add(Shape::line(straightened(points.into_iter().map(screen)), Stroke::new(width, colour)));
     }
     let post = track.place(track.distance_m(), 0.0);
     let ends = [-1.0, 1.0]
@@ -58,4 +59,18 @@ pub fn minimap(
             if index + 1 == field.len() { Stroke::new(width * 0.5, Color32::WHITE) } else { Stroke::NONE };
         painter.circle(centre, width * 1.1, Colours::of(stage.timeline(), *runner).bracket, ring);
     }
+}
+
+/// A line without the points that add less than a fifth of a point to its bend.
+fn straightened(points: impl Iterator<Item = Pos2>) -> Vec<Pos2> {
+    let mut kept: Vec<Pos2> = Vec::new();
+    for point in points {
+        if let [.., from, middle] = kept[..]
+            && (point - from).normalized().rot90().dot(middle - from).abs() < 0.2
+        {
+            kept.pop();
+        }
+        kept.push(point);
+    }
+    kept
 }

@@ -6,7 +6,6 @@ mod framing;
 mod ground;
 mod marks;
 mod minimap;
-
 mod scenery;
 mod sprites;
 mod weather;
@@ -41,7 +40,8 @@ fn show(
     field: Res<DrawnField>,
 ) {
     let Some(response) = viewport.response().filter(|_| view.mode == ViewMode::TwoD) else { return };
-    let (time_s, painter) = (head.signed_time(), ui.painter());
+    let time_s = head.signed_time();
+    let painter = ui.painter();
     let poses = field.poses(&stage, time_s);
     let frame_for = |view: &View| Frame::new(response.rect, view, &stage, &poses, &ground);
     if let Some(framing) = frame_for(&view).steered(ui, response, view.map) {
@@ -52,14 +52,14 @@ fn show(
     let figures = &sprites.in_picture(&stage, &view, &poses, time_s);
 
     ground.paint(&painter.with_clip_rect(frame.rect.with_min_y(backdrop::bottom(&frame))), &frame, &grounds);
-    backdrop::paint(painter, &frame, &grounds, &ground.art);
+    backdrop::paint(painter, &frame, &grounds, &ground.art, &stage, time_s);
     marks::paint(painter, &frame, &stage, &ground, time_s);
     let whole_course = 0.0..stage.timeline().course.distance_m as f32;
     let marks = overlays::track_marks(&stage, &view, time_s, whole_course);
     paint_overlays(painter, &frame, &marks);
-    marks.paint_labels(painter, |point| Some(frame.screen(point)));
     sprites.paint(painter, &stage, &view, figures, time_s);
     weather::paint(painter, frame.rect, stage.timeline().conditions, time_s);
+    marks.paint_labels(painter, |point| Some(frame.screen(point)));
     Tags { painter, stage: &stage, time_s, figures, numbers: Numbers::OnFigures }.show(response, &mut view);
 }
 

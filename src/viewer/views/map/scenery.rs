@@ -38,7 +38,7 @@ impl Art {
 
     /// A colour of the ground in the day's light.
     pub fn lit(&self, colour: Colour) -> Color32 {
-        colour.tinted(self.light.lit).mix(self.light.haze, 40.0 / (40.0 + self.light.haze_m)).into()
+        self.light.seen_from(colour, 40.0).into()
     }
 
     /// Stands a piece on a point of the screen, at `scale` points a metre.
@@ -73,7 +73,8 @@ impl Art {
 }
 
 pub fn add_disc(mesh: &mut Mesh, centre: Pos2, radius: f32, colour: Color32) {
-    let (first, corners) = (mesh.vertices.len() as u32, (3.4 * radius.sqrt()).max(4.0) as u32);
+    let first = mesh.vertices.len() as u32;
+    let corners = (3.4 * radius.sqrt()).max(4.0) as u32;
     for corner in 0..corners {
         mesh.colored_vertex(
             centre + egui::Vec2::angled(corner as f32 * TAU / corners as f32) * radius,
@@ -112,7 +113,9 @@ fn add_bay(mesh: &mut Mesh, frame: &Frame, bay: &Bay, art: &Art) {
         let corner = |x: usize, z: usize| frame.place(plan(bay.front) + vec2(xs[x], zs[z]));
         frame.add_quad(mesh, [corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)], art.lit(colour));
     };
-    let (half, paint, white) = (BAY_M.x / 2.0, paint_colour(art.scenery.paint), Colour::from(Color32::WHITE));
+    let half = BAY_M.x / 2.0;
+    let paint = paint_colour(art.scenery.paint);
+    let white = Colour::from(Color32::WHITE);
     patch([-half, half], [0.0, 0.7], paint);
     patch([-half, half], [0.7, 12.0], white.times(0.72));
     patch([-half, half], [12.0, 18.0], paint.times(0.7));

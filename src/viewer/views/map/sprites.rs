@@ -6,7 +6,7 @@ use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use furlong_engine::{Rules, States, Timeline};
 use furlong_formats::look::Appearance;
 
-use super::figures::{Edge, Gait, OUTLINE, Pen};
+use super::figures::{Edge, Gait, Pen};
 use super::framing::Frame;
 use crate::viewer::stage::{Pose, Stage, View};
 use crate::viewer::staging::tags::{Outlined, Presence, recent_skills, skill_colour};
@@ -52,24 +52,27 @@ impl<'a> Sprites<'a> {
 
     fn axes(&self, pose: &Pose) -> [Vec2; 2] {
         let along = self.frame.direction(pose.placement.forward);
-        let (way, tilt) = (along.x.signum(), Vec2::angled(along.y.clamp(-MOST_TILT_RAD, MOST_TILT_RAD)));
+        let way = along.x.signum();
+        let tilt = Vec2::angled(along.y.clamp(-MOST_TILT_RAD, MOST_TILT_RAD));
         [vec2(tilt.x * way, tilt.y), vec2(tilt.y * way, -tilt.x)].map(|axis| axis * self.scale)
     }
 
     fn pen<'p>(&self, painter: &'p Painter, figure: &Outlined) -> Pen<'p> {
         let size = stature(&self.looks[figure.runner], self.timeline.rules);
-        let (origin, axes) = (self.frame.screen(figure.pose.placement.position), self.axes(&figure.pose));
-        Pen { painter, origin, axes: axes.map(|axis| axis * size), presence: figure.presence }
+        let origin = self.frame.screen(figure.pose.placement.position);
+        let axes = self.axes(&figure.pose);
+        Pen::new(painter, origin, axes.map(|axis| axis * size), figure.presence)
     }
 
     /// Around a runner on the screen.
     fn bounds(&self, pose: &Pose) -> Rect {
-        let (nose, [ahead, up]) = (self.frame.screen(pose.placement.position), self.axes(pose));
+        let nose = self.frame.screen(pose.placement.position);
+        let [ahead, up] = self.axes(pose);
         let middle = nose + (up * self.size_m.y - ahead * self.size_m.x) / 2.0;
         Rect::from_center_size(middle, (self.size_m * self.scale).max(Vec2::splat(2.0 * DOT_RADIUS)))
     }
 
-    /// The runners and ghosts in the picture. Those lower in it stand in front, and come later.
+    /// The ghosts in the picture, then the runners. Those lower in it stand in front, and come later.
     pub fn in_picture(&self, stage: &Stage, view: &View, poses: &[Pose], time_s: f32) -> Vec<Outlined> {
         let ghosts = ghosts(stage, view, time_s).into_iter().map(|ghost| (ghost, Presence::Ghost));
         let runners = poses.iter().copied().enumerate().map(|runner| (runner, Presence::Real));
@@ -82,7 +85,9 @@ impl<'a> Sprites<'a> {
             })
             .filter(|figure| figure.outline.expand(self.scale).intersects(self.frame.rect))
             .collect();
-        figures.sort_by(|a, b| a.outline.bottom().total_cmp(&b.outline.bottom()));
+        figures.sort_by(|a, b| {
+            b.presence.cmp(&a.presence).then(a.outline.bottom().total_cmp(&b.outline.bottom()))
+        });
         figures
     }
 
@@ -91,7 +96,8 @@ impl<'a> Sprites<'a> {
             self.under(&self.pen(painter, figure), figure, view);
             let flashes = recent_skills(stage, time_s, FLASH_S);
             for (age_s, fired) in flashes.filter(|(_, fired)| usize::from(fired.runner) == figure.runner) {
-                let (age, colour) = (age_s / FLASH_S, skill_colour(stage, fired.skill));
+                let age = age_s / FLASH_S;
+                let colour = skill_colour(stage, fired.skill);
                 painter.circle(
                     figure.outline.center(),
                     figure.outline.height() * (0.4 + 0.6 * age.sqrt()),
@@ -116,8 +122,10 @@ impl<'a> Sprites<'a> {
 
     /// Her shadow, the streaks of a spurt, and the ring of the followed runner.
     fn under(&self, pen: &Pen, Outlined { runner, pose, .. }: &Outlined, view: &View) {
-        let (painter, is_followed) = (pen.painter, view.ring && view.followed == Some(*runner));
-        let (middle, ring) = (vec2(-self.size_m.x / 2.0, 0.0), Stroke::new(2.0, palette::ACCENT));
+        let painter = pen.painter;
+        let is_followed = view.ring && view.followed == Some(*runner);
+        let middle = vec2(-self.size_m.x / 2.0, 0.0);
+        let ring = Stroke::new(2.0, palette::ACCENT);
         if self.are_dots() {
             painter
                 .extend(is_followed.then(|| egui::Shape::circle_stroke(pen.origin, DOT_RADIUS + 3.0, ring)));
@@ -140,10 +148,12 @@ impl<'a> Sprites<'a> {
                 pen.line(&[from, from - vec2(0.7, 0.0)], 0.045, Color32::from_white_alpha(140));
             }
         }
+        pen.paint();
     }
 
     fn figure(&self, pen: &Pen, runner: usize, pose: &Pose) {
-        let (colours, entry) = (Colours::of(self.timeline, runner), self.timeline.starters[runner].entry);
+        let colours = Colours::of(self.timeline, runner);
+        let entry = self.timeline.starters[runner].entry;
         let effort = ((pose.speed_mps - 3.0) / 11.0).clamp(0.0, 1.0).sqrt();
         let lean = match pose.frame.states {
             states if states.intersects(States::OUT_OF_HP | States::FINISHED) => 0.04,
@@ -160,6 +170,7 @@ impl<'a> Sprites<'a> {
             Rules::Uma => pen.girl(&self.looks[runner], gait),
             Rules::Classic => pen.horse(&self.looks[runner], colours.bracket, gait),
         }
+        pen.paint();
     }
 
     /// On a horse's saddle cloth, and at a girl's heels.
@@ -171,11 +182,9 @@ impl<'a> Sprites<'a> {
             Rules::Uma => pen.at(vec2(-1.1 - radius / self.scale, 0.05)),
             Rules::Classic => pen.at(vec2(-1.66, 1.24)),
         };
-        let (fill, ink, edge) = match pen.presence {
-            Presence::Ghost => (palette::GHOST.gamma_multiply(0.35), Color32::WHITE, palette::GHOST),
-            Presence::Real => (colours.bracket, colours.on_bracket, OUTLINE),
-        };
-        pen.painter.circle(centre, radius, fill, Stroke::new(0.7, edge));
+        let ink = if pen.presence == Presence::Ghost { Color32::WHITE } else { colours.on_bracket };
+        pen.badge(centre, radius, colours.bracket);
+        pen.paint();
         pen.painter.text(
             centre,
             Align2::CENTER_CENTER,

@@ -16,7 +16,8 @@ pub(super) fn paint(painter: &Painter, picture: Rect, conditions: Conditions, ti
     let velocity = vec2(fall.velocity_mps.x, -fall.velocity_mps.y) * scale;
     let mut scatter = Scatter::new(13);
     painter.extend((0..(fall.count * SHARE) as usize).map(|_| {
-        let (start, pace) = (vec2(scatter.unit(), scatter.unit()), scatter.between(0.75, 1.25));
+        let start = vec2(scatter.unit(), scatter.unit());
+        let pace = scatter.between(0.75, 1.25);
         let share: Vec2 = start + velocity * pace * time_s / picture.size();
         let point = picture.lerp_inside(share - share.floor());
         match fall.flake {

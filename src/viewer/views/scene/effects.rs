@@ -35,9 +35,9 @@ pub fn add(
     preset: Preset,
     time_s: f32,
 ) {
-    let build = BodySize::of(stage.timeline().rules);
+    let body = BodySize::of(stage.timeline().rules);
     for runner in runners.iter().rev() {
-        let mut effects = Effects { translucent, runner, build, time_s };
+        let mut effects = Effects { translucent, runner, body, time_s };
         if view.followed == Some(runner.runner) && view.ring {
             effects.marker();
         }
@@ -61,7 +61,7 @@ pub fn add(
 struct Effects<'a, 'lens> {
     translucent: &'a mut Translucent<'lens>,
     runner: &'a InView,
-    build: BodySize,
+    body: BodySize,
     time_s: f32,
 }
 
@@ -76,24 +76,27 @@ impl Effects<'_, '_> {
     }
 
     fn marker(&mut self) {
-        let (centre, radius_m, colour) =
-            (self.runner.foot + OVER_GROUND, self.build.length_m * 0.55, Colour::from(palette::ACCENT));
+        let centre = self.runner.foot + OVER_GROUND;
+        let radius_m = self.body.length_m * 0.55;
+        let colour = Colour::from(palette::ACCENT);
         self.translucent.hoop([(centre, radius_m, colour), (centre, radius_m + 0.07, colour)]);
     }
 
     /// Her cast shadow may fall well away from her feet; this keeps her on the ground.
     fn contact_shadow(&mut self) {
-        let (centre, shade) = (self.runner.foot + OVER_GROUND, hex(0x10202c));
+        let centre = self.runner.foot + OVER_GROUND;
+        let shade = hex(0x10202c);
         self.translucent.hoop([
             (centre, 0.0, shade.alpha(0.42)),
-            (centre, self.build.length_m * 0.3 + 0.2, shade.alpha(0.0)),
+            (centre, self.body.length_m * 0.3 + 0.2, shade.alpha(0.0)),
         ]);
     }
 
     fn kick_up(&mut self, surface: Surface, day: &Surroundings, share: f32) {
         let pace = ease(4.0, 16.0, self.runner.pose.speed_mps);
         let wet = day.conditions.ground >= Ground::Soft || day.conditions.weather == Weather::Rainy;
-        let (heel_m, size) = (-self.build.length_m * 0.3, self.build.height_m / 1.72);
+        let heel_m = -self.body.length_m * 0.3;
+        let size = self.body.scale();
         let lit = |colour: Colour| colour.tinted(day.light.lit);
         let clods = match surface {
             Surface::Turf => [day.land.turf.times(0.7), day.land.turf.times(1.2), hex(0x7a5a38)],
@@ -136,8 +139,8 @@ impl Effects<'_, '_> {
         let strength = self.runner.motion.spurt * (1.0 - self.runner.motion.fatigue);
         for (age, mut scatter) in self.stream(2, if strength > 0.05 { 5.0 } else { 0.0 }, 0.35) {
             let start = Vec3::new(
-                scatter.between(-0.6, 0.6) * self.build.width_m,
-                scatter.between(0.2, 0.85) * self.build.height_m,
+                scatter.between(-0.6, 0.6) * self.body.width_m,
+                scatter.between(0.2, 0.85) * self.body.height_m,
                 -2.2 * age,
             );
             let (head, tail) = (self.at(start), self.at(start - Vec3::Z * scatter.between(0.8, 1.6)));
@@ -157,14 +160,14 @@ impl Effects<'_, '_> {
                 0.55 * age - 0.6 * age * age,
                 -0.6 * age,
             );
-            let drop =
-                self.at(flight + Vec3::new(0.0, self.build.height_m * 0.82, self.build.length_m * 0.3));
+            let drop = self.at(flight + Vec3::new(0.0, self.body.height_m * 0.82, self.body.length_m * 0.3));
             self.translucent.dot(drop, 0.026, 6, 0.0, hex(0xb8e6ff).alpha(1.0 - age * age));
         }
     }
 
     fn confetti(&mut self, share: f32) {
-        let (triumph, size) = (self.runner.motion.triumph, self.build.height_m);
+        let triumph = self.runner.motion.triumph;
+        let size = self.body.height_m;
         for (age, mut scatter) in
             self.stream(4, if triumph > 0.0 { (130.0 * share).ceil() } else { 0.0 }, 3.0)
         {
@@ -184,9 +187,10 @@ impl Effects<'_, '_> {
 
     /// A burst of light from the ground, and sparks that trail away.
     fn flash(&mut self, age: f32, colour: Colour) {
-        let (foot, height_m, fade) =
-            (self.runner.foot + OVER_GROUND, self.build.height_m, (1.0 - age).powi(2));
-        let radius_m = self.build.length_m * 0.4 + 0.6 * (1.0 - fade);
+        let foot = self.runner.foot + OVER_GROUND;
+        let height_m = self.body.height_m;
+        let fade = (1.0 - age).powi(2);
+        let radius_m = self.body.length_m * 0.4 + 0.6 * (1.0 - fade);
         let bright = colour.mix(WHITE, 0.35);
         self.translucent.hoop([
             (foot, radius_m - 0.12 * fade, bright.alpha(1.0 - age)),
@@ -225,8 +229,8 @@ impl Effects<'_, '_> {
     fn struck(&mut self, age: f32) {
         let colour = Colour::from(palette::SPECIAL).alpha(0.7 * ease(1.0, 0.6, age));
         for lag in [0.0, 0.18] {
-            let centre = self.runner.foot + Vec3::Y * self.build.height_m * (0.8 + lag - 0.75 * age);
-            let radius_m = self.build.length_m * 0.42;
+            let centre = self.runner.foot + Vec3::Y * self.body.height_m * (0.8 + lag - 0.75 * age);
+            let radius_m = self.body.length_m * 0.42;
             self.translucent
                 .hoop([(centre, radius_m, colour), (centre + Vec3::Y * 0.04, radius_m + 0.03, colour)]);
         }

@@ -45,20 +45,20 @@ impl Field {
         lens: &Lens,
         preset: Preset,
     ) -> Vec<InView> {
-        let build = BodySize::of(stage.timeline().rules);
+        let body = BodySize::of(stage.timeline().rules);
         let own_eyes = (view.camera == CameraKind::FirstPerson).then(|| view.subject(stage, time_s));
         let in_view = |timeline, runner: usize, pose: Pose| {
-            let foot = build.foot(&pose);
-            let middle = foot + Vec3::Y * build.height_m * 0.7;
+            let foot = body.foot(&pose);
+            let middle = foot + Vec3::Y * body.height_m * 0.7;
             // A camera inside a runner would show only her outline.
             let seen =
-                lens.sees(middle, build.height_m * 2.0) && middle.distance(lens.eye) > build.height_m * 0.45;
+                lens.sees(middle, body.height_m * 2.0) && middle.distance(lens.eye) > body.height_m * 0.45;
             seen.then(|| InView {
                 runner,
                 pose,
                 motion: Motion::of(timeline, stage.track(), runner, &pose, time_s),
                 foot,
-                height_px: lens.share_of_height(foot, build.height_m) * preset.fineness_px,
+                height_px: lens.share_of_height(foot, body.height_m) * preset.fineness_px,
             })
         };
         let others = poses.into_iter().enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);

@@ -38,6 +38,7 @@ use crate::viewer::stage::{PlayHead, Quality, Stage, Step, View, Viewport};
 use crate::viewer::staging::cameras::Lens;
 use crate::viewer::staging::daylight::Light;
 use crate::viewer::staging::grounds::Grounds;
+use crate::viewer::staging::leader_pose;
 use crate::viewer::staging::{DrawnField, ease};
 
 pub(super) fn plugin(app: &mut App) {
@@ -129,9 +130,11 @@ fn compose(
 
 impl Models {
     fn picture(&self, Staged { stage, view, head, lens, field, grounds }: &Staged, pixels: URect) -> Picture {
-        let (day, height_px, time_s) = (&self.venue.surroundings, pixels.height() as f32, head.signed_time());
+        let day = &self.venue.surroundings;
+        let height_px = pixels.height() as f32;
+        let time_s = head.signed_time();
         let preset = Preset::new(view.quality(), height_px);
-        let lead_m = stage.pose(stage.leader_at(time_s), time_s).distance_m;
+        let lead_m = leader_pose(stage, time_s).distance_m;
         let globals = globals(&day.light, lens, height_px, time_s, stage.track().distance_m() - lead_m);
         let mut picture = Picture::new(globals, pixels);
         picture.smooth = preset.smooth;

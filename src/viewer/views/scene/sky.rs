@@ -21,13 +21,7 @@ fn direction(at: Vec2) -> Vec3 {
 pub fn paint(conditions: Conditions, skyline: Skyline) -> Arc<Mesh> {
     let light = Light::of(conditions);
     let mut model = Model::default();
-    let bands = [
-        (-PI / 2.0, light.haze),
-        (0.015, light.haze),
-        (0.11, light.sky),
-        (0.5, light.zenith),
-        (PI / 2.0, light.zenith),
-    ];
+    let bands = Vec::from_iter([(-PI / 2.0, light.haze)].into_iter().chain(light.sky_bands()));
     for band in bands.windows(2) {
         for step in 0..24 {
             let corner = |side: u8, (height, colour)| {

@@ -26,14 +26,16 @@ pub fn slit_scan(
     to_s: f32,
     [width, height]: [usize; 2],
 ) -> ColorImage {
-    let (timeline, line_m) = (stage.timeline(), stage.track().distance_m());
-    let (build, figures) = (BodySize::of(timeline.rules), Figure::field(timeline, looks));
+    let timeline = stage.timeline();
+    let line_m = stage.track().distance_m();
+    let body = BodySize::of(timeline.rules);
+    let figures = Figure::field(timeline, looks);
     let at_line =
         |runner: usize| stage.time_at_distance(Some(runner), line_m).filter(|&time_s| time_s <= to_s);
     let lanes_m = (0..figures.len()).filter_map(|runner| Some(stage.pose(runner, at_line(runner)?).lane_m));
     let (inner_m, outer_m) =
         lanes_m.fold((f32::MAX, 0.0_f32), |(inner, outer), lane_m| (inner.min(lane_m), outer.max(lane_m)));
-    let rows_a_metre = height as f32 / (build.height_m + 0.5 + (outer_m - inner_m).max(0.0) * RISE_A_METRE);
+    let rows_a_metre = height as f32 / (body.height_m + 0.5 + (outer_m - inner_m).max(0.0) * RISE_A_METRE);
     let row =
         |lane_m: f32, y: f32| height as f32 - (y + 0.3 + (outer_m - lane_m) * RISE_A_METRE) * rows_a_metre;
 
@@ -47,7 +49,7 @@ pub fn slit_scan(
         for (runner, figure) in figures.iter().enumerate() {
             let pose = stage.pose(runner, time_s);
             let behind_nose_m = pose.distance_m - line_m;
-            if (-REACH_M..build.length_m + REACH_M).contains(&behind_nose_m) {
+            if (-REACH_M..body.length_m + REACH_M).contains(&behind_nose_m) {
                 let motion = Motion::of(timeline, stage.track(), runner, &pose, time_s);
                 slice(figure, &motion, -behind_nose_m, |ends, colour| {
                     // Running to the right, she shows her right side on a course of either hand, or her number would be mirrored.
@@ -86,14 +88,14 @@ struct Pixel {
 
 /// Hands over each edge along which the plane at `z` cuts her, with its colour.
 fn slice(figure: &Figure, motion: &Motion, z: f32, mut cut: impl FnMut([Vec2; 2], Colour)) {
-    let (mesh, rig) = (figure.mesh(Detail::Medium), figure.rig(motion));
+    let mesh = figure.mesh(Detail::Medium);
+    let rig = figure.rig(motion);
     let mut posed = vec![None; mesh.vertices.len()];
     for triangle in mesh.indices[..mesh.surface_indices].chunks(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| {
-            let (index, vertex) = (triangle[corner] as usize, &mesh.vertices[triangle[corner] as usize]);
-            let [first, second, share, _] = vertex.skin;
-            let follow = |bone| rig.point(bone, vertex.position.into());
-            *posed[index].get_or_insert_with(|| follow(first).lerp(follow(second), f32::from(share) / 255.0))
+            let index = triangle[corner] as usize;
+            let vertex = &mesh.vertices[index];
+            *posed[index].get_or_insert_with(|| rig.skinning(vertex).transform_point3(vertex.position.into()))
         });
         let crossing = [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| (from.z < z) != (to.z < z));
         let mut ends = crossing.map(|(from, to)| from.lerp(to, (z - from.z) / (to.z - from.z)).xy());

@@ -38,8 +38,8 @@ pub fn portrait(
         Action::Spurting => Motion { speed_mps: 22.0, spurt: 1.0, stride: 0.3, ..Motion::default() },
         Action::Winning => Motion { triumph: 1.0, eased: 1.0, ..Motion::default() },
     };
-    let (rig, mesh) =
-        (figure.rig(&motion), figure.mesh(if crop == Crop::Bust { Detail::Finest } else { Detail::Fine }));
+    let rig = figure.rig(&motion);
+    let mesh = figure.mesh(if crop == Crop::Bust { Detail::Finest } else { Detail::Fine });
     // A rig has her nose at z = 0.
     let (behind_nose_m, middle_m, height_m) = match (figure.rules, crop) {
         (Rules::Uma, Crop::Whole) => (0.2, 1.02, 2.2),
@@ -50,13 +50,8 @@ pub fn portrait(
     let turned = Affine3A::from_quat(Quat::from_rotation_y(turn_rad))
         * Affine3A::from_translation(Vec3::Z * behind_nose_m);
     let place = |vertex: &Vertex, normal: Vec3| {
-        let [first, second, share, _] = vertex.skin;
-        let follow = |bone: u8| {
-            let placed = turned * rig.0[usize::from(bone)];
-            [placed.transform_point3(vertex.position.into()), placed.transform_vector3(normal)]
-        };
-        let (first, second) = (follow(first), follow(second));
-        [0, 1].map(|part| first[part].lerp(second[part], f32::from(share) / 255.0))
+        let placed = turned * rig.skinning(vertex);
+        [placed.transform_point3(vertex.position.into()), placed.transform_vector3(normal)]
     };
     let window = vec2(size_px[0] as f32 / size_px[1] as f32, 1.0) * height_m;
     draw(mesh, place, Rect::from_center_size(Vec2::Y * middle_m, window), size_px)
@@ -116,7 +111,8 @@ fn fill(image: &mut ColorImage, depths: &mut [f32], corners: [Corner; 3]) {
         let shares =
             Vec3::new((c - b).perp_dot(point - b), (a - c).perp_dot(point - c), (b - a).perp_dot(point - a))
                 / area;
-        let (index, depth) = (y * image.width() + x, shares.dot(corners.map(|corner| corner.at.z).into()));
+        let index = y * image.width() + x;
+        let depth = shares.dot(corners.map(|corner| corner.at.z).into());
         if shares.min_element() >= -1e-4 && depth >= depths[index] {
             let colour =
                 corners[0].colour * shares.x + corners[1].colour * shares.y + corners[2].colour * shares.z;

@@ -45,7 +45,8 @@ pub(super) fn show(
     else {
         return;
     };
-    let (painter, time_s) = (ui.painter(), head.signed_time());
+    let painter = ui.painter();
+    let time_s = head.signed_time();
     super::overlays::in_reach(&stage, &view, time_s, &lens)
         .paint_labels(painter, |point| lens.project(point));
     let figures = &outlines(&stage, &field, &view, time_s, &lens);

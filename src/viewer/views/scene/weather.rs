@@ -22,7 +22,8 @@ pub(super) fn add(translucent: &mut Translucent, day: &Surroundings, preset: Pre
     let centre = lens.eye + lens.forward * CUBE_M * 0.55;
     let mut scatter = Scatter::new(13);
     for _ in 0..(count * preset.particles) as usize {
-        let (start, pace) = (scatter.offset() * CUBE_M, scatter.between(0.75, 1.25));
+        let start = scatter.offset() * CUBE_M;
+        let pace = scatter.between(0.75, 1.25);
         let offset = (start + fall_mps * pace * time_s - centre + CUBE_M / 2.0)
             .rem_euclid(Vec3::splat(CUBE_M))
             - CUBE_M / 2.0;
@@ -35,8 +36,8 @@ pub(super) fn add(translucent: &mut Translucent, day: &Surroundings, preset: Pre
             ease(0.5, 0.42, offset.abs().max_element() / CUBE_M) * ease(1.5, 3.0, point.distance(lens.eye));
         match flake {
             None => {
-                let (width_m, colour) =
-                    (translucent.pixel_m(point).max(0.007), day.light.haze.mix(WHITE, 0.7));
+                let width_m = translucent.pixel_m(point).max(0.007);
+                let colour = day.light.haze.mix(WHITE, 0.7);
                 translucent.streak([
                     (point, width_m, colour.alpha(0.6 * opacity)),
                     (point - fall_mps * 0.045, width_m, colour.alpha(0.0)),

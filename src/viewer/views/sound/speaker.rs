@@ -28,7 +28,8 @@ pub(super) struct Speaker {
 
 impl Speaker {
     pub fn open() -> Self {
-        let (mailbox, (open, closed)) = (Mailbox::default(), mpsc::channel());
+        let mailbox = Mailbox::default();
+        let (open, closed) = mpsc::channel();
         let orders = mailbox.clone();
         std::thread::spawn(move || {
             let (fault, faults) = mpsc::channel();
@@ -52,6 +53,9 @@ impl Speaker {
 }
 
 fn start(mailbox: &Mailbox, fault: mpsc::Sender<()>) -> anyhow::Result<cpal::Stream> {
+    // With no device, ALSA would print its search for one. This sends what it says on this thread to a buffer.
+    #[cfg(target_os = "linux")]
+    alsa::Output::local_error_handler()?;
     let device = cpal::default_host().default_output_device().context("there is no sound device")?;
     let supported = device.default_output_config()?;
     let build = match supported.sample_format() {
@@ -72,7 +76,8 @@ fn build<T: SizedSample + FromSample<f32>>(
     mailbox: Mailbox,
     fault: mpsc::Sender<()>,
 ) -> anyhow::Result<cpal::Stream> {
-    let (mut mixer, mut samples) = (Mixer::new(Arc::new(Bank::new(config.sample_rate))), Vec::new());
+    let mut mixer = Mixer::new(Arc::new(Bank::new(config.sample_rate)));
+    let mut samples = Vec::new();
     let channels = usize::from(config.channels);
     let fill = move |out: &mut [T], _: &cpal::OutputCallbackInfo| {
         // The device cannot wait for the app, and the order will keep until the next call.

@@ -39,7 +39,8 @@ impl Motion {
         let tick_s = timeline.tick_length.to_num::<f32>();
         let frame_at = |tick: f32| &timeline.at(tick.max(0.0) as u32)[runner];
         let lately = |state: States| {
-            let (now, window) = (time_s / tick_s, (SETTLING_S / tick_s).round());
+            let now = time_s / tick_s;
+            let window = (SETTLING_S / tick_s).round();
             // Each tick counts for as much of it as lies in the window, so the share moves smoothly.
             let ticks = (0..=window as u32).map(|back| now.floor() - back as f32);
             let held = ticks.filter(|&tick| tick >= 0.0 && frame_at(tick).states.intersects(state));

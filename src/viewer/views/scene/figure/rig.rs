@@ -1,8 +1,9 @@
 //! Bones. A model is made in its rest pose, and each bone is a transform from there.
 
-use bevy::math::{Affine3A, Quat, Vec3};
+use bevy::math::{Affine3A, Mat4, Quat, Vec3};
 
 use crate::viewer::views::scene::model::Skin;
+use crate::viewer::views::scene::render::Vertex;
 
 const BONES: usize = 42;
 /// The bone that never moves.
@@ -68,6 +69,13 @@ impl Rig {
     /// Where a point of the rest pose is now.
     pub fn point(&self, bone: u8, rest: Vec3) -> Vec3 {
         self.0[usize::from(bone)].transform_point3(rest)
+    }
+
+    /// How a vertex is moved by the two bones that it follows.
+    pub fn skinning(&self, vertex: &Vertex) -> Mat4 {
+        let [first, second, share, _] = vertex.skin;
+        let [first, second] = [first, second].map(|bone| Mat4::from(self.0[usize::from(bone)]));
+        first + (second - first) * (f32::from(share) / 255.0)
     }
 
     fn hinge(&mut self, bone: u8, parent: u8, pivot: Vec3, motion: Affine3A) {

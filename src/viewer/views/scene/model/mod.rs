@@ -1,4 +1,4 @@
-//! The modelling kit from which all the art is made. Models face +Z, with +Y up and +X to their left.
+//! The shapes from which all the art is made. Models face +Z, with +Y up and +X to their left.
 
 mod lettering;
 mod round;

@@ -24,7 +24,6 @@ pub struct Renderer {
     grain: wgpu::TextureView,
     /// Plain, then smooth.
     samplers: [wgpu::Sampler; 2],
-    clamped: wgpu::Sampler,
     soften: wgpu::RenderPipeline,
     /// By layer and sample count, built when first needed.
     pipelines: HashMap<(Layer, u32), wgpu::RenderPipeline>,
@@ -60,11 +59,6 @@ impl Renderer {
         Self {
             device: device.clone(),
             soften: pipelines::soften(device, &layout, &shader),
-            clamped: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            }),
             shader,
             layout,
             bindings,
@@ -117,7 +111,7 @@ impl Renderer {
             ..Default::default()
         });
         fit(&mut pass);
-        pass.set_bind_group(0, &self.bind_group(&Picture::default(), &rough, &self.clamped), &[]);
+        pass.set_bind_group(0, &self.bind_group(&Picture::default(), &rough, &self.samplers[0]), &[]);
         pass.set_pipeline(&self.soften);
         pass.draw(0..3, 0..1);
     }
@@ -153,6 +147,7 @@ impl Renderer {
             let layer = draws[0].layer;
             let build = || pipelines::build(&self.device, &self.layout, &self.shader, layer, samples);
             pass.set_pipeline(self.pipelines.entry((layer, samples)).or_insert_with(build));
+            pass.set_stencil_reference(if layer == Layer::Figure { pipelines::RUNNER } else { 0 });
             for picture::Draw { mesh, instances, .. } in draws {
                 let [vertices, indices] = mesh.buffers.get_or_init(|| {
                     [

@@ -29,13 +29,8 @@ const MULTIPLY: BlendState = BlendState {
     alpha: BlendComponent::OVER,
 };
 
-/// Lets each pixel be darkened once, however many shadows fall on it.
-const ONCE: StencilFaceState = StencilFaceState {
-    compare: CompareFunction::Equal,
-    fail_op: StencilOperation::Keep,
-    depth_fail_op: StencilOperation::Keep,
-    pass_op: StencilOperation::IncrementClamp,
-};
+/// The stencil's bit for a pixel of a runner. The bits below it count shadows.
+pub(super) const RUNNER: u32 = 0x80;
 
 impl Layer {
     pub(super) fn is_shadow(self) -> bool {
@@ -94,10 +89,16 @@ pub(super) fn build(
         constants: &[("SKINNED", f64::from(u8::from(skinned)))],
         ..Default::default()
     };
-    let stencil = match layer.is_shadow() {
-        true => wgpu::StencilState { front: ONCE, back: ONCE, read_mask: 0xff, write_mask: 0xff },
-        false => wgpu::StencilState::default(),
+    let on_pass = |compare, pass_op| StencilFaceState { compare, pass_op, ..StencilFaceState::IGNORE };
+    let (face, mask) = match layer {
+        Figure => (on_pass(CompareFunction::Always, StencilOperation::Replace), RUNNER),
+        // Each pixel is darkened once, however many shadows fall on it.
+        FigureShadow | PropShadow => (on_pass(CompareFunction::Equal, StencilOperation::IncrementClamp), !0),
+        // A ghost never veils a runner, even from in front of her.
+        GhostDepth | Ghost => (on_pass(CompareFunction::Equal, StencilOperation::Keep), RUNNER),
+        Prop | Ground | Sky | Translucent => (StencilFaceState::IGNORE, 0),
     };
+    let stencil = wgpu::StencilState { front: face, back: face, read_mask: mask, write_mask: mask };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(vertex),
         layout: Some(layout),

@@ -39,11 +39,12 @@ impl Gate {
         let world_from_gate = standing(start.position, start.forward);
         let outward = start.outward.dot(world_from_gate.transform_vector3(Vec3::X)).signum();
         let stalls_m: Vec<f32> = lanes_m.iter().map(|lane_m| lane_m * outward).collect();
-        let (build, stall_width_m) = (BodySize::of(rules), rules.lane_width().to_num::<f32>());
+        let body = BodySize::of(rules);
+        let stall_width_m = rules.lane_width().to_num::<f32>();
         let later = (100..track.course.distance_m + 150).step_by(10);
         Self {
-            frame: frame(&stalls_m, stall_width_m, build),
-            door: door(stall_width_m / 2.0, build),
+            frame: frame(&stalls_m, stall_width_m, body),
+            door: door(stall_width_m / 2.0, body),
             in_the_way: later.into_iter().any(|distance_m| {
                 track.place(distance_m as f32, 0.0).position.distance(start.position) < 25.0
             }),
@@ -80,9 +81,9 @@ impl Gate {
     }
 }
 
-fn frame(stalls_m: &[f32], width_m: f32, build: BodySize) -> Arc<Mesh> {
+fn frame(stalls_m: &[f32], width_m: f32, body: BodySize) -> Arc<Mesh> {
     let mut model = Model::new(Detail::Fine);
-    let (top_m, back_m, waist_m) = (build.height_m + 0.4, -build.length_m - 0.3, build.height_m * 0.5);
+    let (top_m, back_m, waist_m) = (body.height_m + 0.4, -body.length_m - 0.3, body.height_m * 0.5);
     let (low_m, high_m) =
         stalls_m.iter().fold((f32::MAX, f32::MIN), |(low, high), &x| (low.min(x), high.max(x)));
     let (left_m, right_m) = (low_m - width_m / 2.0 - 0.35, high_m + width_m / 2.0 + 0.35);
@@ -128,9 +129,11 @@ fn frame(stalls_m: &[f32], width_m: f32, build: BodySize) -> Arc<Mesh> {
 }
 
 /// One leaf, hinged at the origin and reaching along +X.
-fn door(width_m: f32, build: BodySize) -> Arc<Mesh> {
+fn door(width_m: f32, body: BodySize) -> Arc<Mesh> {
     let mut model = Model::new(Detail::Medium);
-    let (low_m, high_m, edge_m) = (build.height_m * 0.22, build.height_m * 0.53, width_m - 0.015);
+    let low_m = body.height_m * 0.22;
+    let high_m = body.height_m * 0.53;
+    let edge_m = width_m - 0.015;
     model.block([0.02, low_m, -0.012], [edge_m, low_m + 0.22, 0.012], GREEN);
     model.rod([0.0, high_m, 0.0], [edge_m, high_m, 0.0], 0.02, WHITE);
     for bar in 1..=3 {

@@ -40,7 +40,8 @@ pub fn tracks(survey: &Survey, ribbons: &[Ribbon], land: &Land) -> Vec<Prop> {
 }
 
 fn surface(model: &mut Model, ribbon: &Ribbon, end: usize, surface: Surface, land: &Land) {
-    let (edge_m, mown) = (ribbon.width_m + VERGE_M, if end % 4 < 2 { 1.06 } else { 0.93 });
+    let edge_m = ribbon.width_m + VERGE_M;
+    let mown = if end % 4 < 2 { 1.06 } else { 0.93 };
     let (turf, dirt) = (land.turf.times(mown).alpha(0.5), land.dirt.alpha(0.62));
     // The ground is worn where most of the running is done.
     let worn = turf.mix(hex(0xb5b060).times(mown).alpha(0.7), 0.2);

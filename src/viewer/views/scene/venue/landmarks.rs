@@ -85,7 +85,9 @@ fn tower(model: &mut Model, paint: Colour, window: Colour) {
         let corners = |(y, half): (f32, f32)| {
             [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)].map(|(x, z)| vec3(x * half, y, z * half))
         };
-        let (low, high, colour) = (corners(pair[0]), corners(pair[1]), [paint, WHITE][level % 2]);
+        let low = corners(pair[0]);
+        let high = corners(pair[1]);
+        let colour = [paint, WHITE][level % 2];
         for corner in 0..4 {
             model.rod(low[corner], high[corner], 1.2, colour);
             model.rod(low[corner], high[(corner + 1) % 4], 0.55, colour);
@@ -115,7 +117,8 @@ fn hipped_roof(model: &mut Model, [eaves_y, top_y]: [f32; 2], [eaves_m, top_m]: 
 fn pagoda(model: &mut Model) {
     model.block([-16.0, -3.0, -16.0], [16.0, 8.0, 16.0], STONE);
     for storey in 0..5 {
-        let (y, half_m) = (8.0 + storey as f32 * 11.5, 10.0 - storey as f32 * 1.1);
+        let y = 8.0 + storey as f32 * 11.5;
+        let half_m = 10.0 - storey as f32 * 1.1;
         model.block([-half_m, y, -half_m], [half_m, y + 8.0, half_m], RED);
         hipped_roof(
             model,

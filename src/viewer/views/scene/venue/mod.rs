@@ -23,7 +23,7 @@ use super::render::{Layer, Mesh, Picture};
 use super::translucent::Translucent;
 use super::{Preset, sky, still};
 use crate::viewer::stage::Stage;
-use crate::viewer::staging::colour::{Colour, WHITE, hex};
+use crate::viewer::staging::colour::{WHITE, hex};
 use crate::viewer::staging::daylight::{Land, Light, paint_colour};
 use crate::viewer::staging::ease;
 use crate::viewer::staging::grounds::{Grounds, PieceKind};
@@ -45,14 +45,16 @@ impl Surroundings {
         let (light, land) = (Light::of(conditions), Land::of(conditions));
         let pieces =
             PieceKind::VARIANTS.iter().map(|&kind| pieces::prop(kind, scenery, &land, &light)).collect();
-        let (sky, stand) = (sky::paint(conditions, scenery.skyline), stand::Stand::new(&light, scenery));
+        let sky = sky::paint(conditions, scenery.skyline);
+        let stand = stand::Stand::new(&light, scenery);
         Self { conditions, scenery, light, land, sky, stand, pieces }
     }
 }
 
 /// A piece of scenery from the front, in the day's light, and the metres that the picture covers from its foot.
 pub fn piece_picture(kind: PieceKind, scenery: Scenery, conditions: Conditions) -> (ColorImage, Rect) {
-    let (light, mut model) = (Light::of(conditions), Model::new(Detail::Fine));
+    let light = Light::of(conditions);
+    let mut model = Model::new(Detail::Fine);
     pieces::add(&mut model, kind, scenery, &Land::of(conditions), &light);
     let mesh = model.finish();
     let points =
@@ -65,8 +67,7 @@ pub fn piece_picture(kind: PieceKind, scenery: Scenery, conditions: Conditions) 
         .map(|side| side as usize);
     let mut image = still::draw(&mesh, |vertex, normal| [vertex.position.into(), normal], window, size_px);
     for pixel in image.pixels.iter_mut().filter(|pixel| pixel.is_opaque()) {
-        *pixel =
-            Colour::from(*pixel).tinted(light.lit).mix(light.haze, away_m / (away_m + light.haze_m)).into();
+        *pixel = light.seen_from((*pixel).into(), away_m).into();
     }
     (image, window)
 }
@@ -87,15 +88,18 @@ pub struct Venue {
 
 impl Venue {
     pub fn new(stage: &Stage, grounds: &Grounds, surroundings: Arc<Surroundings>) -> Self {
-        let (track, width_m) = (stage.track(), stage.track_width_m());
-        let (survey, land) = (&grounds.survey, &surroundings.land);
+        let track = stage.track();
+        let width_m = stage.track_width_m();
+        let survey = &grounds.survey;
+        let land = &surroundings.land;
         let (rules, stalls_m): (_, Vec<f32>) = if stage.is_preview() {
             (Rules::Uma, (0..9).map(|stall| stall as f32 * Rules::Uma.lane_width().to_num::<f32>()).collect())
         } else {
             (stage.timeline().rules, stage.poses(0.0).map(|pose| pose.lane_m).collect())
         };
         let mut props = surroundings.pieces.clone();
-        let (mut floodlights, mut screen) = (Vec::new(), None);
+        let mut floodlights = Vec::new();
+        let mut screen = None;
         for piece in &grounds.pieces {
             let place = Affine3A::from_scale_rotation_translation(
                 piece.scale,
@@ -152,7 +156,8 @@ impl Venue {
         pass: usize,
         race_s: f32,
     ) {
-        let (lens, light) = (translucent.lens, &self.surroundings.light);
+        let lens = translucent.lens;
+        let light = &self.surroundings.light;
         self.gate.draw(picture, lens, race_s);
         self.screen.iter().for_each(|screen| screen.draw(picture, lens, stage, race_s));
         let props = self.passes[pass].iter().chain(&self.props).chain(&self.terrain);

@@ -10,7 +10,7 @@ use super::{landmarks, screen};
 use crate::viewer::staging::Scatter;
 use crate::viewer::staging::colour::{Colour, WHITE, hex};
 use crate::viewer::staging::daylight::{Land, Light, paint_colour};
-use crate::viewer::staging::grounds::PieceKind;
+use crate::viewer::staging::grounds::{HILL_M, PEAK_SPREAD, PEAKS_M, PieceKind};
 use crate::viewer::views::scene::model::{Detail, Model, ring};
 
 const BARK: Colour = hex(0x7a5a48);
@@ -74,19 +74,16 @@ pub fn add(model: &mut Model, kind: PieceKind, scenery: Scenery, land: &Land, li
         PieceKind::Palm => palm(model, land.hedge.times(1.15)),
         PieceKind::Landmark => landmarks::add(model, scenery, light),
         PieceKind::Building => tower(model, light),
-        PieceKind::Hill => {
-            let slope = [(-3.0, 110.0), (6.0, 80.0), (18.0, 52.0), (26.0, 28.0), (29.4, 12.0), (30.0, 0.0)];
-            model.turned(&slope.map(|(y, radius)| (y, radius, land.hills)), 14);
-        }
-        PieceKind::Mountain => mountain(model, land.hills.mix(hex(0x4a6a9a), 0.55)),
+        PieceKind::Hill => model.turned(&HILL_M.map(|(y, radius)| (y, radius, land.hills)), 14),
+        PieceKind::Mountain => mountain(model, land.rock),
     }
 }
 
 /// A peak and two shoulders, in flat facets.
 fn mountain(model: &mut Model, rock: Colour) {
     let mut scatter = Scatter::new(4);
-    for peak in [vec3(0.0, 210.0, 0.0), vec3(210.0, 140.0, 60.0), vec3(-190.0, 160.0, -50.0)] {
-        let feet: Vec<Vec3> = Model::oval(Vec2::ZERO, Vec2::splat(peak.y * 1.9), 7)
+    for peak in PEAKS_M {
+        let feet: Vec<Vec3> = Model::oval(Vec2::ZERO, Vec2::splat(peak.y * PEAK_SPREAD), 7)
             .map(|at| peak.with_y(-8.0) + vec3(at.x, 0.0, at.y) * scatter.between(0.8, 1.15))
             .collect();
         for (index, &foot) in feet.iter().enumerate() {
@@ -104,8 +101,9 @@ fn palm(model: &mut Model, fronds: Colour) {
         6,
     );
     for (frond, at) in Model::oval(Vec2::ZERO, Vec2::ONE, model.sides(10).max(5)).enumerate() {
-        let (out, across, lift) =
-            (vec3(at.x, 0.0, at.y), vec3(-at.y, -0.6, at.x) * 0.75, [1.5, 0.5][frond % 2]);
+        let out = vec3(at.x, 0.0, at.y);
+        let across = vec3(-at.y, -0.6, at.x) * 0.75;
+        let lift = [1.5, 0.5][frond % 2];
         let (bend, tip) = (crown + out * 2.1 + Vec3::Y * lift, crown + out * 4.3 + Vec3::Y * (lift - 2.2));
         model
             .leaf(&[crown, bend + across, tip, bend - across], fronds.times(1.0 - 0.15 * (frond % 2) as f32));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::math::{Affine3A, Vec3};
 
+use crate::viewer::staging::bounds;
 use crate::viewer::staging::cameras::Lens;
 use crate::viewer::views::scene::model::{Detail, Model};
 use crate::viewer::views::scene::render::{Instance, Layer, Mesh, Picture};
@@ -49,9 +50,7 @@ impl Prop {
     }
 
     fn of_meshes(layer: Layer, levels: Vec<(f32, Arc<Mesh>)>) -> Self {
-        let points = levels[0].1.vertices.iter().map(|vertex| Vec3::from(vertex.position));
-        let (low, high) =
-            points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        let [low, high] = bounds(levels[0].1.vertices.iter().map(|vertex| vertex.position.into()));
         let (centre, radius_m) = ((low + high) / 2.0, low.distance(high) / 2.0);
         Self { layer, levels, shadow_px: f32::MAX, centre, radius_m, places: Vec::new() }
     }

@@ -70,7 +70,8 @@ impl Screen {
 }
 
 fn row_of(stage: &Stage, runner: usize) -> Arc<Mesh> {
-    let (starter, mut model) = (&stage.timeline().starters[runner], Model::new(Detail::Medium));
+    let starter = &stage.timeline().starters[runner];
+    let mut model = Model::new(Detail::Medium);
     let (fill, ink) = bracket_colours(starter.gate, stage.runner_count());
     model.panel(vec3(-11.4, 0.0, 0.14), vec2(2.8, 1.9), Colour::from(fill).glowing());
     model.write(

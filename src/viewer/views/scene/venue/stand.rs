@@ -123,7 +123,9 @@ fn bay(model: &mut Model, light: &Light, roof: Roof, paint: Colour) {
 
 /// One thin slab that rises towards the track.
 fn wing(model: &mut Model, paint: Colour) {
-    let (half, back, front) = (BAY_M / 2.0, vec3(0.0, 22.5, -DEPTH_M), vec3(0.0, 28.0, -4.0));
+    let half = BAY_M / 2.0;
+    let back = vec3(0.0, 22.5, -DEPTH_M);
+    let front = vec3(0.0, 28.0, -4.0);
     let [a, b, c, d] = [back.with_x(-half), back.with_x(half), front.with_x(half), front.with_x(-half)];
     model.leaf(&[a, b, c, d], WHITE);
     model.leaf(&[d, c, c + Vec3::Y * 1.5, d + Vec3::Y * 1.5], paint);
@@ -150,7 +152,8 @@ fn glass_storeys(model: &mut Model, paint: Colour, glass: Colour) {
 
 /// A pitched roof with its gable to the track, on columns.
 fn gabled(model: &mut Model, paint: Colour) {
-    let (half, front) = (BAY_M / 2.0, -13.0);
+    let half = BAY_M / 2.0;
+    let front = -13.0;
     let [ridge_back, ridge] = [-DEPTH_M, front + 1.0].map(|z| vec3(0.0, 30.5, z));
     for x in [-half, half] {
         model.leaf(&[ridge_back, ridge, vec3(x, 22.5, front + 1.0), vec3(x, 22.5, -DEPTH_M)], paint);
@@ -217,7 +220,8 @@ fn crowd(model: &mut Model, key: u32) {
         let skin = muted(&[0xffdfc8, 0xf5cba8, 0xffe6d5, 0xc9946a]);
         let hair = muted(&[0x3a2e38, 0x3a2e38, 0x6b4630, 0xd9a860, 0xe8e8f0]);
         let size = scatter.between(0.9, 1.1) * if model.detail == Detail::Coarse { 1.35 } else { 1.0 };
-        let (turn, waving) = (scatter.between(-1.0, 1.0), scatter.chance(0.3));
+        let turn = scatter.between(-1.0, 1.0);
+        let waving = scatter.chance(0.3);
         model.skin = Skin::cheering(if scatter.chance(0.6) { 1 + scatter.below(250) as u8 } else { 0 });
         let stance = Affine3A::from_translation(vec3(across, back, -back) * BLOCK)
             * Affine3A::from_scale(Vec3::splat(size));

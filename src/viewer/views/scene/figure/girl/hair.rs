@@ -26,7 +26,8 @@ fn sheen(hair: Colour) -> Colour {
 
 pub fn add(model: &mut Model, paints: &Paints, look: &Appearance) {
     use HairStyle::*;
-    let (cut, hair) = (look.hair_style, paints.hair);
+    let cut = look.hair_style;
+    let hair = paints.hair;
     ornament(model, paints, if look.ears == Ears::RightRibbon { 1.0 } else { -1.0 }, look.accessory);
     model.skin = Skin::of(HEAD);
     cap(model, hair);
@@ -90,7 +91,7 @@ fn lengths(model: &mut Model, paints: &Paints, cut: HairStyle) {
                     10,
                     hair,
                 );
-                tress(model, side.bunch, vec3(0.0, -0.04, 0.0), 0.3, [0.02, 0.006], 0.0, paints.kit);
+                tress(model, side.bunch, vec3(0.0, -0.04, 0.0), 0.3, [0.02, 0.006], 0.0, paints.main);
             }
         }
         Bob | Spiky => {}
@@ -118,14 +119,14 @@ fn ornament(model: &mut Model, paints: &Paints, sign: f32, choice: Accessory) {
             model.strand(&arc.collect::<Vec<_>>(), vec3(0.0, -0.5, 0.87), 4);
         }
         Accessory::Hat => model.within(stuck_at(12.0, 66.0), |model| {
-            let (kit, trim) = (paints.kit, paints.trim);
+            let (main, trim) = (paints.main, paints.trim);
             let hat = [
-                (0.0, 0.0, kit),
-                (0.006, 0.066, kit),
+                (0.0, 0.0, main),
+                (0.006, 0.066, main),
                 (0.016, 0.04, trim),
-                (0.036, 0.042, kit),
-                (0.078, 0.048, kit),
-                (0.08, 0.0, kit),
+                (0.036, 0.042, main),
+                (0.078, 0.048, main),
+                (0.08, 0.0, main),
             ];
             model.tube(&hat.map(|(y, radius, colour)| ring([0.0, y, 0.0], radius, radius, colour)), 10);
         }),
@@ -137,7 +138,7 @@ fn ornament(model: &mut Model, paints: &Paints, sign: f32, choice: Accessory) {
         }),
         Accessory::Clips => [16.0, 26.0].into_iter().for_each(|height| {
             model.within(stuck_at(48.0, height), |model| {
-                model.ball([0.0, 0.012, 0.0], [0.03, 0.007, 0.009], 6, paints.kit)
+                model.ball([0.0, 0.012, 0.0], [0.03, 0.007, 0.009], 6, paints.main)
             });
         }),
         Accessory::Crown => model.within(stuck_at(0.0, 72.0), |model| {
@@ -207,7 +208,8 @@ fn fringe(model: &mut Model, hair: Colour, forelock: Colour, parting: f32) {
 /// A lock that follows the crown, then falls; its tip curls out by `flick_m`, or in.
 fn hanging_lock(model: &mut Model, bearing: f32, drop_m: f32, width_m: f32, flick_m: f32, hair: Colour) {
     let turn = Quat::from_rotation_y(bearing.to_radians());
-    let (level, outward) = (on_crown(bearing, 0.0), turn * Vec3::Z);
+    let level = on_crown(bearing, 0.0);
+    let outward = turn * Vec3::Z;
     let rings = [
         ring(on_crown(bearing, 30.0) - outward * 0.008, width_m * 0.6, 0.004, hair),
         ring(level, width_m, 0.016, hair),
@@ -244,7 +246,7 @@ fn tress(
 }
 
 fn tied(model: &mut Model, chain: Chain, length_m: f32, radius_m: f32, paints: &Paints) {
-    model.ball(chain.root, [0.036; 3], 8, paints.kit);
+    model.ball(chain.root, [0.036; 3], 8, paints.main);
     tress(model, chain, Vec3::ZERO, length_m, [radius_m, radius_m * 1.1], chain.root.x * 0.3, paints.hair);
     if model.detail > Detail::Coarse {
         let splay_m = if chain.root.x < 0.0 { -0.11 } else { 0.11 };
@@ -257,7 +259,7 @@ fn plait(model: &mut Model, paints: &Paints) {
         .map(|step| {
             let below_m = step as f32 * 0.052;
             let radius = if step == 11 { 0.0 } else { [0.052, 0.032][step % 2] - below_m * 0.025 };
-            let colour = if step == 8 { paints.kit } else { paints.hair };
+            let colour = if step == 8 { paints.main } else { paints.hair };
             ring(LOOSE_HAIR.root + vec3(0.0, -below_m, -0.04), radius, radius, colour)
                 .on(LOOSE_HAIR.skin(below_m))
         })
@@ -266,7 +268,7 @@ fn plait(model: &mut Model, paints: &Paints) {
 }
 
 fn ear(model: &mut Model, side: Side, paints: &Paints, ears: Ears) {
-    let fur = if ears == Ears::Covers { paints.kit } else { paints.hair };
+    let fur = if ears == Ears::Covers { paints.main } else { paints.hair };
     let tilt = Quat::from_rotation_z(side.sign * -0.3) * Quat::from_rotation_y(side.sign * 0.45);
     model.skin = Skin::of(side.ear);
     model.within(Affine3A::from_rotation_translation(tilt, SKULL + side.ear_root()), |model| {
@@ -282,7 +284,7 @@ fn ear(model: &mut Model, side: Side, paints: &Paints, ears: Ears) {
             );
         }
         if ears == if side.sign > 0.0 { Ears::LeftRibbon } else { Ears::RightRibbon } {
-            bow(model, vec3(side.sign * 0.02, 0.02, 0.035), 0.052, paints.kit);
+            bow(model, vec3(side.sign * 0.02, 0.02, 0.035), 0.052, paints.main);
         }
     });
     model.skin = Skin::of(HEAD);

@@ -97,7 +97,7 @@ struct Paints {
     skin: Colour,
     hair: Colour,
     eyes: Colour,
-    kit: Colour,
+    main: Colour,
     trim: Colour,
 }
 
@@ -123,7 +123,7 @@ pub fn model(model: &mut Model, look: &Appearance, bib: &Bib) {
         // The darkest hair is lifted a little, so that its shading and outline still show.
         hair: Colour::from(look.hair).mix(hex(0xb9a8c8), 0.08),
         eyes: look.eyes.into(),
-        kit: look.main.into(),
+        main: look.main.into(),
         trim: look.trim.into(),
     };
     face::add(model, &paints, look);

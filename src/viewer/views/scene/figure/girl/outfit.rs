@@ -17,18 +17,18 @@ enum Sleeves {
 }
 
 pub fn add(model: &mut Model, paints: &Paints, look: &Appearance, number: &Bib) {
-    let Paints { kit, trim, skin, .. } = *paints;
+    let Paints { main, trim, skin, .. } = *paints;
     let dark = INK.mix(trim, 0.12).mix(hex(0x4a4560), 0.4);
     // Either her sleeves or her skirt is in her main colour, so that it is the one seen most.
     let (sleeves, cloth, stockings, boots, tie) = match look.outfit {
-        Outfit::Blazer => (Sleeves::Long, Some([kit, trim]), dark, trim, GOLD),
-        Outfit::Tailcoat => (Sleeves::Long, Some([trim, kit]), WHITE, dark, hex(0xe5383b)),
-        Outfit::Frock => (Sleeves::Puffed, Some([kit, trim]), WHITE, kit, trim),
-        Outfit::Stage => (Sleeves::Gloves, Some([kit, trim]), dark, WHITE, GOLD),
-        Outfit::Sailor => (Sleeves::Puffed, Some([kit, WHITE]), skin, dark, hex(0xe5383b)),
+        Outfit::Blazer => (Sleeves::Long, Some([main, trim]), dark, trim, GOLD),
+        Outfit::Tailcoat => (Sleeves::Long, Some([trim, main]), WHITE, dark, hex(0xe5383b)),
+        Outfit::Frock => (Sleeves::Puffed, Some([main, trim]), WHITE, main, trim),
+        Outfit::Stage => (Sleeves::Gloves, Some([main, trim]), dark, WHITE, GOLD),
+        Outfit::Sailor => (Sleeves::Puffed, Some([main, WHITE]), skin, dark, hex(0xe5383b)),
         Outfit::Track => (Sleeves::Long, None, skin, trim, trim),
     };
-    let shorts = if cloth.is_some() { dark } else { kit.times(0.8) };
+    let shorts = if cloth.is_some() { dark } else { main.times(0.8) };
     let coat_tails = matches!(look.outfit, Outfit::Tailcoat | Outfit::Stage);
     torso(model, paints, shorts);
     if model.detail > Detail::Coarse {
@@ -51,7 +51,7 @@ pub fn add(model: &mut Model, paints: &Paints, look: &Appearance, number: &Bib) 
                 (0.48, 0.15, 0.0),
             ];
             let rings = shape.map(|(below_m, x, width)| {
-                let colour = if below_m == 0.3 { GOLD } else { paints.kit };
+                let colour = if below_m == 0.3 { GOLD } else { paints.main };
                 ring(CAPE.root + vec3(side.sign * x, -below_m, -below_m * 0.2), width, width * 0.15, colour)
                     .on(CAPE.skin(below_m))
             });
@@ -76,9 +76,9 @@ fn torso(model: &mut Model, paints: &Paints, shorts: Colour) {
         ring([0.0, 0.79, 0.0], 0.0, 0.0, shorts).on(hips),
         ring([0.0, 0.85, -0.005], 0.122, 0.082, shorts).on(hips),
         ring([0.0, 0.955, 0.0], 0.099, 0.075, paints.trim).on(hips),
-        ring([0.0, 0.995, 0.0], 0.091, 0.069, paints.kit).on(waist),
-        ring([0.0, 1.06, 0.004], 0.102, 0.078, paints.kit).on(chest),
-        ring([0.0, 1.125, 0.008], 0.116, 0.09, paints.kit).on(chest),
+        ring([0.0, 0.995, 0.0], 0.091, 0.069, paints.main).on(waist),
+        ring([0.0, 1.06, 0.004], 0.102, 0.078, paints.main).on(chest),
+        ring([0.0, 1.125, 0.008], 0.116, 0.09, paints.main).on(chest),
         ring([0.0, 1.19, -0.003], 0.118, 0.068, paints.trim).on(chest),
         ring([0.0, 1.235, -0.005], 0.048, 0.045, WHITE).on(chest),
         ring([0.0, 1.258, -0.005], 0.035, 0.035, paints.shaded_skin()).on(chest),
@@ -142,13 +142,14 @@ fn skirt(model: &mut Model, cloth: Colour, hem: Colour) {
 
 fn arm(model: &mut Model, side: Side, paints: &Paints, sleeves: Sleeves) {
     let (upper, fore) = (Skin::of(side.upper_arm), Skin::of(side.forearm));
-    let (skin, kit) = (paints.skin, paints.kit);
+    let skin = paints.skin;
+    let main = paints.main;
     let ([shoulder, middle, lower, hand], puff) = match sleeves {
-        Sleeves::Long => ([kit, kit, kit, skin], 0.044),
+        Sleeves::Long => ([main, main, main, skin], 0.044),
         Sleeves::Puffed => ([WHITE, skin, skin, WHITE], 0.058),
         Sleeves::Gloves => ([skin, skin, paints.trim, paints.trim], 0.037),
     };
-    let cuff = if sleeves == Sleeves::Long { paints.trim } else { kit };
+    let cuff = if sleeves == Sleeves::Long { paints.trim } else { main };
     let rings = [
         (1.21, 0.0, shoulder, upper),
         (1.195, puff * 0.75, shoulder, upper),

@@ -7,20 +7,21 @@ use crate::viewer::staging::colour::{Colour, INK, WHITE, hex};
 use crate::viewer::views::scene::model::{Detail, Skin, ring};
 
 pub fn add(model: &mut Model, look: &Appearance, cap: Colour) {
-    let (kit, trim) = (Colour::from(look.main), Colour::from(look.trim));
-    let (skin, boots) = (look.skin.into(), INK.mix(WHITE, 0.1));
+    let (main, trim) = (Colour::from(look.main), Colour::from(look.trim));
+    let skin = look.skin.into();
+    let boots = INK.mix(WHITE, 0.1);
     model.skin = Skin::of(RIDER);
     let back =
         [(-0.3, 0.0), (-0.18, 0.11), (0.1, 0.135), (0.4, 0.13), (0.68, 0.145), (1.0, 0.15), (1.2, 0.0)];
     let rings = back.map(|(along, radius)| {
-        ring(RIDER_HIP.lerp(RIDER_SHOULDER, along), radius * 1.15, radius * 0.85, kit)
+        ring(RIDER_HIP.lerp(RIDER_SHOULDER, along), radius * 1.15, radius * 0.85, main)
     });
     model.painted_tube(&rings, 12, |band, angle| match look.silks {
         _ if band < 2 => WHITE,
         Silks::Hoop if band == 3 => trim,
         Silks::Stripe if angle.cos().abs() < 0.5 => trim,
         Silks::Halves if angle.cos() < 0.0 => trim,
-        _ => kit,
+        _ => main,
     });
     for sign in [1.0, -1.0] {
         let out = Vec3::X * sign;
@@ -35,7 +36,7 @@ pub fn add(model: &mut Model, look: &Appearance, cap: Colour) {
         ];
         model.strand(&leg, Vec3::X, 7);
         model.skin = Skin::of(if sign < 0.0 { WHIP_ARM } else { RIDER });
-        let sleeve = if look.silks == Silks::Sleeves { trim } else { kit };
+        let sleeve = if look.silks == Silks::Sleeves { trim } else { main };
         let hand = out * 0.1 + vec3(0.0, 1.8, 0.68);
         let arm = [
             ring(RIDER_SHOULDER + out * 0.12, 0.06, 0.06, sleeve),
