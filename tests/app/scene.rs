@@ -8,7 +8,7 @@ use furlong::viewer::stage::{
 use furlong::viewer::staging::cameras::Lens;
 use furlong::viewer::staging::overlays::track_marks;
 use furlong::viewer::staging::tags::{FURTHEST, Numbers, SMALL_FIGURE, Tags, captioned_skill, is_unique};
-use furlong::viewer::staging::{BodySize, DrawnField, ghosts};
+use furlong::viewer::staging::{BodySize, DrawnField, figures};
 use furlong::viewer::views::scene::{outlines, slit_scan};
 use furlong::viewer::widgets::look_colour;
 use furlong_engine::units::Reading;
@@ -135,7 +135,8 @@ fn the_whole_fields_ghosts_are_drawn_on_request_and_never_over_a_runner() {
                 ..View::default()
             };
             app.seek(112.0);
-            let ghosts = ghosts(app.get(), app.get(), 112.0).len();
+            let poses = Vec::from_iter(app.get::<Stage>().poses(112.0));
+            let ghosts = figures(app.get(), app.get(), &poses, 112.0).len() - poses.len();
             (app.picture(), ghosts)
         };
         let what_if = || ShowRace::recorded(demo_race(1)).with_ghost(wider.clone());

@@ -9,7 +9,7 @@ use furlong_formats::look::Appearance;
 
 use super::spacing::Spacing;
 use super::{BodySize, ease};
-use crate::viewer::stage::{LOADING_S, Looks, Pose, Stage, Step, View};
+use crate::viewer::stage::{CameraKind, LOADING_S, Looks, Pose, Stage, Step, View, ViewMode};
 
 /// The height at which a girl is modelled.
 const MODELLED_CM: f32 = 160.0;
@@ -90,12 +90,28 @@ fn loading(stage: &Stage, runner: usize, in_stall: Pose, time_s: f32) -> Pose {
     Pose { distance_m, speed_mps, placement: stage.track().place(distance_m, in_stall.lane_m), ..in_stall }
 }
 
-/// Where the subject, or on request everyone, was in the original race, unless that is where she is now.
-pub fn ghosts(stage: &Stage, view: &View, time_s: f32) -> Vec<(usize, Pose)> {
-    let is_shown = |runner: &usize| view.overlays.ghosts || *runner == view.subject(stage, time_s);
-    let parted = |runner| {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Real,
+    /// As she ran in the original of a what-if.
+    Ghost,
+}
+
+/// Everyone who is drawn. First the runners at these poses, but for one whose eyes are the camera. Then the
+/// ghost of the subject, or on request everyone's, unless it is where she is now.
+pub fn figures(stage: &Stage, view: &View, poses: &[Pose], time_s: f32) -> Vec<(usize, Pose, Presence)> {
+    let subject = view.subject(stage, time_s);
+    let is_first_person = view.mode == ViewMode::ThreeD && view.camera == CameraKind::FirstPerson;
+    let runners = (0..poses.len()).filter(|&runner| !is_first_person || runner != subject);
+    let ghost = |runner| {
         let (then, now) = (stage.ghost_pose(runner, time_s)?, stage.pose(runner, time_s));
-        (then.placement.position.distance(now.placement.position) > 0.05).then_some((runner, then))
+        (then.placement.position.distance(now.placement.position) > 0.05).then_some((
+            runner,
+            then,
+            Presence::Ghost,
+        ))
     };
-    (0..stage.runner_count()).filter(is_shown).filter_map(parted).collect()
+    let ghosts =
+        (0..poses.len()).filter(|&runner| view.overlays.ghosts || runner == subject).filter_map(ghost);
+    runners.map(|runner| (runner, poses[runner], Presence::Real)).chain(ghosts).collect()
 }

@@ -18,7 +18,7 @@ use furlong_engine::units::{COURSE_WIDTH, Reading};
 use furlong_track::Track;
 
 pub use body::{BodySize, lean_rad};
-pub use field::{DrawnField, ghosts, stature, waiting_m};
+pub use field::{DrawnField, Presence, figures, stature, waiting_m};
 pub use scatter::Scatter;
 pub use weather::Precipitation;
 

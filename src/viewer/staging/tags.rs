@@ -6,8 +6,8 @@ use furlong_analysis::agreement::is_unsure;
 use furlong_engine::Activation;
 use furlong_engine::skill::Rarity;
 
-use super::ease;
 use super::graphics::covered_by_graphics;
+use super::{Presence, ease};
 use crate::viewer::stage::{Pose, Stage, View};
 use crate::viewer::widgets::{font, paint, palette, words};
 
@@ -25,13 +25,6 @@ const NAMED_PLACES: u8 = 3;
 const CAPTION_S: f32 = 2.2;
 const MOST_ALIKE: usize = 3;
 const MOST_CAPTIONS: usize = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Presence {
-    Real,
-    /// As she ran in the original of a what-if.
-    Ghost,
-}
 
 /// A runner in the picture, with the box on the screen round her.
 pub struct Outlined {

@@ -8,7 +8,7 @@ use egui::epaint::tessellator::Path;
 use egui::{Color32, Mesh, Painter, Pos2, Vec2, vec2};
 use furlong_formats::look::{Accessory, Appearance, Ears, HairStyle, Outfit, Silks};
 
-use crate::viewer::staging::tags::Presence;
+use crate::viewer::staging::Presence;
 use crate::viewer::widgets::palette::{self, rgb};
 use crate::viewer::widgets::{coat_colours, look_colour};
 

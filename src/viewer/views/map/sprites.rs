@@ -9,8 +9,8 @@ use furlong_formats::look::Appearance;
 use super::figures::{Edge, Gait, Pen};
 use super::framing::Frame;
 use crate::viewer::stage::{Pose, Stage, View};
-use crate::viewer::staging::tags::{Outlined, Presence, recent_skills, skill_colour};
-use crate::viewer::staging::{ghosts, stature};
+use crate::viewer::staging::tags::{Outlined, recent_skills, skill_colour};
+use crate::viewer::staging::{Presence, figures, stature};
 use crate::viewer::widgets::{Colours, font, palette};
 
 /// With fewer points than this for each metre, runners are numbered dots.
@@ -74,15 +74,9 @@ impl<'a> Sprites<'a> {
 
     /// The ghosts in the picture, then the runners. Those lower in it stand in front, and come later.
     pub fn in_picture(&self, stage: &Stage, view: &View, poses: &[Pose], time_s: f32) -> Vec<Outlined> {
-        let ghosts = ghosts(stage, view, time_s).into_iter().map(|ghost| (ghost, Presence::Ghost));
-        let runners = poses.iter().copied().enumerate().map(|runner| (runner, Presence::Real));
-        let mut figures: Vec<Outlined> = (ghosts.chain(runners))
-            .map(|((runner, pose), presence)| Outlined {
-                runner,
-                pose,
-                presence,
-                outline: self.bounds(&pose),
-            })
+        let mut figures: Vec<Outlined> = figures(stage, view, poses, time_s)
+            .into_iter()
+            .map(|(runner, pose, presence)| Outlined { runner, pose, presence, outline: self.bounds(&pose) })
             .filter(|figure| figure.outline.expand(self.scale).intersects(self.frame.rect))
             .collect();
         figures.sort_by(|a, b| {

@@ -7,9 +7,9 @@ use super::Preset;
 use super::figure::{Figure, Motion};
 use super::model::Detail;
 use super::render::{Layer, Picture};
-use crate::viewer::stage::{CameraKind, Pose, Stage, View};
+use crate::viewer::stage::{Pose, Stage, View};
 use crate::viewer::staging::cameras::Lens;
-use crate::viewer::staging::{BodySize, ghosts};
+use crate::viewer::staging::{BodySize, Presence, figures};
 
 /// The least height on screen, in pixels, at which each level of detail is used.
 const DETAILS: [(f32, Detail); 3] = [(520.0, Detail::Finest), (170.0, Detail::Fine), (36.0, Detail::Medium)];
@@ -46,7 +46,6 @@ impl Field {
         preset: Preset,
     ) -> Vec<InView> {
         let body = BodySize::of(stage.timeline().rules);
-        let own_eyes = (view.camera == CameraKind::FirstPerson).then(|| view.subject(stage, time_s));
         let in_view = |timeline, runner: usize, pose: Pose| {
             let foot = body.foot(&pose);
             let middle = foot + Vec3::Y * body.height_m * 0.7;
@@ -61,18 +60,21 @@ impl Field {
                 height_px: lens.share_of_height(foot, body.height_m) * preset.fineness_px,
             })
         };
-        let others = poses.into_iter().enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);
-        let mut runners: Vec<_> =
-            others.filter_map(|(runner, pose)| in_view(stage.timeline(), runner, pose)).collect();
+        let mut runners = Vec::new();
+        for (runner, pose, presence) in figures(stage, view, &poses, time_s) {
+            match stage.ghost().filter(|_| presence == Presence::Ghost) {
+                None => runners.extend(in_view(stage.timeline(), runner, pose)),
+                Some(original) => {
+                    if let Some(ghost) = in_view(original, runner, pose) {
+                        draw(picture, &self.figures[runner], &ghost, [Layer::GhostDepth, Layer::Ghost]);
+                    }
+                }
+            }
+        }
         // Nearest first, so that hidden pixels are not shaded.
         runners.sort_by(|a, b| b.height_px.total_cmp(&a.height_px));
         for runner in &runners {
             draw(picture, &self.figures[runner.runner], runner, [Layer::Figure, Layer::FigureShadow]);
-        }
-        for (runner, pose) in ghosts(stage, view, time_s) {
-            if let Some(ghost) = stage.ghost().and_then(|timeline| in_view(timeline, runner, pose)) {
-                draw(picture, &self.figures[runner], &ghost, [Layer::GhostDepth, Layer::Ghost]);
-            }
         }
         runners
     }

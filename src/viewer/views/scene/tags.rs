@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use egui::Rect;
 
-use crate::viewer::stage::{CameraKind, PlayHead, Pose, Stage, View, Viewport};
+use crate::viewer::stage::{PlayHead, Pose, Stage, View, Viewport};
 use crate::viewer::staging::cameras::Lens;
-use crate::viewer::staging::tags::{Numbers, Outlined, Presence, Tags};
-use crate::viewer::staging::{BodySize, DrawnField, ghosts};
+use crate::viewer::staging::tags::{Numbers, Outlined, Tags};
+use crate::viewer::staging::{BodySize, DrawnField, figures};
 
 /// The box on screen round a runner.
 fn outline(lens: &Lens, body: BodySize, pose: &Pose) -> Option<Rect> {
@@ -20,15 +20,11 @@ fn outline(lens: &Lens, body: BodySize, pose: &Pose) -> Option<Rect> {
 
 /// The runners and ghosts who are in the picture.
 pub fn outlines(stage: &Stage, field: &DrawnField, view: &View, time_s: f32, lens: &Lens) -> Vec<Outlined> {
-    let own_eyes = (view.camera == CameraKind::FirstPerson).then(|| view.subject(stage, time_s));
-    let runners =
-        field.poses(stage, time_s).into_iter().enumerate().filter(|(runner, _)| Some(*runner) != own_eyes);
-    let ghosts = ghosts(stage, view, time_s).into_iter().map(|ghost| (ghost, Presence::Ghost));
-    let outlined = |((runner, pose), presence)| {
+    let outlined = |(runner, pose, presence)| {
         let outline = outline(lens, field.body(stage, runner), &pose)?;
         outline.intersects(lens.rect).then_some(Outlined { runner, pose, presence, outline })
     };
-    runners.map(|runner| (runner, Presence::Real)).chain(ghosts).filter_map(outlined).collect()
+    figures(stage, view, &field.poses(stage, time_s), time_s).into_iter().filter_map(outlined).collect()
 }
 
 pub(super) fn show(

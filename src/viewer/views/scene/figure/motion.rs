@@ -51,8 +51,10 @@ impl Motion {
             pose.frame.hp.to_num::<f32>() / timeline.starters[runner].max_hp.to_num::<f32>().max(1.0);
 
         // She steers by where she has been, which is steadier than one tick's change of lane.
+        // These are her true lanes, or one who is drawn off hers would run crabwise.
         let earlier = |back: usize| Pose::of(timeline, track, runner, (time_s - 0.12 * back as f32).max(0.0));
-        let drift_mps = (1..=SAMPLES).map(|back| pose.lane_m - earlier(back).lane_m).sum::<f32>() / 1.2;
+        let lane_m = earlier(0).lane_m;
+        let drift_mps = (1..=SAMPLES).map(|back| lane_m - earlier(back).lane_m).sum::<f32>() / 1.2;
         let place = pose.placement;
         let forward = (place.forward
             + place.outward * (drift_mps / pose.speed_mps.max(8.0)).clamp(-0.2, 0.2))

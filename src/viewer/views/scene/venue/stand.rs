@@ -221,54 +221,57 @@ fn crowd(model: &mut Model, key: u32) {
         let hair = muted(&[0x3a2e38, 0x3a2e38, 0x6b4630, 0xd9a860, 0xe8e8f0]);
         let size = scatter.between(0.9, 1.1) * if model.detail == Detail::Coarse { 1.35 } else { 1.0 };
         let turn = scatter.between(-1.0, 1.0);
-        let waving = scatter.chance(0.3);
+        let arm = if scatter.chance(0.3) { Arm::Waving } else { Arm::Down };
         model.skin = Skin::cheering(if scatter.chance(0.6) { 1 + scatter.below(250) as u8 } else { 0 });
         let stance = Affine3A::from_translation(vec3(across, back, -back) * BLOCK)
             * Affine3A::from_scale(Vec3::splat(size));
-        model.within(stance * Affine3A::from_rotation_y(turn), |model| {
-            if model.detail < Detail::Fine {
-                // From afar a card will do. They face every way, so some always show.
-                let card = |corners: [[f32; 2]; 4]| corners.map(|[x, y]| vec3(x, y, 0.0));
-                model.polygon(
-                    &card([[-0.3, -0.2], [0.3, -0.2], [0.22, 1.1], [-0.22, 1.1]]),
-                    Vec3::Z,
-                    clothes,
-                );
-                model.polygon(&card([[-0.1, 1.08], [0.1, 1.08], [0.17, 1.4], [-0.17, 1.4]]), Vec3::Z, skin);
-                if model.detail == Detail::Medium {
-                    model.polygon(
-                        &card([[-0.19, 1.34], [0.19, 1.34], [0.1, 1.52], [-0.1, 1.52]])
-                            .map(|at| at + Vec3::Z * 0.03),
-                        Vec3::Z,
-                        hair,
-                    );
-                }
-                return;
-            }
-            let body = [
-                (-0.2, 0.2, clothes),
-                (0.95, 0.27, clothes),
-                (1.1, 0.07, skin),
-                (1.2, 0.16, skin),
-                (1.36, 0.18, hair),
-                (1.47, 0.13, hair),
-                (1.52, 0.0, hair),
-            ];
-            model.tube(
-                &body.map(|(y, radius, colour)| ring([0.0, y, 0.0], radius, radius.min(0.18), colour)),
-                6,
-            );
-            if waving {
-                model.strand(
-                    &[
-                        ring([0.2, 0.92, 0.0], 0.07, 0.07, clothes),
-                        ring([0.36, 1.45, 0.1], 0.055, 0.055, skin),
-                        ring([0.39, 1.62, 0.1], 0.04, 0.04, skin),
-                    ],
-                    Vec3::X,
-                    3,
-                );
-            }
+        model.within(stance * Affine3A::from_rotation_y(turn), |model| match model.detail {
+            Detail::Coarse | Detail::Medium => flat_spectator(model, [clothes, skin, hair]),
+            Detail::Fine | Detail::Finest => spectator(model, [clothes, skin, hair], arm),
         });
+    }
+}
+
+/// From afar a card will do. They face every way, so some always show.
+fn flat_spectator(model: &mut Model, [clothes, skin, hair]: [Colour; 3]) {
+    let card = |corners: [[f32; 2]; 4]| corners.map(|[x, y]| vec3(x, y, 0.0));
+    model.polygon(&card([[-0.3, -0.2], [0.3, -0.2], [0.22, 1.1], [-0.22, 1.1]]), Vec3::Z, clothes);
+    model.polygon(&card([[-0.1, 1.08], [0.1, 1.08], [0.17, 1.4], [-0.17, 1.4]]), Vec3::Z, skin);
+    if model.detail == Detail::Medium {
+        model.polygon(
+            &card([[-0.19, 1.34], [0.19, 1.34], [0.1, 1.52], [-0.1, 1.52]]).map(|at| at + Vec3::Z * 0.03),
+            Vec3::Z,
+            hair,
+        );
+    }
+}
+
+#[derive(PartialEq)]
+enum Arm {
+    Waving,
+    Down,
+}
+
+fn spectator(model: &mut Model, [clothes, skin, hair]: [Colour; 3], arm: Arm) {
+    let body = [
+        (-0.2, 0.2, clothes),
+        (0.95, 0.27, clothes),
+        (1.1, 0.07, skin),
+        (1.2, 0.16, skin),
+        (1.36, 0.18, hair),
+        (1.47, 0.13, hair),
+        (1.52, 0.0, hair),
+    ];
+    model.tube(&body.map(|(y, radius, colour)| ring([0.0, y, 0.0], radius, radius.min(0.18), colour)), 6);
+    if arm == Arm::Waving {
+        model.strand(
+            &[
+                ring([0.2, 0.92, 0.0], 0.07, 0.07, clothes),
+                ring([0.36, 1.45, 0.1], 0.055, 0.055, skin),
+                ring([0.39, 1.62, 0.1], 0.04, 0.04, skin),
+            ],
+            Vec3::X,
+            3,
+        );
     }
 }
