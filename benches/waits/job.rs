@@ -1,5 +1,5 @@
 use furlong_formats::cup::CupEntry;
-use furlong_formats::{Card, SkillBook, SkillRef, replay};
+use furlong_formats::{Card, Race, SkillBook, SkillRef, replay};
 use serde_json::json;
 
 use crate::samples;
@@ -10,6 +10,13 @@ pub struct Job {
     pub card: Card,
     /// Multiplies the number of captures in a folder, of runners in a roster and of entrants in a cup.
     scale: usize,
+}
+
+/// As the game saves a race, in which the player's runner has the first gate.
+fn capture(race: &Race) -> String {
+    let mut capture = samples::single_race(race);
+    capture["player_horse_index"] = json!(0);
+    capture.to_string()
 }
 
 impl Job {
@@ -31,7 +38,7 @@ impl Job {
         let (sandbox, race) = (Sandbox::default(), samples::in_card_order(self.card.clone(), 1));
         sandbox.write("card.ron", self.card.to_ron());
         replay::save(&race, &sandbox.path("race.furlong")).unwrap();
-        sandbox.write("capture.json", samples::single_race(&race).to_string());
+        sandbox.write("capture.json", capture(&race));
 
         let mut shopper = self.card.clone();
         shopper.runners[0].skills.clear();
@@ -52,10 +59,7 @@ impl Job {
 
         // Each is another race, since a folder lists a repeated one once.
         for seed in 0..100 * self.scale {
-            sandbox.write(
-                &format!("captures/{seed}.json"),
-                samples::single_race(&samples::race(seed as u64)).to_string(),
-            );
+            sandbox.write(&format!("captures/{seed}.json"), capture(&samples::race(seed as u64)));
         }
         let usual = samples::race(1);
         let mut roster: Vec<_> = samples::field(&usual).into_iter().cycle().take(100 * self.scale).collect();
