@@ -7,6 +7,7 @@ use egui::{Key, Modifiers, vec2};
 use furlong::viewer::stage::Workspace;
 
 use crate::harness::{Harness, SCREEN, demo_race};
+use crate::sandbox::Sandbox;
 use crate::{Job, Timings};
 
 #[derive(Resource)]
@@ -24,7 +25,9 @@ fn watch_frames(app: &mut Harness) {
 }
 
 pub fn time(job: &Job) -> Timings<2> {
-    let (files, mut app, mut timings) = (job.files(), Harness::rendering(demo_race(1), SCREEN), Vec::new());
+    let files = job.files();
+    let mut app = Harness::rendering(demo_race(1), SCREEN);
+    let mut timings = Vec::new();
     watch_frames(&mut app);
     let mut time = |name, action: &dyn Fn(&mut Harness)| {
         app.get_mut::<Frames>().longest = Duration::ZERO;
@@ -37,6 +40,17 @@ pub fn time(job: &Job) -> Timings<2> {
         app.settle();
     };
 
+    watching(&mut time, &files);
+    building(&mut time);
+    hosting(&mut time, &files);
+    designing(&mut time);
+    timings
+}
+
+/// Does an action, and notes its times under this name.
+type Timer<'a> = &'a mut dyn FnMut(&'static str, &dyn Fn(&mut Harness));
+
+fn watching(time: Timer, files: &Sandbox) {
     time("Open a folder of captures", &|app| {
         app.drop_file(files.path("captures"));
         while !app.sees("WIN RATE") {
@@ -59,7 +73,9 @@ pub fn time(job: &Job) -> Timings<2> {
         app.press(Key::Escape);
     });
     time("Save a picture (1080p)", &|app| app.press(Key::F12));
+}
 
+fn building(time: Timer) {
     time("Open Set up", &|app| app.open(Workspace::Setup));
     time("Open the stable", &|app| {
         app.click("Stable");
@@ -79,14 +95,22 @@ pub fn time(job: &Job) -> Timings<2> {
         app.click("Quick");
         app.click("Find the best three");
     });
+}
 
+fn hosting(time: Timer, files: &Sandbox) {
     time("Open a cup", &|app| {
         app.open(Workspace::Host);
         app.click("Its name");
         app.type_over("Bench");
+        app.click("Time trial");
         app.click("Open the cup");
     });
     time("Take its entries", &|app| app.drop_file(files.path("entries.txt")));
+    time("Close its entries and draw a round", &|app| {
+        ["Close entries", "Close them", "Such as: dice"].into_iter().for_each(|text| app.click(text));
+        app.type_over("4 2 6");
+        app.click("Draw: ");
+    });
 
     time("Draw a secret and lock a field", &|app| {
         app.open(Workspace::Host);
@@ -96,11 +120,13 @@ pub fn time(job: &Job) -> Timings<2> {
     });
 
     time("Verify", &|app| ["Verify", "Check it"].into_iter().for_each(|text| app.click(text)));
+}
+
+fn designing(time: Timer) {
     time("Open the designer (2,000 races)", &|app| app.open(Workspace::Designer));
     time("Drag a bend (2,000 races)", &|app| {
         let handle = app.find("Entry of bend 3").center();
         app.drag(handle, handle + vec2(15.0, 0.0));
     });
     time("Save a course", &|app| app.press_with(Modifiers::COMMAND, Key::S));
-    timings
 }

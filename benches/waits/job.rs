@@ -35,7 +35,8 @@ impl Job {
 
     /// A folder with the job's files.
     pub fn files(&self) -> Sandbox {
-        let (sandbox, race) = (Sandbox::default(), samples::in_card_order(self.card.clone(), 1));
+        let sandbox = Sandbox::default();
+        let race = samples::in_card_order(self.card.clone(), 1);
         sandbox.write("card.ron", self.card.to_ron());
         replay::save(&race, &sandbox.path("race.furlong")).unwrap();
         sandbox.write("capture.json", capture(&race));

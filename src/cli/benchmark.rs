@@ -39,7 +39,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
     app::quieten_driver();
     let race = args.options.race_or_demo(args.file.as_deref(), Some(args.seed), context)?;
     let Args { size, quality, frames, races, .. } = args;
-    let (stage, library) = (Stage::new(race), app::library(context)?);
+    let stage = Stage::new(race);
+    let library = app::library(context)?;
     let runners = stage.runner_count();
     let benchmark = Benchmark {
         floors: crate::viewer::FLOORS,

@@ -102,29 +102,32 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
     let usual =
         if let Question::Builds { .. } = args.question { Races::USUAL } else { Races::USUAL_FOR_MANY };
-    let (trial, batch) =
-        (study.trial_in(&meeting, subject.batch.races(usual))?, subject.batch.batch(usual, own_seed));
+    let trial = study.trial_in(&meeting, subject.batch.races(usual))?;
+    let batch = subject.batch.batch(usual, own_seed);
     let findings = subject.batch.run(|progress| {
         trial.stream(batch, |findings| progress(findings.races_run(), findings.races_planned(batch)))
     })?;
-    let mut report = Report {
+    let report = Report {
         races: findings.races,
         races_run: findings.races_run(),
         seed: batch.seed.to_string(),
         runner: findings.base.name.clone(),
         base: Form::of(&findings.base),
         stamina_needed: findings.stamina_needed(ENOUGH_STAMINA),
-        changes: findings.rows(),
+        changes: if let Goal::BestPerPoint(_) = study.goal {
+            findings.rows_per_point()
+        } else {
+            findings.rows()
+        },
     };
-    if let Goal::BestPerPoint(_) = study.goal {
-        let value = |row: &FindingRow| row.gain_per_100_points.unwrap_or(f64::MIN);
-        report.changes.sort_by(|a, b| value(b).total_cmp(&value(a)));
-    }
+
     if let Some(path) = &subject.csv {
         save_csv(&report.changes, path)?;
     }
     context.report(&report, || {
-        let (runner, course, races) = (&report.runner, &setup.locked.course.name, report.races);
+        let runner = &report.runner;
+        let course = &setup.locked.course.name;
+        let races = report.races;
         let text = match args.question {
             Question::Builds { .. } => builds_text(&findings, setup.card.rules),
             Question::Skills { .. } => ranking_text(&report.changes),
@@ -146,7 +149,8 @@ impl Question {
             return builds(setup, row, (against.as_deref(), set), opposition, book);
         }
         let meeting = Meeting::about(setup, row, opposition, book)?;
-        let (base, row) = (meeting.setup.clone(), meeting.row);
+        let base = meeting.setup.clone();
+        let row = meeting.row;
         let study = match self {
             Self::Skills { skills, per_point, .. } => {
                 let candidates = if skills.is_empty() {
@@ -231,7 +235,9 @@ fn builds_text(findings: &Findings, rules: Rules) -> String {
     let titles = [WINS, "95 % interval", FIRST_THREE, "Raw s", full_spurt(rules), out_of_hp(rules)];
     let [wins, range, three, time, spurt, spent] = titles.map(|title| format!(">{title}"));
     let titles = ["Build", &wins, &range, &three, &time, &spurt, &spent];
-    let (gain, wins, [least, greatest]) = (other.lengths(), other.win_rate_gain(), other.gain.extremes());
+    let gain = other.lengths();
+    let wins = other.win_rate_gain();
+    let [least, greatest] = other.gain.extremes();
     format!(
         "{}\n\nThe second build gains {:+.2} ± {:.2} lengths and {:+.1} ± {:.1} points of win rate, and is the faster in {} of races.\n\
          Race by race its gain is {least:+.2} at least, {:+.2} at the median and {greatest:+.2} at most.",

@@ -121,7 +121,8 @@ fn hand(hand: Hand) -> &'static str {
 
 impl<'a> Described<'a> {
     fn of(track: &'a Track) -> Self {
-        let (course, figures) = (&track.course, track.figures());
+        let course = &track.course;
+        let figures = track.figures();
         let mark = |name: String, span: Span| Mark {
             name,
             start: f64::from(span.start) / 100.0,

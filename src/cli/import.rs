@@ -77,7 +77,8 @@ fn convert(mut card: Card, args: &Args, context: &Context) -> Result<()> {
     let book = context.book()?;
     book.name_runners(&mut card.runners);
     if let Some(row) = args.umalator {
-        let (runner, track) = (in_row(&card.runners, row)?, card.track(book.home())?);
+        let runner = in_row(&card.runners, row)?;
+        let track = card.track(book.home())?;
         return output::print(umalator::write_runner(runner, Some(&track.course), &card.book(book))?);
     }
     // A card has no key for these, so its JSON leaves them out.

@@ -154,7 +154,8 @@ impl InputOptions {
             race.rerun_caution().into_iter().for_each(|caution| context.caution(caution));
             return Ok((setup.clone(), Some(*seed)));
         }
-        let (mut card, book) = (self.card(input, opened, context)?, context.book()?);
+        let mut card = self.card(input, opened, context)?;
+        let book = context.book()?;
         let mut locked = card.card.lock(book);
         if self.without_missing_skills
             && let Err(Error::MissingSkills(missing)) = locked.as_ref().map_err(Error::cause)
@@ -170,7 +171,8 @@ impl InputOptions {
     }
 
     fn pick<T>(&self, input: &Path, races: Vec<T>) -> Result<T, Error> {
-        let (count, number) = (races.len(), self.race.unwrap_or(1));
+        let count = races.len();
+        let number = self.race.unwrap_or(1);
         if count > 1 && self.race.is_none() {
             output::note(format!("This is race 1 of {count} in the file; --race N picks another."));
         }

@@ -73,7 +73,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         false => Meeting::new(setup.clone(), 0, &opposition, context.book()?)?,
     };
     rivals::tell(&meeting.notes);
-    let (race, batch) = (&meeting.fixture, args.batch.batch(Races::USUAL, own_seed));
+    let race = &meeting.fixture;
+    let batch = args.batch.batch(Races::USUAL, own_seed);
     let odds =
         args.batch.run(|progress| Odds::stream(race, batch, |odds| progress(odds.races, batch.races)))?;
     let report = Report {

@@ -77,7 +77,8 @@ impl RaceResult {
     pub fn of(race: &Race) -> Result<Self> {
         let timeline = &race.timeline;
         let outcome = timeline.outcome.as_ref().context("this race was not run to its end")?;
-        let (finishers, prizes) = (finishers(timeline), race.prizes());
+        let finishers = finishers(timeline);
+        let prizes = race.prizes();
         let runners =
             outcome.runners.iter().zip(&timeline.starters).enumerate().map(|(index, (runner, starter))| {
                 let margin = finishers

@@ -75,7 +75,8 @@ pub fn tell(notes: &[String]) {
 
 /// The position of the runner with this name, or this number. `numbers` gives each position's.
 pub fn find_runner(runners: &[Entry], numbers: impl Fn(usize) -> usize, wanted: &str) -> Result<usize> {
-    let (wanted, all) = (wanted.trim(), 0..runners.len());
+    let wanted = wanted.trim();
+    let all = 0..runners.len();
     let named: Vec<usize> =
         all.clone().filter(|&it| runners[it].name.to_lowercase() == wanted.to_lowercase()).collect();
     match (&named[..], all.clone().find(|&it| wanted.parse() == Ok(numbers(it)))) {

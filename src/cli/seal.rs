@@ -73,7 +73,8 @@ struct Sealed {
 
 impl Sealed {
     fn run(&self, context: &Context) -> Result<Race> {
-        let (lock, host) = (Lock::open(&self.lock)?, Host::open(&self.secret, &context.home()?)?);
+        let lock = Lock::open(&self.lock)?;
+        let host = Host::open(&self.secret, &context.home()?)?;
         Ok(host.run(&lock, self.public.as_deref()).map_err(input::about(&self.lock))?)
     }
 }
@@ -118,7 +119,8 @@ fn lock(card: &Path, host: &Host, race: Option<u32>, out: &Path, context: &Conte
     output::note(format!("Publish this and {}. Only then draw the public value.", out.display()));
     let Lock { fingerprint, hash, .. } = lock;
     context.report(&json!({ "race": race, "fingerprint": fingerprint, "lock": hash }), || {
-        let (runners, course) = (setup.card.runners.len(), &setup.locked.course.name);
+        let runners = setup.card.runners.len();
+        let course = &setup.locked.course.name;
         format!("Race {race}: {runners} runners, {course}\nFingerprint  {fingerprint}\nLock         {hash}")
     })
 }

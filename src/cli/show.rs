@@ -39,8 +39,11 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
 
 /// Prints each race as it is read, so that a folder of any size takes the same memory.
 fn show_folder(path: &Path, context: &Context) -> Result<()> {
-    let (mut records, mut unread) = (Records::default(), Vec::new());
-    let (mut races, mut repeats, mut printed) = (0, 0, Ok(()));
+    let mut records = Records::default();
+    let mut unread = Vec::new();
+    let mut races = 0;
+    let mut repeats = 0;
+    let mut printed = Ok(());
     ListedRace::visit(path, context.book()?, |visit| {
         match visit {
             Visit::Race(race) => {

@@ -43,14 +43,16 @@ struct Row<'a> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
-    let (book, query) = (context.book()?, args.query.join(" "));
+    let book = context.book()?;
+    let query = args.query.join(" ");
     let by_id = query.trim().parse().ok().and_then(|id| book.get(id));
     let found = by_id.map_or_else(|| book.search(&query), |listing| vec![listing]);
     let guess = || nearest(&query, book.listings().map(|listing| listing.name.as_str()));
     let advice = || guess().map_or(sources(book), |name| format!("Did you mean `{name}`?"));
     ensure!(!found.is_empty(), "no skill matches `{query}`. {}", advice());
     let mut rows: Vec<Row> = found.into_iter().map(|listing| Row::of(listing, args.era, book)).collect();
-    let (matched, stuck) = (rows.len(), rows.iter().filter(|row| !row.runs).count());
+    let matched = rows.len();
+    let stuck = rows.iter().filter(|row| !row.runs).count();
     rows.retain(|row| !(args.cannot_run && row.runs));
     context.report(&rows, || {
         let body = if rows.len() <= SHOWN_IN_FULL {

@@ -121,7 +121,8 @@ fn findings(verification: &Verification) -> impl Iterator<Item = String> {
 
 /// What a lock shows.
 fn field(lock: &Lock) -> String {
-    let (card, skills) = (&lock.setup.card, lock.setup.skills());
+    let card = &lock.setup.card;
+    let skills = lock.setup.skills();
     let runners =
         card.runners.iter().map(|runner| format!("\n{}: {}", runner.name, runner_words(runner, skills)));
     format!("Race {}: {}\n{}", lock.race, lock.words(), runners.collect::<String>())
@@ -135,7 +136,8 @@ fn her_cup(cup: &Cup, entry: &CupEntry) -> Option<String> {
         runners.iter().map(|runner| format!("\n  {}: {}", runner.name, runner_words(runner, &cup.skills)));
     let races = cup.races_of(entrant).flat_map(|(round, race, result)| {
         result.runners.iter().zip(runners).map(move |(finish, runner)| {
-            let (race, place) = (cup.race_name(round, race), ordinal(finish.place));
+            let race = cup.race_name(round, race);
+            let place = ordinal(finish.place);
             format!(
                 "\n  {race}: {} was {place} from gate {}, in {:.3} s",
                 runner.name, finish.gate, finish.time

@@ -99,7 +99,8 @@ impl SuggestionReport {
 
 pub fn run(args: Args, context: &Context) -> Result<()> {
     context.check_outputs(&[&args.replay], &[(args.save.as_deref(), OutputKind::Replay)])?;
-    let (options, opened) = (&args.options, input::open(&args.replay)?);
+    let options = &args.options;
+    let opened = input::open(&args.replay)?;
     let race = match &opened {
         furlong_formats::Opened::Card(card) if card.seed.is_some() => {
             options.run(&args.replay, opened, None, context)?

@@ -90,8 +90,8 @@ impl Study {
         for listing in skills {
             let setup = study.changed("skill", format!("+{}", listing.id), book)?;
             let variant = study.add(&listing.name, setup);
-            (variant.skill, variant.cost) =
-                (Some(listing.id), book.price(listing.id, &owned, &Discounts::default()));
+            variant.skill = Some(listing.id);
+            variant.cost = book.price(listing.id, &owned, &Discounts::default());
         }
         let changes = match &base.locked.field {
             Field::Uma(field) => {

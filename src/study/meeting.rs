@@ -166,7 +166,8 @@ impl Meeting {
         let mut card = setup.draft();
         let build = card.withdraw(other);
         let opposition = if card.runners.len() == 1 { opposition.filled() } else { opposition.clone() };
-        let (rest, row) = (card.lock(book)?.into(), row - usize::from(other < row));
+        let rest = card.lock(book)?.into();
+        let row = row - usize::from(other < row);
         Ok((Self::among(rest, row, &opposition, (&setup.card.runners, Class::Own), book)?, build))
     }
 
@@ -177,8 +178,11 @@ impl Meeting {
         models: (&[Entry], Class),
         book: &SkillBook,
     ) -> Result<Self> {
-        let (book, mut card, mut notes) = (&book.with_locked(setup.skills()), setup.draft(), Vec::new());
-        let (entered, size) = (card.runners.len(), opposition.usual_size());
+        let book = &book.with_locked(setup.skills());
+        let mut card = setup.draft();
+        let mut notes = Vec::new();
+        let entered = card.runners.len();
+        let size = opposition.usual_size();
         let is_short = opposition.wants_rivals() && entered < size;
         if card.rules == Rules::Classic {
             ensure!(
@@ -191,7 +195,8 @@ impl Meeting {
         if !is_short && opposition.rivals.is_none() {
             let mut meeting = Self::fixed(setup, row)?;
             if opposition.moods != Moods::AsEntered {
-                let (pool, moods) = (Arc::default(), opposition.moods);
+                let pool = Arc::default();
+                let moods = opposition.moods;
                 let draw =
                     Draw { pool, size: entered, grouping: Grouping::Open, moods, own_strengths: Vec::new() };
                 meeting.fixture = Fixture::drawn(&meeting.setup.locked, draw)?;

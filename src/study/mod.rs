@@ -4,6 +4,7 @@ mod compare;
 mod explain;
 mod export;
 mod frames;
+pub mod inquiry;
 mod meeting;
 mod plan;
 mod season;

@@ -50,7 +50,8 @@ impl TeamPlan {
         ensure!(picks.pinned.is_disjoint(&picks.barred), "a runner cannot be both pinned and barred");
         let stand_in = Entry::uma("", Style::Pace, Stats::from_fn(|_| 1));
         let day = Card { runners: vec![stand_in], ..cup.clone() }.lock(book)?;
-        let (mut registry, mut notes) = (Registry::new(cup, day.track.clone(), book), Vec::new());
+        let mut registry = Registry::new(cup, day.track.clone(), book);
+        let mut notes = Vec::new();
         let mut candidates = Vec::new();
         book.name_runners(&mut roster);
         for (row, entry) in roster.iter_mut().enumerate().filter(|(row, _)| !picks.barred.contains(row)) {
@@ -85,7 +86,8 @@ impl TeamPlan {
     /// A member of a team: her position in the roster, and her entry in the style that she runs.
     pub fn member(&self, candidate: usize) -> (usize, Entry) {
         let Candidate { row, entrant } = self.selection.candidate(candidate);
-        let (style, team) = (Some(entrant.runner.style), Some(1));
+        let style = Some(entrant.runner.style);
+        let team = Some(1);
         (*row, Entry { style, team, gate: None, popularity: None, ..self.roster[*row].clone() })
     }
 
@@ -172,7 +174,8 @@ fn is_offered(listing: &Listing, purse: &Purse, owned: &[u32], book: &SkillBook)
 }
 
 fn offers(meeting: &mut Meeting, purse: &Purse, book: &SkillBook) -> Result<Vec<Offer>> {
-    let (owned, era) = (owned_skills(&meeting.setup, meeting.row), meeting.setup.card.era);
+    let owned = owned_skills(&meeting.setup, meeting.row);
+    let era = meeting.setup.card.era;
     let mut usable = meeting.usable_skills(book)?;
     usable.retain(|listing| is_offered(listing, purse, &owned, book));
     let is_idle = |id: &&u32| usable.iter().all(|listing| listing.id != **id);

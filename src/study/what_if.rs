@@ -113,7 +113,8 @@ impl WhatIf {
         races: u64,
         report: impl FnMut(&Chances) -> ControlFlow<()>,
     ) -> Result<Chances> {
-        let (her, batch) = ((runner, self.original.rules), self.batch(races));
+        let her = (runner, self.original.rules);
+        let batch = self.batch(races);
         Ok(match &self.luck {
             Luck::Own(_) => {
                 let forms = [self.rerun(changed)?, self.unchanged()?];

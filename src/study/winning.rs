@@ -110,7 +110,8 @@ impl WhatIf {
         book: &SkillBook,
         report: &mut dyn FnMut(&Suggestions) -> ControlFlow<()>,
     ) -> Result<Suggestions> {
-        let (book, row) = (book.with_locked(self.setup.skills()), self.original.starters[runner].entry);
+        let book = book.with_locked(self.setup.skills());
+        let row = self.original.starters[runner].entry;
         let skills = usable_skills(&self.setup, row, &book)?;
         let her = (runner, self.original.rules);
         let unchanged = Prospects::of(&self.unchanged()?, her, self.batch(RACES_TO_REPORT));
@@ -225,7 +226,8 @@ impl Search<'_> {
             let margins = |seed: &Seed, live: &[usize]| {
                 live.iter().map(|&index| winning_margin(&entrants[index].0(seed), runner, rules)).collect()
             };
-            let (batch, count) = (self.trial_batch(races), entrants.len());
+            let batch = self.trial_batch(races);
+            let count = entrants.len();
             let sifted =
                 sift(batch, (count, keep), SURPRISE_LENGTHS, margins, |_| (self.report)(&self.found));
             (self.report)(&self.found)?;
@@ -256,7 +258,8 @@ impl Search<'_> {
             };
             let tried = self.trial(&form)?;
             if tried.margin.mean() > margin {
-                (margin, best) = (tried.margin.mean(), together);
+                margin = tried.margin.mean();
+                best = together;
                 if self.is_enough(&tried) && self.offer(&form, &best) {
                     return Continue(());
                 }

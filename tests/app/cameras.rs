@@ -38,7 +38,8 @@ fn size_in_frame(stage: &Stage, lens: &Lens, runner: usize, time_s: f32) -> Opti
 
 #[test]
 fn the_director_keeps_the_leader_or_the_followed_runner_in_frame_on_every_course() {
-    let (book, cards) = (SkillBook::builtin(), [Card::demo(), Card::demo(), Card::parse(HORSES).unwrap()]);
+    let book = SkillBook::builtin();
+    let cards = [Card::demo(), Card::demo(), Card::parse(HORSES).unwrap()];
     let screens = [screen(1280.0, 720.0), screen(720.0, 1280.0), screen(900.0, 380.0), screen(800.0, 800.0)];
     let courses = Catalogue::builtin().entries();
     assert!(courses.len() >= 119);
@@ -50,7 +51,8 @@ fn the_director_keeps_the_leader_or_the_followed_runner_in_frame_on_every_course
         for (step, time_s) in moments(&stage, 2.3).enumerate() {
             let view = View { followed: (step % 3 == 2).then_some(index % 9), ..View::default() };
             let lens = Lens::of(&stage, &view, time_s, screens[(index + step) % screens.len()]);
-            let (angle, subject) = (on_air(&stage, view.followed, time_s).0, view.subject(&stage, time_s));
+            let angle = on_air(&stage, view.followed, time_s).0;
+            let subject = view.subject(&stage, time_s);
             let place = format!("{} at {time_s} s, {angle:?}, {:?}", course.name, lens.rect.size());
             angles.insert(angle);
             let size =
@@ -69,9 +71,12 @@ fn the_director_keeps_the_leader_or_the_followed_runner_in_frame_on_every_course
 #[test]
 fn the_director_holds_each_shot_steady_and_does_not_cut_in_haste() {
     const STEP_S: f32 = 1.0 / 30.0;
-    let (stage, view, rect) = (Stage::new(demo_race(1)), View::default(), screen(1280.0, 720.0));
+    let stage = Stage::new(demo_race(1));
+    let view = View::default();
+    let rect = screen(1280.0, 720.0);
     let at = |time_s| (on_air(&stage, None, time_s).0, Lens::of(&stage, &view, time_s, rect));
-    let (mut before, mut last_cut_s) = (at(0.0), 0.0);
+    let mut before = at(0.0);
+    let mut last_cut_s = 0.0;
     for time_s in moments(&stage, STEP_S).skip(1) {
         let now = at(time_s);
         if now.0 == before.0 {
@@ -89,7 +94,8 @@ fn the_director_holds_each_shot_steady_and_does_not_cut_in_haste() {
 #[test]
 fn the_director_never_looks_ahead() {
     let whole = Stage::new(demo_race(1));
-    let (view, rect) = (View::default(), screen(1280.0, 720.0));
+    let view = View::default();
+    let rect = screen(1280.0, 720.0);
     for time_s in moments(&whole, 7.1) {
         let mut so_far = whole.race().unwrap().clone();
         so_far.timeline.frames.truncate((whole.tick_at(time_s) as usize + 2) * whole.runner_count());
@@ -113,7 +119,8 @@ fn the_other_cameras_stay_with_the_followed_runner() {
             for camera in [CameraKind::Chase, CameraKind::Overhead, CameraKind::Orbit] {
                 assert!(size_in_frame(&stage, &lens(camera), 4, time_s).is_some(), "{camera} at {time_s} s");
             }
-            let (eyes, her) = (lens(CameraKind::FirstPerson), stage.pose(4, time_s).placement);
+            let eyes = lens(CameraKind::FirstPerson);
+            let her = stage.pose(4, time_s).placement;
             assert!(eyes.eye.distance(her.position) < 3.0 && eyes.forward.dot(her.forward) > 0.95);
         }
     }
@@ -134,7 +141,8 @@ fn clicking_a_runner_follows_her_and_dragging_takes_the_orbit_camera() {
     click_her(&mut app);
     assert_eq!(app.get::<View>().followed, None);
 
-    let (middle, before) = (app.get::<Viewport>().rect().unwrap().center(), *app.get::<Lens>());
+    let middle = app.get::<Viewport>().rect().unwrap().center();
+    let before = *app.get::<Lens>();
     app.drag(middle, middle + vec2(120.0, 30.0));
     assert_eq!(app.get::<View>().camera, CameraKind::Orbit);
     let after = app.get::<Lens>();

@@ -177,7 +177,8 @@ fn the_sound_track_is_as_long_as_the_frames_and_in_step_with_them() {
             "{name}: {likest} of {}",
             heard.len()
         );
-        let (frames, half_a_second_on) = (studio.frames(name, (192, 108)), studio.still("still-0002.png"));
+        let frames = studio.frames(name, (192, 108));
+        let half_a_second_on = studio.still("still-0002.png");
         let likest =
             (0..20).min_by_key(|&frame| (1000.0 * difference(&frames[frame], &half_a_second_on)) as u32);
         assert_eq!(likest, Some(15));
@@ -210,11 +211,13 @@ fn a_shorter_sequence_leaves_nothing_of_the_one_that_it_replaces() {
 
 #[test]
 fn the_shot_list_beside_a_replay_is_filmed_unless_a_range_is_given() {
-    let (studio, race) = (Studio::new(), crate::harness::demo_race(1));
+    let studio = Studio::new();
+    let race = crate::harness::demo_race(1);
     let chase = Shot { camera: Camera::Chase, follow: Some(2), ..Shot::new(10.0, 11.0) };
     let map = Shot { camera: Camera::Map, speed: 0.5, ..Shot::new(50.0, 51.0) };
     let mut list = ShotList::new(&race.timeline, vec![chase, map]);
-    (list.picture.fps, list.picture.size) = (Some(2), Some((192, 108)));
+    list.picture.fps = Some(2);
+    list.picture.size = Some((192, 108));
     furlong_formats::replay::save(&race, &studio.path("race.furlong")).unwrap();
     list.save(&studio.path("race.shots.ron")).unwrap();
     let film = |arguments: &str| {

@@ -1,7 +1,6 @@
 //! A club's cup, from the entries to the verified standings.
 
-use egui::Event;
-use furlong::viewer::stage::{Draft, Egui, PlayHead, Stage, View, Workspace};
+use furlong::viewer::stage::{Draft, PlayHead, Stage, View, Workspace};
 use furlong_formats::cup::{CupEntry, HostedCup};
 use furlong_formats::{Card, Home, Race, SkillBook};
 
@@ -12,39 +11,14 @@ fn short_race() -> Race {
     Race::run(card.lock(&SkillBook::builtin()).unwrap(), 1.into()).unwrap()
 }
 
-#[derive(Default)]
-struct Clipboard(String);
-
-impl egui::Plugin for Clipboard {
-    fn debug_name(&self) -> &'static str {
-        "clipboard"
-    }
-
-    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        for command in &output.platform_output.commands {
-            if let egui::OutputCommand::CopyText(text) = command {
-                self.0.clone_from(text);
-            }
-        }
-    }
-}
-
 /// Clicks a button, and gives what it copied as a line of a chat.
 fn copied(app: &mut Harness, button: &str) -> String {
-    app.get::<Egui>().add_plugin(Clipboard::default());
-    app.click(button);
-    app.get::<Egui>().with_plugin(|clipboard: &mut Clipboard| std::mem::take(&mut clipboard.0)).unwrap()
-        + "\n"
+    app.copy_with(button) + "\n"
 }
 
 fn fill(app: &mut Harness, hint: &str, text: &str) {
     app.click(hint);
     app.type_over(text);
-}
-
-fn paste(app: &mut Harness, text: &str) {
-    app.input([Event::Paste(text.to_owned())]);
-    app.settle();
 }
 
 fn watch_to_the_end(app: &mut Harness) {
@@ -59,30 +33,29 @@ fn watch_to_the_end(app: &mut Harness) {
     app.seek(1000.0);
 }
 
-#[test]
-fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() {
-    let (mut host, mut mika) = (Harness::showing(short_race()), Harness::new());
+/// Opens a cup and closes it with ten entrants. Gives the invitation, and Mika's code.
+fn take_entries(host: &mut Harness, mika: &mut Harness) -> (String, String) {
     let runners = Card::demo().runners;
     host.open(Workspace::Host);
-    fill(&mut host, "Its name", "Spring Cup");
+    fill(host, "Its name", "Spring Cup");
     host.click("Add a course");
     host.type_over("bramblewick-1000");
     host.press(egui::Key::Enter);
     assert!(host.sees("Final: Bramblewick turf 1000") && host.sees("24 entrants in 3 races; 9 go on"));
     host.click("Cap the number of her skills");
     host.click("Open the cup");
-    let mut chat = copied(&mut host, "Copy");
+    let chat = copied(host, "Copy");
     assert!(chat.contains("12 skills at most") && !host.sees(chat.split_whitespace().nth_back(1).unwrap()));
 
     mika.open(Workspace::Host);
     mika.click("Enter");
     mika.click(&runners[0].name);
-    fill(&mut mika, "The name that you enter under", "Mika");
-    let hers = copied(&mut mika, "Copy your code");
+    fill(mika, "The name that you enter under", "Mika");
+    let hers = copied(mika, "Copy your code");
     let code = |name: &str, team| CupEntry::new(name, team, &SkillBook::builtin()).unwrap().code().unwrap();
     let others: String =
         (1..9).map(|row| format!("mine: {}\n", code(&format!("Fan {row}"), &runners[row..=row]))).collect();
-    paste(&mut host, &format!("{hers}{others}{}", code("Greedy", &runners[..2])));
+    host.paste(format!("{hers}{others}{}", code("Greedy", &runners[..2])));
     let file = host.home().join("Sora.ron");
     Card::new("10606", runners[4..5].to_vec()).save(&file).unwrap();
     host.drop_file(file);
@@ -90,6 +63,13 @@ fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() 
     assert!(host.get::<Draft>().runners.len() == 9 && !host.home().join("stable").exists());
     host.click("Close entries");
     host.click("Close them");
+    (chat, hers)
+}
+
+#[test]
+fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() {
+    let (mut host, mut mika) = (Harness::showing(short_race()), Harness::new());
+    let (mut chat, hers) = take_entries(&mut host, &mut mika);
 
     let mut host = host.another_copy();
     host.open(Workspace::Host);
@@ -132,7 +112,7 @@ fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() 
     mika.drop_file(&file);
     assert!(mika.sees("Self-consistent") && mika.sees("10 points"));
     mika.click("Public value …");
-    paste(&mut mika, &(chat + &hers));
+    mika.paste(chat + &hers);
     mika.click("Check it");
     assert!(mika.sees("Verified") && mika.sees("Mika's is as she sent it") && !mika.sees("Verified in part"));
 
@@ -141,4 +121,16 @@ fn a_cup_goes_from_entries_to_verified_standings_and_survives_closing_the_app() 
     mika.drop_file(&file);
     assert!(mika.sees("Not verified") && mika.sees("These do not match: points"));
     assert_eq!([host.errors(), mika.errors()], [[""; 0]; 2]);
+}
+
+#[test]
+fn a_round_is_drawn_in_the_background() {
+    let mut host = Harness::showing(short_race());
+    take_entries(&mut host, &mut Harness::new());
+    fill(&mut host, "Such as: dice", "dice 4 2 6");
+    let button = host.find("Draw: Heats").center();
+    host.drag_without_settling(button, button);
+    assert!(host.sees("Next: Heats"), "the frame of the click must not wait for the round");
+    host.settle();
+    assert!(host.sees("Heats: the draw is made") && !host.sees("Working") && host.errors().is_empty());
 }

@@ -225,7 +225,8 @@ fn race_here_runs_the_field_and_the_course_travels_in_the_replay() {
 fn a_saved_course_works_in_a_card_and_replaces_no_other() {
     let mut app = designing("Oval");
     drag(&mut app, "Middle of bend 3", 10.0, -15.0);
-    let (file, first) = (saved_oval(&mut app), course(&app));
+    let file = saved_oval(&mut app);
+    let first = course(&app);
     let card = Card { course: file.display().to_string(), ..Card::demo() };
     assert_eq!(card.lock(&SkillBook::builtin()).unwrap().locked.course, first);
 
@@ -325,23 +326,7 @@ fn a_second_loop_a_turf_start_a_narrowing_and_scenery_all_reach_the_share_code()
     assert_eq!((course.surface, course.dirt_from), (Surface::Dirt, Some(12_000)));
     assert_eq!(course.narrowing.as_ref().map(|narrowing| narrowing.share), Some(8_000));
 
-    #[derive(Default)]
-    struct Clipboard(String);
-    impl egui::Plugin for Clipboard {
-        fn debug_name(&self) -> &'static str {
-            "clipboard"
-        }
-
-        fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-            if let Some(egui::OutputCommand::CopyText(text)) = output.platform_output.commands.first() {
-                self.0.clone_from(text);
-            }
-        }
-    }
-    let egui = app.get::<furlong::viewer::stage::Egui>().clone();
-    egui.add_plugin(Clipboard::default());
-    app.click("Share");
-    let code = egui.plugin::<Clipboard>().lock().0.clone();
+    let code = app.copy_with("Share");
     let shared = furlong_formats::share::decode(&code).unwrap().card.track(None).unwrap();
     assert_eq!((&shared.course, shared.venue().ways.len()), (&course, 2));
     assert_eq!(shared.venue().scenery().landmark.to_string(), "pagoda");

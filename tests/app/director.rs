@@ -28,7 +28,8 @@ struct Moment<'a> {
 
 /// Every venue's first and last race, under both rules, followed and not. Fails with what `fault` finds.
 fn check_everywhere(fault: impl Fn(&Moment) -> Option<String>) {
-    let (app, book) = (Harness::new(), SkillBook::builtin());
+    let app = Harness::new();
+    let book = SkillBook::builtin();
     let cards = [Card::demo(), Card::parse(FULL_FIELD).unwrap(), Card::parse(HORSES).unwrap()];
     let courses = Catalogue::builtin().entries().iter();
     let courses = courses.filter(|entry| [0, entry.venue.races.len() - 1].contains(&entry.race_index));
@@ -37,8 +38,8 @@ fn check_everywhere(fault: impl Fn(&Moment) -> Option<String>) {
         hands.insert(course.venue.hand == Hand::Left);
         let card = Card { course: course.id.clone(), ..cards[index % cards.len()].clone() };
         let stage = &Stage::new(Race::run(card.lock(&book).unwrap(), (index as u64).into()).unwrap());
-        let (programme, won_s) =
-            (stage.programme(), stage.time_at_distance(None, stage.track().distance_m()).unwrap());
+        let programme = stage.programme();
+        let won_s = stage.time_at_distance(None, stage.track().distance_m()).unwrap();
         let next = |&time_s: &f32| Some(time_s + if time_s < won_s - 12.0 { 1.3 } else { 0.23 });
         let times = std::iter::successors(Some(programme.start_s), next)
             .take_while(|&time_s| time_s < programme.end_s);
@@ -107,7 +108,8 @@ fn no_shot_is_of_an_empty_post_or_a_fisheye() {
 #[test]
 fn a_followed_runners_nearest_rival_is_in_frame() {
     check_everywhere(|moment| {
-        let (stage, her) = (moment.stage, moment.followed.filter(|_| moment.is_in_race())?);
+        let stage = moment.stage;
+        let her = moment.followed.filter(|_| moment.is_in_race())?;
         let own = Some(stage.pose(her, moment.time_s)).filter(|pose| pose.past_line_s.is_none())?;
         let others = stage.poses(moment.time_s).enumerate().filter(|(runner, _)| *runner != her);
         let apart = others.map(|(runner, pose)| {

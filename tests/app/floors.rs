@@ -49,7 +49,8 @@ fn paths_named(module: &Module, source: &str) -> Vec<Module> {
     let spaced = signs.iter().fold(code.replace("pub(super)", "").replace("pub(crate)", ""), |code, sign| {
         code.replace(sign, &format!(" {sign} "))
     });
-    let (mut tokens, mut found) = (spaced.split_whitespace().peekable(), Vec::new());
+    let mut tokens = spaced.split_whitespace().peekable();
+    let mut found = Vec::new();
     while let Some(token) = tokens.peek() {
         if matches!(*token, "crate" | "super") {
             read_tree(module.clone(), &mut tokens, &mut found);

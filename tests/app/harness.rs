@@ -161,6 +161,11 @@ impl Harness {
         self.settle();
     }
 
+    pub fn paste(&mut self, text: impl ToString) {
+        self.input([Event::Paste(text.to_string())]);
+        self.settle();
+    }
+
     pub fn drop_file(&mut self, path: impl Into<PathBuf>) {
         self.get_mut::<UiInput>().raw.dropped_files.push(Arc::new(Dropped(path.into())));
         self.settle();
@@ -170,6 +175,13 @@ impl Harness {
     #[track_caller]
     pub fn click(&mut self, text: &str) {
         self.click_at(self.find(text).center());
+    }
+
+    /// Clicks a button, and gives what it copied.
+    #[track_caller]
+    pub fn copy_with(&mut self, button: &str) -> String {
+        self.click(button);
+        self.get::<Egui>().with_plugin(|seen: &mut Seen| std::mem::take(&mut seen.clipboard)).unwrap()
     }
 
     pub fn click_at(&mut self, at: Pos2) {
@@ -200,7 +212,7 @@ impl Harness {
 
     /// Every widget's label or value, and every text that was painted, with its place. Later ones are on top.
     pub fn texts(&self) -> Vec<(String, Rect)> {
-        self.get::<Egui>().with_plugin(|seen: &mut Seen| seen.0.clone()).unwrap()
+        self.get::<Egui>().with_plugin(|seen: &mut Seen| seen.texts.clone()).unwrap()
     }
 
     /// Whether any text on the screen contains this.
@@ -221,9 +233,12 @@ impl Harness {
     }
 }
 
-/// The texts of the last frame.
+/// The texts of the last frame, and the last that was copied.
 #[derive(Default)]
-struct Seen(Vec<(String, Rect)>);
+struct Seen {
+    texts: Vec<(String, Rect)>,
+    clipboard: String,
+}
 
 impl egui::Plugin for Seen {
     fn debug_name(&self) -> &'static str {
@@ -231,16 +246,21 @@ impl egui::Plugin for Seen {
     }
 
     fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
-        self.0.clear();
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+        self.texts.clear();
         let nodes = output.platform_output.accesskit_update.iter().flat_map(|tree| &tree.nodes);
         for (_, node) in nodes.filter(|(_, node)| node.role() != egui::accesskit::Role::TextRun) {
             if let Some((text, bounds)) = node.label().or(node.value()).zip(node.bounds()) {
                 let [x0, y0, x1, y1] = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].map(|edge| edge as f32);
-                self.0.push((text.to_owned(), Rect::from_x_y_ranges(x0..=x1, y0..=y1)));
+                self.texts.push((text.to_owned(), Rect::from_x_y_ranges(x0..=x1, y0..=y1)));
             }
         }
         // The tree comes in no fixed order.
-        self.0.sort_by_key(|(_, rect)| (rect.top() as i32, rect.left() as i32));
+        self.texts.sort_by_key(|(_, rect)| (rect.top() as i32, rect.left() as i32));
         for clipped in &output.shapes {
             self.note_painted(&clipped.shape, clipped.clip_rect);
         }
@@ -252,7 +272,7 @@ impl Seen {
         match shape {
             egui::Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.note_painted(shape, clip)),
             egui::Shape::Text(text) if text.visual_bounding_rect().intersects(clip) => {
-                self.0.push((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clip)));
+                self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect().intersect(clip)));
             }
             _ => {}
         }

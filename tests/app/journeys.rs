@@ -22,7 +22,8 @@ fn a_newcomer_watches_the_demo_and_finds_out_why_a_runner_goes_at_her_speed() {
     let mut app = Harness::new();
     let timeline = app.get::<Stage>().timeline().clone();
     let order = timeline.outcome.as_ref().unwrap().finishing_order();
-    let (winner, last) = (&timeline.starters[order[0]].name, order[order.len() - 1]);
+    let winner = &timeline.starters[order[0]].name;
+    let last = order[order.len() - 1];
 
     app.press(Key::Space);
     app.wait(3.0);

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Event;
 use furlong::viewer::stage::{Draft, Library, Stage, Workspace};
 use furlong_formats::{Card, Origin, SkillRef};
 use serde_json::json;
@@ -34,18 +33,14 @@ fn drop_new(app: &mut Harness, name: &str, content: impl ToString) {
     drop_file(app, &path);
 }
 
-fn paste(app: &mut Harness, text: impl ToString) {
-    app.input([Event::Paste(text.to_string())]);
-    app.settle();
-}
-
 fn shows_a_capture(app: &Harness) -> bool {
     matches!(app.get::<Stage>().origin(), Some(Origin::Capture(_)))
 }
 
 #[test]
 fn a_file_of_several_races_asks_which_and_finds_its_course() {
-    let (mut app, races) = (Harness::new(), [1, 2].map(samples::race));
+    let mut app = Harness::new();
+    let races = [1, 2].map(samples::race);
     drop_new(&mut app, "trials.json", samples::team_trials(&races));
     app.click("Race 2: 2400 m");
     assert!(shows_a_capture(&app) && !app.sees("Which course?"));
@@ -61,19 +56,21 @@ fn a_file_of_several_races_asks_which_and_finds_its_course() {
 
 #[test]
 fn a_pasted_link_runs_and_nonsense_is_explained() {
-    let (mut app, runner) = (Harness::new(), samples::umalator_runner());
-    paste(&mut app, samples::link(&json!({"courseId": 10101, "racedef": {}, "runners": [runner, runner]})));
+    let mut app = Harness::new();
+    let runner = samples::umalator_runner();
+    app.paste(samples::link(&json!({"courseId": 10101, "racedef": {}, "runners": [runner, runner]})));
     assert_eq!((app.get::<Stage>().runner_count(), app.get::<Draft>().course.as_str()), (2, "10101"));
 
-    paste(&mut app, runner);
+    app.paste(runner);
     assert!(app.sees("Added 1 runner to the stable"));
-    paste(&mut app, "hello");
+    app.paste("hello");
     assert!(app.errors()[0].contains("What you pasted"));
 }
 
 #[test]
 fn missing_skills_wait_for_game_data_or_the_users_word() {
-    let (mut app, mut card) = (Harness::new(), Card::demo());
+    let mut app = Harness::new();
+    let mut card = Card::demo();
     card.runners.truncate(2);
     card.runners[0].skills = vec![SkillRef::Id(samples::GAME_SKILL)];
     let card = file(&app, "card.ron", card.to_ron());
@@ -133,7 +130,7 @@ fn a_code_of_other_rules_asks_before_it_runs() {
     let mut app = Harness::new();
     let seed = |app: &Harness| app.get::<Stage>().race().unwrap().seed();
     let before = seed(&app);
-    paste(&mut app, include_str!("../../crates/formats/tests/samples/v1-code.txt"));
+    app.paste(include_str!("../../crates/formats/tests/samples/v1-code.txt"));
     assert!(app.sees("0.1.0 (commit 4db8e4a)") && seed(&app) == before);
     app.click("Run it anyway");
     assert!(seed(&app) == Some(7.into()) && before != seed(&app));
@@ -143,10 +140,10 @@ fn a_code_of_other_rules_asks_before_it_runs() {
 fn pasted_cells_race_or_go_to_the_stable() {
     let mut app = Harness::new();
     let cells = "name\tstyle\tspeed\tstamina\tpower\tguts\twit\nA\tfront\t900\t900\t900\t500\t700\nB\tlate\t900\t900\t900\t500\t700";
-    paste(&mut app, cells);
+    app.paste(cells);
     app.click("Add to the stable");
     assert!(app.sees("Added 2 runners"));
-    paste(&mut app, cells);
+    app.paste(cells);
     app.click("Race them");
     assert_eq!(app.get::<Stage>().runner_count(), 2);
 }

@@ -6,6 +6,7 @@ use furlong_engine::{Ground, Rules, Style};
 use furlong_formats::{Card, SkillRef};
 
 use crate::harness::Harness;
+use crate::samples;
 
 fn in_setup() -> Harness {
     let mut app = Harness::new();
@@ -105,4 +106,39 @@ fn the_classic_rules_bring_a_field_of_horses() {
     app.click("Run the race");
     let race = app.get::<Stage>().timeline();
     assert!(race.rules == Rules::Classic && race.starters.len() == 9 && race.starters[0].weight_lb.is_some());
+}
+
+#[test]
+fn a_runner_becomes_another_character_and_keeps_her_build() {
+    let mut app = in_setup();
+    assert!(!app.sees("Choose a character"), "there are none without game data");
+    let game_data = app.home().join("master.mdb");
+    samples::write_database(&game_data, "Quick Step");
+    let outfits = format!(
+        "CREATE TABLE card_data AS SELECT 100101 AS id, 1001 AS chara_id, 3 AS running_style;
+     CREATE TABLE card_rarity_data AS SELECT 100101 AS card_id, 5 AS rarity, 1 AS skill_set,
+         1 AS proper_distance_short, 2 AS proper_distance_mile, 7 AS proper_distance_middle,
+         7 AS proper_distance_long, 1 AS proper_running_style_nige, 7 AS proper_running_style_senko,
+         7 AS proper_running_style_sashi, 5 AS proper_running_style_oikomi, 7 AS proper_ground_turf,
+         1 AS proper_ground_dirt;
+     CREATE TABLE skill_set AS SELECT 1 AS id, {} AS skill_id1;
+     INSERT INTO text_data VALUES (4, 100101, '[At Dawn] First Light');",
+        samples::GAME_SKILL
+    );
+    rusqlite::Connection::open(&game_data).unwrap().execute_batch(&outfits).unwrap();
+    app.drop_file(game_data);
+
+    let before = draft(&app).runners[0].clone();
+    app.click("Choose a character…");
+    app.click("[At Dawn] First Light");
+    let her = draft(&app).runners[0].clone();
+    assert_eq!((her.name.as_str(), her.character, her.style), ("First Light", Some(1001), Some(Style::Late)));
+    assert_eq!((her.stats, &her.skills[1..]), (before.stats, &before.skills[..]));
+    assert_eq!(her.skills[0], SkillRef::Id(samples::GAME_SKILL));
+
+    app.click("Choose a character…");
+    app.click("Start from nobody");
+    assert_eq!(draft(&app).runners[0].skills, before.skills, "her unique skill goes with the character");
+    (0..2).for_each(|_| app.click("Undo"));
+    assert_eq!((&draft(&app).runners[0], app.errors()), (&before, vec![]));
 }

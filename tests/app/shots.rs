@@ -108,7 +108,8 @@ fn a_shot_is_trimmed_by_its_edge_and_the_directors_cuts_cover_the_race() {
 
 #[test]
 fn a_list_beside_a_replay_opens_with_it() {
-    let (mut app, race) = (Harness::new(), demo_race(3));
+    let mut app = Harness::new();
+    let race = demo_race(3);
     furlong_formats::replay::save(&race, &app.home().join("a.furlong")).unwrap();
     ShotList::new(&race.timeline, vec![Shot::new(5.0, 6.0)]).save(&app.home().join("a.shots.ron")).unwrap();
     app.drop_file(app.home().join("a.furlong"));

@@ -13,7 +13,8 @@ fn the_race_is_heard_while_it_plays_until_it_is_muted() {
     assert!(heard(&app).is_none());
     app.press(Key::Space);
     app.wait(0.5);
-    let (played, time_s) = (heard(&app), app.time());
+    let played = heard(&app);
+    let time_s = app.time();
     app.press(Key::Num4);
     assert!(played.is_some() && heard(&app) != played, "another camera hears it otherwise");
     app.press(Key::Num1);

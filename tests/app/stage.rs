@@ -26,8 +26,8 @@ fn poses_meet_the_record_at_each_tick_and_lie_between_them_otherwise() {
 #[test]
 fn finishers_cross_the_line_at_their_times_and_pull_up_smoothly_in_order() {
     let stage = Stage::new(demo_race(1));
-    let (outcome, line_m) =
-        (stage.timeline().outcome.as_ref().unwrap(), stage.track().course.distance_m as f32);
+    let outcome = stage.timeline().outcome.as_ref().unwrap();
+    let line_m = stage.track().course.distance_m as f32;
     let mut stopped_ahead_m = f32::MAX;
     for runner in outcome.finishing_order() {
         let finish_s = outcome.runners[runner].time.to_num::<f32>();
@@ -71,7 +71,8 @@ fn the_play_head_stops_at_the_ends_and_loops_both_ways() {
 
 #[test]
 fn a_new_race_plays_live_and_runs_ahead_when_it_is_sought() {
-    let (mut app, race) = (Harness::new(), demo_race(2));
+    let mut app = Harness::new();
+    let race = demo_race(2);
     app.open(Workspace::Lab);
     let before = app.get::<Stage>().generation();
     app.send(ShowRace::run(demo_setup(), 2.into()).following(4).from_time(30.0));
@@ -136,7 +137,8 @@ fn one_remembered_switch_opens_new_races_whole() {
 
 #[test]
 fn a_sealed_broadcast_holds_nothing_unseen_and_cannot_be_hurried() {
-    let (mut app, race) = (Harness::new(), demo_race(3));
+    let mut app = Harness::new();
+    let race = demo_race(3);
     app.send(ShowRace::sealed(race.clone()));
     app.get_mut::<PlayHead>().rate = 8.0;
     for _ in 0..50 {

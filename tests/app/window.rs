@@ -30,7 +30,8 @@ fn virtual_display() -> (Running, String) {
 
 #[test]
 fn without_a_display_or_a_driver_the_race_is_printed_with_what_is_missing() {
-    let (studio, (_server, display)) = (Studio::new(), virtual_display());
+    let studio = Studio::new();
+    let (_server, display) = virtual_display();
     let mut no_driver = studio.command(FURLONG);
     no_driver.env("DISPLAY", &display).env("VK_ICD_FILENAMES", studio.path("absent.json"));
     let mut no_such_adapter = studio.command(FURLONG);
@@ -83,7 +84,8 @@ fn remembers(studio: &Studio, file: &str) -> bool {
 
 #[test]
 fn the_window_takes_keys_survives_shrinking_and_quits() {
-    let (studio, (_server, display)) = (Studio::new(), virtual_display());
+    let studio = Studio::new();
+    let (_server, display) = virtual_display();
     let mut app = Window::open(&studio, display);
     assert_eq!(app.repeat_until("windowfocus key space v", || remembers(&studio, "view.ron")), None);
     let size =
@@ -98,7 +100,8 @@ fn the_window_takes_keys_survives_shrinking_and_quits() {
 
 #[test]
 fn a_window_at_rest_still_obeys_a_request_to_stop() {
-    let (studio, (_server, display)) = (Studio::new(), virtual_display());
+    let studio = Studio::new();
+    let (_server, display) = virtual_display();
     let mut app = Window::open(&studio, display);
     // The Set up tab has no picture, so the app comes to rest there.
     assert_eq!(app.repeat_until("windowfocus key v ctrl+4", || remembers(&studio, "view.ron")), None);

@@ -41,7 +41,8 @@ fn causes_sum_to_every_gap_under_both_rule_sets() {
 fn a_runner_is_measured_against_any_rival_and_her_frames_are_saved() {
     let sandbox = Sandbox::default();
     let gap = |line: &str| sandbox.json(&format!("explain demo.ron --seed 1 {line}"))["runners"][0].clone();
-    let (there, back) = (gap("--gate 2 --rival 5 --frames frames.csv"), gap("--gate 5 --rival 2"));
+    let there = gap("--gate 2 --rival 5 --frames frames.csv");
+    let back = gap("--gate 5 --rival 2");
     assert_eq!(there["seconds"].as_f64().unwrap(), -back["seconds"].as_f64().unwrap());
     let mirrored = list(&back["causes"]).iter().rev().nth(1).unwrap();
     assert_eq!(there["causes"][0]["label"], mirrored["label"]);

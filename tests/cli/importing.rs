@@ -9,15 +9,16 @@ fn places(result: &Value) -> Vec<u64> {
 
 #[test]
 fn a_capture_shows_its_own_result_and_runs_as_a_card() {
-    let (sandbox, races) = (Sandbox::default(), [1, 2].map(samples::race));
+    let sandbox = Sandbox::default();
+    let races = [1, 2].map(samples::race);
     sandbox.write("trials.json", samples::team_trials(&races).to_string());
     assert!(sandbox.error("show trials.json").contains("--course"));
     assert!(sandbox.error("show trials.json --course 10604").contains("run over 2400 m"));
     assert!(sandbox.error("show trials.json --race 3").contains("this holds 2"));
 
     let options = "--race 2 --course 'Tokyo turf 2400'";
-    let (shown, real) =
-        (sandbox.json(&format!("show trials.json {options}")), races[1].timeline.outcome.as_ref().unwrap());
+    let shown = sandbox.json(&format!("show trials.json {options}"));
+    let real = races[1].timeline.outcome.as_ref().unwrap();
     assert_eq!(shown["result_hash"], Value::Null);
     assert_eq!(places(&shown), real.runners.iter().map(|runner| u64::from(runner.place)).collect::<Vec<_>>());
     // The capture was made from our own race on this seed, so its card must run that race again.

@@ -60,7 +60,8 @@ fn two_builds_run_from_one_gate_against_the_same_rivals() {
     let change = |options: &str| {
         sandbox.json(&format!("compare builds match.ron --races 40 {options}"))["changes"][0].clone()
     };
-    let (swapped, raised) = (change("--fill 4"), change("--runner 1 --set speed=+400 --set skill=-107"));
+    let swapped = change("--fill 4");
+    let raised = change("--runner 1 --set speed=+400 --set skill=-107");
     assert!(
         swapped["change"] == "Swift"
             && figure(&swapped, "gain_low") > 1.0
@@ -106,6 +107,7 @@ fn a_rivals_debuff_raises_the_stamina_needed() {
         sandbox.write("long.ron", card.replace("bramblewick-1400", "kingsmead-1600"));
         sandbox.json("compare stamina long.ron --runner Swift --races 20 --at 300,600,800,1000,1200,2000")["stamina_needed"].as_u64().unwrap()
     };
-    let (plain, drained) = (needed(MATCH.to_owned()), needed(MATCH.replace("Studied the Form", "Drain")));
+    let plain = needed(MATCH.to_owned());
+    let drained = needed(MATCH.replace("Studied the Form", "Drain"));
     assert!(300 < plain && plain < drained, "{plain} and {drained}");
 }

@@ -127,8 +127,9 @@ fn a_host_seals_calls_and_reveals_a_race_and_someone_else_verifies_it() {
     let called = host.ok(&format!("seal run {sealed} --speed 60000"));
     let revealed = host.json(&format!("seal reveal {sealed} --save two.furlong"));
 
-    let (seed, lock, result) =
-        (text(&revealed, "secret_seed"), text(&locked, "lock"), text(&revealed, "result_hash"));
+    let seed = text(&revealed, "secret_seed");
+    let lock = text(&locked, "lock");
+    let result = text(&revealed, "result_hash");
     let sha256sum = |text: &str| Digest::of_bytes(text.as_bytes()).to_string();
     assert_eq!(
         [sha256sum(seed), sha256sum(&format!("{seed} {lock} dice 4 2 6"))],

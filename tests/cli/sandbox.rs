@@ -92,7 +92,9 @@ impl Sandbox {
 
 /// The words of a command, up to any comment or redirection.
 fn words(line: &str) -> Vec<String> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut words = Vec::new();
+    let mut word = None::<String>;
+    let mut quote = None;
     for letter in line.chars() {
         match (quote, letter) {
             (None, '#' | '>' | '|') if word.is_none() => break,

@@ -55,7 +55,8 @@ fn a_race_number_has_one_lock_and_none_after_its_off() {
 
 #[test]
 fn an_entrant_reads_a_lock_and_catches_one_that_shows_another_field() {
-    let ((host, honest), entrant) = (locked(), Sandbox::default());
+    let (host, honest) = locked();
+    let entrant = Sandbox::default();
     copy(&host, &entrant, "one.lock");
     let code = entrant.ok("cup entry demo.ron --runner 1 --name Mika");
     let shown = entrant.ok(&format!("verify one.lock --lock {} --entry {}", honest["lock"], code.trim()));
@@ -122,7 +123,8 @@ fn verify_claims_no_more_than_it_was_given() {
 
 #[test]
 fn a_version_1_lock_opens_but_never_runs_under_these_rules() {
-    let (host, day) = (Sandbox::default(), repository().join("tests/app/home-v1/seals/day-1"));
+    let host = Sandbox::default();
+    let day = repository().join("tests/app/home-v1/seals/day-1");
     for (from, to) in [("host.secret", "day.secret"), ("race-1.lock", "one.lock")] {
         std::fs::copy(day.join(from), host.path(to)).unwrap();
     }

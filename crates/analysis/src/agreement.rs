@@ -61,7 +61,8 @@ pub fn is_stand_in(race: &Timeline, runner: usize) -> bool {
 
 /// A sentence on the skills that the engine's own conditions fired.
 pub fn skills_in_words(agreement: &Agreement) -> String {
-    let (fired, missed, extra) =
-        (agreement.skills_fired, agreement.skills_missed.len(), agreement.skills_extra.len());
+    let fired = agreement.skills_fired;
+    let missed = agreement.skills_missed.len();
+    let extra = agreement.skills_extra.len();
     format!("Of {fired} firings of skills, the engine's own conditions missed {missed} and added {extra}.")
 }

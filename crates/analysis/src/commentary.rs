@@ -88,11 +88,13 @@ impl<'a> Booth<'a> {
 
     /// Who leads, by how much and from whom, in one of several wordings.
     fn standing(&self, tick: Tick, wording: usize) -> String {
-        let (order, field) = (self.order_at(tick), self.timeline.at(tick));
+        let order = self.order_at(tick);
+        let field = self.timeline.at(tick);
         let first = self.name(order[0]);
         let Some(&chaser) = order.get(1) else { return format!("{first} runs alone") };
         let gap_m = (field[order[0]].distance - field[chaser].distance).to_num();
-        let (second, margin) = (self.name(chaser), Margin::of(gap_m, self.timeline.rules));
+        let second = self.name(chaser);
+        let margin = Margin::of(gap_m, self.timeline.rules);
         match (margin, wording % 3) {
             _ if margin <= Margin::Head => format!("{first} and {second} are stride for stride"),
             (_, 0) => format!("{first} leads {second} by {}", margin.spoken()),
@@ -156,8 +158,8 @@ impl<'a> Booth<'a> {
         let mut leader = None;
         let mut count = 0;
         for event in self.timeline.events.iter().filter(|event| event.kind == EventKind::TakesLead) {
-            let (runner, until) =
-                (usize::from(event.runner), event.tick + (LEAD_HELD_S / self.tick_s) as Tick);
+            let runner = usize::from(event.runner);
+            let until = event.tick + (LEAD_HELD_S / self.tick_s) as Tick;
             let held = (event.tick..=until).all(|tick| self.timeline.at(tick)[runner].place == 1);
             if held && leader.replace(runner) != Some(runner) && self.time_of(event.tick) > SETTLING_S {
                 let verb = ["takes the lead", "goes to the front", "strikes the front"][count % 3];
@@ -174,7 +176,8 @@ impl<'a> Booth<'a> {
         let classic = self.timeline.rules == Rules::Classic;
         let mut spurts = 0;
         for &Event { tick, runner, kind } in &self.timeline.events {
-            let (runner, field) = (usize::from(runner), self.timeline.at(tick));
+            let runner = usize::from(runner);
+            let field = self.timeline.at(tick);
             let name = self.name(runner);
             let rival = |state: States| {
                 let gap = |&other: &usize| (field[other].distance - field[runner].distance).abs();

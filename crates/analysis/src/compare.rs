@@ -147,7 +147,8 @@ impl Trial {
         let hers = |_: &LockedRace, outcome: Outcome| {
             outcome.runners.into_iter().find(|runner| runner.entry == self.entry).expect("every entry runs")
         };
-        let (mut findings, length) = (self.blank.clone(), self.base.own().rules().length());
+        let mut findings = self.blank.clone();
+        let length = self.base.own().rules().length();
         for stretch in stretches(batch.races) {
             if findings.races > 0 {
                 findings.stop_what_is_settled(self.goal);
@@ -205,7 +206,8 @@ impl Findings {
             self.variants.iter().position(|rung| rung.stamina == needed).unwrap_or(self.variants.len());
         let mut faultless_below = 0;
         let is_in_doubt = |rung: &Finding| {
-            let (spurts, rate) = (rung.odds.full_spurt, rung.odds.full_spurt.estimate_if_stopped());
+            let spurts = rung.odds.full_spurt;
+            let rate = rung.odds.full_spurt.estimate_if_stopped();
             // More stamina does not cost a spurt, so above two rungs that never failed, a third will not.
             let is_faultless = spurts.hits == spurts.trials;
             faultless_below += usize::from(is_faultless && !rung.stopped_early);
@@ -230,6 +232,14 @@ impl Findings {
     pub fn ranked(&self) -> Vec<&Finding> {
         let mut ranked: Vec<_> = self.variants.iter().collect();
         ranked.sort_by(|a, b| b.gain.moments.mean().total_cmp(&a.gain.moments.mean()));
+        ranked
+    }
+
+    /// The variants by their gain for each skill point. Those with no price come last.
+    pub fn ranked_per_point(&self) -> Vec<&Finding> {
+        let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
+        let mut ranked = self.ranked();
+        ranked.sort_by(|a, b| value(b).total_cmp(&value(a)));
         ranked
     }
 

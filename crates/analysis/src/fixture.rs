@@ -180,7 +180,8 @@ impl Draw {
     fn complete(&self, own: &LockedRace, seed: &Seed) -> LockedRace {
         let Field::Uma(field) = &own.field else { return own.clone() };
         let mut dice = Dice::new(seed);
-        let (mut runners, mut strengths) = (field.runners.clone(), self.own_strengths.clone());
+        let mut runners = field.runners.clone();
+        let mut strengths = self.own_strengths.clone();
         strengths.resize(runners.len(), None);
         for (rival, team) in self.rivals(&field.runners, &mut dice) {
             runners.push(Runner { gate: None, team, player: false, ..rival.runner.clone() });

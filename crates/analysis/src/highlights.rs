@@ -1,13 +1,15 @@
-//! The moves that decided a race.
+//! The moves that decided a race, and the events that are worth a mark.
 
 use std::ops::Range;
 
 use furlong_engine::skill::Rarity;
 use furlong_engine::units::Tick;
-use furlong_engine::{EventKind, Timeline};
+use furlong_engine::{EventKind, SkillLabel, Timeline};
 
 /// The places that a move gains are counted over this long.
 const PAY_OFF_S: f64 = 5.0;
+/// The lead changes with every stride out of the gate.
+const SETTLING_S: f32 = 5.0;
 
 /// A change of lead, a contest, a spurt or a skill.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,4 +65,64 @@ fn moves(timeline: &Timeline) -> Vec<Move> {
         Move { at_s: timeline.time_of(tick).to_num(), runner, weight }
     };
     events.chain(skills).map(weigh).collect()
+}
+
+/// Something that happened, to be marked on a time line.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark<'a> {
+    /// When.
+    pub tick: Tick,
+    /// To whom, in gate order.
+    pub runner: usize,
+    /// What.
+    pub what: Marked<'a>,
+}
+
+/// What a [`Mark`] is of.
+#[derive(Clone, Copy, Debug)]
+pub enum Marked<'a> {
+    /// One of the race's events.
+    Event(EventKind),
+    /// A skill that fired.
+    Skill(&'a SkillLabel),
+}
+
+/// All that happens to the followed runner, and the turning points of the race, the most telling first.
+pub fn marks(timeline: &Timeline, followed: Option<usize>) -> Vec<Mark<'_>> {
+    let mut marks = Vec::new();
+    let (mut has_spurt, mut has_finish) = (false, false);
+    for event in &timeline.events {
+        let runner = usize::from(event.runner);
+        let is_first = |seen: &mut bool| !std::mem::replace(seen, true);
+        let rank = match event.kind {
+            EventKind::Finish => is_first(&mut has_finish).then_some(0),
+            EventKind::Spurt => is_first(&mut has_spurt).then_some(2),
+            EventKind::TakesLead if timeline.time_of(event.tick) < SETTLING_S => continue,
+            EventKind::TakesLead => Some(3),
+            EventKind::Duel | EventKind::SpotStruggle | EventKind::Rushed | EventKind::LateStart => Some(5),
+            EventKind::OutOfHp => Some(6),
+            _ => None,
+        };
+        let rank = if followed == Some(runner) {
+            Some(1)
+        } else {
+            rank.filter(|&rank| followed.is_none() || rank <= 3)
+        };
+        marks.extend(
+            rank.map(|rank| (rank, Mark { tick: event.tick, runner, what: Marked::Event(event.kind) })),
+        );
+    }
+    for activation in timeline.activations.iter().filter(|activation| activation.tick > 0) {
+        let runner = usize::from(activation.runner);
+        let Some(skill) = timeline.skill_labels.get(&activation.skill) else { continue };
+        let rank = match followed {
+            Some(followed) => (followed == runner).then_some(1),
+            None => (skill.rarity > Rarity::White).then_some(if skill.rarity > Rarity::Gold { 4 } else { 7 }),
+        };
+        marks.extend(
+            rank.map(|rank| (rank, Mark { tick: activation.tick, runner, what: Marked::Skill(skill) })),
+        );
+    }
+    marks.sort_by_key(|(rank, _)| *rank);
+    marks.into_iter().map(|(_, mark)| mark).collect()
 }

@@ -19,6 +19,7 @@ pub mod pooled;
 pub mod rows;
 pub mod search;
 pub mod sectionals;
+pub mod target_speed;
 pub mod timing;
 pub mod vocabulary;
 pub mod what_if;

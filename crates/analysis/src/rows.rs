@@ -180,7 +180,8 @@ impl Form {
     }
 
     fn with_intervals(odds: &RunnerOdds, estimate: impl Fn(Rate) -> Estimate) -> Self {
-        let (wins, top_three) = (estimate(odds.wins()), estimate(odds.top_three));
+        let wins = estimate(odds.wins());
+        let top_three = estimate(odds.top_three);
         Self {
             win_rate: wins.value,
             win_rate_low: wins.low,
@@ -274,5 +275,10 @@ impl Findings {
         let is_ladder = self.variants.iter().all(|finding| finding.stamina.is_some());
         let findings = if is_ladder { self.variants.iter().collect() } else { self.ranked() };
         findings.into_iter().map(FindingRow::of).collect()
+    }
+
+    /// The same in the order of [`Self::ranked_per_point`].
+    pub fn rows_per_point(&self) -> Vec<FindingRow> {
+        self.ranked_per_point().into_iter().map(FindingRow::of).collect()
     }
 }

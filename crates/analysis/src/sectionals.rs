@@ -93,7 +93,8 @@ pub fn order_notation(timeline: &Timeline, tick: Tick) -> String {
     field.sort_by_key(|(_, frame)| frame.place);
     let apart =
         |ahead: &Frame, behind: &Frame| lengths((ahead.distance - behind.distance).to_num(), timeline.rules);
-    let (mut text, mut last) = (String::new(), None);
+    let mut text = String::new();
+    let mut last = None;
     let mut rest = field.as_slice();
     while let [(leader_gate, leader), ..] = *rest {
         let size = rest.iter().take_while(|(_, frame)| apart(leader, frame) < 1.0).count();
@@ -105,7 +106,8 @@ pub fn order_notation(timeline: &Timeline, tick: Tick) -> String {
             Some(_) if size == 1 && !text.ends_with(')') => ",",
             _ => "",
         };
-        (last, rest) = (Some(group[size - 1].1), &rest[size..]);
+        last = Some(group[size - 1].1);
+        rest = &rest[size..];
         group.sort_by_key(|(_, frame)| frame.lane);
         let star = |gate: u8| if gate == leader_gate && gate != group[0].0 { "*" } else { "" };
         let gates =

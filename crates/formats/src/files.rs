@@ -240,7 +240,8 @@ impl PendingFile {
     ) -> Result<Option<PathPersistError>> {
         let synced = File::options().write(true).open(&self.draft).and_then(|file| file.sync_all());
         synced.map_err(Error::io("write", &self.target))?;
-        let (mut draft, mut waits) = (self.draft, RENAME_WAITS_MS.into_iter());
+        let mut draft = self.draft;
+        let mut waits = RENAME_WAITS_MS.into_iter();
         while let Err(refused) = rename(draft, &self.target) {
             let Some(wait_ms) = waits.next().filter(|_| may_pass(&refused.error)) else {
                 return Ok(Some(refused));
@@ -271,7 +272,8 @@ mod tests {
             [(ErrorKind::PermissionDenied, 3, "new"), (ErrorKind::NotFound, 1, "old")]
         {
             let folder = tempfile::tempdir().unwrap();
-            let (target, tries) = (folder.path().join("kept"), Cell::new(0));
+            let target = folder.path().join("kept");
+            let tries = Cell::new(0);
             fs::write(&target, "old").unwrap();
             let pending = PendingFile::beside(&target).unwrap();
             fs::write(pending.path(), "new").unwrap();

@@ -83,8 +83,9 @@ pub struct Courses {
 impl Courses {
     /// With the marks of this era's server. No file of the user's can make it fail.
     pub fn load(home: Option<&Home>, era: Era) -> Self {
-        let (mut catalogue, mut files, mut unread) =
-            (Catalogue::builtin_in(era).clone(), BTreeMap::new(), Vec::new());
+        let mut catalogue = Catalogue::builtin_in(era).clone();
+        let mut files = BTreeMap::new();
+        let mut unread = Vec::new();
         let own = home.map(|home| home.read_each("courses", crate::card::parse_venue, &mut unread));
         for (venue, path) in own.into_iter().flatten() {
             for id in venue.races.iter().map(|race| venue.race_id(race)) {

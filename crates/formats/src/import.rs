@@ -79,7 +79,8 @@ pub fn skills(text: &str, home: &Home) -> Result<Imported> {
     let ids: Vec<u32> =
         own.listings().filter(|skill| skill.source == SkillSource::User).map(|skill| skill.id).collect();
     let first = ids.first().ok_or_else(|| Error::invalid("its list of skills is empty"))?;
-    let (folder, mut imported) = (home.join("skills"), Imported::default());
+    let folder = home.join("skills");
+    let mut imported = Imported::default();
     let path = folder.join(format!("{first}.ron"));
     if read_text(&path).is_ok_and(|kept| kept == text) {
         imported.unchanged = ids.len();
@@ -106,7 +107,8 @@ pub fn venue(venue: &Venue, home: &Home) -> Result<Imported> {
         .map(|letter| if letter.is_alphanumeric() { letter } else { '-' })
         .take(60)
         .collect();
-    let (path, text) = (home.join("courses").join(format!("venue-{name}.ron")), venue.to_ron());
+    let path = home.join("courses").join(format!("venue-{name}.ron"));
+    let text = venue.to_ron();
     let mut imported = Imported::default();
     if read_text(&path).is_ok_and(|kept| kept == text) {
         imported.unchanged = tracks.len();

@@ -99,7 +99,8 @@ impl<'de> Visitor<'de> for Json<'_> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
         self.text.push('{');
-        let (mut before, mut key) = ("", String::new());
+        let mut before = "";
+        let mut key = String::new();
         while items.next_key_seed(Json { text: &mut key, before: "" })?.is_some() {
             // A key may be a number there, and must be text here.
             let key = std::mem::take(&mut key);

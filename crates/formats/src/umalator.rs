@@ -131,7 +131,8 @@ pub(crate) fn read_unpacked(json: &str) -> Result<OpenedCard> {
         .trim()
         .parse::<u32>()
         .map_err(|_| Error::invalid("`courseId` is not a course's number"))?;
-    let (is_pair, mood) = (shared.runners.is_empty(), shared.racedef.mood.as_deref());
+    let is_pair = shared.runners.is_empty();
+    let mood = shared.racedef.mood.as_deref();
     let pair = [(shared.uma1, &whole["uma1"]), (shared.uma2, &whole["uma2"])];
     let field =
         shared.runners.into_iter().enumerate().map(|(row, runner)| (Some(runner), &whole["runners"][row]));

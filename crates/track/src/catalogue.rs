@@ -13,7 +13,10 @@ static BUILTIN: LazyLock<Catalogue> = LazyLock::new(|| {
     let mut catalogue = Catalogue::default();
     for file in VENUE_FILES.files() {
         let venue = Venue::from_ron(file.contents_utf8().unwrap_or_default());
-        catalogue.insert(venue.unwrap_or_else(|error| panic!("{}: {error}", file.path().display())), true);
+        catalogue.insert(
+            venue.unwrap_or_else(|error| panic!("{}: {error}", file.path().display())),
+            Source::BuiltIn,
+        );
     }
     catalogue
 });
@@ -23,7 +26,7 @@ static IN_EARLY_GLOBAL: LazyLock<Catalogue> = LazyLock::new(|| builtin_with(eras
 
 fn builtin_with(others: Vec<Venue>) -> Catalogue {
     let mut catalogue = BUILTIN.clone();
-    others.into_iter().for_each(|venue| catalogue.insert(venue, true));
+    others.into_iter().for_each(|venue| catalogue.insert(venue, Source::BuiltIn));
     catalogue
 }
 
@@ -73,6 +76,12 @@ impl Entry {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    BuiltIn,
+    User,
+}
+
 impl Catalogue {
     /// The courses that are embedded in the library, with Global's marks.
     pub fn builtin() -> &'static Self {
@@ -90,10 +99,10 @@ impl Catalogue {
 
     /// Adds a venue's races. Each takes the place of any course with its id.
     pub fn add(&mut self, venue: Venue) {
-        self.insert(venue, false);
+        self.insert(venue, Source::User);
     }
 
-    fn insert(&mut self, venue: Venue, builtin: bool) {
+    fn insert(&mut self, venue: Venue, source: Source) {
         let venue = Arc::new(venue);
         for (race_index, race) in venue.races.iter().enumerate() {
             let entry = Entry {
@@ -101,7 +110,7 @@ impl Catalogue {
                 name: venue.race_name(race),
                 distance_m: race.distance.unsigned_abs(),
                 surface: venue.race_surface(race),
-                builtin,
+                builtin: source == Source::BuiltIn,
                 venue: venue.clone(),
                 race_index,
             };

@@ -37,7 +37,8 @@ fn remarked(global: &Catalogue, file: &str) -> Vec<Venue> {
     let others: Vec<OtherMarks> = ron_options().from_str(file).expect(SOUND);
     let venue_of = |other: OtherMarks| {
         let entry = global.get(&other.id).expect(SOUND);
-        let (own, marks) = (entry.race(), entry.venue.marks(entry.race()).expect(SOUND));
+        let own = entry.race();
+        let marks = entry.venue.marks(entry.race()).expect(SOUND);
         let has_other_slopes = other.slopes.is_some();
         let race = VenueRace {
             stats: other.stats.unwrap_or_else(|| own.stats.clone()),

@@ -193,7 +193,8 @@ impl Track {
 
     /// Where the marks and the ground differ for more than [`MARK_TOLERANCE_M`], in running order within each kind.
     pub fn disagreements(&self) -> Vec<Disagreement> {
-        let (course, venue) = (&self.course, self.venue());
+        let course = &self.course;
+        let venue = self.venue();
         let distance = course.distance_m as i32;
         let profiles: Vec<_> = venue.ways.iter().map(|way| venue.profile(way)).collect();
         // Each metre is judged at its middle, `to_go - 0.5`.
@@ -201,10 +202,8 @@ impl Track {
             let holds = |span: &Span| (span.start..span.end).contains(&((distance - to_go) * 100 + 50));
             let leg = self.route.leg_at(to_go as f32 - 0.5);
             let here = to_go - leg.offset;
-            let (corner, straight) = (
-                course.corners.iter().any(holds),
-                course.straights.iter().any(|straight| holds(&straight.span)),
-            );
+            let corner = course.corners.iter().any(holds);
+            let straight = course.straights.iter().any(|straight| holds(&straight.span));
             let piece = profiles[leg.way].windows(2).find(|pair| (pair[1].0 + 1..=pair[0].0).contains(&here));
             let tenths_of_percent = piece.map_or(0, |pair| (pair[1].1 - pair[0].1) / (pair[0].0 - pair[1].0));
             let in_height = match course.slopes.iter().find(|slope| holds(&slope.span)) {
@@ -220,7 +219,8 @@ impl Track {
         let verdicts: Vec<[bool; 2]> = (1..=distance).rev().map(judge).collect();
         let mut found = Vec::new();
         for in_height in [false, true] {
-            let (kind, mut start) = (usize::from(in_height), distance);
+            let kind = usize::from(in_height);
+            let mut start = distance;
             for run in verdicts.chunk_by(|a, b| a[kind] == b[kind]) {
                 let end = start - run.len() as i32;
                 if run[0][kind] && start - end > MARK_TOLERANCE_M {

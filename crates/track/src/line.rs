@@ -72,7 +72,8 @@ impl Line {
             .collect();
         let mut sum: i32 = heights[..2 * CREST_M as usize].iter().sum();
         for (index, station) in stations.iter_mut().enumerate() {
-            let (ahead, behind) = (heights[index], heights[index + 2 * CREST_M as usize]);
+            let ahead = heights[index];
+            let behind = heights[index + 2 * CREST_M as usize];
             sum += behind;
             station.height = f64::from(sum) / f64::from(2 * CREST_M + 1) / 1000.0;
             station.gradient = f64::from(ahead - behind) / f64::from(2 * CREST_M) / 1000.0;
@@ -96,7 +97,9 @@ impl Line {
         let back = if self.closed { to_go.rem_euclid(length) } else { to_go - f64::from(self.end) };
         let within = back.clamp(0.0, length);
         let index = (within as usize).min(self.stations.len() - 2);
-        let (near, far, share) = (self.stations[index], self.stations[index + 1], within - index as f64);
+        let near = self.stations[index];
+        let far = self.stations[index + 1];
+        let share = within - index as f64;
         let mix = |near: f64, far: f64| near + (far - near) * share;
         let mut station = Station {
             position: near.position.lerp(far.position, share),

@@ -100,7 +100,9 @@ impl GroundPlan {
             let Placement { position, outward, .. } = self.place(way, to_go);
             RailPoint { position, outward }
         });
-        let (surface, width_m, closed) = (ground.surface, ground.width_m(), ground.lap().is_some());
+        let surface = ground.surface;
+        let width_m = ground.width_m();
+        let closed = ground.lap().is_some();
         Ribbon { way, surface, width_m, closed, points: points.collect() }
     }
 }

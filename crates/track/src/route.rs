@@ -55,7 +55,9 @@ impl Route {
         }
 
         let mut legs = Vec::new();
-        let (mut way, mut lap, mut offset) = (finish, last_lap, 0);
+        let mut way = finish;
+        let mut lap = last_lap;
+        let mut offset = 0;
         while offset < distance {
             let join = chute.filter(|&(at, length)| {
                 way == earlier && (offset + at..=offset + at + length).contains(&distance)
@@ -68,7 +70,8 @@ impl Route {
             }
             legs.push(Leg { way, start: distance.min(offset + lap), end: offset, offset });
             offset += lap;
-            (way, lap) = (earlier, venue.ways[earlier].length());
+            way = earlier;
+            lap = venue.ways[earlier].length();
         }
         if let Some((at, length)) = chute {
             let at = if earlier == finish { at } else { at + last_lap };

@@ -132,7 +132,8 @@ fn open(cup: &str, context: &Context) -> Result<Cup> {
 }
 
 fn add(mut hosted: HostedCup, sources: &[PathBuf], context: &Context) -> Result<()> {
-    let (book, mut found) = (context.book()?, Vec::new());
+    let book = context.book()?;
+    let mut found = Vec::new();
     for source in sources {
         match source.to_str() {
             Some("-") => {

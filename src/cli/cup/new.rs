@@ -77,7 +77,8 @@ pub fn run(args: Args, context: &Context) -> Result<HostedCup> {
     if args.format == Format::Trial && args.cards.is_empty() {
         bail!("a time trial is run against the field of a race card: give one with --card");
     }
-    let (cards, book) = (args.cards(context)?, context.book()?);
+    let cards = args.cards(context)?;
+    let book = context.book()?;
     let mut terms = Terms::new(&args.name, args.format, &cards[0], book)?;
     terms.fixtures = cards.iter().map(|card| Fixture::of(card, book)).collect::<Result<_, _>>()?;
     (terms.field_size, terms.limits.team_size) = (args.field_size, args.team_size);

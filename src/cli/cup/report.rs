@@ -8,7 +8,8 @@ use crate::cli::{Context, output};
 
 /// Prints the message to post, and says what comes next.
 pub fn message(hosted: &HostedCup, context: &Context) -> Result<()> {
-    let (cup, mut report) = (hosted.cup(), to_json(hosted.cup()));
+    let cup = hosted.cup();
+    let mut report = to_json(hosted.cup());
     report["step"] = json!(hosted.step());
     report["message"] = hosted.message().into();
     report["line_up"] = hosted.running().map(|round| line_up(cup, round)).into();
@@ -38,7 +39,8 @@ pub fn table(cup: &Cup, context: &Context) -> Result<()> {
 
 /// The terms, and a row for every entrant.
 pub fn standings_table(cup: &Cup) -> String {
-    let (terms, schedule) = (&cup.terms, cup.schedule());
+    let terms = &cup.terms;
+    let schedule = cup.schedule();
     let rounds = schedule.iter().take(cup.rounds.len()).map(|round| format!(">{}", round.name));
     let last = if terms.format == Format::Heats { "Standing" } else { "Total" };
     let titles: Vec<String> = [">#", "Entrant", "Runners"]
@@ -59,7 +61,8 @@ pub fn standings_table(cup: &Cup) -> String {
     let table = output::table(&titles.iter().map(String::as_str).collect::<Vec<_>>(), rows);
     let courses: String =
         terms.fixtures.iter().map(|fixture| format!("Course: {}\n", fixture.words())).collect();
-    let (name, limits) = (&terms.name, terms.limits.words());
+    let name = &terms.name;
+    let limits = terms.limits.words();
     format!("{name}\n{} {}\n{courses}Limits: {limits}.\n\n{table}", terms.words(), terms.stakes())
 }
 
@@ -87,7 +90,8 @@ fn round_json(cup: &Cup, index: usize, round: &Round) -> Value {
             let runners: Value = runners.collect();
             json!({ "entrant": entry.entrant, "place": result.place, "score": result.score, "runners": runners })
         });
-        let (name, results) = (cup.race_name(index, number), results.collect::<Value>());
+        let name = cup.race_name(index, number);
+        let results = results.collect::<Value>();
         json!({ "name": name, "lock": race.lock, "result_hash": race.result_hash, "results": results })
     });
     json!({

@@ -173,7 +173,8 @@ impl CauseReport {
 
 impl RunnerReport {
     fn of(race: &Timeline, runner: usize, rival: Option<usize>, unfired: Vec<Unfired>) -> Option<Self> {
-        let (outcome, starter) = (race.outcome.as_ref()?, &race.starters[runner]);
+        let outcome = race.outcome.as_ref()?;
+        let starter = &race.starters[runner];
         let rival = rival.unwrap_or(outcome.finishing_order()[0]);
         // She has no gap to herself, so her sentences tell of her race with the nearest other.
         let other = if rival == runner { usual_rival(race, runner) } else { Some(rival) };

@@ -144,8 +144,10 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         by_points_spent: found.curve.iter().map(GainRow::from).collect(),
     };
     context.report(&report, || {
-        let (runner, course) = (report.runner, &plan.meeting.setup.locked.course.name);
-        let (races, seed) = (report.races, &report.seed);
+        let runner = report.runner;
+        let course = &plan.meeting.setup.locked.course.name;
+        let races = report.races;
+        let seed = &report.seed;
         format!(
             "{runner} at {course}: {races} fresh races from seed {seed}\n\n{}",
             text(&found, &plan, args.points)
@@ -176,14 +178,16 @@ impl From<&Gain> for GainRow {
 }
 
 fn text(found: &Purchase, plan: &SkillPlan, purse: u32) -> String {
-    let (offers, best) = (plan.shop.offers(), &found.gain.basket);
+    let offers = plan.shop.offers();
+    let best = &found.gain.basket;
     if best.is_empty() {
         return format!("Nothing that {purse} points buy gains her anything here.");
     }
     let mut so_far = Basket::new();
     let basket = found.order.iter().map(|&index| {
         so_far.insert(index);
-        let (offer, gain) = (&offers[index], found.curve.iter().find(|gain| gain.basket == so_far));
+        let offer = &offers[index];
+        let gain = found.curve.iter().find(|gain| gain.basket == so_far);
         let figures =
             gain.map(|it| [it.cost.to_string(), lengths(it.lengths), points(it.wins)]).unwrap_or_default();
         [[offer.skill.name.clone(), offer.skill.id.to_string(), offer.price.to_string()], figures].concat()
@@ -193,7 +197,8 @@ fn text(found: &Purchase, plan: &SkillPlan, purse: u32) -> String {
     let names =
         |some: Basket| some.iter().map(|&it| offers[it].skill.name.as_str()).collect::<Vec<_>>().join(", ");
     let swaps = found.swaps.iter().map(|other| {
-        let (drop, add) = (names(best - &other.basket), names(&other.basket - best));
+        let drop = names(best - &other.basket);
+        let add = names(&other.basket - best);
         [drop, add, other.cost.to_string(), lengths(other.lengths), points(other.wins)]
     });
     let swaps = output::table(&["Next best: drop", "Add", ">Spent", ">Lengths", ">Win points"], swaps);

@@ -99,7 +99,8 @@ pub fn run(args: Args, context: &Context) -> Result<()> {
         &[(args.out.as_deref(), OutputKind::Card)],
     )?;
     let book = context.book()?;
-    let (cup, mut roster) = (args.cup(book)?, args.roster(context)?);
+    let cup = args.cup(book)?;
+    let mut roster = args.roster(context)?;
     book.name_runners(&mut roster.runners);
     rivals::tell(&[roster.left_out, roster.notes].concat());
     let find = |names: &[String]| -> Result<BTreeSet<usize>> {

@@ -207,7 +207,8 @@ fn time_frames(app: &mut Offscreen, scene: String, reel: &Reel) -> anyhow::Resul
 
 /// From the first frame rendered until the file has its name.
 fn export_rate(floors: Floors, export: Export) -> anyhow::Result<f64> {
-    let (frames, mut first_frame_at) = (export.reel.count(), None);
+    let frames = export.reel.count();
+    let mut first_frame_at = None;
     export.run(floors, |_| {
         first_frame_at.get_or_insert_with(Instant::now);
         ControlFlow::Continue(())

@@ -76,7 +76,8 @@ impl Composition {
     /// As a shot list keeps it.
     pub(super) fn picture(&self, size: Size, fps: u32) -> Picture {
         let View { graphics, tags, ring, .. } = self.view;
-        let (size, fps) = (Some((size.width, size.height)), Some(fps));
+        let size = Some((size.width, size.height));
+        let fps = Some(fps);
         Picture { size, fps, graphics, tags, ring, inset: self.inset.clone(), title: self.title.clone() }
     }
 
@@ -143,7 +144,8 @@ fn find_panel(name: &str, slots: &Slots) -> anyhow::Result<&'static str> {
 /// Under the clock; in an upright picture, at the foot of the safe area.
 fn show_inset(InMut(ui): InMut<Ui>, world: &mut World) {
     let Some(name) = world.get_resource::<Extras>().and_then(|extras| extras.inset) else { return };
-    let (picture, canvas) = (ui.clip_rect(), Canvas::over(ui.painter()));
+    let picture = ui.clip_rect();
+    let canvas = Canvas::over(ui.painter());
     let plate = if canvas.is_upright() {
         let safe = graphics::safe_area(picture);
         safe.with_min_y(safe.bottom() - 0.2 * picture.height())
@@ -163,12 +165,14 @@ fn show_title(InMut(ui): InMut<Ui>, extras: If<Res<Extras>>) {
     }
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(extras.title_opacity);
-    let (canvas, safe) = (Canvas::over(&painter), graphics::safe_area(ui.clip_rect()));
+    let canvas = Canvas::over(&painter);
+    let safe = graphics::safe_area(ui.clip_rect());
     let (size, top, room) = if canvas.is_upright() { (25.0, 0.27, 0.9) } else { (30.0, 0.13, 0.52) };
     let face = canvas.font(font::display, size);
     let mut job =
         egui::text::LayoutJob::simple(extras.title.clone(), face, palette::ON_ACCENT, safe.width() * room);
-    (job.halign, job.wrap.max_rows) = (egui::Align::Center, 3);
+    job.halign = egui::Align::Center;
+    job.wrap.max_rows = 3;
     let text = painter.layout_job(job);
     let at = egui::pos2(safe.center().x, canvas.at(0.0, canvas.size.y * top).y + 6.0 * canvas.unit);
     let plate = text.rect.translate(at.to_vec2()).expand2(egui::vec2(12.0, 5.0) * canvas.unit);

@@ -48,7 +48,8 @@ impl FromStr for Moment {
 
 impl Moment {
     pub fn time_s(self, stage: &Stage, followed: Option<usize>) -> anyhow::Result<f64> {
-        let (end_s, course_m) = (f64::from(stage.duration()), f64::from(stage.track().course.distance_m));
+        let end_s = f64::from(stage.duration());
+        let course_m = f64::from(stage.track().course.distance_m);
         match self {
             Self::Seconds(time_s) => {
                 ensure!(time_s <= end_s, "{time_s} s is past the end: choose 0 to {:.1} s", end_s - 0.05);

@@ -13,7 +13,8 @@ use image::{DynamicImage, ImageFormat, RgbaImage};
 use super::composition::launch;
 use super::dialog::{Choices, file_stems};
 use crate::viewer::shell::{AddUi, Layout, Offscreen, Screen, Slot};
-use crate::viewer::stage::{Floors, Job, Jobs, Launch, Library, Notices, Stage};
+use crate::viewer::stage::{Floors, Job, Launch, Services, Stage};
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{font, icon, paint, palette};
 
 const SLOT: Slot = Slot::Panel("poster");
@@ -88,14 +89,14 @@ enum Shared {
 fn share(
     InMut(ui): InMut<Ui>,
     mut sharing: Local<Vec<Job<anyhow::Result<Shared>>>>,
-    mut notices: ResMut<Notices>,
-    (floors, stage, library): (Res<Floors>, Res<Stage>, Res<Library>),
-    (jobs, choices): (Res<Jobs>, Res<Choices>),
+    (floors, stage, choices): (Res<Floors>, Res<Stage>, Res<Choices>),
+    mut services: Services,
 ) {
     let asked = ui.data_mut(|data| data.remove_temp::<Option<(Poster, Destination)>>(Id::NULL));
     if let Some((poster, destination)) = asked.flatten() {
-        let (launch, folder) = (launch(*floors, &stage, &library), choices.folder(&library.home));
-        sharing.push(jobs.spawn(move || {
+        let launch = launch(*floors, &stage, &services.library);
+        let folder = choices.folder(&services.library.home);
+        sharing.push(services.jobs.spawn(move || {
             let mut names = file_stems(&poster.title).map(|stem| folder.join(format!("{stem}.png")));
             let picture = poster.render(launch)?;
             if matches!(destination, Destination::Clipboard) {
@@ -108,19 +109,20 @@ fn share(
             Ok(Shared::Saved(path))
         }));
     }
-    sharing.retain(|job| {
-        let is_running = job.is_running();
-        match job.poll().and_then(|shared| notices.report(shared)) {
-            Some(Shared::Saved(path)) => notices.info(format!("Saved {}", path.display())),
-            Some(Shared::Copied(picture)) => {
-                let size = [picture.width() as usize, picture.height() as usize];
-                ui.ctx().copy_image(ColorImage::from_rgba_unmultiplied(size, &picture));
-                notices.info("The picture is on the clipboard");
+    for shared in Job::poll_all(&mut sharing) {
+        match shared {
+            Ok(Shared::Saved(path)) => services.notices.info(format!("Saved {}", path.display())),
+            Ok(Shared::Copied(picture)) => {
+                ui.ctx().copy_image(for_egui(&picture));
+                services.notices.info("The picture is on the clipboard");
             }
-            None => {}
+            Err(error) => services.notices.error(error),
         }
-        is_running
-    });
+    }
+}
+
+pub(super) fn for_egui(picture: &RgbaImage) -> ColorImage {
+    ColorImage::from_rgba_unmultiplied([picture.width() as usize, picture.height() as usize], picture)
 }
 
 #[derive(Resource)]
@@ -144,12 +146,6 @@ fn show(InMut(ui): InMut<Ui>, mut drawn: ResMut<Drawn>) {
     let (_, foot) = ui.allocate_space(egui::vec2(CONTENT_WIDTH, 18.0));
     let mark = foot.with_min_x(foot.right() - 72.0);
     paint::slant(ui.painter(), mark, palette::ACCENT);
-    ui.painter().text(
-        mark.center(),
-        egui::Align2::CENTER_CENTER,
-        "FURLONG",
-        font::display(12.0),
-        palette::ON_ACCENT,
-    );
+    Cell::new(ui.painter(), mark).centred().write("FURLONG", font::display(12.0), palette::ON_ACCENT);
     drawn.height = (foot.bottom() + BORDER * 0.7).ceil().min(TALLEST);
 }

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use super::{Cancelled, Export, Saved};
 use crate::viewer::shell::{AddUi, Closing, Slot};
-use crate::viewer::stage::{Floors, Job, Jobs, Notices, Step};
+use crate::viewer::stage::{Floors, Job, Jobs, Services, Step};
 use crate::viewer::widgets::{self, icon, palette};
 
 /// Each report redraws the window, which takes the processor from the export.
@@ -64,7 +64,8 @@ impl Exports {
 
 impl Running {
     fn start(export: Export, floors: Floors, jobs: &Jobs) -> Self {
-        let (path, frames) = (export.output.path.clone(), export.reel.count());
+        let path = export.output.path.clone();
+        let frames = export.reel.count();
         let job = jobs.stream(move |reporter| {
             let (mut first_frame_at, mut reported_at) = (None, Instant::now());
             let written = export.run(floors, |done| {
@@ -92,12 +93,8 @@ impl Drop for Running {
     }
 }
 
-fn run_exports(
-    mut exports: ResMut<Exports>,
-    floors: Res<Floors>,
-    jobs: Res<Jobs>,
-    mut notices: ResMut<Notices>,
-) {
+fn run_exports(mut exports: ResMut<Exports>, floors: Res<Floors>, mut services: Services) {
+    let Services { jobs, notices, .. } = &mut services;
     if let Some(running) = &mut exports.running {
         let is_alive = running.job.is_running();
         match running.job.latest() {
@@ -110,7 +107,7 @@ fn run_exports(
             None => notices.error("The export stopped unexpectedly, and nothing was written"),
         }
     }
-    exports.running = exports.waiting.pop_front().map(|export| Running::start(export, *floors, &jobs));
+    exports.running = exports.waiting.pop_front().map(|export| Running::start(export, *floors, jobs));
 }
 
 fn show_progress(InMut(ui): InMut<egui::Ui>, mut exports: ResMut<Exports>) {

@@ -42,7 +42,8 @@ impl Export {
         floors: Floors,
         mut progress: impl FnMut(u32) -> ControlFlow<()>,
     ) -> anyhow::Result<Saved> {
-        let (frames, sound) = (self.reel.count(), self.sound_track());
+        let frames = self.reel.count();
+        let sound = self.sound_track();
         let mut encoder = self.output.begin(frames, sound.as_ref())?;
         if self.output.check(frames)? != Format::Wav {
             let mut app = self.start_app(floors)?;
@@ -75,7 +76,8 @@ impl Export {
         encoder: mpsc::SyncSender<RgbaImage>,
         mut progress: impl FnMut(u32) -> ControlFlow<()>,
     ) -> anyhow::Result<()> {
-        let (mut done, mut shot) = (0, None);
+        let mut done = 0;
+        let mut shot = None;
         let mut pass_on = |app: &mut Offscreen| {
             let is_taken = encoder.send(app.take_picture()?).is_ok();
             done += 1;

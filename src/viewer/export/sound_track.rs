@@ -43,8 +43,9 @@ impl SoundTrack<'_> {
         let sample_at = |update: usize| update * RATE_HZ as usize / updates_hz;
         let end = sample_at(reel.frames.len() * updates_a_frame);
 
-        let (mut mixer, mut view, mut samples) =
-            (Mixer::new(Arc::new(Bank::new(RATE_HZ))), composition.view.clone(), Vec::new());
+        let mut mixer = Mixer::new(Arc::new(Bank::new(RATE_HZ)));
+        let mut view = composition.view.clone();
+        let mut samples = Vec::new();
         for update in 0..reel.frames.len() * updates_a_frame {
             let frame = &reel.frames[update / updates_a_frame];
             frame.framing.apply(&mut view);

@@ -94,9 +94,9 @@ fn draw(ui: &mut egui::Ui, world: &mut World, layout: Layout) {
         }
     });
     let is_preview = world.resource::<Stage>().is_preview();
-    let shows_3d = is_preview || world.resource::<View>().mode == ViewMode::ThreeD;
+    let mode = if is_preview { ViewMode::ThreeD } else { world.resource::<View>().mode };
     let screen_px = world.resource::<UiInput>().screen_px;
-    world.resource_mut::<Viewport>().settle(shows_3d, ui.pixels_per_point(), screen_px);
+    world.resource_mut::<Viewport>().settle(mode, ui.pixels_per_point(), screen_px);
     world.run_schedule(AimCameras);
     if let Some(rect) = world.resource::<Viewport>().rect()
         && !is_preview

@@ -7,7 +7,7 @@ use furlong_formats::write_atomic;
 use include_dir::{Dir, include_dir};
 
 use super::{AddUi, Menu, Slot};
-use crate::viewer::stage::{Job, Jobs, Library, Notices};
+use crate::viewer::stage::{JobSlot, Services};
 
 static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs");
 const TOP_PAGES: [(&str, &str); 3] = [
@@ -27,23 +27,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-struct Unpacking(Option<Job<anyhow::Result<PathBuf>>>);
+struct Unpacking(JobSlot<anyhow::Result<PathBuf>>);
 
-fn menu_item(
-    InMut(ui): InMut<egui::Ui>,
-    mut unpacking: ResMut<Unpacking>,
-    library: Res<Library>,
-    jobs: Res<Jobs>,
-) {
+fn menu_item(InMut(ui): InMut<egui::Ui>, mut unpacking: ResMut<Unpacking>, services: Services) {
     if ui.button("Manual").clicked() {
-        let folder = library.home.join("manual");
-        unpacking.0 = Some(jobs.spawn(move || unpack(&folder)));
+        let folder = services.library.home.join("manual");
+        unpacking.0.start(&services.jobs, move || unpack(&folder));
     }
 }
 
-fn open_when_ready(InMut(ui): InMut<egui::Ui>, unpacking: Res<Unpacking>, mut notices: ResMut<Notices>) {
-    if let Some(page) = unpacking.0.as_ref().and_then(Job::poll).and_then(|unpacked| notices.report(unpacked))
-    {
+fn open_when_ready(InMut(ui): InMut<egui::Ui>, mut unpacking: ResMut<Unpacking>, mut services: Services) {
+    if let Some(page) = unpacking.0.finished().and_then(|unpacked| services.notices.report(unpacked)) {
         ui.ctx().open_url(egui::OpenUrl::new_tab(page.display()));
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn quit_item(InMut(ui): InMut<egui::Ui>, mut closing: ResMut<Closing>) {
     ui.separator();
-    if ui.add(egui::Button::new("Quit").shortcut_text(ui.ctx().format_shortcut(&QUIT_KEY))).clicked() {
+    if widgets::menu_item(ui, "Quit", QUIT_KEY) {
         closing.request();
     }
 }

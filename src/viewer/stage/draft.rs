@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use furlong_engine::Prepared;
 use furlong_formats::{Card, Error, Setup, SkillBook};
 use furlong_track::Track;
 
-use super::{Library, Step, Workspace};
+use super::{Services, Step, Workspace};
 
 pub(super) fn plugin(app: &mut App) {
     // The workspace just left may have saved a course.
@@ -44,7 +43,7 @@ impl Runnable {
 /// The draft as it was last locked.
 #[derive(Clone)]
 pub struct LockedDraft {
-    card: Card,
+    pub card: Card,
     library: Arc<SkillBook>,
     /// The library, with any skills that the card brought with it.
     pub book: Arc<SkillBook>,
@@ -55,18 +54,11 @@ pub struct LockedDraft {
 #[derive(Resource, Default)]
 pub struct LastLocked(Option<Arc<LockedDraft>>);
 
-#[derive(SystemParam)]
-pub struct Drafting<'w> {
-    pub draft: ResMut<'w, Draft>,
-    pub library: Res<'w, Library>,
-    last: ResMut<'w, LastLocked>,
-}
-
-impl Drafting<'_> {
-    pub fn locked(&mut self) -> Arc<LockedDraft> {
+impl Services<'_> {
+    pub fn locked_draft(&mut self) -> Arc<LockedDraft> {
         let card = &self.draft.0;
         let library = &self.library.skills;
-        let last = self.last.0.take().filter(|last| last.card.source.leads_to_same(&card.source));
+        let last = self.last_locked.0.take().filter(|last| last.card.source.leads_to_same(&card.source));
         let locked = match last {
             Some(last) if last.card == *card && Arc::ptr_eq(&last.library, library) => last,
             _ => {
@@ -87,6 +79,6 @@ impl Drafting<'_> {
                 })
             }
         };
-        self.last.0.insert(locked).clone()
+        self.last_locked.0.insert(locked).clone()
     }
 }

@@ -97,6 +97,17 @@ impl<T> Job<T> {
         !self.flags.has_ended.load(Ordering::SeqCst)
     }
 
+    /// Every result that is waiting. The jobs that have ended are dropped.
+    pub fn poll_all(jobs: &mut Vec<Self>) -> Vec<T> {
+        let mut results = Vec::new();
+        jobs.retain(|job| {
+            let is_running = job.is_running();
+            results.extend(std::iter::from_fn(|| job.poll()));
+            is_running
+        });
+        results
+    }
+
     pub fn cancel(&self) {
         self.flags.is_cancelled.store(true, Ordering::SeqCst);
     }
@@ -105,5 +116,31 @@ impl<T> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.cancel();
+    }
+}
+
+/// Room for one job of one result.
+pub struct JobSlot<T>(Option<Job<T>>);
+
+impl<T> Default for JobSlot<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: Send + 'static> JobSlot<T> {
+    /// The result of any job that was here is never heard.
+    pub fn start(&mut self, jobs: &Jobs, work: impl FnOnce() -> T + Send + 'static) {
+        self.0 = Some(jobs.spawn(work));
+    }
+
+    /// From the start until [`Self::finished`] has found the job over.
+    pub fn is_busy(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The result, once.
+    pub fn finished(&mut self) -> Option<T> {
+        self.0.take_if(|job| !job.is_running())?.poll()
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use furlong_formats::cup::CupEntry;
 use furlong_formats::verify::Verifiable;
 
-use super::{Job, Jobs, Notices, choose_in_dialog};
+use super::{JobSlot, Jobs, Notices, choose_in_dialog};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<Open>()
@@ -84,12 +84,12 @@ pub struct OpenFolder(pub PathBuf);
 #[derive(Resource)]
 pub struct Browse {
     jobs: Jobs,
-    choosing: Option<Job<anyhow::Result<Option<Vec<PathBuf>>>>>,
+    choosing: JobSlot<anyhow::Result<Option<Vec<PathBuf>>>>,
 }
 
 impl FromWorld for Browse {
     fn from_world(world: &mut World) -> Self {
-        Self { jobs: world.resource::<Jobs>().clone(), choosing: None }
+        Self { jobs: world.resource::<Jobs>().clone(), choosing: default() }
     }
 }
 
@@ -115,13 +115,12 @@ impl Browse {
     }
 
     fn ask(&mut self, pick: fn(rfd::FileDialog) -> Option<Vec<PathBuf>>) {
-        if !self.choosing.as_ref().is_some_and(Job::is_running) {
-            self.choosing = Some(self.jobs.spawn(move || choose_in_dialog(pick)));
+        if !self.choosing.is_busy() {
+            self.choosing.start(&self.jobs, move || choose_in_dialog(pick));
         }
     }
 }
 
-fn open_chosen(browse: Res<Browse>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {
-    let answer = browse.choosing.as_ref().and_then(Job::poll);
-    open.write_batch(answer.and_then(|answer| notices.report(answer)?).map(Open::Paths));
+fn open_chosen(mut browse: ResMut<Browse>, mut notices: ResMut<Notices>, mut open: MessageWriter<Open>) {
+    open.write_batch(browse.choosing.finished().and_then(|answer| notices.report(answer)?).map(Open::Paths));
 }

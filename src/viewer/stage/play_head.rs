@@ -122,8 +122,8 @@ impl PlayHead {
 
     /// Plays on for this long in real time, over what has been run.
     pub fn advance(&mut self, stage: &Stage, real_s: f32) {
-        let (step_s, was_short_of_end) =
-            (if self.playing { real_s * self.rate } else { 0.0 }, self.time_s < self.end_s);
+        let step_s = if self.playing { real_s * self.rate } else { 0.0 };
+        let was_short_of_end = self.time_s < self.end_s;
         self.programme = stage.programme();
         if self.outside_s != 0.0 {
             return self.play_outside(step_s);
@@ -131,7 +131,8 @@ impl PlayHead {
         self.play_to(stage, self.time_s + step_s);
         let has_just_ended = step_s > 0.0 && was_short_of_end && !self.playing;
         if has_just_ended && self.replays && self.programme.end_s > self.end_s {
-            (self.outside_s, self.playing) = (0.001, true);
+            self.outside_s = 0.001;
+            self.playing = true;
         }
     }
 

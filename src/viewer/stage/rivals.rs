@@ -9,7 +9,7 @@ use furlong_engine::Seed;
 use furlong_formats::Capture;
 use furlong_formats::stable::Rivals;
 
-use super::{Job, Jobs, Library, Notices, Step, choose_in_dialog};
+use super::{JobSlot, Jobs, Library, Services, Step, choose_in_dialog};
 
 const FILE: &str = "rivals.json";
 
@@ -44,40 +44,33 @@ pub struct RivalPool {
     /// `None` while it is empty.
     pub rivals: Option<Arc<Rivals>>,
     /// It gives the new pool, and what to tell the user. One runs at a time, so that none undoes another.
-    job: Option<Job<Result<(Rivals, Vec<String>)>>>,
+    job: JobSlot<Result<(Rivals, Vec<String>)>>,
     waiting: Vec<ChangeRivals>,
 }
 
 impl RivalPool {
     pub fn is_reading(&self) -> bool {
-        self.job.is_some()
+        self.job.is_busy()
     }
 }
 
 fn load(mut pool: ResMut<RivalPool>, library: Res<Library>, jobs: Res<Jobs>) {
     let file = library.home.join(FILE);
     if file.exists() {
-        pool.job = Some(jobs.spawn(move || Ok((Rivals::load(&file)?, Vec::new()))));
+        pool.job.start(&jobs, move || Ok((Rivals::load(&file)?, Vec::new())));
     }
 }
 
-fn change(
-    mut asked: MessageReader<ChangeRivals>,
-    mut pool: ResMut<RivalPool>,
-    mut notices: ResMut<Notices>,
-    library: Res<Library>,
-    jobs: Res<Jobs>,
-) {
+fn change(mut asked: MessageReader<ChangeRivals>, mut pool: ResMut<RivalPool>, mut services: Services) {
     pool.waiting.extend(asked.read().cloned());
-    let ended = pool.job.take_if(|job| !job.is_running()).and_then(|job| job.poll());
-    if let Some((rivals, news)) = ended.and_then(|result| notices.report(result)) {
+    if let Some((rivals, news)) = pool.job.finished().and_then(|result| services.notices.report(result)) {
         pool.rivals = (!rivals.is_empty()).then(|| rivals.into());
-        news.into_iter().for_each(|sentence| notices.info(sentence));
+        news.into_iter().for_each(|sentence| services.notices.info(sentence));
     }
-    if pool.job.is_none() && !pool.waiting.is_empty() {
+    if !pool.job.is_busy() && !pool.waiting.is_empty() {
         let request = pool.waiting.remove(0);
-        let library = library.clone();
-        pool.job = Some(jobs.spawn(move || apply(request, &library)));
+        let library = services.library.clone();
+        pool.job.start(&services.jobs, move || apply(request, &library));
     }
 }
 

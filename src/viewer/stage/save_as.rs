@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use furlong_formats::{OutputKind, Race, Replace, check_outputs, replay};
 
-use super::{Job, Jobs, Notices, Step, choose_in_dialog};
+use super::{JobSlot, Jobs, Notices, Step, choose_in_dialog};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SaveAs>().add_systems(Update, announce.in_set(Step::Load));
@@ -14,12 +14,12 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource)]
 pub struct SaveAs {
     jobs: Jobs,
-    saving: Option<Job<anyhow::Result<Option<PathBuf>>>>,
+    saving: JobSlot<anyhow::Result<Option<PathBuf>>>,
 }
 
 impl FromWorld for SaveAs {
     fn from_world(world: &mut World) -> Self {
-        Self { jobs: world.resource::<Jobs>().clone(), saving: None }
+        Self { jobs: world.resource::<Jobs>().clone(), saving: default() }
     }
 }
 
@@ -43,11 +43,11 @@ impl SaveAs {
         name: &str,
         write: impl FnOnce(&Path) -> anyhow::Result<()> + Send + 'static,
     ) {
-        if self.saving.as_ref().is_some_and(Job::is_running) {
+        if self.saving.is_busy() {
             return;
         }
         let name = name.replace(|sign: char| !sign.is_alphanumeric() && !" .-".contains(sign), "_");
-        self.saving = Some(self.jobs.spawn(move || {
+        self.saving.start(&self.jobs, move || {
             let extension = extension_of(&name);
             let chosen = choose_in_dialog(|dialog| {
                 dialog.add_filter(extension.to_uppercase(), &[extension]).set_file_name(&name).save_file()
@@ -55,7 +55,7 @@ impl SaveAs {
             let Some(path) = chosen else { return Ok(None) };
             check_choice(&path, kind, extension)?;
             write(&path).map(|()| Some(path))
-        }));
+        });
     }
 }
 
@@ -69,10 +69,8 @@ fn check_choice(path: &Path, kind: OutputKind, offered: &str) -> furlong_formats
     check_outputs(&[], &[(path, kind)], if is_picture { Replace::Anything } else { Replace::OwnKind })
 }
 
-fn announce(save_as: Res<SaveAs>, mut notices: ResMut<Notices>) {
-    if let Some(result) = save_as.saving.as_ref().and_then(Job::poll)
-        && let Some(path) = notices.report(result).flatten()
-    {
+fn announce(mut save_as: ResMut<SaveAs>, mut notices: ResMut<Notices>) {
+    if let Some(path) = save_as.saving.finished().and_then(|saved| notices.report(saved)?) {
         notices.info(format!("Saved {}", path.display()));
     }
 }

@@ -231,10 +231,10 @@ impl Viewport {
     }
 
     /// Works out [`Self::pixels_3d`], once the workspace has had its say.
-    pub fn settle(&mut self, shows_3d: bool, pixels_per_point: f32, screen_px: UVec2) {
+    pub fn settle(&mut self, mode: ViewMode, pixels_per_point: f32, screen_px: UVec2) {
         let to_pixels =
             |point: egui::Pos2| (vec2(point.x, point.y) * pixels_per_point).round().as_uvec2().min(screen_px);
         let pixels = self.rect().map(|rect| URect::from_corners(to_pixels(rect.min), to_pixels(rect.max)));
-        self.pixels_3d = pixels.filter(|pixels| shows_3d && !pixels.is_empty());
+        self.pixels_3d = pixels.filter(|pixels| mode == ViewMode::ThreeD && !pixels.is_empty());
     }
 }

@@ -1,7 +1,9 @@
 //! Bars that lead to a race. Each function returns the race of the batch whose bar was clicked.
 
 use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use furlong_analysis::compare::Finding;
 use furlong_analysis::odds::{Distribution, Estimate, Rate};
+use furlong_analysis::words::ordinal;
 
 use super::words::percent;
 use crate::viewer::widgets::palette::*;
@@ -52,6 +54,24 @@ pub fn upright(ui: &mut Ui, height: f32, bars: &[Bar]) -> Option<(usize, u64)> {
     let plot = allocate_plot(ui, height, 0.0);
     paint_ticks(ui, plot, bars, 0, 0.5);
     paint_bars(ui, plot, bars)
+}
+
+/// How often a runner takes each place, from the first. `name` words a place, given as "3rd".
+pub fn places(
+    ui: &mut Ui,
+    height: f32,
+    rates: &[Rate],
+    name: impl Fn(String) -> String,
+    colour: impl Fn(u8) -> Color32,
+) -> Option<u64> {
+    let bar = |(place, rate): (u8, &Rate)| Bar {
+        tick: place.to_string(),
+        name: name(ordinal(place)),
+        share: rate.share(),
+        colour: colour(place),
+        example: rate.example,
+    };
+    upright(ui, height, &(1..).zip(rates).map(bar).collect::<Vec<_>>()).map(|(_, race)| race)
 }
 
 fn allocate_plot(ui: &mut Ui, height: f32, side_margin: f32) -> Rect {
@@ -156,14 +176,8 @@ pub fn histogram(
 /// A rate as a figure and a bar, with its confidence interval as a whisker. `full` is the rate that fills the cell.
 pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Color32) -> Option<u64> {
     let estimate = rate.estimate();
-    let detail = || {
-        format!(
-            "{}, and with 95 % confidence {} to {}",
-            percent(estimate.value),
-            percent(estimate.low),
-            percent(estimate.high)
-        )
-    };
+    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(percent);
+    let detail = || format!("{value}, and with 95 % confidence {low} to {high}");
     let (hovered, clicked) = offer(ui, cell, name, detail, rate.example);
     let painter = ui.painter();
     let ink = if rate.hits == 0 { TEXT_FAINT } else { TEXT };
@@ -179,7 +193,7 @@ pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Colo
             Rect::from_min_max(cell.left_center() + vec2(55.0, -5.0), cell.right_center() + vec2(0.0, 5.0)),
         ),
     };
-    painter.text(at, Align2::RIGHT_CENTER, percent(estimate.value), font::bold(12.0), ink);
+    painter.text(at, Align2::RIGHT_CENTER, value, font::bold(12.0), ink);
     paint::bar(painter, bar, (estimate.value / full) as f32, if hovered { TEXT } else { colour });
     if !is_narrow {
         let x = |share: f64| bar.left() + bar.width() * (share / full).min(1.0) as f32;
@@ -189,36 +203,23 @@ pub fn rate(ui: &Ui, cell: Rect, name: &str, rate: Rate, full: f64, colour: Colo
 }
 
 /// A gain or a loss in lengths, to either side of a zero line, on a scale from `least` to `most`.
-pub fn gain(
-    ui: &Ui,
-    cell: Rect,
-    name: &str,
-    (estimate, gains): (Estimate, &Distribution),
-    [least, most]: [f64; 2],
-    colour: Color32,
-) -> Option<u64> {
-    let detail = || {
-        format!(
-            "{:+.2} lengths, and with 95 % confidence {:+.2} to {:+.2}",
-            estimate.value, estimate.low, estimate.high
-        )
-    };
-    let (hovered, clicked) = offer(ui, cell, name, detail, gains.example_near(estimate.value));
+pub fn gain(ui: &Ui, cell: Rect, finding: &Finding, [least, most]: [f64; 2], colour: Color32) -> Option<u64> {
+    let Estimate { value, low, high } = finding.lengths();
+    let detail = || format!("{value:+.2} lengths, and with 95 % confidence {low:+.2} to {high:+.2}");
+    let (hovered, clicked) =
+        offer(ui, cell, &format!("With {}", finding.label), detail, finding.gain.example_near(value));
     let painter = ui.painter();
     let at = pos2(cell.left() + 42.0, cell.center().y);
-    painter.text(at, Align2::RIGHT_CENTER, format!("{:+.2}", estimate.value), font::bold(12.0), TEXT);
+    painter.text(at, Align2::RIGHT_CENTER, format!("{value:+.2}"), font::bold(12.0), TEXT);
     let x = |lengths: f64| {
         egui::remap_clamp(lengths, least..=most, f64::from(cell.left() + 50.0)..=f64::from(cell.right()))
             as f32
     };
-    let bar = Rect::from_two_pos(
-        pos2(x(0.0), cell.center().y - 5.0),
-        pos2(x(estimate.value), cell.center().y + 5.0),
-    );
-    let colour = if estimate.value < 0.0 { BAD } else { colour };
+    let bar = Rect::from_two_pos(pos2(x(0.0), cell.center().y - 5.0), pos2(x(value), cell.center().y + 5.0));
+    let colour = if value < 0.0 { BAD } else { colour };
     painter.rect_filled(bar, 2.0, if hovered { TEXT } else { colour });
     painter.vline(x(0.0), cell.y_range(), Stroke::new(1.0, HOVERED));
-    whisker(painter, x(estimate.low), x(estimate.high), cell.center().y);
+    whisker(painter, x(low), x(high), cell.center().y);
     clicked
 }
 

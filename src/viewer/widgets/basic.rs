@@ -8,6 +8,7 @@ use egui::{
 use super::palette::*;
 use super::table::Highlight;
 use super::{font, paint};
+use crate::viewer::stage::BatchJob;
 
 /// A rounded group, as wide as there is room for.
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
@@ -37,7 +38,17 @@ pub fn bold(text: impl Into<String>) -> RichText {
 
 /// A quiet line of explanation, which wraps.
 pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
-    ui.add(Label::new(RichText::new(text).size(12.0).color(TEXT_DIM)).wrap())
+    note(ui, text, TEXT_DIM)
+}
+
+/// A [`hint`] in another colour.
+pub fn note(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> Response {
+    ui.add(Label::new(RichText::new(text).size(12.0).color(colour)).wrap())
+}
+
+/// The frame of a well, or of a message on a patch of colour.
+pub fn patch(fill: Color32) -> Frame {
+    Frame::new().fill(fill).corner_radius(7).inner_margin(10)
 }
 
 /// What stands in the middle of a space that has nothing to show, and why.
@@ -57,6 +68,14 @@ pub fn figure(ui: &mut Ui, name: &str, value: impl Into<String>, colour: Color32
         ui.add(Label::new(RichText::new(value).font(font::display(22.0)).color(colour)).extend());
     };
     ui.vertical(stack).response
+}
+
+/// Several of them side by side, `gap` apart.
+pub fn figures<S: AsRef<str>>(ui: &mut Ui, gap: f32, all: impl IntoIterator<Item = (S, String, Color32)>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = gap;
+        all.into_iter().for_each(|(name, value, colour)| _ = figure(ui, name.as_ref(), value, colour));
+    });
 }
 
 /// A gate number on its bracket's colour.
@@ -93,6 +112,14 @@ pub fn bar(ui: &mut Ui, width: f32, share: f32, colour: Color32) -> Response {
     response
 }
 
+/// How far a batch has got, and the way to stop it.
+pub fn progress<T>(ui: &mut Ui, job: &BatchJob<T>, width: f32, share: f32) {
+    if ui.button("Stop").clicked() {
+        job.stop();
+    }
+    bar(ui, width, share, ACCENT);
+}
+
 /// The one thing to press on a screen. Add it with `ui.add` or `ui.add_enabled`.
 pub fn primary_button(text: impl Into<String>) -> Button<'static> {
     Button::new(bold(text).color(ON_ACCENT)).fill(ACCENT).min_size(vec2(0.0, 28.0))
@@ -104,8 +131,8 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
 }
 
 /// An [`icon_button`] for a state, lit while it holds.
-pub fn toggle_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
-    glyph_button(ui, icon, name, Highlight::when(is_on), 15.0, if is_on { ACCENT } else { TEXT })
+pub fn toggle_button(ui: &mut Ui, icon: &str, name: &str, lit: Highlight) -> Response {
+    glyph_button(ui, icon, name, lit, 15.0, if lit == Highlight::On { ACCENT } else { TEXT })
 }
 
 /// A smaller, fainter [`icon_button`], for the corner of a panel or a row.
@@ -135,25 +162,34 @@ pub fn segmented<T: PartialEq, S: AsRef<str>>(
         choices.reverse();
     }
     let mut changed = false;
-    Frame::new().fill(BACKDROP).stroke((1.0, LINE)).corner_radius(7).inner_margin(Margin::same(1)).show(
-        ui,
-        |ui| {
-            let spacing = ui.spacing_mut();
-            (spacing.item_spacing.x, spacing.interact_size.y, spacing.button_padding) =
-                (2.0, 20.0, vec2(8.0, 2.0));
-            ui.horizontal(|ui| {
-                for (choice, name) in choices {
-                    let chosen = *value == choice;
-                    let text =
-                        RichText::new(name.as_ref()).size(12.0).color(if chosen { ACCENT } else { TEXT_DIM });
-                    if ui.add(Button::selectable(chosen, text).corner_radius(5)).clicked() && !chosen {
-                        (*value, changed) = (choice, true);
-                    }
+    patch(BACKDROP).stroke((1.0, LINE)).inner_margin(1).show(ui, |ui| {
+        let spacing = ui.spacing_mut();
+        spacing.item_spacing.x = 2.0;
+        spacing.interact_size.y = 20.0;
+        spacing.button_padding = vec2(8.0, 2.0);
+        ui.horizontal(|ui| {
+            for (choice, name) in choices {
+                let chosen = *value == choice;
+                let text =
+                    RichText::new(name.as_ref()).size(12.0).color(if chosen { ACCENT } else { TEXT_DIM });
+                if ui.add(Button::selectable(chosen, text).corner_radius(5)).clicked() && !chosen {
+                    *value = choice;
+                    changed = true;
                 }
-            });
-        },
-    );
+            }
+        });
+    });
     changed
+}
+
+/// Every value of an enum as [`segmented`] choices, under the names that it displays.
+pub fn tabs<T: strum::VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, value: &mut T) -> bool {
+    segmented(ui, value, T::VARIANTS.iter().map(|&choice| (choice, choice.to_string())))
+}
+
+/// An item of a menu, with its keys at the right. Returns whether it was clicked.
+pub fn menu_item(ui: &mut Ui, name: &str, keys: egui::KeyboardShortcut) -> bool {
+    ui.add(Button::new(name).shortcut_text(ui.ctx().format_shortcut(&keys))).clicked()
 }
 
 /// A figure set flush right in a cell of this width, so that a column's digits line up.

@@ -27,13 +27,10 @@ impl CharacterPicker {
             if right.button("Start from nobody").clicked() {
                 return Some(Entry::uma("New runner", Default::default(), FIRST_STATS));
             }
-            let query = self.query.to_lowercase();
-            let is_wanted = |outfit: &&Outfit| {
-                let title = outfit.title.to_lowercase();
-                query.split_whitespace().all(|word| title.contains(word))
-            };
+
             let all = book.game_data().map_or(&[][..], |game| &game.outfits);
-            let mut found: Vec<&Outfit> = all.iter().filter(is_wanted).collect();
+            let mut found: Vec<&Outfit> =
+                all.iter().filter(|outfit| page::matches(&outfit.title, &self.query)).collect();
             found.sort_by_key(|outfit| outfit.name());
             if all.is_empty() {
                 widgets::empty(ui, "No characters at hand", "They come from the game's own master.mdb.");

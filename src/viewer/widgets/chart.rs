@@ -4,6 +4,7 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Rangef, Rect, Shape, Stroke, Ui
 use furlong_engine::Course;
 
 use super::course::{self, Stretch};
+use super::table::Cell;
 use super::{font, palette};
 
 /// The room that the figures need under a chart, and to its left.
@@ -14,9 +15,9 @@ pub const FIGURES_WIDTH: f32 = 30.0;
 pub struct Chart {
     /// Without the figures.
     pub rect: Rect,
-    /// The values from left to right.
+    /// The values from left to right. The first may be the greater.
     pub across: Rangef,
-    /// The values from bottom to top. The first may be the greater.
+    /// The values from bottom to top, likewise.
     pub up: Rangef,
 }
 
@@ -27,6 +28,26 @@ impl Chart {
         let rect =
             Rect::from_min_max(room.min + vec2(FIGURES_WIDTH, 0.0), room.max - vec2(2.0, FIGURES_HEIGHT));
         Self { rect, across, up }
+    }
+
+    /// One that has only a scale across.
+    pub fn along(rect: Rect, across: Rangef) -> Self {
+        Self { rect, across, up: Rangef::new(0.0, 1.0) }
+    }
+
+    /// The value across at a place on the screen, or at the nearer edge.
+    pub fn value_across(&self, x: f32) -> f32 {
+        egui::remap_clamp(x, self.rect.x_range(), self.across)
+    }
+
+    /// The value up at a height on the screen, which may be beyond the chart.
+    pub fn value_up(&self, y: f32) -> f32 {
+        egui::remap(y, self.y(self.up.min)..=self.y(self.up.max), self.up)
+    }
+
+    /// Between two values across, at these heights on the screen.
+    pub fn span(&self, from: f32, to: f32, heights: impl Into<Rangef>) -> Rect {
+        Rect::from_x_y_ranges(self.x(from)..=self.x(to), heights)
     }
 
     pub fn x(&self, value: f32) -> f32 {
@@ -49,8 +70,9 @@ impl Chart {
 
     /// Round figures under it.
     pub fn figures_across(&self, ui: &Ui, unit: &str) {
-        let step = round_step(self.across.span() * 70.0 / self.rect.width());
-        for value in multiples(self.across, step) {
+        let values = self.across.as_positive();
+        let step = round_step(values.span() * 70.0 / self.rect.width());
+        for value in multiples(values, step) {
             let x = self.x(value).max(self.rect.left() + 8.0).min(self.rect.right() - 16.0);
             let at = pos2(x, self.rect.bottom() + 2.0);
             let text = format!("{} {unit}", figure(value, step));
@@ -66,14 +88,8 @@ impl Chart {
         for value in multiples(values, step) {
             let line = Rect::from_min_size(pos2(rect.left(), self.y(value).round()), vec2(rect.width(), 1.0));
             ui.painter().rect_filled(line, 0.0, palette::CARD);
-            let at = pos2(rect.left() - 5.0, self.y(value));
-            ui.painter().text(
-                at,
-                Align2::RIGHT_CENTER,
-                figure(value, step),
-                font::text(10.0),
-                palette::TEXT_FAINT,
-            );
+            let beside = Cell::at(ui.painter(), pos2(rect.left() - 5.0, self.y(value)), 0.0);
+            beside.flush_right().write(figure(value, step), font::text(10.0), palette::TEXT_FAINT);
         }
     }
 
@@ -82,10 +98,7 @@ impl Chart {
         let painter = ui.painter_at(self.rect);
         let bottom = self.rect.bottom();
         let row = |stretch: &Stretch, top: f32, bottom: f32| {
-            Rect::from_x_y_ranges(
-                self.x(value_at(stretch.from_m))..=self.x(value_at(stretch.to_m)),
-                top..=bottom,
-            )
+            self.span(value_at(stretch.from_m), value_at(stretch.to_m), top..=bottom)
         };
         for corner in course::corners(course) {
             let rect = row(&corner, self.rect.top(), bottom).shrink2(vec2(0.5, 0.0));
@@ -127,6 +140,11 @@ impl Chart {
     pub fn marker(&self, painter: &Painter, x: f32, colour: Color32) {
         painter.vline(x, self.rect.y_range(), Stroke::new(1.0, colour));
     }
+}
+
+/// A range, widened to take in these values.
+pub fn widened(range: Rangef, values: impl IntoIterator<Item = f32>) -> Rangef {
+    values.into_iter().fold(range, |range, value| Rangef::new(range.min.min(value), range.max.max(value)))
 }
 
 /// With as many decimals as tell one step from the next.

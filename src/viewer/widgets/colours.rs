@@ -23,7 +23,7 @@ pub struct Colours {
     /// The number on it.
     pub on_bracket: Color32,
     /// Her line in a chart. It follows her row on the card, since two runners may dress alike.
-    pub kit: Color32,
+    pub line: Color32,
 }
 
 impl Colours {
@@ -34,7 +34,7 @@ impl Colours {
 
     pub fn new(entry: usize, gate: u8, field_size: usize) -> Self {
         let (bracket, on_bracket) = bracket_colours(gate, field_size);
-        Self { bracket, on_bracket, kit: rgb(LINES[entry % LINES.len()]) }
+        Self { bracket, on_bracket, line: rgb(LINES[entry % LINES.len()]) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The controls that the editors share. Each returns a new value only when the user sets one.
+//! The controls that the editors share. A value changes, or a new one is returned, only when the user sets one.
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +13,11 @@ const LABEL_WIDTH: f32 = 62.0;
 /// The colours of five figures in a row.
 pub const STAT_COLOURS: [Color32; 5] = [INFO, BAD, WARNING, rgb(0xFF8FC7), GOOD];
 
+/// An enum whose values are words to choose from.
+pub trait Word: VariantArray + Copy + PartialEq + ToString {}
+
+impl<T: VariantArray + Copy + PartialEq + ToString> Word for T {}
+
 /// A line with a name, and room for its control.
 pub fn named<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
     let [mut left, _] = page::line(ui, 26.0);
@@ -22,13 +27,19 @@ pub fn named<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) -> 
 }
 
 /// Every value of an enum, side by side.
-pub fn choice<T: VariantArray + Copy + PartialEq + ToString>(
-    ui: &mut Ui,
-    name: &str,
-    mut value: T,
-) -> Option<T> {
+pub fn choice<T: Word>(ui: &mut Ui, name: &str, mut value: T) -> Option<T> {
     let choices = T::VARIANTS.iter().map(|&choice| (choice, words::label(choice)));
     named(ui, name, |ui| widgets::segmented(ui, &mut value, choices)).then_some(value)
+}
+
+/// Two choices side by side, for no and for yes.
+pub fn switch(ui: &mut Ui, name: &str, value: &mut bool, [no, yes]: [&str; 2]) {
+    named(ui, name, |ui| widgets::segmented(ui, value, [(false, no), (true, yes)]));
+}
+
+/// Every value of an enum, in a drop-down list.
+pub fn word_menu<T: Word>(ui: &mut Ui, id: &str, width: f32, value: &mut T) {
+    *value = menu(ui, id, width, *value, T::VARIANTS.iter().copied(), words::label).unwrap_or(*value);
 }
 
 /// A drop-down list.

@@ -14,10 +14,7 @@ const POINTS_PER_PHASE: usize = 48;
 
 pub fn course_map(painter: &Painter, rect: Rect, track: &Track) {
     let ribbons = track.ribbons();
-    let mut bounds = Rect::NOTHING;
-    for point in ribbons.iter().flat_map(|ribbon| &ribbon.points) {
-        bounds.extend_with(pos2(point.position.x, point.position.z));
-    }
+    let bounds = ground_bounds(&ribbons);
     let scale = ((rect.size() - vec2(30.0, 30.0)) / bounds.size().max(vec2(1.0, 1.0))).min_elem().max(0.01);
     let on_map = |x: f32, z: f32| rect.center() + (pos2(x, z) - bounds.center()) * scale;
     for ribbon in ribbons.iter().rev() {
@@ -43,4 +40,12 @@ pub fn course_map(painter: &Painter, rect: Rect, track: &Track) {
     painter.circle(at(0.0), 4.0, PHASES[0], Stroke::new(1.5, TEXT));
     painter.circle_filled(at(track.distance_m()), 9.0, TEXT);
     painter.text(at(track.distance_m()), Align2::CENTER_CENTER, icon::FLAG, font::text(11.0), ON_ACCENT);
+}
+
+/// In world X and Z.
+pub fn ground_bounds(ribbons: &[furlong_track::Ribbon]) -> Rect {
+    let points = ribbons.iter().flat_map(|ribbon| &ribbon.points);
+    points
+        .map(|point| Rect::from_pos(pos2(point.position.x, point.position.z)))
+        .fold(Rect::NOTHING, Rect::union)
 }

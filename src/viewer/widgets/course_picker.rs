@@ -39,11 +39,9 @@ impl CoursePicker {
     }
 
     fn matches(&self) -> Vec<&Entry> {
-        let query = self.query.to_lowercase();
         let is_wanted = |entry: &&Entry| {
-            let text = format!("{} {} {}", entry.name, entry.id, entry.japanese_name().unwrap_or_default())
-                .to_lowercase();
-            query.split_whitespace().all(|word| text.contains(word))
+            let text = format!("{} {} {}", entry.name, entry.id, entry.japanese_name().unwrap_or_default());
+            page::matches(&text, &self.query)
         };
         let mut entries: Vec<&Entry> = self.catalogue.entries().iter().filter(is_wanted).collect();
         entries.sort_by_key(|entry| (&entry.venue.name, entry.surface, entry.distance_m));
@@ -85,24 +83,54 @@ impl CoursePicker {
     }
 }
 
+/// The chosen course, with the way to change it.
+#[derive(Default)]
+pub struct CourseCard(Option<CoursePicker>);
+
+impl CourseCard {
+    /// `course` is as a card names it, and `track` is what that name leads to.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        course: &mut String,
+        track: Option<&Track>,
+        map_height: f32,
+        catalogue: impl FnOnce() -> Catalogue,
+    ) {
+        widgets::card(ui, |ui| {
+            match track {
+                Some(track) => course_summary(ui, track, map_height),
+                None => _ = ui.label(widgets::bold(&*course)),
+            }
+            if page::wide(ui, Button::new("Change course")).clicked() {
+                self.0 = Some(CoursePicker::new(catalogue(), track));
+            }
+        });
+        let current = track.map_or("", |track| &track.course.id);
+        if let Some(id) = dialog::until_reply(&mut self.0, |picker| picker.show(ui, current)) {
+            *course = id;
+        }
+    }
+}
+
 fn figures(ui: &mut Ui, track: &Track) {
     let figures = track.figures();
-    let metres = |metres: Option<f64>| metres.map_or("None".to_owned(), |metres| format!("{metres:.0} m"));
+
     ui.add_space(8.0);
     egui::Grid::new("figures").min_col_width(ui.available_width() / 2.0 - 8.0).spacing(vec2(8.0, 14.0)).show(
         ui,
         |ui| {
-            widgets::figure(ui, "Lap", metres(figures.lap_m.map(f64::from)), TEXT);
-            widgets::figure(ui, "Home straight", metres(Some(figures.home_straight_m.into())), TEXT);
+            widgets::figure(ui, "Lap", words::metres(figures.lap_m), TEXT);
+            widgets::figure(ui, "Home straight", words::metres(Some(figures.home_straight_m)), TEXT);
             ui.end_row();
-            widgets::figure(ui, "Tightest bend", metres(figures.tightest_radius_m), TEXT);
+            widgets::figure(ui, "Tightest bend", words::metres(figures.tightest_radius_m), TEXT);
             widgets::figure(ui, "Rise and fall", format!("{:.1} m", figures.height_range_m), TEXT);
         },
     );
 }
 
 /// A course's name, plan and character.
-pub fn course_summary(ui: &mut Ui, track: &Track, map_height: f32) {
+fn course_summary(ui: &mut Ui, track: &Track, map_height: f32) {
     let Course { name, surface, turn, threshold_stats, .. } = &track.course;
     ui.add(egui::Label::new(RichText::new(name).font(widgets::font::display(18.0))).truncate());
     let (_, plan) = ui.allocate_space(vec2(ui.available_width(), map_height));

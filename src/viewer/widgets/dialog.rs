@@ -69,17 +69,21 @@ pub fn ask<T: Copy>(ui: &Ui, title: &str, question: &str, answers: &[(T, &str)])
         heading(ui, title);
         ui.label(question);
         ui.add_space(8.0);
-        let buttons = |ui: &mut Ui| {
-            let button =
-                |index, name: &str| if index == 0 { primary_button(name) } else { egui::Button::new(name) };
-            let pressed = answers
-                .iter()
-                .enumerate()
-                .filter(|(index, (_, name))| ui.add(button(*index, name)).clicked());
-            pressed.fold(None, |_, (_, (answer, _))| Some(*answer))
-        };
-        ui.horizontal(buttons).inner
+        ui.horizontal(|ui| {
+            let pressed = answers.iter().enumerate().filter(|&(index, &(_, name))| {
+                ui.add(if index == 0 { primary_button(name) } else { egui::Button::new(name) }).clicked()
+            });
+            pressed.fold(None, |_, (_, &(answer, _))| Some(answer))
+        })
+        .inner
     })
+}
+
+/// Asks for as long as `is_asking` holds, and ends that at any reply. Returns whether the answer was yes.
+pub fn confirm(ui: &Ui, is_asking: &mut bool, title: &str, question: &str, [yes, no]: [&str; 2]) -> bool {
+    let reply = is_asking.then(|| ask(ui, title, question, &[(true, yes), (false, no)]));
+    *is_asking = reply == Some(Reply::Waiting);
+    reply == Some(Reply::Given(true))
 }
 
 /// A dialog that takes the size of its contents, and has no title of its own.

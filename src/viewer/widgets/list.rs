@@ -27,7 +27,7 @@ pub fn choices(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize) ->
 /// Text in a well that leaves `below` points under it.
 pub fn lines(ui: &mut Ui, lines: impl Iterator<Item = String>, below: f32) {
     let height = (ui.available_height() - below - 20.0).max(20.0);
-    egui::Frame::new().fill(BACKDROP).corner_radius(7).inner_margin(10).show(ui, |ui| {
+    super::patch(BACKDROP).show(ui, |ui| {
         egui::ScrollArea::vertical().max_height(height).auto_shrink(false).show(ui, |ui| {
             lines.for_each(|line| _ = ui.label(egui::RichText::new(line).size(12.0)));
         });

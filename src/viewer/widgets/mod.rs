@@ -22,14 +22,15 @@ mod runner_row;
 mod stable_picker;
 mod style;
 pub mod table;
+pub mod undo;
 pub mod words;
 
 pub use basic::*;
 pub use character_picker::CharacterPicker;
 pub use colours::{Colours, bracket_colours, coat_colours, look_colour};
-pub use course_map::course_map;
-pub use course_picker::{CoursePicker, course_summary};
-pub use portrait::portrait;
+pub use course_map::{course_map, ground_bounds};
+pub use course_picker::{CourseCard, CoursePicker};
+pub use portrait::{add_portrait, portrait};
 pub use runner_row::runner_row;
 pub use stable_picker::StablePicker;
 

@@ -122,11 +122,23 @@ pub fn search(ui: &mut Ui, query: &mut String, hint: &str, width: f32) -> Respon
     field
 }
 
+/// Whether a text holds every word of a search, in any letter case.
+pub fn matches(text: &str, query: &str) -> bool {
+    let text = text.to_lowercase();
+    query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// A field of many lines that fills `ui`, but for `below` points under it.
+pub fn text_box(ui: &mut Ui, field: egui::TextEdit, below: f32) -> Response {
+    let area = ScrollArea::vertical().max_height(ui.available_height() - below).auto_shrink(false);
+    area.show(ui, |ui| ui.add_sized(ui.available_size(), field)).inner
+}
+
 /// A message that something is wrong, on a patch of red.
 pub fn problem(ui: &mut Ui, text: impl ToString) {
-    egui::Frame::new().fill(tint(BAD, 0.16)).corner_radius(7).inner_margin(9).show(ui, |ui| {
+    super::patch(tint(BAD, 0.16)).inner_margin(9).show(ui, |ui| {
         ui.set_min_width(ui.available_width());
-        ui.add(egui::Label::new(RichText::new(text.to_string()).size(12.0)).wrap());
+        super::note(ui, text.to_string(), TEXT);
     });
 }
 

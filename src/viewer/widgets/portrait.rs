@@ -18,6 +18,13 @@ pub fn portrait(painter: &Painter, rect: Rect, look: &Appearance, rules: Rules) 
     }
 }
 
+/// Takes a square of `ui` for it, and gives that square.
+pub fn add_portrait(ui: &mut egui::Ui, side: f32, look: &Appearance, rules: Rules) -> Rect {
+    let (_, rect) = ui.allocate_space(vec2(side, side));
+    portrait(ui.painter(), rect, look, rules);
+    rect
+}
+
 /// Draws in hundredths of a square, from its top left.
 struct Square<'a> {
     painter: &'a Painter,
@@ -87,7 +94,8 @@ impl Square<'_> {
     }
 
     fn horse_and_silks(&self, look: &Appearance) {
-        let ([coat, mane], [main, trim]) = (coat_colours(look.coat), [look.main, look.trim].map(look_colour));
+        let [coat, mane] = coat_colours(look.coat);
+        let [main, trim] = [look.main, look.trim].map(look_colour);
         self.pair(
             &[[4, 100], [9, 66], [24, 58], [24, 100]],
             if look.silks == Silks::Sleeves { trim } else { main },

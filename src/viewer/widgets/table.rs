@@ -19,6 +19,16 @@ impl Cell {
         Self { painter: painter.clone(), rect, anchor: Align2::LEFT_CENTER }
     }
 
+    /// Flush left, from a point and this wide.
+    pub fn at(painter: &Painter, left: egui::Pos2, width: f32) -> Self {
+        Self::new(painter, Rect::from_min_size(left, vec2(width, 0.0)))
+    }
+
+    /// Moved this many points down.
+    pub fn lowered(&self, down: f32) -> Self {
+        Self { rect: self.rect.translate(vec2(0.0, down)), ..self.clone() }
+    }
+
     pub fn flush_right(self) -> Self {
         Self { anchor: Align2::RIGHT_CENTER, ..self }
     }
@@ -75,9 +85,8 @@ impl Cell {
 
     /// A name over a quieter line.
     pub fn name_over(&self, name: &str, detail: &str) {
-        let line = |down: f32| Self { rect: self.rect.translate(vec2(0.0, down)), ..self.clone() };
-        line(if detail.is_empty() { 0.0 } else { -8.0 }).name(name, TEXT);
-        line(8.5).write(detail, font::text(11.0), TEXT_DIM);
+        self.lowered(if detail.is_empty() { 0.0 } else { -8.0 }).name(name, TEXT);
+        self.lowered(8.5).write(detail, font::text(11.0), TEXT_DIM);
     }
 
     pub fn pill(&self, word: &str, colour: Color32) -> Rect {
@@ -87,12 +96,8 @@ impl Cell {
     /// A gate number at its left. Gives the rest.
     pub fn chip(&self, gate: u8, field_size: usize) -> Self {
         let size = vec2(20.0, (self.rect.height() - 2.0).min(18.0));
-        paint::chip(
-            &self.painter,
-            Align2::LEFT_CENTER.align_size_within_rect(size, self.rect),
-            gate,
-            field_size,
-        );
+        let place = Align2::LEFT_CENTER.align_size_within_rect(size, self.rect);
+        paint::chip(&self.painter, place, gate, field_size);
         self.after(28.0)
     }
 
@@ -220,7 +225,8 @@ impl<const N: usize> Table<'_, N> {
     pub fn heads(&self, ui: &mut Ui) -> [Rect; N] {
         let cells = self.cells(&Row::allocate(ui, 16.0, Sense::hover(), 8.0));
         std::array::from_fn(|index| {
-            let (Cell { painter, rect, anchor }, title) = (&cells[index], self.title(index).to_uppercase());
+            let Cell { painter, rect, anchor } = &cells[index];
+            let title = self.title(index).to_uppercase();
             let at = anchor.pos_in_rect(rect);
             paint::fitted(painter, at, *anchor, title, font::bold(10.0), TEXT_FAINT, rect.width() + 8.0)
         })
@@ -242,9 +248,7 @@ impl<const N: usize> Table<'_, N> {
             }
             if column == sort.column {
                 let arrow = if sort.is_descending { "▼" } else { "▲" };
-                ui.painter().text(
-                    head.right_center() + vec2(2.0, 0.0),
-                    Align2::LEFT_CENTER,
+                Cell::at(ui.painter(), head.right_center(), 20.0).after(2.0).write(
                     arrow,
                     font::text(7.0),
                     ACCENT,

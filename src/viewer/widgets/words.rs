@@ -2,6 +2,7 @@
 
 use egui::Color32;
 pub use furlong_analysis::vocabulary::*;
+pub use furlong_analysis::words::{capitalised, ordinal};
 use furlong_engine::{EventKind, Frame, KeepMode, Rules, States};
 
 use super::palette::*;
@@ -74,4 +75,9 @@ pub fn file_name(path: &std::path::Path) -> String {
 /// A count with its thousands marked.
 pub fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
+}
+
+/// Whole metres, or "None".
+pub fn metres(metres: Option<impl Into<f64>>) -> String {
+    metres.map_or("None".to_owned(), |metres| format!("{:.0} m", metres.into()))
 }

@@ -50,7 +50,9 @@ fn drag_with(app: &mut Harness, modifiers: Modifiers, from: Pos2, to: Pos2) {
 }
 
 fn turn_wheel(app: &mut Harness, at: Pos2, points: f32) {
-    let (unit, phase, modifiers) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move, Modifiers::NONE);
+    let unit = egui::MouseWheelUnit::Point;
+    let phase = egui::TouchPhase::Move;
+    let modifiers = Modifiers::NONE;
     app.input([Event::PointerMoved(at)]);
     app.input([Event::MouseWheel { unit, delta: egui::vec2(0.0, points), phase, modifiers }]);
     app.wait(1.0);
@@ -63,6 +65,7 @@ fn handicap(seed: u64) -> Race {
         "kingsmead-1600",
         field.map(|(name, rating)| Entry::horse(name, rating, Default::default())).into(),
     );
-    (card.rules, card.handicap) = (furlong_engine::Rules::Classic, true);
+    card.rules = furlong_engine::Rules::Classic;
+    card.handicap = true;
     Race::run(card.lock(&SkillBook::builtin()).unwrap(), seed.into()).unwrap()
 }

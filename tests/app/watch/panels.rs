@@ -34,7 +34,8 @@ fn the_order_is_by_gate_at_the_start_and_frozen_at_the_line() {
 #[test]
 fn clicking_a_line_follows_her_in_every_panel() {
     let mut app = Harness::new();
-    let (line, starter) = (placed_lines(&app)[3].clone(), timeline(&app).starters[3].clone());
+    let line = placed_lines(&app)[3].clone();
+    let starter = timeline(&app).starters[3].clone();
     app.click(&line);
     assert_eq!(followed(&app), Some(3));
     assert!(app.sees(&format!("About {}", starter.name)));
@@ -60,7 +61,8 @@ fn the_target_speed_lines_add_up_and_name_each_skill() {
         .iter()
         .find_map(|fired| Some((fired.skill, fired.effects.iter().find(speeds_up)?)))
         .unwrap();
-    let (runner, tick) = (usize::from(effect.target), effect.tick + 2);
+    let runner = usize::from(effect.target);
+    let tick = effect.tick + 2;
     follow(&mut app, runner);
     app.seek(race.time_of(tick).to_num());
     app.click("Enlarge Target speed");
@@ -163,7 +165,8 @@ fn clicking_a_chart_seeks_by_distance_or_by_time() {
 fn compared_runners_are_labelled_on_their_lines() {
     let mut app = Harness::new();
     app.seek(30.0);
-    let (line, frames) = (placed_lines(&app)[4].clone(), app.get::<Stage>().frames_at(30.0));
+    let line = placed_lines(&app)[4].clone();
+    let frames = app.get::<Stage>().frames_at(30.0);
     let runner = frames.iter().position(|frame| frame.place == 5).unwrap();
     let label =
         format!("{}  {:.2}", timeline(&app).starters[runner].name, frames[runner].speed.to_num::<f32>());
@@ -176,10 +179,12 @@ fn compared_runners_are_labelled_on_their_lines() {
 #[test]
 fn the_result_sectionals_and_commentary_tell_the_race() {
     let race = demo_race(1).timeline;
-    let (home, outcome) = (finishers(&race), race.outcome.as_ref().unwrap());
+    let home = finishers(&race);
+    let outcome = race.outcome.as_ref().unwrap();
     let mut app = Harness::new();
     app.click("Result");
-    let (second, shown) = (&race.starters[home[1].runner].name, outcome.runners[home[1].runner].shown_time);
+    let second = &race.starters[home[1].runner].name;
+    let shown = outcome.runners[home[1].runner].shown_time;
     assert_eq!(
         placed_lines(&app)[1],
         format!("2. {second}, {}, {}", clock(shown.to_num::<f64>(), 1), home[1].margin.unwrap())

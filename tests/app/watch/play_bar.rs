@@ -38,7 +38,8 @@ fn its_buttons_play_step_and_reverse() {
 #[test]
 fn the_strip_seeks_by_click_and_by_drag() {
     let mut app = Harness::new();
-    let (strip, end_s) = (app.find("Play head"), app.get::<Stage>().duration());
+    let strip = app.find("Play head");
+    let end_s = app.get::<Stage>().duration();
     app.click_at(across(strip, 0.25));
     assert_near(app.time(), end_s * 0.25, 0.1);
     app.drag(across(strip, 0.3), across(strip, 0.8));
@@ -67,7 +68,8 @@ fn clicking_an_event_goes_there() {
 #[test]
 fn a_loop_is_marked_moved_played_and_cleared() {
     let mut app = Harness::new();
-    let (strip, end_s) = (app.find("Play head"), app.get::<Stage>().duration());
+    let strip = app.find("Play head");
+    let end_s = app.get::<Stage>().duration();
     let range = |app: &Harness| app.get::<PlayHead>().loop_range.clone();
     drag_with(&mut app, Modifiers::SHIFT, across(strip, 0.6), across(strip, 0.4));
     app.drag(app.find("Loop end").center(), across(strip, 0.7));

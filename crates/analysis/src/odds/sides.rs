@@ -61,7 +61,8 @@ pub(crate) fn best_of_side<'a>(race: &LockedRace, outcome: &'a Outcome, entry: u
 
 /// Lengths by which the best of her side beat the best opponent. `None` if she has no opponent.
 pub(crate) fn lead(race: &LockedRace, outcome: &Outcome, entry: usize) -> Option<Fixed> {
-    let (best, length) = (best_of_side(race, outcome, entry), race.rules().length());
+    let best = best_of_side(race, outcome, entry);
+    let length = race.rules().length();
     Some(lengths_ahead(best, opponents(race, outcome, entry).first()?, length))
 }
 
@@ -98,7 +99,8 @@ impl Running {
 
 impl SideOdds {
     pub(crate) fn add(&mut self, race: u64, running: &Running) {
-        let (won, winner) = (running.is_won_by_side_of(self.entry), running.winner());
+        let won = running.is_won_by_side_of(self.entry);
+        let winner = running.winner();
         self.wins.add(race, won);
         running.lead.into_iter().for_each(|lead| self.lead.add(lead));
         for (style, odds) in STYLES.into_iter().zip(&mut self.by_style) {

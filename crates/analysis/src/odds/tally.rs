@@ -83,7 +83,8 @@ impl Rate {
         if self.trials == 0 {
             return Estimate { value: 0.0, low: 0.0, high: 1.0 };
         }
-        let (share, trials) = (self.share(), self.trials as f64);
+        let share = self.share();
+        let trials = self.trials as f64;
         let pull = z * z / trials;
         let centre = (share + pull / 2.0) / (1.0 + pull);
         let half = z * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt() / (1.0 + pull);
@@ -134,7 +135,8 @@ impl Moments {
     pub fn deviation(&self) -> f64 {
         let count = i128::from(self.count.max(1));
         // Squares are taken about a whole number near the mean, so that nothing large cancels.
-        let (centre, rest) = (self.sum / count, (self.sum % count) as f64);
+        let centre = self.sum / count;
+        let rest = (self.sum % count) as f64;
         let about_centre = self.sum_of_squares - centre * (2 * self.sum - centre * count);
         let about_mean = (about_centre as f64 - rest * rest / count as f64).max(0.0);
         (about_mean / (count - 1).max(1) as f64).sqrt() / STEPS_PER_UNIT

@@ -143,7 +143,8 @@ mod tests {
 
     #[test]
     fn filling_beats_worth_per_point_and_takes_one_form_of_a_skill() {
-        let (shelf, none) = (shelf(&[(1, 60), (2, 100), (2, 110), (3, 100), (4, 10)], 210), Basket::new());
+        let shelf = shelf(&[(1, 60), (2, 100), (2, 110), (3, 100), (4, 10)], 210);
+        let none = Basket::new();
         let worth = [0.9, 1.0, 1.05, 1.0, -0.1];
         assert_eq!(shelf.greedy(&worth), [0, 2].into());
         assert_eq!(shelf.filled(&none, &none, &worth), [2, 3].into());

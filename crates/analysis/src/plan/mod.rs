@@ -35,7 +35,8 @@ pub struct Effort {
 impl Effort {
     /// What becomes of a usual number of races, for a field of this size over this distance.
     fn scale(&self, size: usize, distance_m: u32) -> impl Fn(u64) -> u64 + use<> {
-        let (cost, percent) = ((size as u64 * u64::from(distance_m)).max(USUAL_RUNNER_METRES), self.percent);
+        let cost = (size as u64 * u64::from(distance_m)).max(USUAL_RUNNER_METRES);
+        let percent = self.percent;
         move |races| races * u64::from(percent) * USUAL_RUNNER_METRES / (100 * cost)
     }
 
@@ -66,7 +67,8 @@ fn judge<T>(
     fixtures: &[Fixture],
     entry: usize,
 ) -> ControlFlow<(), Vec<Judged>> {
-    let (base, variants) = (&fixtures[0], fixtures[1..].iter().collect::<Vec<_>>());
+    let base = &fixtures[0];
+    let variants = fixtures[1..].iter().collect::<Vec<_>>();
     let blank = |fixture| Judged {
         odds: Odds::new(fixture, batch, entry),
         lengths: Moments::default(),

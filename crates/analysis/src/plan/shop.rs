@@ -215,7 +215,8 @@ fn standing(race: &LockedRace, outcome: &Outcome, entry: usize, measure: Measure
 
 impl Buyer<'_> {
     fn buy(&mut self) -> ControlFlow<()> {
-        let (shelf, nothing) = (&self.shop.shelf, Basket::new());
+        let shelf = &self.shop.shelf;
+        let nothing = Basket::new();
         let everything: Vec<usize> = (0..shelf.offers.len()).collect();
         self.search.progress.stage = "Measuring each skill";
         self.measure_beside(&nothing, &everything, (everything.len(), GLANCE_RACES))?;
@@ -290,7 +291,8 @@ impl Buyer<'_> {
         // A handful of offers needs no more races than a shortlist gives each of its own.
         let budget = (self.scale)(races.min(600 * (offers.len() as u64 + 1)));
         for found in self.search.narrow(&shop.fixture(basket), &variants, (keep, budget), score, extra)? {
-            let (offer, gain) = (offers[found.index], found.gain.mean());
+            let offer = offers[found.index];
+            let gain = found.gain.mean();
             let worth = match shop.shelf.form_in(basket, offer) {
                 Some(held) if held == offer => -gain,
                 Some(held) => gain + self.beliefs[held].mean,
@@ -302,7 +304,8 @@ impl Buyer<'_> {
     }
 
     fn fill(&mut self) -> ControlFlow<(), Basket> {
-        let (shelf, mut basket) = (&self.shop.shelf, Basket::new());
+        let shelf = &self.shop.shelf;
+        let mut basket = Basket::new();
         for steps_left in (1..=FILLING_STEPS).rev() {
             let wanted = |basket: &Basket, worth: &[f64]| {
                 shelf.by_worth_per_point(&shelf.filled(basket, &Basket::new(), worth) - basket, worth)
@@ -330,7 +333,9 @@ impl Buyer<'_> {
         keep: usize,
         softness: f64,
     ) -> ControlFlow<(), Vec<Basket>> {
-        let (shop, measure, mut seen) = (self.shop, self.measure, BTreeSet::new());
+        let shop = self.shop;
+        let measure = self.measure;
+        let mut seen = BTreeSet::new();
         baskets.retain(|basket| seen.insert(basket.clone()));
         let fixtures: Vec<Fixture> = baskets.iter().map(|basket| shop.fixture(basket)).collect();
         let score = |race: &LockedRace, outcome: &Outcome| match (measure, lead(race, outcome, shop.entry)) {

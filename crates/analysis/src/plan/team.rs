@@ -301,7 +301,8 @@ impl Picker<'_> {
             let races = (self.scale)(RANKING_RACES) / (sizes.len() * size.div_ceil(TEAM_SIZE)) as u64;
             let batch = self.search.next_batch(races);
             // New teammates each round, so that nobody owes her rank to the same two.
-            let (mut mixed, mut dice) = (order[..size].to_vec(), Dice::new(&batch.seed_of(u64::MAX)));
+            let mut mixed = order[..size].to_vec();
+            let mut dice = Dice::new(&batch.seed_of(u64::MAX));
             mixed.sort_by_cached_key(|_| dice.below(usize::MAX));
             let trio = |first: usize| [0, 1, 2].map(|step| mixed[(first + step) % size]);
             let trios: Vec<Team> = (0..size).step_by(TEAM_SIZE).map(trio).collect();

@@ -45,7 +45,8 @@ pub fn sift(
         let estimates: Vec<_> = all.iter().map(|it| it.scores.estimate_if_stopped(surprise)).collect();
         for ((sifted, goes_on), mean) in all.iter_mut().zip(contenders(&estimates, keep)).zip(estimates) {
             if !goes_on {
-                (sifted.stopped_early, sifted.mean) = (true, mean);
+                sifted.stopped_early = true;
+                sifted.mean = mean;
             }
         }
         let live: Vec<usize> = (0..count).filter(|&index| !all[index].stopped_early).collect();
@@ -85,7 +86,8 @@ mod tests {
     /// fires, under noise.
     fn known_gains(seed: &Seed, live: &[usize]) -> Vec<Fixed> {
         let gain = |&n: &usize| {
-            let (rarity, throw) = (1 + n % 5, Dice::new(&seed.nth(n as u64)).below(60 * 2001));
+            let rarity = 1 + n % 5;
+            let throw = Dice::new(&seed.nth(n as u64)).below(60 * 2001);
             let gain = if throw % rarity == 0 { (n * rarity) as f64 / 40.0 } else { 0.0 };
             Fixed::from_num(gain + (throw / 60) as f64 / 1000.0 - 1.0)
         };

@@ -1,10 +1,12 @@
 //! Skills in plain words. Each function gives a phrase in lower case, with no full stop.
 
+mod activations;
 mod effects;
 mod terms;
 
 use furlong_engine::skill::{Alternative, Condition, DurationScaling, Keyword, ONCE_A_RACE, PASSIVE, Term};
 
+pub use activations::activation;
 pub use effects::effect;
 use terms::range;
 pub use terms::term;

@@ -119,7 +119,8 @@ fn a_ladder_that_stops_early_finds_the_same_stamina() {
     };
     let ladder: Vec<_> = (100..=1600).step_by(100).map(rung).collect();
     let trial = Trial::new(&alone(2000, |_| ()), 0, &ladder).unwrap();
-    let (whole, quick) = (trial.run(batch(300)), trial.aiming_at(Goal::EnoughStamina).run(batch(300)));
+    let whole = trial.run(batch(300));
+    let quick = trial.aiming_at(Goal::EnoughStamina).run(batch(300));
     let needed = whole.stamina_needed(0.95).unwrap();
     assert_eq!(quick.stamina_needed(0.95), Some(needed));
     assert!(quick.variants.iter().all(|rung| rung.stamina != Some(needed) || rung.races() == 300));
@@ -153,10 +154,12 @@ fn a_debuffer_earns_her_place_and_the_figures_are_those_of_the_fresh_seeds() {
     let [one, three] = [1, 3].map(|threads| on_threads(threads, || roster.search(BRIEFLY, |_| Continue(()))));
     assert_eq!(one, three);
     let teams = one.answer.unwrap();
-    let (best, (singly, gain)) = (&teams.best[0], teams.singly.unwrap());
+    let best = &teams.best[0];
+    let (singly, gain) = teams.singly.unwrap();
     let drag = best.members.iter().position(|&member| member == 5).expect("the debuffer is picked");
     assert!(!singly.members.contains(&5) && gain.low > 0.0, "{gain:?}");
-    let (adds, own_wins) = (best.adds.unwrap()[drag].value, best.odds.runners[drag].wins().share());
+    let adds = best.adds.unwrap()[drag].value;
+    let own_wins = best.odds.runners[drag].wins().share();
     assert!(adds > own_wins, "{adds} {own_wins}");
     assert!(teams.best.iter().all(|team| !(team.members.contains(&0) && team.members.contains(&1))));
     assert_eq!(best.odds, Odds::of(roster.fixture(&best.members), BRIEFLY.fresh));

@@ -168,7 +168,8 @@ impl ListedRace {
 
     fn of(FolderRace { file, race, capture }: FolderRace, courses: &Courses, book: &SkillBook) -> Self {
         let course = capture.course(book).and_then(|id| courses.catalogue.get(&id.to_string()));
-        let (results, order) = (&capture.recording.results, capture.finishing_order());
+        let results = &capture.recording.results;
+        let order = capture.finishing_order();
         let finisher = |&runner: &usize| {
             let entry = capture.runners[runner].as_ref().map(|listed| &listed.entry);
             // A gate number would split one runner's record over her gates.

@@ -140,9 +140,11 @@ impl Capture {
     }
 
     fn check_fits(&self, track: &Track) -> Result<()> {
-        let (own, course) = (self.distance_m(), &track.course);
+        let own = self.distance_m();
+        let course = &track.course;
         if !self.fits(course.distance_m) {
-            let (name, length) = (&course.name, course.distance_m);
+            let name = &course.name;
+            let length = course.distance_m;
             return Err(Error::CourseNeeded(format!(
                 "this race was run over {own} m, and {name} is {length} m long"
             )));
@@ -181,7 +183,8 @@ impl Capture {
         };
         let runners: Vec<Entry> = self.runners.iter().enumerate().filter_map(named).collect();
         if runners.len() < self.runners.len() {
-            let (listed, all) = (runners.len(), self.runners.len());
+            let listed = runners.len();
+            let all = self.runners.len();
             return Err(Error::Invalid(format!(
                 "this capture has the stats of only {listed} of its {all} runners, so it can be shown but not run again"
             )));

@@ -94,7 +94,8 @@ impl Capture {
         let tracks = entries
             .filter(|entry| self.fits(entry.race().distance.unsigned_abs()))
             .flat_map(|entry| entry.track());
-        let (observed, mut rough) = (self.observed(), Vec::new());
+        let observed = self.observed();
+        let mut rough = Vec::new();
         for track in tracks.map(Arc::new).filter(|track| track.course.track_id != 0) {
             let setup = self.setup(track.clone(), self.era(), book)?;
             rough.push((score(Rebuilt::rough_matches(&setup.locked, observed.clone())?), track));
@@ -144,7 +145,8 @@ impl Capture {
 
     /// Under the era that agrees best.
     fn fit(&self, track: &Arc<Track>, book: &SkillBook) -> Result<(Setup, Rebuilt)> {
-        let (observed, mut fits) = (self.observed(), Vec::new());
+        let observed = self.observed();
+        let mut fits = Vec::new();
         for &era in self.possible_eras() {
             let setup = self.setup(self.track_in(era, track), era, book)?;
             let rebuilt = Rebuilt::new(&setup.locked, observed.clone())?;
@@ -218,7 +220,9 @@ impl Capture {
 
     /// What only the file and the game data can say of the rebuilding.
     fn notes(&self, setup: &Setup, book: &SkillBook, recorded: &Timeline, rebuilt: &Timeline) -> Vec<String> {
-        let (course, era, mut notes) = (&setup.track.course, setup.card.era, Vec::new());
+        let course = &setup.track.course;
+        let era = setup.card.era;
+        let mut notes = Vec::new();
         if self.course(book).is_none() {
             notes.push(format!(
                 "The capture does not state its course. It is taken to be {} ({}).",
@@ -280,7 +284,8 @@ impl Capture {
             .flat_map(|(ours, theirs)| ours.runners.iter_mut().zip(theirs.runners));
         for (runner, (ours, theirs)) in results.enumerate() {
             if self.runners[runner].is_none() {
-                (*ours, timeline.starters[runner]) = (theirs, recorded.starters[runner].clone());
+                *ours = theirs;
+                timeline.starters[runner] = recorded.starters[runner].clone();
             } else {
                 ours.skills = theirs.skills;
             }

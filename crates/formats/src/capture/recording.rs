@@ -129,14 +129,22 @@ impl<'a> Bytes<'a> {
     }
 }
 
+/// How the results are laid out.
+#[derive(Clone, Copy, PartialEq)]
+enum Results {
+    Plain,
+    WithTails,
+}
+
 impl Recording {
     /// From the unpacked bytes of a capture's replay.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         // Nothing tells the newer Japanese results, with their tails, from the rest but trying.
-        Self::decode_with(bytes, false).or_else(|error| Self::decode_with(bytes, true).map_err(|_| error))
+        Self::decode_with(bytes, Results::Plain)
+            .or_else(|error| Self::decode_with(bytes, Results::WithTails).map_err(|_| error))
     }
 
-    fn decode_with(bytes: &[u8], result_tails: bool) -> Result<Self> {
+    fn decode_with(bytes: &[u8], layout: Results) -> Result<Self> {
         let mut bytes = Bytes(bytes);
         bytes.skip_block()?;
         let _largest_gap = bytes.take(4)?;
@@ -157,7 +165,7 @@ impl Recording {
         bytes.skip_block()?;
 
         let results = (0..field_size).map(|_| {
-            if !result_tails {
+            if layout == Results::Plain {
                 return RecordedResult::decode(&mut bytes.take(result_size)?);
             }
             let result = RecordedResult::decode(&mut bytes)?;
@@ -222,9 +230,14 @@ impl RecordedRunner {
 impl RecordedResult {
     fn decode(bytes: &mut Bytes) -> Result<Self> {
         let place = u8::try_from(bytes.int()?).unwrap_or(u8::MAX).saturating_add(1);
-        let (shown_time_s, _shown_gap, start_delay_s) = (bytes.float()?, bytes.take(4)?, bytes.float()?);
-        let (_, spurt_start_m, style) = (bytes.take(2)?, bytes.float()?, bytes.byte()?);
-        let (_, time_s) = (bytes.take(4)?, bytes.float()?);
+        let shown_time_s = bytes.float()?;
+        let _shown_gap = bytes.take(4)?;
+        let start_delay_s = bytes.float()?;
+        let _ = bytes.take(2)?;
+        let spurt_start_m = bytes.float()?;
+        let style = bytes.byte()?;
+        let _ = bytes.take(4)?;
+        let time_s = bytes.float()?;
         Ok(Self {
             place,
             time_s,

@@ -120,7 +120,8 @@ pub(crate) fn read(json: &str) -> Result<Vec<Capture>> {
             limits::CAPTURED_RACES
         )));
     }
-    let (several, mut room) = (races.len() > 1, limits::UNPACKED_BYTES);
+    let several = races.len() > 1;
+    let mut room = limits::UNPACKED_BYTES;
     let capture = |(race, number): (Shape, usize)| {
         let name = if several { format!("race {number}") } else { "this capture".to_owned() };
         race.capture(&mut room).map_err(|problem| Error::Invalid(format!("{name}: {problem}")))

@@ -59,13 +59,16 @@ impl Recording {
         let time = |frame: usize| f64::from(self.frames[frame.min(last_frame)].time_s);
         let at = |frame: usize| self.frames[frame.min(last_frame)].runners[runner];
         let before = self.frames.partition_point(|frame| f64::from(frame.time_s) <= time_s).saturating_sub(1);
-        let (from, to, span_s) = (at(before), at(before + 1), time(before + 1) - time(before));
+        let from = at(before);
+        let to = at(before + 1);
+        let span_s = time(before + 1) - time(before);
         let elapsed_s = (time_s - time(before)).max(0.0);
         let share = if span_s > 0.0 { elapsed_s / span_s } else { 0.0 };
         let smooth = |channel: fn(RecordedRunner) -> f32| {
             // Each frame's slope is that between its neighbours.
             let slope = |frame: usize| {
-                let (earlier, later) = (frame.saturating_sub(1), frame + 1);
+                let earlier = frame.saturating_sub(1);
+                let later = frame + 1;
                 let rise = f64::from(channel(at(later)) - channel(at(earlier)));
                 rise * span_s / (time(later) - time(earlier)).max(f64::EPSILON)
             };
@@ -109,7 +112,8 @@ impl Recording {
 
     fn activation(&self, event: &RecordedEvent) -> Option<Activation> {
         let runner = self.runner_of(event).filter(|_| event.kind == SKILL_EVENT)?;
-        let (tick, value) = (tick_of(event.time_s), |index: usize| event.values.get(index).copied());
+        let tick = tick_of(event.time_s);
+        let value = |index: usize| event.values.get(index).copied();
         let duration = value(2).unwrap_or(0);
         Some(Activation {
             tick,
@@ -131,7 +135,8 @@ impl Recording {
     fn frames_at(&self, tick: Tick, course: &Course) -> Vec<Frame> {
         let time_s = self.time_of(tick);
         let frame = |runner: usize| {
-            let (sample, result) = (self.sample(runner, time_s), &self.results[runner]);
+            let sample = self.sample(runner, time_s);
+            let result = &self.results[runner];
             let finished = time_s >= f64::from(result.time_s);
             let distance = Reading::saturating_from_num(sample.distance_m);
             let begun = |phase: &&Phase| course.phase_start(**phase) <= distance;

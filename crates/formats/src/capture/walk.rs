@@ -46,7 +46,8 @@ pub fn visit_folder<T: Send>(
     study: impl Fn(FolderRace) -> T + Sync,
     mut take: impl FnMut(Visit<T>) -> ControlFlow<()>,
 ) -> Result<()> {
-    let (mut files, mut seen) = (capture_files(folder, LEVELS)?.into_iter(), BTreeSet::new());
+    let mut files = capture_files(folder, LEVELS)?.into_iter();
+    let mut seen = BTreeSet::new();
     while files.len() > 0 {
         let some: Vec<_> = files.by_ref().take(FILES_AT_ONCE).collect();
         let mut visits = Vec::new();

@@ -19,7 +19,8 @@ impl Setup {
 
     /// Whether it names a built-in course, and has been given the user's own of that id.
     fn edited_course(&self, book: &SkillBook) -> Option<String> {
-        let (card, course) = (&self.card, &self.track.course);
+        let card = &self.card;
+        let course = &self.track.course;
         let ours = Catalogue::builtin_in(card.era).get(&course.id)?;
         if card.carried_track().is_some() || is_path(&card.course) || ours.track().ok()?.course == *course {
             return None;
@@ -30,7 +31,8 @@ impl Setup {
 
     /// Whether its skills have another server's values than its era's.
     fn other_server(&self, book: &SkillBook) -> Option<String> {
-        let (game, era) = (book.game_data()?, self.card.era);
+        let game = book.game_data()?;
+        let era = self.card.era;
         let from_game = (self.skills().iter())
             .filter(|skill| self.card.source.skills.iter().all(|carried| carried.id != skill.id))
             .filter_map(|skill| book.get(skill.id).filter(|listing| listing.source == SkillSource::Game));

@@ -64,7 +64,8 @@ impl Card {
 
     /// As [`Card::lock`], on this track, whatever course the card names.
     pub fn lock_on(&self, track: Arc<Track>, book: &SkillBook) -> Result<Setup> {
-        let (mut card, book) = (self.clone(), &self.book(book));
+        let mut card = self.clone();
+        let book = &self.book(book);
         book.name_runners(&mut card.runners);
         card.name_runners()?;
         card.check_field()?;
@@ -105,7 +106,9 @@ impl Card {
         if range.contains(&value) {
             return Ok(value);
         }
-        let (name, low, high) = (&entry.name, range.start(), range.end());
+        let name = &entry.name;
+        let low = range.start();
+        let high = range.end();
         let problem = format!("{name}: {key} {value} is out of range: make it {low} to {high}");
         Err(Error::Invalid(problem).at(self.source.find(key, &value.to_string(), 0)))
     }
@@ -151,7 +154,8 @@ impl Card {
                     (false, _) => "take it out, or set `rules` to classic",
                     (true, _) => "a horse has a `rating` and a `tactic`",
                 };
-                let (name, rules) = (&entry.name, self.rules);
+                let name = &entry.name;
+                let rules = self.rules;
                 let problem =
                     format!("{name}: `{key}` is not a runner's key under the {rules} rules: {remedy}");
                 return Err(Error::Invalid(problem).at(self.source.find("", key, 0)));

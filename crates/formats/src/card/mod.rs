@@ -126,7 +126,8 @@ impl Card {
 
     /// Takes out the runner in this row, and closes the gap that she leaves in the gates.
     pub fn withdraw(&mut self, row: usize) -> Entry {
-        let (size, gone) = (self.runners.len() as u8, self.runners.remove(row));
+        let size = self.runners.len() as u8;
+        let gone = self.runners.remove(row);
         let is_free = |gate: &u8| self.runners.iter().all(|entry| entry.gate != Some(*gate));
         let gap = gone.gate.or_else(|| (1..=size).rev().find(is_free)).unwrap_or(size);
         let gates = self.runners.iter_mut().filter_map(|entry| entry.gate.as_mut());

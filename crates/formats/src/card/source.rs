@@ -116,8 +116,8 @@ impl Card {
     /// The course as a copy of the card at `new_file` must name it.
     pub(super) fn course_seen_from(&self, new_file: &Path) -> String {
         let folder_of = |file: &Path| resolved(file).parent().map(Path::to_owned).unwrap_or_default();
-        let (own, new) =
-            (folder_of(self.source.file.as_deref().unwrap_or(Path::new("card"))), folder_of(new_file));
+        let own = folder_of(self.source.file.as_deref().unwrap_or(Path::new("card")));
+        let new = folder_of(new_file);
         if !is_path(&self.course) || own == new && Path::new(&self.course).is_relative() {
             return self.course.clone();
         }

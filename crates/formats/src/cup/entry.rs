@@ -47,7 +47,8 @@ fn look_as(runner: &Entry, book: &SkillBook) -> Look {
 
 /// The runner under another name, looking as she did.
 pub(super) fn renamed(runner: &Entry, name: String) -> Entry {
-    let (book, other) = (SkillBook::builtin(), Entry { name, ..runner.clone() });
+    let book = SkillBook::builtin();
+    let other = Entry { name, ..runner.clone() };
     Entry { look: book.appearance(runner).changes_from(book.usual_appearance(&other)), ..other }
 }
 
@@ -61,7 +62,8 @@ impl CupEntry {
                 None => book.definition(skill, Era::Global).map(|skill| SkillRef::Id(skill.id)),
             },
         };
-        let (entrant, mut runners) = (tidy_name(entrant), runners.iter().map(as_entered).collect::<Vec<_>>());
+        let entrant = tidy_name(entrant);
+        let mut runners = runners.iter().map(as_entered).collect::<Vec<_>>();
         book.name_runners(&mut runners);
         for (runner, number) in runners.iter_mut().zip(1..) {
             runner.name = Some(runner.name.trim())

@@ -16,6 +16,7 @@ const SECRET: &str = "host.secret";
 const BUSY: &str = "busy";
 
 /// A cup that this user hosts.
+#[derive(Clone)]
 pub struct HostedCup {
     folder: PathBuf,
     host: Host,
@@ -119,7 +120,8 @@ impl HostedCup {
             };
             return Err(Error::Invalid(format!("you have no cup called `{}`: {yours}", excerpt(name))));
         }
-        let (host, cup) = (Host::open(&folder.join(SECRET), home)?, Cup::open(&folder.join(FILE))?);
+        let host = Host::open(&folder.join(SECRET), home)?;
+        let cup = Cup::open(&folder.join(FILE))?;
         let mut hosted = Self { folder, host, cup, running: None };
         hosted.resume()?;
         Ok(hosted)
@@ -166,7 +168,8 @@ impl HostedCup {
     /// Takes in the entries that keep the cup's rules. One that was not read, or is refused, stops no other.
     pub fn admit(&mut self, found: Vec<Result<CupEntry>>, book: &SkillBook) -> Result<Intake> {
         self.change(Step::Entries, |hosted| {
-            let (mut intake, mut entries) = (Intake::default(), Vec::new());
+            let mut intake = Intake::default();
+            let mut entries = Vec::new();
             for entry in found {
                 entry
                     .map_or_else(|error| intake.refused.push(error.to_string()), |entry| entries.push(entry));
@@ -259,7 +262,8 @@ impl HostedCup {
 
     /// Makes a change to the cup as it is on disk, where another copy of Furlong may have moved it on.
     fn change<T>(&mut self, step: Step, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (_turn, file) = (take_turn(&self.folder)?, self.folder.join(FILE));
+        let _turn = take_turn(&self.folder)?;
+        let file = self.folder.join(FILE);
         let on_disk = Cup::open(&file)?;
         self.running.take_if(|_| on_disk.rounds.len() != self.cup.rounds.len());
         self.cup = on_disk;

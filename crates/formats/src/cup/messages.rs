@@ -11,7 +11,8 @@ use super::{Cup, Format, MESSAGE_CHARACTERS, PlannedRound, Round, Scoring, Stand
 fn message(head: &[String], list: impl ExactSizeIterator<Item = String>, foot: &[String]) -> String {
     let length = |text: &str| text.encode_utf16().count() + 1;
     let plain = |lines: &[String]| lines.join("\n").replace('`', "ˋ");
-    let (mut lines, count) = (head.to_vec(), list.len());
+    let mut lines = head.to_vec();
+    let count = list.len();
     let kept_back = length("```\n```\n\n... and 1000 more, in the cup's file");
     let mut room = MESSAGE_CHARACTERS.saturating_sub(length(&plain(head)) + length(&plain(foot)) + kept_back);
     let fits = |line: &String| room.checked_sub(length(line)).inspect(|&left| room = left).is_some();
@@ -80,7 +81,8 @@ impl PlannedRound<'_> {
 impl Cup {
     /// The message for where it stands: the invitation, the lock, or the standings.
     pub fn message(&self) -> String {
-        let (terms, schedule) = (&self.terms, self.schedule());
+        let terms = &self.terms;
+        let schedule = self.schedule();
         let fingerprint = format!("Fingerprint {}", self.fingerprint);
         let Some(lock) = self.lock else {
             let head = [format!("{}: entries are open", terms.name), terms.words(), terms.stakes()];
@@ -118,7 +120,8 @@ impl Cup {
 
     /// The draw of the round that is off, with nothing of its results.
     pub fn line_up_message(&self, round: &Round) -> String {
-        let (index, schedule) = (self.rounds.len(), self.schedule());
+        let index = self.rounds.len();
+        let schedule = self.schedule();
         let (name, course) = schedule.get(index).map(|round| (&*round.name, round.fixture.words())).unzip();
         let title = format!("{}: {}", self.terms.name, name.unwrap_or_default());
         let races = round.races.iter().enumerate().map(|(number, race)| {
@@ -151,7 +154,8 @@ impl Cup {
     /// The table as a broadcast may show it once these races of the running round have been seen: each
     /// entrant with her words, leader first. It gives away nothing of the other races.
     pub fn table_so_far(&self, round: &Round, seen: &BTreeSet<usize>) -> Vec<(usize, String)> {
-        let (mut cup, format) = (self.clone(), self.terms.format);
+        let mut cup = self.clone();
+        let format = self.terms.format;
         let races = seen.iter().filter_map(|&race| round.races.get(race).cloned()).collect();
         cup.rounds.push(Round { races, ..round.clone() });
         let is_whole = format == Format::League || seen.len() == round.races.len();

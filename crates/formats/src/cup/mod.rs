@@ -221,7 +221,8 @@ impl Cup {
         }
         if let Some(runner) = entry.runners.iter().find(|runner| runner.rules() != self.terms.rules) {
             let wanted = if self.terms.rules == Rules::Classic { "a horse" } else { "an uma" };
-            let (name, rules) = (&runner.name, self.terms.rules);
+            let name = &runner.name;
+            let rules = self.terms.rules;
             return Err(Error::Invalid(format!(
                 "{name} is not {wanted}, and this cup has the {rules} rules"
             )));

@@ -80,7 +80,8 @@ impl Cup {
     /// Draws and runs the round after the last that it holds.
     pub(crate) fn run_round(&self, secret_seed: Digest, public: &str) -> Result<Round> {
         let planned = self.planned(self.rounds.len())?;
-        let (seed, book) = (self.round_seed(secret_seed, public)?, self.book());
+        let seed = self.round_seed(secret_seed, public)?;
+        let book = self.book();
         let run = |(race, entrants): (usize, Vec<usize>)| {
             let setup = self.setup(&planned, &entrants, &book)?;
             let outcome = Prepared::new(&setup.locked)?.run(&self.race_seed(seed, race));
@@ -95,7 +96,8 @@ impl Cup {
             let mut ranked: Vec<_> = races.iter_mut().flat_map(|race| &mut race.results).collect();
             ranked.sort_by_key(|result| result.time(Format::Trial));
             for (result, place) in ranked.into_iter().zip(1..) {
-                (result.place, result.score) = (place, self.terms.scoring.of_place(place));
+                result.place = place;
+                result.score = self.terms.scoring.of_place(place);
             }
         }
         Ok(Round { secret_seed, public: public.to_owned(), races })

@@ -28,7 +28,8 @@ impl Terms {
             let heats = size.div_ceil(room);
             sizes.push(if heats <= room { room.min(size.div_ceil(2)) } else { heats * (room / 3).max(1) });
         }
-        let (last, last_fixture) = (sizes.len() - 1, self.fixtures.len() - 1);
+        let last = sizes.len() - 1;
+        let last_fixture = self.fixtures.len() - 1;
         let planned = |(round, &entrants): (usize, &usize)| {
             let (name, fixture) = match self.format {
                 Format::Heats if round == last => ("Final".to_owned(), last_fixture),

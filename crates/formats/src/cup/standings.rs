@@ -34,7 +34,8 @@ impl Standing {
 impl Cup {
     /// The table after the rounds that it holds, leader first.
     pub fn standings(&self) -> Vec<Standing> {
-        let (format, schedule) = (self.terms.format, self.schedule());
+        let format = self.terms.format;
+        let schedule = self.schedule();
         let mut table: Vec<_> =
             (0..self.entries.len()).map(|entrant| Standing { entrant, ..Standing::default() }).collect();
         let mut last_rank = vec![0; table.len()];

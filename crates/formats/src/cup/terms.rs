@@ -131,8 +131,8 @@ impl Terms {
         let (mut rivals, mut rival_skills) = (Vec::new(), Vec::new());
         if format == Format::Trial {
             let setup = card.lock(book)?;
-            (rivals, rival_skills) =
-                (setup.card.runners.iter().map(as_entered).collect(), setup.skills().into());
+            rivals = setup.card.runners.iter().map(as_entered).collect();
+            rival_skills = setup.skills().into();
             // Left to strength, the field's popularity would change with whoever ran against it.
             if let Field::Uma(field) = &setup.locked.field {
                 let ranked = rivals.iter_mut().zip(&field.runners);
@@ -160,7 +160,8 @@ impl Terms {
     /// Refuses terms on which no cup could be run.
     pub fn check(&self) -> Result<()> {
         check_name(&self.name, "a cup's name")?;
-        let (team, is_trial) = (self.limits.team_size, self.format == Format::Trial);
+        let team = self.limits.team_size;
+        let is_trial = self.format == Format::Trial;
         let idle_cap = self.limits.caps.keys().find(|cap| !cap.applies(self.rules));
         let mut names = (self.fixtures.iter().map(|fixture| &fixture.track.course.name))
             .chain(self.rivals.iter().map(|rival| &rival.name))

@@ -50,7 +50,9 @@ impl<'a> Context<'a> {
         *in_this_list += 1;
         self.document.items.update(|items| items + 1);
         if *in_this_list > limits::LIST_ITEMS || self.document.items.get() > self.document.item_limit {
-            let (key, list, all) = (self.key, limits::LIST_ITEMS, self.document.item_limit);
+            let key = self.key;
+            let list = limits::LIST_ITEMS;
+            let all = self.document.item_limit;
             return Err(E::custom(format!(
                 "`{key}` is too long: the limit is {list} items a list, {all} a file"
             )));
@@ -61,7 +63,7 @@ impl<'a> Context<'a> {
 
 impl<'de, D: Deserializer<'de>> Forgiving<'_, D> {
     fn scalar<T>(self, convert: impl FnOnce(Scalar) -> Result<T, String>) -> Result<T, D::Error> {
-        Converted { key: self.context.key, convert }.read(self.inner, self.context.document.bare_words)
+        Converted { key: self.context.key, convert }.read(self.inner, self.context.document)
     }
 
     fn container<V: Visitor<'de>>(self, shape: Shape, visitor: V) -> Result<V::Value, D::Error> {

@@ -25,8 +25,8 @@ pub enum Keys {
     IgnoreUnknown,
 }
 
-fn document(keys: Keys, bare_words: bool) -> Document {
-    Document { keys, bare_words, items: 0.into(), item_limit: limits::ITEMS }
+fn document(keys: Keys) -> Document {
+    Document { keys, bare_words: false, items: 0.into(), item_limit: limits::ITEMS }
 }
 
 /// Reads one of our hand-written files: JSON if it opens with a brace, or else RON.
@@ -47,14 +47,13 @@ pub fn from_json<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
 
 pub(crate) fn from_long_json<T: DeserializeOwned>(text: &str, keys: Keys, item_limit: usize) -> Result<T> {
     let mut parser = serde_json::Deserializer::from_str(text);
-    (T::deserialize(Forgiving::new(&mut parser, &Document { item_limit, ..document(keys, false) })))
+    (T::deserialize(Forgiving::new(&mut parser, &Document { item_limit, ..document(keys) })))
         .and_then(|value| parser.end().map(|()| value))
         .map_err(|error| json_error(text, error))
 }
 
 pub(crate) fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
-    T::deserialize(Forgiving::new(value, &document(Keys::Strict, false)))
-        .map_err(|error| json_error("", error))
+    T::deserialize(Forgiving::new(value, &document(Keys::Strict))).map_err(|error| json_error("", error))
 }
 
 pub(crate) fn json_error(text: &str, error: serde_json::Error) -> Error {
@@ -123,7 +122,7 @@ pub fn from_ron<T: DeserializeOwned>(text: &str, keys: Keys) -> Result<T> {
         .with_recursion_limit(3 * limits::NESTING);
     let read = || {
         let mut parser = ron::Deserializer::from_str_with_options(text, &options)?;
-        (T::deserialize(Forgiving::new(&mut parser, &document(keys, true))))
+        (T::deserialize(Forgiving::new(&mut parser, &Document { bare_words: true, ..document(keys) })))
             .and_then(|value| parser.end().map(|()| value))
             .map_err(|error| parser.span_error(error))
     };

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, de::Error as _};
 
+use super::adapter::Document;
 use super::words::{self, excerpt};
 use crate::limits;
 
@@ -60,8 +61,8 @@ pub(super) struct Converted<'a, F> {
 }
 
 impl<T, F: FnOnce(Scalar) -> Result<T, String>> Converted<'_, F> {
-    pub fn read<'de, D: Deserializer<'de>>(self, input: D, bare_words: bool) -> Result<T, D::Error> {
-        if !bare_words {
+    pub fn read<'de, D: Deserializer<'de>>(self, input: D, document: &Document) -> Result<T, D::Error> {
+        if !document.bare_words {
             return input.deserialize_any(self);
         }
         // RON gives up the text of an unquoted word only to serde's own buffering.
@@ -106,7 +107,8 @@ impl<T, F: FnOnce(Scalar) -> Result<T, String>> Visitor<'_> for Converted<'_, F>
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
         if text.len() > limits::UNPACKED_BYTES {
-            let (key, limit) = (self.key, limits::UNPACKED_BYTES >> 20);
+            let key = self.key;
+            let limit = limits::UNPACKED_BYTES >> 20;
             return Err(E::custom(format!("the text of `{key}` is too long: the limit is {limit} MB")));
         }
         (self.convert)(Scalar::Text(text.to_owned())).map_err(E::custom)

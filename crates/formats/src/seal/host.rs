@@ -15,6 +15,7 @@ use crate::{Error, Home, PendingFile, Race, Result, Setup, forgiving, read_text}
 pub const HELD_VERSION: u32 = 1;
 
 /// A secret that refuses to give one race two locks or two public values.
+#[derive(Clone)]
 pub struct Host {
     secret: Secret,
     folders: [PathBuf; 2],

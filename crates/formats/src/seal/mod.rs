@@ -5,6 +5,7 @@
 //! 3. [`Host::run`] mixes in a public value that nobody knew at the lock, and runs the race.
 //! 4. The replay carries a [`Proof`], which [`verify`](crate::verify) checks.
 
+mod day;
 mod host;
 mod secret;
 
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use furlong_engine::{Digest, Prepared, RULES_VERSION, Seed};
 use serde::{Deserialize, Serialize};
 
+pub use self::day::{Day, DayRace};
 pub use self::host::{HELD_VERSION, Host};
 pub use self::secret::{RACES_PER_SECRET, SECRET_VERSION, Secret, fingerprint};
 use crate::{Error, Origin, Race, Result, Setup, forgiving, read_text, write_atomic};
@@ -63,7 +65,8 @@ impl Lock {
             )));
         }
         Prepared::new(&setup.locked)?;
-        let (fingerprint, setup) = (secret.fingerprint(race)?, setup.for_sharing());
+        let fingerprint = secret.fingerprint(race)?;
+        let setup = setup.for_sharing();
         let hash = lock_hash(&setup, &fingerprint);
         Ok(Self {
             furlong_lock: LOCK_VERSION,
@@ -138,7 +141,8 @@ impl Lock {
     /// A host goes through [`Host::run`], which allows one value only.
     pub fn run(&self, secret: &Secret, public: &str) -> Result<Race> {
         self.check_can_run(secret)?;
-        let (secret_seed, public) = (secret.seed(self.race)?, checked_public(public)?);
+        let secret_seed = secret.seed(self.race)?;
+        let public = checked_public(public)?;
         let proof = Proof { fingerprint: self.fingerprint, secret_seed, lock: self.hash, public };
         let mut race = Race::run(self.setup.clone(), proof.race_seed())?;
         if let Origin::Simulation { seal, .. } = &mut race.origin {

@@ -33,7 +33,8 @@ impl ShotList {
 
     /// Moves a shot's start, and with it the end of a shot that adjoins it.
     pub fn move_start(&mut self, index: usize, time_s: f64, race_s: Range<f64>) {
-        let (adjoins, before) = (self.adjoins(index), index.checked_sub(1).map(|before| &self.shots[before]));
+        let adjoins = self.adjoins(index);
+        let before = index.checked_sub(1).map(|before| &self.shots[before]);
         let earliest_s =
             before.map_or(race_s.start, |shot| if adjoins { shot.from_s + SHORTEST_S } else { shot.to_s });
         let time_s = time_s.min(self.shots[index].to_s - SHORTEST_S).max(earliest_s);

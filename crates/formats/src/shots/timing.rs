@@ -45,7 +45,8 @@ impl ShotList {
 
     /// Every frame, at this many a second. A shot that stands alone has at least one.
     pub fn frames(&self, fps: u32) -> Vec<ClipFrame> {
-        let (mut frames, mut time_s) = (Vec::new(), 0.0);
+        let mut frames = Vec::new();
+        let mut time_s = 0.0;
         for (index, shot) in self.shots.iter().enumerate() {
             // Across a cut between adjoining shots, time runs on evenly.
             time_s = if self.adjoins(index) { time_s } else { shot.from_s };

@@ -123,7 +123,8 @@ impl SkillBook {
     /// The skill points that it costs a runner who has `owned`: every form up to it that she lacks,
     /// and being rid of a handicap that she holds. `None` where the data has no price for one of those.
     pub fn price(&self, id: u32, owned: &[u32], discounts: &Discounts) -> Option<u32> {
-        let (wanted, held) = (self.get(id)?, self.held_form(id, owned));
+        let wanted = self.get(id)?;
+        let held = self.held_form(id, owned);
         let is_due = |form: &&Listing| match form.is_handicap() {
             true => owned.contains(&form.id) != (form.id == id),
             false => {
@@ -145,5 +146,19 @@ impl SkillBook {
             entry.remove_skill(&other);
         }
         entry.skills.push(SkillRef::Id(id));
+    }
+
+    /// Makes a runner another character: she takes the model's name, style, aptitudes and skills, and gives up
+    /// her own unique skill. Her stats, her other skills and her place in the race stay.
+    pub fn recast(&self, entry: &mut Entry, model: Entry) {
+        let outfits = self.game_data().map_or(&[][..], |game| &game.outfits);
+        let is_unique = |skill: &&SkillRef| matches!(self.find(skill), Ok(Some(held)) if outfits.iter().any(|outfit| outfit.unique == held.id));
+        for unique in entry.skills.iter().filter(is_unique).cloned().collect::<Vec<_>>() {
+            entry.remove_skill(&unique);
+        }
+        model.skills.iter().for_each(|skill| entry.remove_skill(skill));
+        entry.skills.splice(..0, model.skills);
+        let Entry { name, style, aptitudes, character, .. } = model;
+        *entry = Entry { name, style, aptitudes, character, ..entry.clone() };
     }
 }

@@ -188,7 +188,9 @@ impl SkillBook {
 
     fn check_id_is_free(&self, listing: &Listing) -> Result<()> {
         let Some(other) = self.get(listing.id) else { return Ok(()) };
-        let (id, first, second) = (listing.id, &other.name, &listing.name);
+        let id = listing.id;
+        let first = &other.name;
+        let second = &listing.name;
         Err(Error::Invalid(format!("{first} and {second} both have id {id}: change one")))
     }
 
@@ -276,7 +278,8 @@ impl SkillBook {
 
     /// The skills whose id, names or description hold every word of the query: matches by name first.
     pub fn search(&self, query: &str) -> Vec<&Listing> {
-        let (mut found, holds_all) = (self.search_names(query), holds_words_of(query));
+        let mut found = self.search_names(query);
+        let holds_all = holds_words_of(query);
         let named = found.len();
         for listing in self.listings().filter(|listing| holds_all(&listing.description)) {
             if found[..named].binary_search_by_key(&listing.id, |known| known.id).is_err() {
@@ -306,7 +309,8 @@ impl SkillBook {
             return Ok(named.pop());
         }
         let described = named.iter().take(20).map(|listing| format!("{} ({})", listing.id, listing.rarity));
-        let (count, ids) = (named.len(), described.collect::<Vec<_>>().join(", "));
+        let count = named.len();
+        let ids = described.collect::<Vec<_>>().join(", ");
         Err(Error::Invalid(format!(
             "{count} skills are named `{}`: {ids}. Write the id of the one you mean",
             words::excerpt(name)

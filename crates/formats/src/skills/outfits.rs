@@ -90,7 +90,8 @@ impl Outfit {
 
     /// A runner of this outfit, with her name, aptitudes and unique skill, and these stats.
     pub fn entry(&self, stats: Stats) -> Entry {
-        let (aptitudes, character) = (self.aptitudes.clone(), Some(self.character));
+        let aptitudes = self.aptitudes.clone();
+        let character = Some(self.character);
         let mut entry = Entry { aptitudes, character, ..Entry::uma(self.name(), self.style, stats) };
         entry.add_skill(self.unique, 1);
         entry

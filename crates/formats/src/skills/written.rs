@@ -187,7 +187,9 @@ fn ten_thousandths(key: &str, figure: f64, range: RangeInclusive<f64>) -> Result
 impl WrittenSkill {
     fn listing(self, source: SkillSource) -> Result<Listing, String> {
         if source == SkillSource::User && !USER_IDS.contains(&self.id) {
-            let (id, low, high) = (self.id, USER_IDS.start(), USER_IDS.end());
+            let id = self.id;
+            let low = USER_IDS.start();
+            let high = USER_IDS.end();
             return Err(format!("id {id} is out of range: your own skills take {low} to {high}"));
         }
         let Self { after, when, duration, duration_scaling, effects, passive, .. } = self;
@@ -196,10 +198,11 @@ impl WrittenSkill {
             None if passive => 0,
             None => ONCE_A_RACE,
         };
+        let lasting = if passive { Lasting::AllRace } else { Lasting::AsStated };
         let first = WrittenAlternative { after, when, duration, duration_scaling, effects };
         let written = std::iter::once(first).chain(self.otherwise);
         let alternatives: Vec<_> =
-            written.map(|one| one.define(passive, cooldown)).collect::<Result<_, _>>()?;
+            written.map(|one| one.define(lasting, cooldown)).collect::<Result<_, _>>()?;
         check_shape(&alternatives)?;
         let is_learnt = matches!(self.rarity, Rarity::White | Rarity::Gold | Rarity::Evolved);
         let skill = Skill {
@@ -215,21 +218,29 @@ impl WrittenSkill {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Lasting {
+    AllRace,
+    AsStated,
+}
+
 impl WrittenAlternative {
-    fn define(self, passive: bool, cooldown: TenThousandths) -> Result<Alternative, String> {
+    fn define(self, lasting: Lasting, cooldown: TenThousandths) -> Result<Alternative, String> {
         let is_instant = |effect: &WrittenEffect| {
             matches!(
                 effect.ability,
                 Ability::Recovery | Ability::ExtendRush | Ability::FireGoldSkills | Ability::FireSympathy
             )
         };
-        let duration = match (passive, self.duration) {
+        let duration = match (lasting, self.duration) {
             _ if self.effects.is_empty() => return Err("give it at least one effect".to_owned()),
-            (true, None) => PASSIVE,
-            (true, Some(_)) => return Err("a passive never ends: take out `duration`".to_owned()),
-            (false, Some(seconds)) => ten_thousandths("duration", seconds, 0.0..=100.0)?,
-            (false, None) if self.effects.iter().all(is_instant) => 0,
-            (false, None) => return Err("give it a `duration` in seconds, or set `passive: true`".to_owned()),
+            (Lasting::AllRace, None) => PASSIVE,
+            (Lasting::AllRace, Some(_)) => return Err("a passive never ends: take out `duration`".to_owned()),
+            (Lasting::AsStated, Some(seconds)) => ten_thousandths("duration", seconds, 0.0..=100.0)?,
+            (Lasting::AsStated, None) if self.effects.iter().all(is_instant) => 0,
+            (Lasting::AsStated, None) => {
+                return Err("give it a `duration` in seconds, or set `passive: true`".to_owned());
+            }
         };
         let always = || "".parse().expect("an empty condition always holds");
         Ok(Alternative {

@@ -57,7 +57,8 @@ impl Entry {
 
     /// Her own style, then each other for which her sheet has B or better.
     pub fn workable_styles(&self) -> Vec<Style> {
-        let (own, letters) = (self.style.unwrap_or_default(), &self.aptitudes);
+        let own = self.style.unwrap_or_default();
+        let letters = &self.aptitudes;
         // A single letter for "her style" says nothing of the others.
         let is_workable = |&style: &Style| {
             let key = AptitudeFor::of_style(style);

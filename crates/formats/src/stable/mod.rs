@@ -126,7 +126,8 @@ impl Stable {
         let mut held: BTreeSet<Digest> = self.runners().map(content).collect();
         let new: Vec<Entry> =
             runners.iter().map(at_home).filter(|runner| held.insert(content(runner))).collect();
-        let (count, folder) = (new.len(), &self.folder);
+        let count = new.len();
+        let folder = &self.folder;
         let write = |runner: Entry| {
             let stored = Stored { version: STABLE_VERSION, runner, note: String::new() };
             let text = forgiving::to_ron(&stored, 2);

@@ -80,7 +80,8 @@ impl Rivals {
     }
 
     fn read_folder(folder: &Path, book: &SkillBook) -> Result<(Self, Vec<String>)> {
-        let (mut rivals, mut notes) = (Self::default(), Vec::new());
+        let mut rivals = Self::default();
+        let mut notes = Vec::new();
         let of_race = |race: FolderRace| Self::of_captures(&[race.capture], book);
         visit_folder(folder, of_race, |visit| {
             match visit {
@@ -94,7 +95,8 @@ impl Rivals {
     }
 
     fn read_file(path: &Path, book: &SkillBook) -> Result<(Self, Vec<String>)> {
-        let (mut rivals, mut notes) = (Self::default(), Vec::new());
+        let mut rivals = Self::default();
+        let mut notes = Vec::new();
         if Self::is_file_of(path) {
             return Ok((Self::load(path)?, notes));
         }

@@ -33,7 +33,8 @@ fn check_hash(lock: &Lock, published: &Published) -> Finding {
 /// Holds a field against the one that the published lock shows. It needs no rules, so it works on any version.
 pub(super) fn check_file(setup: &Setup, published: &Published) -> Result<(), String> {
     let Some(lock) = &published.lock_file else { return Ok(()) };
-    let (ran, shown) = (&setup.card.runners, &lock.setup.card.runners);
+    let ran = &setup.card.runners;
+    let shown = &lock.setup.card.runners;
     if let Some((runner, _)) = shown.iter().zip(ran).find(|(shown, ran)| shown != ran) {
         return Err(format!("{} is not as the published lock shows her", runner.name));
     }

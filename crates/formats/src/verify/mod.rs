@@ -186,7 +186,9 @@ impl Verification {
     /// What follows the headline: what was shown and what was not, or what is wrong.
     pub fn summary(&self) -> String {
         let failed = self.failed_parts().map(|part| part.to_string()).collect::<Vec<_>>().join(", ");
-        let (claim, given, lacking) = (self.claim, self.compared_with.join(", "), &self.not_compared_with);
+        let claim = self.claim;
+        let given = self.compared_with.join(", ");
+        let lacking = &self.not_compared_with;
         match &self.cannot_rerun {
             Some(reason) if failed.is_empty() => format!("cannot re-run it here: {reason}"),
             Some(reason) => format!("these do not match: {failed}. Nor can it be re-run: {reason}"),

@@ -35,7 +35,8 @@ impl Published {
     /// Takes the hashes, public values and entry codes from a host's messages, with any chat around them.
     pub fn read(text: &str) -> Result<Self> {
         let entries = cup::read_codes(text).collect::<Result<_>>()?;
-        let (mut found, mut last_round) = (Self { entries, ..Self::default() }, 0);
+        let mut found = Self { entries, ..Self::default() };
+        let mut last_round = 0;
         for line in text.lines() {
             let line =
                 line.trim_start_matches(|sign: char| sign.is_whitespace() || "\u{feff}>`".contains(sign));

@@ -76,7 +76,8 @@ fn check_seed(seal: Option<&Proof>, seed: &Seed, published: &Published) -> Optio
 }
 
 fn check_lock(race: &Race, setup: &Setup, seal: Option<&Proof>, published: &Published) -> Finding {
-    let (locked, shown) = (&setup.locked, &race.timeline);
+    let locked = &setup.locked;
+    let shown = &race.timeline;
     require(setup.is_consistent(), "the card is not the field that was locked")?;
     require(
         shown.course == locked.course && race.track == setup.track,
@@ -100,7 +101,8 @@ fn check_gates(race: &Race, rerun: &Timeline) -> Finding {
         lock::check_no_presets(setup)?;
     }
     for (shown, drawn) in race.timeline.starters.iter().zip(&rerun.starters) {
-        let (name, gate) = (&drawn.name, drawn.gate);
+        let name = &drawn.name;
+        let gate = drawn.gate;
         require(
             shown == drawn,
             format!("the seed puts {name} in gate {gate}, and the replay's starter there differs"),
@@ -111,7 +113,8 @@ fn check_gates(race: &Race, rerun: &Timeline) -> Finding {
 
 fn check_frames(shown: &Timeline, rerun: &Timeline) -> Finding {
     if let Some((index, column)) = first_difference(&shown.frames, &rerun.frames) {
-        let (tick, starter) = (index / rerun.starters.len(), &rerun.starters[index % rerun.starters.len()]);
+        let tick = index / rerun.starters.len();
+        let starter = &rerun.starters[index % rerun.starters.len()];
         return Err(format!("{}'s {column} differs at tick {tick}", starter.name));
     }
     let (ticks, rerun_ticks) = (shown.tick_count(), rerun.tick_count());

@@ -38,7 +38,8 @@ fn keyed(key: &str, value: &Value) -> String {
 impl Lock {
     /// Its course, its day, its rules and its purse.
     pub fn words(&self) -> String {
-        let (card, course) = (&self.setup.card, &self.setup.locked.course);
+        let card = &self.setup.card;
+        let course = &self.setup.locked.course;
         let bare = serde_json::json!(crate::Card { runners: Vec::new(), ..card.clone() });
         let stated = bare.as_object().into_iter().flatten();
         let stated = stated.filter(|(key, _)| !["version", "course", "runners"].contains(&key.as_str()));

@@ -87,7 +87,8 @@ fn a_capture_becomes_the_card_that_was_run() {
         unreachable!()
     };
     for (runner, real) in field.runners.iter_mut().zip(&real.runners) {
-        (runner.name, runner.character) = (real.name.clone(), None);
+        runner.name = real.name.clone();
+        runner.character = None;
     }
     assert_eq!(ours, setup.locked);
 }
@@ -122,7 +123,8 @@ fn the_games_own_words_are_read_as_the_game_means_them() {
 
 #[test]
 fn a_field_saved_in_part_plays_but_is_not_run_again() {
-    let (mut json, book) = (samples::client_object(&samples::race(1)), SkillBook::builtin());
+    let mut json = samples::client_object(&samples::race(1));
+    let book = SkillBook::builtin();
     json["playerTeamMemberArray"] = json!([json["raceHorse"][0], json["raceHorse"][4]]);
     json["raceHorse"].as_array_mut().unwrap().truncate(2);
     let race = watched(&captures(&json)[0], &book);
@@ -132,8 +134,8 @@ fn a_field_saved_in_part_plays_but_is_not_run_again() {
 
 #[test]
 fn the_course_comes_from_game_data_or_is_asked_for() {
-    let (capture, folder) =
-        (captures(&samples::team_trials(&[samples::race(1)])).remove(0), tempfile::tempdir().unwrap());
+    let capture = captures(&samples::team_trials(&[samples::race(1)])).remove(0);
+    let folder = tempfile::tempdir().unwrap();
     let book = SkillBook::builtin();
     assert!(matches!(capture.track(&book), Err(Error::CourseNeeded(reason)) if reason.contains("2400 m")));
     let too_short = Arc::new(furlong_track::builtin("Tokyo turf 2000").unwrap());
@@ -154,7 +156,9 @@ fn the_course_comes_from_game_data_or_is_asked_for() {
 
 #[test]
 fn nothing_that_we_keep_knows_the_player() {
-    let (race, book, folder) = (samples::race(1), SkillBook::builtin(), tempfile::tempdir().unwrap());
+    let race = samples::race(1);
+    let book = SkillBook::builtin();
+    let folder = tempfile::tempdir().unwrap();
     let mut kept = Vec::new();
     for json in
         [samples::single_race(&race), samples::client_object(&race), samples::older_client_object(&race)]
@@ -175,7 +179,8 @@ fn nothing_that_we_keep_knows_the_player() {
 
 #[test]
 fn a_folder_lists_its_races_and_accounts_for_every_other_file() {
-    let (folder, races) = (tempfile::tempdir().unwrap(), [1, 2, 3].map(samples::race));
+    let folder = tempfile::tempdir().unwrap();
+    let races = [1, 2, 3].map(samples::race);
     let write =
         |name: &str, text: String| furlong_formats::write_atomic(&folder.path().join(name), text).unwrap();
     write("a.json", samples::team_trials(&races[..2]).to_string());
@@ -251,7 +256,8 @@ fn the_real_room_match_and_roster_open() {
 #[test]
 fn the_games_raw_responses_open_as_json_and_as_message_pack() {
     let race = samples::short_race();
-    let (single, file) = (samples::single_race(&race), tempfile::NamedTempFile::new().unwrap());
+    let single = samples::single_race(&race);
+    let file = tempfile::NamedTempFile::new().unwrap();
     let read = |bytes: Vec<u8>| {
         std::fs::write(&file, bytes).unwrap();
         open(file.path())
@@ -280,8 +286,9 @@ fn the_games_raw_responses_open_as_json_and_as_message_pack() {
 #[test]
 fn one_odd_field_costs_a_roster_one_runner_at_most() {
     let mut field = samples::field(&samples::race(1));
-    (field[0]["wins"], field[0]["single_mode_win_count"], field[0]["fans"]) =
-        (json!(-1), json!([]), json!(1e30));
+    field[0]["wins"] = json!(-1);
+    field[0]["single_mode_win_count"] = json!([]);
+    field[0]["fans"] = json!(1e30);
     field[0]["frame_order"] = (-1).into();
     field[1]["speed"] = "fast".into();
     field[2] = json!(null);

@@ -194,7 +194,8 @@ fn tampering_with_each_part_fails_and_is_named() {
     }
 
     // A whole other cup agrees with itself, and so does one cut short. What was posted catches both.
-    let (published, (other, other_chat)) = (Published::read(&chat).unwrap(), run(cup.terms.clone(), 9));
+    let published = Published::read(&chat).unwrap();
+    let (other, other_chat) = run(cup.terms.clone(), 9);
     let mut cut = cup.clone();
     cut.rounds.pop();
     for (changed, parts) in [(&other, &[Fingerprint, Lock, Result][..]), (&cut, &[Seed, Result])] {
@@ -266,7 +267,8 @@ fn a_team_far_beyond_any_in_the_game_fits_in_a_message() {
 
 #[test]
 fn each_limit_refuses_with_its_reason_and_two_windows_lose_no_entry() {
-    let (folder, mut terms) = (TempDir::new().unwrap(), terms(Format::Heats, Rules::Uma));
+    let folder = TempDir::new().unwrap();
+    let mut terms = terms(Format::Heats, Rules::Uma);
     terms.limits.caps = [(Cap::Stat, 1000), (Cap::Total, 3200), (Cap::Skills, 2)].into();
     terms.limits.bar(&"Mudlark".parse().unwrap(), &book()).unwrap();
     let home = Home::at(folder.path());

@@ -29,8 +29,10 @@ pub fn book() -> SkillBook {
         skill(UNRELEASED, "Coming Soon", 1, 100.into()),
         skill(EVOLVED, "Ibex", 6, Value::Null),
     ]);
-    (list[1]["char"], list[1]["loc"]) = (json!([1]), json!({"en": {"char": [1]}}));
-    (list[4]["sup_hint"], list[5]["pre_evo"]) = (json!([[1], []]), json!({"old": GOLD}));
+    list[1]["char"] = json!([1]);
+    list[1]["loc"] = json!({"en": {"char": [1]}});
+    list[4]["sup_hint"] = json!([[1], []]);
+    list[5]["pre_evo"] = json!({"old": GOLD});
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, list.to_string()).unwrap();
     SkillBook::builtin().with_game_data(file.path()).unwrap()
@@ -38,7 +40,8 @@ pub fn book() -> SkillBook {
 
 #[test]
 fn a_price_covers_each_lower_form_that_she_lacks() {
-    let (book, none) = (book(), Discounts::default());
+    let book = book();
+    let none = Discounts::default();
     let owners: [&[u32]; 5] = [&[], &[SINGLE], &[DOUBLE], &[CROSS], &[GOLD]];
     assert_eq!(owners.map(|owned| book.price(GOLD, owned, &none).unwrap()), [330, 240, 130, 380, 0]);
     assert_eq!(book.price(EVOLVED, &[GOLD], &none), None);

@@ -72,7 +72,8 @@ fn mutate(bytes: &mut Vec<u8>, is_text: bool, luck: &mut ChaCha8Rng) {
 fn fuzz(name: &str, rounds: u64, clean: &[u8], read: impl Fn(&[u8]) -> bool) {
     assert!(read(clean), "the clean {name} is refused");
     let rounds = rounds * std::env::var("FURLONG_FUZZ").map_or(1, |factor| factor.parse().unwrap());
-    let (is_text, mut accepted) = (str::from_utf8(clean).is_ok(), 0);
+    let is_text = str::from_utf8(clean).is_ok();
+    let mut accepted = 0;
     for round in 0..rounds {
         let mut bytes = clean.to_vec();
         mutate(&mut bytes, is_text, &mut ChaCha8Rng::seed_from_u64(round));
@@ -192,7 +193,8 @@ fn links() {
 
 #[test]
 fn captures() {
-    let (race, scenario) = (short_race(), "SCENARIO");
+    let race = short_race();
+    let scenario = "SCENARIO";
     let shape = json!({"race_course_set": {"id": 10101}, "race_horse_data_array": samples::field(&race), "weather": 1, "race_scenario": scenario}).to_string();
     let recording = samples::recording(&race.timeline, Layout::default());
     let with = |shape: &[u8], recording: &[u8]| {

@@ -107,8 +107,8 @@ fn an_installed_game_is_found_and_a_chosen_file_remembered() {
         );
     }
     let folder = tempfile::tempdir().unwrap();
-    let (home, path) =
-        (Home::at(folder.path().join("home")), folder.path().join("ゲーム \\ data.mdb".replace('\\', "-")));
+    let home = Home::at(folder.path().join("home"));
+    let path = folder.path().join("ゲーム \\ data.mdb".replace('\\', "-"));
     samples::write_database(&path, "Any");
     GameData::choose(&home, Some(&path)).unwrap();
     assert_eq!(SkillBook::load(&home, None).unwrap().game_data().unwrap().path, path);
@@ -123,8 +123,8 @@ fn japanese_installs_and_second_libraries_are_found() {
     ];
     for place in places {
         let [account, drive] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let (database, quoted) =
-            (drive.path().join(place).join("master/master.mdb"), serde_json::json!(drive.path()));
+        let database = drive.path().join(place).join("master/master.mdb");
+        let quoted = serde_json::json!(drive.path());
         write_atomic(&database, "").unwrap();
         assert_eq!(GameData::installed(account.path()), None);
         let libraries =

@@ -36,7 +36,8 @@ fn a_bad_file_is_named_and_stops_only_what_needs_it() {
         ("skills/d.ron", &own_skill(1002, "Sound")),
         ("game-data.ron", "("),
     ]);
-    let (book, courses) = (SkillBook::load(&home, None).unwrap(), Courses::load(Some(&home), Era::Global));
+    let book = SkillBook::load(&home, None).unwrap();
+    let courses = Courses::load(Some(&home), Era::Global);
     let named: String = book.unread().chain(&courses.unread).map(ToString::to_string).collect();
     assert_says(&named, &["empty.ron", "folder.ron", "b.ron", "c.ron", "game-data.ron"]);
 
@@ -103,7 +104,8 @@ fn a_file_with_comments_is_kept_beside_the_one_that_replaces_it() {
 #[test]
 fn runners_of_one_stable_go_into_another_once() {
     let [(_first, from), (_second, to)] = [(); 2].map(|()| home_with(&[]));
-    let (book, runners) = (SkillBook::builtin(), Card::demo().runners);
+    let book = SkillBook::builtin();
+    let runners = Card::demo().runners;
     let twice = runners.iter().chain(&runners).cloned().map(Ok).collect();
     assert_eq!(
         import::runners(twice, &from, &book).map(|done| (done.added, done.unchanged)).unwrap(),

@@ -76,12 +76,14 @@ fn the_games_words_for_a_day_stand_for_its_codes() {
 #[test]
 fn what_a_link_sets_and_the_race_goes_without_is_named() {
     let mut content = duel();
-    (content["debufUma"], content["hintLevels"]) = (umalator_runner(), json!({"200331": 3, "200332": 0}));
+    content["debufUma"] = umalator_runner();
+    content["hintLevels"] = json!({"200331": 3, "200332": 0});
     content["uma1"]["forcedSkillPositions"] = json!({});
     let source = card(&link(&content)).source;
     assert_eq!((source.notes.len(), source.is_pair, source.hints), (0, true, [(200331, 3)].into()));
 
-    (content["debufUma"]["skills"], content["pacer"]) = (json!(["200851"]), umalator_runner());
+    content["debufUma"]["skills"] = json!(["200851"]);
+    content["pacer"] = umalator_runner();
     content["uma1"]["forcedSkillPositions"] = json!({"200331": 800});
     let cautions = locked(&link(&content)).cautions(&SkillBook::builtin()).concat();
     assert_says(&cautions, &["`debufUma`", "`pacer`", "`forcedSkillPositions`"]);
@@ -125,7 +127,9 @@ fn a_copied_runner_goes_back_out_as_she_came() {
     let mut copied = umalator_runner();
     copied["aptitudes"] = json!(["G", "C", "S", "A", "A", "B", "B", "E", "A", "G"]);
     copied["skills"] = json!(["100011", "200331", "200852", "200852"]);
-    (copied["uniqueLv"], copied["mood"], copied["popularity"]) = (4.into(), (-2).into(), 3.into());
+    copied["uniqueLv"] = 4.into();
+    copied["mood"] = (-2).into();
+    copied["popularity"] = 3.into();
     let Opened::Runners(Roster { runners, .. }) = open_text(&copied.to_string()).unwrap() else {
         panic!("no runner")
     };

@@ -33,7 +33,8 @@ fn appearances(race: &Race, book: &SkillBook) -> Vec<Appearance> {
 
 #[test]
 fn a_runner_looks_the_same_in_any_row_and_unlike_the_others() {
-    let (book, mut card) = (SkillBook::builtin(), Card::demo());
+    let book = SkillBook::builtin();
+    let mut card = Card::demo();
     let first = appearances(&run(&card, &book), &book);
     card.runners.reverse();
     assert!(appearances(&run(&card, &book), &book).iter().eq(first.iter().rev()));
@@ -43,7 +44,8 @@ fn a_runner_looks_the_same_in_any_row_and_unlike_the_others() {
 
 #[test]
 fn a_look_changes_no_hash() {
-    let (book, dressed) = (SkillBook::builtin(), card(CARD));
+    let book = SkillBook::builtin();
+    let dressed = card(CARD);
     let mut plain = dressed.clone();
     plain.runners[0].look = Look::default();
     assert_ne!(plain, dressed);
@@ -54,7 +56,8 @@ fn a_look_changes_no_hash() {
 #[test]
 fn her_own_look_and_her_characters_reach_a_reader_who_has_neither() {
     let (_folder, home) = home_with("looks.ron", include_str!("../samples/v1-looks.ron"));
-    let (sender, reader) = (SkillBook::builtin().with_character_looks(&home).unwrap(), SkillBook::builtin());
+    let sender = SkillBook::builtin().with_character_looks(&home).unwrap();
+    let reader = SkillBook::builtin();
     let race = run(&card(CARD), &sender);
     let sent = appearances(&race, &sender);
     assert_eq!((sent[0].hair_style, u16::from(sent[0].height)), (HairStyle::Plait, 171));

@@ -61,7 +61,8 @@ fn sixteen_whole_races_are_predicted_frame_by_frame() {
 #[test]
 fn places_times_and_recorded_frames_stay_the_games() {
     let Some((captures, book)) = opened(ROOM, OCTOBER) else { return };
-    let (race, recording) = (rebuilt(&captures[0], &book).timeline, &captures[0].recording);
+    let race = rebuilt(&captures[0], &book).timeline;
+    let recording = &captures[0].recording;
     assert!(race.channels.contains(Channels::TARGET_SPEED));
     for (ours, theirs) in race.outcome.iter().flat_map(|it| &it.runners).zip(&recording.results) {
         assert!(ours.place == theirs.place && (ours.time.to_num::<f32>() - theirs.time_s).abs() < 0.0001);

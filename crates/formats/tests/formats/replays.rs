@@ -75,7 +75,8 @@ fn changing_each_part_in_turn_fails_and_is_named() {
         ("field", &[Lock], |race| {
             let setup = parts(race).0;
             let Field::Uma(field) = &mut setup.locked.field else { unreachable!() };
-            (field.runners[1].fans, setup.card.runners[1].fans) = (7, Some(7));
+            field.runners[1].fans = 7;
+            setup.card.runners[1].fans = Some(7);
         }),
         ("course on show", &[Lock], |race| race.timeline.course.name.push('!')),
         ("track", &[Lock], |race| race.track = furlong_track::builtin("10606").unwrap().into()),
@@ -176,7 +177,8 @@ fn version_1_samples_open_whole_and_play() {
     for (name, runners, is_sealed) in [("v1-uma-sealed.furlong", 9, true), ("v1-classic.furlong", 10, false)]
     {
         let Ok(Opened::Replay(race)) = open(&samples.join(name)) else { panic!("{name} does not open") };
-        let (timeline, outcome) = (&race.timeline, race.timeline.outcome.as_ref().unwrap());
+        let timeline = &race.timeline;
+        let outcome = race.timeline.outcome.as_ref().unwrap();
         assert_eq!((timeline.starters.len(), race.proof().is_some()), (runners, is_sealed));
         assert!(
             race.prizes().len() == 6
@@ -206,7 +208,8 @@ fn version_1_samples_open_whole_and_play() {
 #[test]
 fn a_secret_is_private_never_replaced_and_in_nothing_published() {
     let folder = TempDir::new().unwrap();
-    let (path, lock_path) = (folder.path().join("day.secret"), folder.path().join("race.lock"));
+    let path = folder.path().join("day.secret");
+    let lock_path = folder.path().join("race.lock");
     let secret = Secret::create(&path, 3).unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     #[cfg(unix)]
@@ -237,7 +240,8 @@ fn a_lock_refuses_preset_gates_an_edit_and_another_secret() {
     assert_says(&Lock::new(&gated, &secret, 1).unwrap_err().to_string(), &["Birch", "gate 2"]);
     assert_says(&Lock::new(&locked(THREE), &secret, 2).unwrap_err().to_string(), &["races 1 to 1"]);
 
-    let (lock, path) = (Lock::new(&locked(THREE), &secret, 1).unwrap(), folder.path().join("race.lock"));
+    let lock = Lock::new(&locked(THREE), &secret, 1).unwrap();
+    let path = folder.path().join("race.lock");
     assert_says(&lock.run(&other, "six").unwrap_err().to_string(), &["another secret"]);
     assert_says(&lock.run(&secret, " \n").unwrap_err().to_string(), &["public value"]);
     assert_ne!(lock.run(&secret, "six").unwrap().seed(), lock.run(&secret, "Six").unwrap().seed());

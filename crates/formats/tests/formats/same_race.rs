@@ -44,7 +44,8 @@ fn unusual() -> Setup {
 
 #[test]
 fn a_replays_card_gives_its_race_to_a_reader_who_has_other_things_under_the_same_ids() {
-    let (setup, readers) = (unusual(), with_own(game("Dash", 1500), -0.9));
+    let setup = unusual();
+    let readers = with_own(game("Dash", 1500), -0.9);
     let packed = setup.draft().packed(&readers);
     for text in [packed.to_ron(), packed.to_json()] {
         for book in [&readers, &SkillBook::builtin()] {

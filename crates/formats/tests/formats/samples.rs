@@ -58,8 +58,10 @@ macro_rules! put {
 
 /// A timeline as the game would record it.
 pub fn recording(timeline: &Timeline, layout: Layout) -> Vec<u8> {
-    let (outcome, growth) = (timeline.outcome.as_ref().unwrap(), vec![0xAB; layout.growth]);
-    let (field_size, grown) = (timeline.starters.len() as i32, layout.growth as i32);
+    let outcome = timeline.outcome.as_ref().unwrap();
+    let growth = vec![0xAB; layout.growth];
+    let field_size = timeline.starters.len() as i32;
+    let grown = layout.growth as i32;
     let seconds = |tick| timeline.time_of(tick).to_num::<f32>();
     let near_line =
         |tick| timeline.at(tick).iter().any(|frame| frame.distance > timeline.course.distance_m - 25);

@@ -31,8 +31,10 @@ fn version_1_opens_whole() {
 
 #[test]
 fn a_list_is_found_beside_the_replay_of_its_own_race_alone() {
-    let (folder, race) = (tempfile::tempdir().unwrap(), race(1));
-    let (file, mut list) = (folder.path().join("derby.furlong"), list_of(&race.timeline));
+    let folder = tempfile::tempdir().unwrap();
+    let race = race(1);
+    let file = folder.path().join("derby.furlong");
+    let mut list = list_of(&race.timeline);
     list.picture = sample().picture;
     replay::save(&race, &file).unwrap();
     list.save(&shots::beside(&file)).unwrap();
@@ -82,7 +84,8 @@ fn the_free_camera_eases_between_keys_by_the_shorter_way() {
 
 #[test]
 fn no_run_of_edits_spoils_a_list() {
-    let (timeline, mut random) = (race(1).timeline, ChaCha8Rng::seed_from_u64(1));
+    let timeline = race(1).timeline;
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut list = list_of(&timeline);
     for _ in 0..3000 {
         let time_s = f64::from(random.next_u32() % 6000) / 100.0 - 5.0;
@@ -102,7 +105,8 @@ fn no_run_of_edits_spoils_a_list() {
 #[test]
 fn finished_work_whose_name_is_taken_keeps_another() {
     let folder = tempfile::tempdir().unwrap();
-    let (wanted, other) = (folder.path().join("clip.mp4"), folder.path().join("clip (2).mp4"));
+    let wanted = folder.path().join("clip.mp4");
+    let other = folder.path().join("clip (2).mp4");
     let file = PendingFile::beside(&wanted).unwrap();
     std::fs::write(file.path(), "long work").unwrap();
     std::fs::create_dir(&wanted).unwrap();

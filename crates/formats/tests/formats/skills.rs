@@ -42,7 +42,8 @@ fn the_demo_races_are_open_contests() {
         (include_str!("../../../../assets/races/demo-classic.ron"), 10),
     ];
     for (text, size) in cards {
-        let (race, mut wins) = (Prepared::new(&locked(text).locked).unwrap(), vec![0; size]);
+        let race = Prepared::new(&locked(text).locked).unwrap();
+        let mut wins = vec![0; size];
         for outcome in (0..60).map(|seed| race.run(&seed.into())) {
             assert_eq!(outcome.runners.len(), size);
             wins[outcome.runners[outcome.finishing_order()[0]].entry] += 1;

@@ -227,34 +227,8 @@ impl Venue {
         match *edit {
             Edit::Reshape { way, wish } => return self.reshape(way, Some(wish)),
             Edit::Close { way } => return self.reshape(way, None),
-            Edit::AddBend { way, before } => {
-                let straight = Sketch::of(&self.ways[way]).figures[straight_before(before)] as i32;
-                let ground = &mut self.ways[way];
-                let end = ground.bends.get(before).map_or(*ground.extent().start(), |bend| bend.start);
-                if straight < NEW_BEND_M + 2 * EASE_REACH_M {
-                    return Err(format!(
-                        "a new bend needs a straight of {} m",
-                        NEW_BEND_M + 2 * EASE_REACH_M
-                    ));
-                }
-                let (start, angle) = (end + (straight + NEW_BEND_M) / 2, NEW_BEND_MILLIDEGREES);
-                ground.bends.insert(before, WayBend { start, length: NEW_BEND_M, angle, role: Role::Corner });
-                return self
-                    .reshape(way, Some(Wish::Angle { bend: before, degrees: f64::from(angle) / 1000.0 }));
-            }
-            Edit::SplitBend { way, bend } => {
-                let whole = self.ways[way].bends[bend];
-                let length = whole.length / 2;
-                let angle = (i64::from(whole.angle) * i64::from(length) / i64::from(whole.length)) as i32;
-                let role = if whole.role == Role::Corner { Role::Continues } else { whole.role };
-                let rest = WayBend {
-                    start: whole.start - length,
-                    length: whole.length - length,
-                    angle: whole.angle - angle,
-                    role,
-                };
-                self.ways[way].bends.splice(bend..=bend, [WayBend { length, angle, ..whole }, rest]);
-            }
+            Edit::AddBend { way, before } => return self.add_bend(way, before),
+            Edit::SplitBend { way, bend } => self.split_bend(way, bend),
             Edit::RemoveBend { way, bend } => {
                 if self.ways[way].lap().is_some() && self.ways[way].bends.len() <= 3 {
                     return Err("a loop needs three bends to close".into());
@@ -263,43 +237,19 @@ impl Venue {
                 return self.reshape(way, None);
             }
             Edit::SetHeight { way, replacing, to_go, height } => {
-                let is_chute = matches!(self.ways[way].form, Form::Chute { .. });
-                let heights = &mut self.ways[way].heights;
-                if heights.is_empty() && !is_chute {
-                    // A lone height would lift the whole way, so the post is pinned first.
-                    heights.push((0, Height::default()));
-                }
-                if let Some(index) = replacing {
-                    heights.remove(index);
-                }
-                heights.retain(|point| point.0 != to_go);
-                heights.insert(heights.partition_point(|point| point.0 > to_go), (to_go, height));
+                self.set_height(way, replacing, to_go, height)
             }
             Edit::RemoveHeight { way, index } => drop(self.ways[way].heights.remove(index)),
             Edit::MovePost { metres } => return self.move_post(metres),
             Edit::SetDistance { race, metres } => self.races[race].distance = metres,
             Edit::SetStart { race, from } => self.set_start(race, from),
-            Edit::AddChute { way, bend } => {
-                let parent = &self.ways[way];
-                let at = (parent.bends[bend].end() - EASE_REACH_M).max(0);
-                let name =
-                    (1..).map(|number| format!("chute {number}")).find(|name| self.way_index(name).is_none());
-                let form = Form::Chute { joins: parent.name.clone(), at, length: NEW_CHUTE_M };
-                let name = name.unwrap_or_default();
-                self.ways.push(Way { name, form, bends: Vec::new(), heights: Vec::new(), ..*parent });
-            }
+            Edit::AddChute { way, bend } => self.add_chute(way, bend),
             Edit::AddLoop { way, place } => return self.add_loop(way, place),
-            Edit::RemoveWay { way } => {
-                let gone = self.family(way);
-                let ways = self.clone();
-                let is_gone = |name: &str| ways.way_index(name).is_some_and(|way| gone.contains(&way));
-                self.ways.retain(|way| !is_gone(&way.name));
-                self.races.retain(|race| !is_gone(&race.on));
-                self.races.iter_mut().for_each(|race| drop(race.from.take_if(|from| is_gone(from))));
-            }
+            Edit::RemoveWay { way } => self.remove_way(way),
             Edit::SetGround { way, surface, width } => {
                 for member in self.family(way) {
-                    (self.ways[member].surface, self.ways[member].width) = (surface, width);
+                    self.ways[member].surface = surface;
+                    self.ways[member].width = width;
                 }
                 let named_for_surface = self.ways[way].name.parse::<Surface>().is_ok();
                 if named_for_surface && self.way_index(surface.into()).is_none() {
@@ -308,6 +258,65 @@ impl Venue {
             }
         }
         Ok(())
+    }
+
+    fn add_bend(&mut self, way: usize, before: usize) -> Result<(), String> {
+        let straight = Sketch::of(&self.ways[way]).figures[straight_before(before)] as i32;
+        let ground = &mut self.ways[way];
+        let end = ground.bends.get(before).map_or(*ground.extent().start(), |bend| bend.start);
+        if straight < NEW_BEND_M + 2 * EASE_REACH_M {
+            return Err(format!("a new bend needs a straight of {} m", NEW_BEND_M + 2 * EASE_REACH_M));
+        }
+        let start = end + (straight + NEW_BEND_M) / 2;
+        let angle = NEW_BEND_MILLIDEGREES;
+        ground.bends.insert(before, WayBend { start, length: NEW_BEND_M, angle, role: Role::Corner });
+        self.reshape(way, Some(Wish::Angle { bend: before, degrees: f64::from(angle) / 1000.0 }))
+    }
+
+    fn split_bend(&mut self, way: usize, bend: usize) {
+        let whole = self.ways[way].bends[bend];
+        let length = whole.length / 2;
+        let angle = (i64::from(whole.angle) * i64::from(length) / i64::from(whole.length)) as i32;
+        let role = if whole.role == Role::Corner { Role::Continues } else { whole.role };
+        let rest = WayBend {
+            start: whole.start - length,
+            length: whole.length - length,
+            angle: whole.angle - angle,
+            role,
+        };
+        self.ways[way].bends.splice(bend..=bend, [WayBend { length, angle, ..whole }, rest]);
+    }
+
+    fn set_height(&mut self, way: usize, replacing: Option<usize>, to_go: i32, height: Height) {
+        let is_chute = matches!(self.ways[way].form, Form::Chute { .. });
+        let heights = &mut self.ways[way].heights;
+        if heights.is_empty() && !is_chute {
+            // A lone height would lift the whole way, so the post is pinned first.
+            heights.push((0, Height::default()));
+        }
+        if let Some(index) = replacing {
+            heights.remove(index);
+        }
+        heights.retain(|point| point.0 != to_go);
+        heights.insert(heights.partition_point(|point| point.0 > to_go), (to_go, height));
+    }
+
+    fn add_chute(&mut self, way: usize, bend: usize) {
+        let parent = &self.ways[way];
+        let at = (parent.bends[bend].end() - EASE_REACH_M).max(0);
+        let name = (1..).map(|number| format!("chute {number}")).find(|name| self.way_index(name).is_none());
+        let form = Form::Chute { joins: parent.name.clone(), at, length: NEW_CHUTE_M };
+        let name = name.unwrap_or_default();
+        self.ways.push(Way { name, form, bends: Vec::new(), heights: Vec::new(), ..*parent });
+    }
+
+    fn remove_way(&mut self, way: usize) {
+        let gone = self.family(way);
+        let ways = self.clone();
+        let is_gone = |name: &str| ways.way_index(name).is_some_and(|way| gone.contains(&way));
+        self.ways.retain(|way| !is_gone(&way.name));
+        self.races.retain(|race| !is_gone(&race.on));
+        self.races.iter_mut().for_each(|race| drop(race.from.take_if(|from| is_gone(from))));
     }
 
     pub(super) fn reshape(&mut self, index: usize, wish: Option<Wish>) -> Result<(), String> {

@@ -126,7 +126,8 @@ impl Venue {
         let Form::Chute { joins, at, length } = &self.ways[self.way_index(race.from.as_ref()?)?].form else {
             return None;
         };
-        let (parent, finish) = (self.way_index(joins)?, self.way_index(&race.on)?);
+        let parent = self.way_index(joins)?;
+        let finish = self.way_index(&race.on)?;
         let first = if parent == finish { *at } else { at + self.ways[finish].length() };
         let joins = (0..16).map(|laps| first + laps * self.ways[parent].length());
         joins.filter(|join| join + length > 450).min_by_key(|join| (race.distance - join - length / 2).abs())

@@ -70,7 +70,8 @@ impl Design {
         venue.check_drafts()?;
         self.states.truncate(self.now + usize::from(!self.adjusting));
         self.states.push(venue);
-        (self.now, self.adjusting) = (self.states.len() - 1, true);
+        self.now = self.states.len() - 1;
+        self.adjusting = true;
         Ok(())
     }
 

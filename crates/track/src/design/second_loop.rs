@@ -35,7 +35,8 @@ impl Venue {
         };
         let numbered = (2..).map(|number| format!("{} {number}", way.name));
         let name = [way.name.clone()].into_iter().chain(numbered).find(|name| self.way_index(name).is_none());
-        let (name, index) = (name.unwrap_or_default(), self.ways.len());
+        let name = name.unwrap_or_default();
+        let index = self.ways.len();
         self.ways.push(Way { name: name.clone(), ..way });
         self.reshape(index, wish)?;
         // From the back straight, or wherever else the longest straight but the last begins.
@@ -50,11 +51,13 @@ impl Venue {
 /// The same straights, joined by bends about the same centres.
 fn inside(model: &Way, inset: i32) -> Result<Way, String> {
     let by_m = model.width_m().ceil() as i32 + GAP_M;
-    let (mut way, mut lost_m) = (model.clone(), 0);
+    let mut way = model.clone();
+    let mut lost_m = 0;
     for bend in way.bends.iter_mut().rev() {
         let shorter_m = (bend.radians() * f64::from(by_m)).round() as i32;
         lost_m += shorter_m;
-        (bend.start, bend.length) = (bend.start - lost_m, bend.length - shorter_m);
+        bend.start = bend.start - lost_m;
+        bend.length = bend.length - shorter_m;
         if bend.length < MIN_BEND_M {
             return Err("its bends are too tight for a loop inside it: open them first".into());
         }

@@ -84,12 +84,16 @@ impl Sketch {
         }
         changes.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut here = f64::from(-EASE_REACH_M);
-        let (mut point, mut heading, mut curvature) = (DVec2::X * -here, 0.0, 0.0);
+        let mut point = DVec2::X * -here;
+        let mut heading = 0.0;
+        let mut curvature = 0.0;
         for &(next, change) in changes.iter().take_while(|change| change.0 <= to_go) {
             let half_turn: f64 = curvature * (next - here) / 2.0;
             let shortening = if half_turn.abs() < 1e-9 { 1.0 } else { libm::sin(half_turn) / half_turn };
             point -= direction(heading - half_turn) * (next - here) * shortening;
-            (here, heading, curvature) = (next, heading - 2.0 * half_turn, curvature + change);
+            here = next;
+            heading = heading - 2.0 * half_turn;
+            curvature = curvature + change;
         }
         point
     }
@@ -137,7 +141,8 @@ impl Sketch {
                 let least = [0.0, f64::from(MIN_BEND_M + 1), f64::MIN][figure % 3];
                 self.figures[figure] += step * scale;
                 if step < 0.0 && self.figures[figure] < least {
-                    (self.figures[figure], self.give[figure]) = (least, 0.0);
+                    self.figures[figure] = least;
+                    self.give[figure] = 0.0;
                 }
             }
         }

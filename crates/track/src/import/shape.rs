@@ -42,7 +42,8 @@ fn plan_faults(venue: &Venue) -> Option<Vec<Disagreement>> {
 /// Moves the part of the race that disagrees with its loop, and all before it, onto a chute.
 pub(super) fn with_chute(venue: &Venue, fault: Disagreement) -> Option<Venue> {
     let mut venue = venue.clone();
-    let (race, corners) = (&venue.races[0], marked_bends(&venue.races[0]));
+    let race = &venue.races[0];
+    let corners = marked_bends(&venue.races[0]);
     let parent = &venue.ways[venue.way_index(&race.on)?];
     let holding = corners.iter().find(|corner| (corner.end()..corner.start).contains(&fault.end));
     let join = holding.map_or(fault.end, WayBend::end) - EASE_REACH_M;
@@ -96,7 +97,8 @@ fn turns(bends: &[WayBend]) -> Vec<&[WayBend]> {
 fn loops_through(race: &VenueRace, open: &Way) -> Vec<Way> {
     let mut turns = turns(&open.bends).into_iter().rev();
     let Some(last) = turns.next() else { return Vec::new() };
-    let (last_start, home) = (last[0].start, last[last.len() - 1].end());
+    let last_start = last[0].start;
+    let home = last[last.len() - 1].end();
     let turn_m = last_start - home;
     let mut first = turns.next().map_or_else(
         || vec![WayBend::corner((race.distance + 30).max(last_start + home + 60) + turn_m, turn_m, 1)],

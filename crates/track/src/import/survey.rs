@@ -53,7 +53,8 @@ impl Survey {
         if axes.iter().any(|axis| axis.len() != KEYFRAMES || axis.iter().any(|value| !value.is_finite())) {
             return refuse(format!("valueX, valueY and valueZ must each hold {KEYFRAMES} numbers"));
         }
-        let (known, distance) = (entry.track()?, entry.race().distance);
+        let known = entry.track()?;
+        let distance = entry.race().distance;
         let points: Vec<_> =
             self.value_x.iter().zip(&self.value_z).map(|(&x, &z)| DVec2::new(x, z)).collect();
         let chords: Vec<DVec2> = points.windows(2).map(|pair| pair[1] - pair[0]).collect();

@@ -162,7 +162,8 @@ fn fit(
         .map(|entry| &*entry.venue)
         .find(|venue| venue.number == model.number && model.number != 0);
     if let Some(home) = home {
-        (model.name, model.gates) = (home.name.clone(), home.gates);
+        model.name = home.name.clone();
+        model.gates = home.gates;
         let alike = |way: &&Way| way.surface == model.ways[0].surface;
         model.ways[0].tight = home.ways.iter().filter(alike).any(|way| way.tight) && course.course != 3;
     }

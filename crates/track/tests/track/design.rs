@@ -43,7 +43,8 @@ fn typed_figures_are_met_and_the_loop_stays_closed() {
 
 #[test]
 fn a_dragged_grip_lands_under_the_pointer() {
-    let (by, tokyo) = (Vec2::new(40.0, -25.0), builtin("10604").unwrap().venue().clone());
+    let by = Vec2::new(40.0, -25.0);
+    let tokyo = builtin("10604").unwrap().venue().clone();
     let chute = tokyo.way_index("turf 2000 chute").unwrap();
     for (venue, way, grip) in [
         (Template::Oval.venue(), 0, Grip::BendMiddle(2)),
@@ -123,7 +124,8 @@ fn random_edit(venue: &Venue, luck: &mut ChaCha8Rng) -> Edit {
     let mut below = |limit: usize| luck.next_u32() as usize % limit.max(1);
     let (way, race) = (below(venue.ways.len()), below(venue.races.len()));
     let ground = &venue.ways[way];
-    let (bend, before) = (below(ground.bends.len()), below(ground.bends.len() + 1));
+    let bend = below(ground.bends.len());
+    let before = below(ground.bends.len() + 1);
     let grips = Grip::all(ground);
     let reshape = |wish| Edit::Reshape { way, wish };
     match (below(18), ground.bends.get(bend).map(WayBend::radius_m)) {
@@ -137,10 +139,8 @@ fn random_edit(venue: &Venue, luck: &mut ChaCha8Rng) -> Edit {
         (7, _) => reshape(Wish::Straight { before, metres: below(1000) as i32 }),
         (8, _) => Edit::AddBend { way, before },
         (9, _) => {
-            let (to_go, height) = (
-                ground.extent().start() + below(ground.length() as usize) as i32,
-                Decimal(below(9000) as i32),
-            );
+            let to_go = ground.extent().start() + below(ground.length() as usize) as i32;
+            let height = Decimal(below(9000) as i32);
             Edit::SetHeight {
                 way,
                 replacing: (!ground.heights.is_empty()).then(|| below(ground.heights.len())),

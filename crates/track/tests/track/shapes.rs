@@ -9,11 +9,12 @@ use crate::every_builtin;
 #[test]
 fn laps_close_in_plan_and_height_and_turn_once() {
     for track in every_builtin() {
-        let (name, distance) = (&track.course.name, track.distance_m());
+        let name = &track.course.name;
+        let distance = track.distance_m();
         let lap = track.finishing_way().lap().unwrap();
         for past_post in [-100.0, 0.0, 300.0] {
-            let (now, next) =
-                (track.place(distance + past_post, 5.0), track.place(distance + past_post + lap as f32, 5.0));
+            let now = track.place(distance + past_post, 5.0);
+            let next = track.place(distance + past_post + lap as f32, 5.0);
             assert!(now.position.distance(next.position) < 0.01, "{name}");
         }
         let last_lap = (track.course.distance_m as i32 - lap) * 100;
@@ -35,7 +36,8 @@ fn the_line_is_smooth_from_behind_the_gate_to_past_the_post() {
         let ground: Vec<_> =
             (-50..track.course.distance_m as i32 + 400).map(|m| track.place(m as f32, 0.0)).collect();
         for (pair, metres) in ground.windows(2).zip(-50..) {
-            let (step, at) = (pair[1].position - pair[0].position, (&track.course.name, metres));
+            let step = pair[1].position - pair[0].position;
+            let at = (&track.course.name, metres);
             assert!((step.xz().length() - 1.0).abs() < 0.005, "{at:?}");
             assert!(step.normalize().distance(pair[0].forward) < 0.025, "{at:?}");
             assert!(pair[0].forward.distance(pair[1].forward) < 0.025, "{at:?}");
@@ -82,7 +84,8 @@ fn the_engine_charges_for_running_wide_as_the_keyframe_formula_does() {
         let race = LockedRace { course: track.course.clone(), conditions: Conditions::default(), field };
         let timeline = Prepared::new(&race).unwrap().record(&1.into());
 
-        let (keyframes, distance_m) = (track.keyframes(), f64::from(track.distance_m()));
+        let keyframes = track.keyframes();
+        let distance_m = f64::from(track.distance_m());
         let outside = if track.course.turn == Turn::Left { DVec3::X } else { DVec3::NEG_X };
         let world = |at_m: f64, lane_m: f64| {
             let frame = at_m / distance_m * 1000.0;
@@ -101,7 +104,8 @@ fn the_engine_charges_for_running_wide_as_the_keyframe_formula_does() {
             let mut covered_m: f64 = 0.0;
             for pair in frames.windows(2).filter(|pair| pair[1].distance > pair[0].distance) {
                 let run_m = pair[1].speed.to_num::<f64>() * timeline.tick_length.to_num::<f64>();
-                let (at_m, lane_m) = (pair[0].distance.to_num::<f64>(), pair[1].lane.to_num::<f64>() * 11.25);
+                let at_m = pair[0].distance.to_num::<f64>();
+                let lane_m = pair[1].lane.to_num::<f64>() * 11.25;
                 let step_m = run_m / (covered_m / run_m).max(1.0);
                 // On the rail and on straights, the formula charges only for the rounding of the keyframes.
                 if lane_m > 1.0 && track.place(at_m as f32, 0.0).curvature != 0.0 {

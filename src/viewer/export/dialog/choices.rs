@@ -121,7 +121,8 @@ pub(super) struct Request {
 impl Request {
     /// Starts from what is on screen. A clip takes the loop range, or else some seconds from the play head.
     pub fn new(mut choices: Choices, stage: &Stage, head: &PlayHead, view: &View, library: &Library) -> Self {
-        let (at_s, end_s) = (f64::from(head.programme_time()), f64::from(stage.duration()));
+        let at_s = f64::from(head.programme_time());
+        let end_s = f64::from(stage.duration());
         let mut view = view.clone();
         if choices.kind == Kind::Shots {
             choices.kind = Kind::Clip;
@@ -157,13 +158,15 @@ impl Request {
         let Some(ShotList { picture, .. }) = self.shots.as_ref() else { return };
         self.choices.kind = Kind::Shots;
         if let Some(((width, height), fps)) = picture.size.zip(picture.fps) {
-            (self.choices.clip_size, self.choices.fps) = (Size::new(width, height), fps);
+            self.choices.clip_size = Size::new(width, height);
+            self.choices.fps = fps;
             self.composition = self.composition.clone().with_picture(picture);
         }
     }
 
     fn path(&self) -> PathBuf {
-        let (name, format) = (self.name.trim(), self.choices.format());
+        let name = self.name.trim();
+        let format = self.choices.format();
         let has_extension = Format::of(Path::new(name)).is_ok_and(|typed| typed == format);
         self.choices.folder(&self.home).join(if has_extension {
             name.to_owned()
@@ -184,7 +187,8 @@ impl Request {
     }
 
     pub fn reel(&self, stage: &Stage) -> anyhow::Result<Reel> {
-        let (view, fps) = (&self.composition.view, self.choices.fps);
+        let view = &self.composition.view;
+        let fps = self.choices.fps;
         match self.choices.kind {
             Kind::Still => Ok(Reel::stills([self.at_s], view)),
             Kind::Clip => Reel::clip(self.from_s..self.to_s, self.speed, fps, stage, view),

@@ -5,16 +5,15 @@ use std::path::PathBuf;
 use anyhow::{anyhow, ensure};
 use egui::{TextEdit, Ui, vec2};
 use furlong_formats::Replace;
-use strum::VariantArray;
 
 use super::choices::{Kind, Request};
 use super::preview::Preview;
 use super::rows::{self, FIELD_WIDTH, row};
 use crate::viewer::export::{Format, Output, Reel};
 use crate::viewer::shell::Slots;
-use crate::viewer::stage::{Job, Jobs, Launch, Notices, Stage, choose_in_dialog};
+use crate::viewer::stage::{Job, JobSlot, Jobs, Launch, Notices, Stage, choose_in_dialog};
 use crate::viewer::widgets::dialog::{self, Reply};
-use crate::viewer::widgets::{self, page, palette};
+use crate::viewer::widgets::{self, page, palette, words};
 
 const SIZE: egui::Vec2 = vec2(1040.0, 560.0);
 const ROWS_WIDTH: f32 = 440.0;
@@ -26,7 +25,7 @@ pub(super) struct Form {
     tool_check: Job<(Format, String)>,
     /// Formats that this machine cannot write, and why.
     unavailable: Vec<(Format, String)>,
-    folder_picker: Option<Job<anyhow::Result<Option<PathBuf>>>>,
+    folder_picker: JobSlot<anyhow::Result<Option<PathBuf>>>,
 }
 
 impl Form {
@@ -43,7 +42,7 @@ impl Form {
             preview: Preview::new(launch),
             tool_check,
             unavailable: Vec::new(),
-            folder_picker: None,
+            folder_picker: JobSlot::default(),
         }
     }
 
@@ -57,8 +56,7 @@ impl Form {
         notices: &mut Notices,
     ) -> Reply<()> {
         self.unavailable.extend(std::iter::from_fn(|| self.tool_check.poll()));
-        let answer = self.folder_picker.as_ref().and_then(Job::poll);
-        if let Some(folder) = answer.and_then(|answer| notices.report(answer)?) {
+        if let Some(folder) = self.folder_picker.finished().and_then(|answer| notices.report(answer)?) {
             self.request.choices.folder = folder.display().to_string();
         }
         dialog::show(ui, "Export", SIZE, |ui| {
@@ -69,13 +67,7 @@ impl Form {
             let output = self.request.output(reel.as_ref().map_or(1, Reel::count));
             if let Ok(reel) = &reel {
                 let pane = &mut page::within(ui, right.with_min_x(right.left() + 8.0));
-                self.preview.show(
-                    pane,
-                    &self.request.composition,
-                    reel,
-                    (output.frame_size(), output.fps),
-                    jobs,
-                );
+                self.preview.show(pane, &self.request.composition, reel, &output, jobs);
             }
             let frames = reel.and_then(|reel| self.check(&output, reel.count()));
             self.footer(ui, &output, frames)
@@ -83,8 +75,7 @@ impl Form {
     }
 
     fn rows(&mut self, ui: &mut Ui, stage: &Stage, slots: &Slots, jobs: &Jobs) {
-        let has_changed =
-            ui.horizontal(|ui| rows::choose(ui, &mut self.request.choices.kind, Kind::VARIANTS)).inner;
+        let has_changed = ui.horizontal(|ui| widgets::tabs(ui, &mut self.request.choices.kind)).inner;
         if has_changed && self.request.choices.kind == Kind::Shots {
             self.request.choose_shots();
         }
@@ -108,11 +99,9 @@ impl Form {
             ui.add(
                 TextEdit::singleline(&mut request.choices.folder).hint_text(hint).desired_width(FIELD_WIDTH),
             );
-            let is_picking = self.folder_picker.as_ref().is_some_and(Job::is_running);
-            if ui.add_enabled(!is_picking, egui::Button::new("Browse…")).clicked() {
-                self.folder_picker = Some(
-                    jobs.spawn(|| choose_in_dialog(|dialog| dialog.set_directory(folder).pick_folder())),
-                );
+            if ui.add_enabled(!self.folder_picker.is_busy(), egui::Button::new("Browse…")).clicked() {
+                let choose = || choose_in_dialog(|dialog| dialog.set_directory(folder).pick_folder());
+                self.folder_picker.start(jobs, choose);
             }
         });
         row(ui, "Name", |ui| {
@@ -137,13 +126,11 @@ impl Form {
         let mut is_ready = frames.is_ok();
         match frames {
             Err(problem) => {
-                let problem = furlong_analysis::words::capitalised(&problem.to_string());
-                left.add(
-                    egui::Label::new(egui::RichText::new(problem).size(12.0).color(palette::WARNING)).wrap(),
-                );
+                _ = widgets::note(&mut left, words::capitalised(&problem.to_string()), palette::WARNING)
             }
             Ok(frames) => {
-                let (size, estimate) = (output.frame_size(), output.estimate(frames));
+                let size = output.frame_size();
+                let estimate = output.estimate(frames);
                 left.label(match frames {
                     1 => format!("One picture, {size}, {estimate}"),
                     _ => format!(

@@ -13,6 +13,7 @@ use super::composition::launch;
 use super::queue::Exports;
 use crate::viewer::shell::{AddUi, Menu, Slot, Slots};
 use crate::viewer::stage::{Floors, Jobs, Library, Notices, PlayHead, Remember, Stage, View};
+use crate::viewer::widgets;
 pub(super) use choices::{Choices, file_stems};
 use choices::{Kind, Request};
 use form::Form;
@@ -46,7 +47,7 @@ const COMMANDS: [(AskExport, &str, KeyboardShortcut); 2] = [
 fn menu_items(InMut(ui): InMut<egui::Ui>, mut asks: MessageWriter<AskExport>) {
     ui.separator();
     for (ask, name, key) in COMMANDS {
-        if ui.add(egui::Button::new(name).shortcut_text(ui.ctx().format_shortcut(&key))).clicked() {
+        if widgets::menu_item(ui, name, key) {
             asks.write(ask);
         }
     }

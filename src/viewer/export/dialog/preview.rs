@@ -4,14 +4,16 @@ use std::sync::mpsc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use egui::{Align2, Color32, ColorImage, Rect, Sense, Stroke, TextureHandle, TextureOptions, Ui, pos2};
+use egui::{Align2, Color32, Rect, Sense, Stroke, TextureHandle, TextureOptions, Ui, pos2};
 use image::RgbaImage;
 
+use crate::viewer::export::poster::for_egui;
 use crate::viewer::export::reel::Frame;
-use crate::viewer::export::{Composition, Contents, Reel, Size};
+use crate::viewer::export::{Composition, Contents, Output, Reel, Size};
 use crate::viewer::shell::{Offscreen, Screen};
-use crate::viewer::stage::{Job, Jobs, Launch};
+use crate::viewer::stage::{JobSlot, Jobs, Launch};
 use crate::viewer::staging::graphics::safe_area;
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, font, icon, page, palette};
 
 /// A larger export is previewed at this many pixels on its longer side, with the same layout.
@@ -33,7 +35,7 @@ pub(super) struct Preview {
     requests: Option<mpsc::Sender<(Wanted, mpsc::Sender<Picture>)>>,
     worker: Option<JoinHandle<()>>,
     asked: Option<Wanted>,
-    drawing: Option<Job<Option<Picture>>>,
+    drawing: JobSlot<Option<Picture>>,
     shown: Result<Option<TextureHandle>, String>,
     /// Seconds into the clip.
     at_s: f32,
@@ -48,8 +50,15 @@ impl Preview {
             // Nobody is waiting only once the dialog has closed.
             inbox.into_iter().for_each(|(wanted, reply)| _ = reply.send(wanted.draw(&mut app, &launch)));
         });
-        let (requests, worker) = (Some(requests), Some(worker));
-        Self { requests, worker, asked: None, drawing: None, shown: Ok(None), at_s: 0.0, is_playing: false }
+        Self {
+            requests: Some(requests),
+            worker: Some(worker),
+            asked: None,
+            drawing: JobSlot::default(),
+            shown: Ok(None),
+            at_s: 0.0,
+            is_playing: false,
+        }
     }
 
     pub fn show(
@@ -57,39 +66,27 @@ impl Preview {
         ui: &mut Ui,
         composition: &Composition,
         reel: &Reel,
-        (size, fps): (Size, u32),
+        output: &Output,
         jobs: &Jobs,
     ) {
+        let size = output.frame_size();
         let (well, _) = ui.allocate_exact_size(ui.available_size() - egui::vec2(0.0, 34.0), Sense::hover());
         let [mut controls, _] = page::line(ui, 26.0);
         if reel.count() > 1 {
-            self.transport(&mut controls, reel.count() as f32 / fps as f32);
+            self.transport(&mut controls, reel.count() as f32 / output.fps as f32);
         }
-        let shape = egui::vec2(size.width as f32, size.height as f32);
-        let rect = Rect::from_center_size(well.center(), shape * (well.size() / shape).min_elem());
-        if let Some(&frame) = reel.frames.get((self.at_s * fps as f32) as usize).or(reel.frames.last()) {
+        let rect = fitted(egui::vec2(size.width as f32, size.height as f32), well);
+        if let Some(&frame) = reel.frames.get((self.at_s * output.fps as f32) as usize).or(reel.frames.last())
+        {
             let room_px = rect.size() * ui.pixels_per_point();
             self.keep_up(ui, Wanted { composition: composition.clone(), size, frame, room_px }, jobs);
         }
         let painter = ui.painter();
         painter.rect_filled(well, 6.0, palette::BACKDROP);
         match &self.shown {
-            Ok(Some(texture)) => {
-                let fitted = Rect::from_center_size(
-                    rect.center(),
-                    texture.size_vec2() * (rect.size() / texture.size_vec2()).min_elem(),
-                );
-                painter.image(
-                    texture.id(),
-                    fitted,
-                    Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                    Color32::WHITE,
-                );
-            }
+            Ok(Some(texture)) => egui::Image::new(texture).paint_at(ui, fitted(texture.size_vec2(), rect)),
             Ok(None) => {
-                _ = painter.text(
-                    well.center(),
-                    Align2::CENTER_CENTER,
+                _ = Cell::new(painter, well).centred().write(
                     "Drawing the preview…",
                     font::text(13.0),
                     palette::TEXT_DIM,
@@ -119,20 +116,17 @@ impl Preview {
 
     /// One frame is drawn at a time, and those that were wanted meanwhile are skipped.
     fn keep_up(&mut self, ui: &Ui, wanted: Wanted, jobs: &Jobs) {
-        if let Some(picture) = self.drawing.take_if(|job| !job.is_running()).and_then(|job| job.poll()?) {
-            let texture = |picture: RgbaImage| {
-                let image = ColorImage::from_rgba_unmultiplied(
-                    [picture.width() as usize, picture.height() as usize],
-                    &picture,
-                );
-                Some(ui.ctx().load_texture("export preview", image, TextureOptions::LINEAR))
+        if let Some(picture) = self.drawing.finished().flatten() {
+            let texture = |picture| {
+                Some(ui.ctx().load_texture("export preview", for_egui(&picture), TextureOptions::LINEAR))
             };
             self.shown = picture.map(texture).map_err(|error| error.to_string());
         }
-        if self.drawing.is_none() && self.asked.as_ref() != Some(&wanted) {
+        if !self.drawing.is_busy() && self.asked.as_ref() != Some(&wanted) {
             let (reply, picture) = mpsc::channel();
             self.requests.iter().for_each(|requests| _ = requests.send((wanted.clone(), reply.clone())));
-            (self.asked, self.drawing) = (Some(wanted), Some(jobs.spawn(move || picture.recv().ok())));
+            self.asked = Some(wanted);
+            self.drawing.start(jobs, move || picture.recv().ok());
         }
     }
 }
@@ -164,9 +158,15 @@ impl Wanted {
     }
 }
 
+/// The largest rectangle of this shape in the middle of `room`.
+fn fitted(shape: egui::Vec2, room: Rect) -> Rect {
+    Rect::from_center_size(room.center(), shape * (room.size() / shape).min_elem())
+}
+
 /// Outside it, a phone draws its own buttons and captions over an upright video.
 fn paint_safe_area(ui: &Ui, picture: Rect, size: Size) {
-    let (painter, safe) = (ui.painter(), safe_area(picture));
+    let painter = ui.painter();
+    let safe = safe_area(picture);
     let corners =
         [safe.left_top(), safe.right_top(), safe.right_bottom(), safe.left_bottom(), safe.left_top()];
     painter.extend(egui::Shape::dashed_line(

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::choices::{CHAT_LIMIT, Choices, Kind, PRESETS, Request};
 use crate::viewer::export::{Composition, Compression, Contents, FRAME_RATES, Format, Size};
 use crate::viewer::shell::Slots;
-use crate::viewer::stage::{CameraKind, Quality, Stage, View, ViewMode};
+use crate::viewer::stage::{CameraKind, Stage, View, ViewMode};
 use crate::viewer::widgets::controls::menu;
 use crate::viewer::widgets::{self, palette, words};
 
@@ -30,18 +30,15 @@ pub(super) fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
     ui.end_row();
 }
 
-pub(super) fn choose<T: Copy + PartialEq + ToString>(ui: &mut Ui, value: &mut T, all: &[T]) -> bool {
-    widgets::segmented(ui, value, all.iter().map(|choice| (*choice, choice.to_string())))
-}
-
-/// Whom to follow. Returns a new choice.
-pub fn runner_menu(ui: &mut Ui, width: f32, followed: Option<usize>, stage: &Stage) -> Option<Option<usize>> {
+/// Whom to follow.
+pub fn runner_menu(ui: &mut Ui, width: f32, followed: &mut Option<usize>, stage: &Stage) {
     let starters = &stage.timeline().starters;
     let all = std::iter::once(None).chain((0..starters.len()).map(Some));
-    menu(ui, "follow", width, followed, all, |runner| match runner.and_then(|runner| starters.get(runner)) {
+    let name = |runner: Option<usize>| match runner.and_then(|runner| starters.get(runner)) {
         Some(starter) => format!("{} {}", starter.gate, starter.name),
         None => "The race".to_owned(),
-    })
+    };
+    *followed = menu(ui, "follow", width, *followed, all, name).unwrap_or(*followed);
 }
 
 pub(super) fn timing(ui: &mut Ui, request: &mut Request, stage: &Stage) {
@@ -90,7 +87,7 @@ pub(super) fn picture(ui: &mut Ui, request: &mut Request, stage: &Stage, slots: 
             });
             *contents = chosen.unwrap_or(contents).clone();
             if request.choices.kind != Kind::Shots {
-                view.followed = runner_menu(ui, 150.0, view.followed, stage).unwrap_or(view.followed);
+                runner_menu(ui, 150.0, &mut view.followed, stage);
             }
         });
         if matches!(contents, Contents::Sheet(_)) {
@@ -115,12 +112,12 @@ pub(super) fn picture(ui: &mut Ui, request: &mut Request, stage: &Stage, slots: 
     }
     if view.mode == ViewMode::ThreeD || stage.is_preview() {
         let in_force = view.quality();
-        row(ui, "Detail", |ui| _ = choose(ui, view.chosen_quality.insert(in_force), Quality::VARIANTS));
+        row(ui, "Detail", |ui| _ = widgets::tabs(ui, view.chosen_quality.insert(in_force)));
     }
 }
 
 fn camera(ui: &mut Ui, view: &mut View) {
-    choose(ui, &mut view.mode, ViewMode::VARIANTS);
+    widgets::tabs(ui, &mut view.mode);
     if view.mode == ViewMode::ThreeD {
         let cameras = CameraKind::VARIANTS.iter().copied().filter(|&kind| kind != CameraKind::FlyThrough);
         view.camera =

@@ -85,7 +85,8 @@ impl Output {
     pub fn sized_to_fit(mut self, frames: u32) -> Self {
         let is_video = Format::of(&self.path).is_ok_and(Format::is_video);
         if is_video && matches!(self.compression, Compression::ToFit(_)) {
-            let (wanted, bits) = (self.size, self.rates(frames).video);
+            let wanted = self.size;
+            let bits = self.rates(frames).video;
             let short_side = wanted.width.min(wanted.height);
             for side in [1080, 720, 540, 432, LEAST_SHORT_SIDE].into_iter().filter(|side| *side < short_side)
             {
@@ -100,7 +101,8 @@ impl Output {
 
     /// Such as "up to 7.8 MB". What has no limit is reckoned from typical races.
     pub fn estimate(&self, frames: u32) -> String {
-        let (rates, seconds) = (self.rates(frames), f64::from(frames) / f64::from(self.fps));
+        let rates = self.rates(frames);
+        let seconds = f64::from(frames) / f64::from(self.fps);
         let pixels = self.pixels_a_second() * seconds;
         let (how, bytes) = match (Format::of(&self.path).unwrap_or(Format::Png), self.compression) {
             (Format::Png, _) => ("about", pixels * if frames == 1 { 0.9 } else { 1.2 }),

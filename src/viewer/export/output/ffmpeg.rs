@@ -159,8 +159,9 @@ impl Video {
 
     /// To the finished file at once, or to a master if it must fit a limit.
     fn encode_frames(&self) -> Arguments {
-        let (size, fps, Codecs { video, effort, crf, master, .. }) =
-            (self.output.frame_size(), self.output.fps, &self.codecs);
+        let size = self.output.frame_size();
+        let fps = self.output.fps;
+        let Codecs { video, effort, crf, master, .. } = &self.codecs;
         let input = Arguments::default()
             .words(&format!("-f rawvideo -pixel_format rgba -video_size {size} -framerate {fps} -i pipe:0"));
         let codec = format!("-vf {TO_VIDEO_COLOUR},{COLOUR_TAGS} -c:v {video} -threads {THREADS}");

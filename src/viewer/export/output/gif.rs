@@ -102,7 +102,8 @@ fn shrink_to_fit(
     output: &Output,
     go_on: GoOn,
 ) -> anyhow::Result<PendingFile> {
-    let (mut smaller, mut scale) = (None::<PendingFile>, 1.0);
+    let mut smaller = None::<PendingFile>;
+    let mut scale = 1.0;
     loop {
         let bytes = smaller.as_ref().unwrap_or(&whole).path().metadata()?.len();
         if bytes <= limit {

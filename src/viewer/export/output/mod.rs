@@ -149,8 +149,8 @@ impl Output {
             Format::Gif => Box::new(gif::Gif::begin(self)?),
             Format::Mp4 | Format::Webm => Box::new(ffmpeg::Ffmpeg::begin(self, format, frames, sound)?),
             Format::Wav => {
-                let (sound, file) =
-                    (sound.context("there is no sound to write")?, PendingFile::beside(&self.path)?);
+                let sound = sound.context("there is no sound to write")?;
+                let file = PendingFile::beside(&self.path)?;
                 sound.write(file.path()).with_context(|| self.write_failure())?;
                 Box::new(file)
             }

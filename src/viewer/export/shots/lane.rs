@@ -2,18 +2,20 @@
 
 use bevy::prelude::{InMut, MessageWriter, ResMut};
 use egui::{
-    Align2, Button, Color32, CursorIcon, Key, Modifiers, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType,
-    pos2, vec2,
+    Align2, Button, Color32, CursorIcon, Key, Modifiers, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo,
+    WidgetType, pos2, vec2,
 };
 use furlong_formats::replay;
 use furlong_formats::shots::{self, Camera, Shot, ShotList};
 use strum::VariantArray;
 
-use super::{Session, ShotEditor, directors_cuts, highlights, moment_s, race_s};
+use super::{ShotEditor, directors_cuts, highlights, moment_s, race_s};
 use crate::viewer::export::AskExport;
 use crate::viewer::export::dialog::runner_menu;
 use crate::viewer::export::reel::Framing;
-use crate::viewer::stage::{Notices, SaveAs, Shown, Stage};
+use crate::viewer::stage::{SaveAs, Services, Shown, Stage};
+use crate::viewer::widgets::chart::Chart;
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, controls, font, icon, is_pressed, page, paint, palette};
 
 const LANE_HEIGHT: f32 = 30.0;
@@ -27,7 +29,7 @@ pub fn shot_lane(
     InMut(ui): InMut<Ui>,
     mut editor: ResMut<ShotEditor>,
     mut shown: Shown,
-    (mut notices, mut save_as): (ResMut<Notices>, ResMut<SaveAs>),
+    mut services: Services,
     mut exports: MessageWriter<AskExport>,
 ) {
     if is_pressed(ui, Modifiers::NONE, Key::E) {
@@ -55,16 +57,22 @@ pub fn shot_lane(
             if widgets::icon_button(&mut right, icon::SAVE, "Save the replay, with the shot list beside it")
                 .clicked()
             {
-                save_with_replay(&session.list, &shown.stage, &mut save_as);
+                save_with_replay(&session.list, &shown.stage, &mut services.save_as);
             }
-            undo_buttons(&mut right, session);
+            if let Some(shots) = session.history.buttons(&mut right, &session.list.shots) {
+                session.list.shots = shots;
+            }
+            right.colored_label(
+                palette::TEXT_DIM,
+                format!("{:.1} s", session.list.frames(10).len() as f32 / 10.0),
+            );
             list_controls(&mut left, &mut session.list, &shown);
             lane(ui, &mut session.list, &mut shown);
         });
     }
     // A drag is one change, once it is over.
     if !ui.input(|input| input.pointer.any_down() || input.is_scrolling()) {
-        session.keep(&mut notices);
+        session.keep(&mut services.notices);
     }
     session.play(&shown.stage, &mut shown.view, &mut shown.head);
 }
@@ -77,32 +85,9 @@ fn save_with_replay(list: &ShotList, stage: &Stage, save_as: &mut SaveAs) {
     });
 }
 
-fn undo_buttons(ui: &mut Ui, Session { list, history, .. }: &mut Session) {
-    let mut button = |is_possible, glyph, name, keys: &[(Modifiers, Key)]| {
-        let is_clicked =
-            ui.add_enabled_ui(is_possible, |ui| widgets::icon_button(ui, glyph, name)).inner.clicked();
-        is_clicked || keys.iter().any(|&(modifiers, key)| is_pressed(ui, modifiers, key))
-    };
-    let redo_keys = [(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z), (Modifiers::COMMAND, Key::Y)];
-    let redoes = button(history.has_redo(&list.shots), icon::REDO, "Redo (Ctrl+Y)", &redo_keys);
-    let undoes =
-        button(history.has_undo(&list.shots), icon::UNDO, "Undo (Ctrl+Z)", &[(Modifiers::COMMAND, Key::Z)]);
-    let restored = if redoes {
-        history.redo(&list.shots)
-    } else if undoes {
-        history.undo(&list.shots)
-    } else {
-        None
-    };
-    if let Some(restored) = restored {
-        list.shots = restored.clone();
-    }
-    let seconds = list.frames(10).len() as f32 / 10.0;
-    ui.colored_label(palette::TEXT_DIM, format!("{seconds:.1} s"));
-}
-
 fn list_controls(ui: &mut Ui, list: &mut ShotList, shown: &Shown) {
-    let (stage, time_s) = (&*shown.stage, moment_s(&shown.head));
+    let stage = &*shown.stage;
+    let time_s = moment_s(&shown.head);
     ui.menu_button("Start from", |ui| {
         if ui.button("The director's cuts").clicked() {
             list.shots = directors_cuts(stage).shots;
@@ -135,14 +120,12 @@ fn list_controls(ui: &mut Ui, list: &mut ShotList, shown: &Shown) {
 
 fn shot_controls(ui: &mut Ui, shot: &mut Shot, time_s: f64, stage: &Stage) {
     let framing = Framing::of_shot(shot, time_s, stage.timeline());
-    let camera =
-        controls::menu(ui, "shot camera", 104.0, shot.camera, Camera::VARIANTS.iter().copied(), |camera| {
-            camera.to_string()
-        });
+    let cameras = Camera::VARIANTS.iter().copied();
+    let camera = controls::menu(ui, "shot camera", 104.0, shot.camera, cameras, |camera| camera.to_string());
     shot.camera = camera.unwrap_or(shot.camera);
-    if let Some(followed) = runner_menu(ui, 140.0, framing.followed, stage) {
-        shot.follow = followed.map(|runner| stage.timeline().starters[runner].gate);
-    }
+    let mut followed = framing.followed;
+    runner_menu(ui, 140.0, &mut followed, stage);
+    shot.follow = followed.map(|runner| stage.timeline().starters[runner].gate);
     let speed =
         controls::menu(ui, "shot speed", 104.0, shot.speed, SPEEDS, |speed| format!("{speed}× speed"));
     shot.speed = speed.unwrap_or(shot.speed);
@@ -159,9 +142,10 @@ fn shot_controls(ui: &mut Ui, shot: &mut Shot, time_s: f64, stage: &Stage) {
 fn lane(ui: &mut Ui, list: &mut ShotList, shown: &mut Shown) {
     let (lane, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::CLICK | Sense::DRAG);
-    let (race_s, axis_s) = (race_s(&shown.stage), f64::from(shown.facts.axis_s));
-    let x = |time_s: f64| lane.left() + lane.width() * (time_s / axis_s) as f32;
-    let time_at = |x: f32| (f64::from((x - lane.left()) / lane.width()) * axis_s * 100.0).round() / 100.0;
+    let race_s = race_s(&shown.stage);
+    let axis = Chart::along(lane, Rangef::new(0.0, shown.facts.axis_s));
+    let x = |time_s: f64| axis.x(time_s as f32);
+    let time_at = |x: f32| (f64::from(egui::remap(x, lane.x_range(), axis.across)) * 100.0).round() / 100.0;
     if let Some(pointer) = response.interact_pointer_pos() {
         shown.head.seek(time_at(pointer.x) as f32);
     }
@@ -215,24 +199,12 @@ fn lane(ui: &mut Ui, list: &mut ShotList, shown: &mut Shown) {
 fn label_shot(painter: &egui::Painter, rect: Rect, shot: &Shot, stage: &Stage) {
     let mut below = rect.left_bottom() + vec2(3.0, -9.0);
     if rect.width() > 22.0 {
-        let at = rect.left_top() + vec2(3.0, 8.0);
-        paint::fitted(
-            painter,
-            at,
-            Align2::LEFT_CENTER,
-            shot.camera.to_string(),
-            font::text(10.0),
-            palette::TEXT,
-            rect.width() - 4.0,
-        );
+        let title = Cell::at(painter, rect.left_top() + vec2(3.0, 8.0), rect.width() - 4.0);
+        title.write(shot.camera.to_string(), font::text(10.0), palette::TEXT);
     }
     if let Some(gate) = shot.follow {
-        paint::chip(
-            painter,
-            Align2::LEFT_CENTER.anchor_size(below, vec2(15.0, 13.0)),
-            gate,
-            stage.runner_count(),
-        );
+        let chip = Align2::LEFT_CENTER.anchor_size(below, vec2(15.0, 13.0));
+        paint::chip(painter, chip, gate, stage.runner_count());
         below.x += 18.0;
     }
     if shot.speed != 1.0 {

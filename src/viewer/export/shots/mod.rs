@@ -8,13 +8,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use egui::util::undoer::Undoer;
 use furlong_formats::shots::{self, Camera, Picture, Shot, ShotList};
 
 pub use self::lane::shot_lane;
 pub use self::starts::{directors_cuts, highlights};
 use super::reel::Framing;
 use crate::viewer::stage::{Library, Notices, Open, Opening, PlayHead, Stage, Step, View};
+use crate::viewer::widgets::undo;
 
 pub(super) fn plugin(app: &mut App) {
     let race_file = app.world().resource::<Opening>().race_file.clone();
@@ -48,7 +48,7 @@ pub struct ShotEditor {
 /// One race's list, as it is being edited.
 struct Session {
     list: ShotList,
-    history: Undoer<Vec<Shot>>,
+    history: undo::History<Vec<Shot>>,
     /// The list as it was last kept, or as it began.
     kept: ShotList,
     /// Where each change is kept. There is nowhere if what is there could not be read.
@@ -73,7 +73,8 @@ fn keep_to_race(
         };
     }
     if editor.looked_at.take_if(|generation| *generation != stage.generation()).is_some() {
-        (editor.session, editor.is_open) = (None, false);
+        editor.session = None;
+        editor.is_open = false;
         // Whoever it followed was in the last race.
         editor.view_before.iter_mut().for_each(|before| before.followed = None);
     }
@@ -111,7 +112,8 @@ impl ShotEditor {
         let mut files: Vec<_> =
             self.race_file.as_deref().map(shots::beside).into_iter().chain([own.clone()]).collect();
         files.sort_by_key(|file| file.metadata().and_then(|file| file.modified()).ok());
-        let (mut list, mut kept_in) = (None, Some(own));
+        let mut list = None;
+        let mut kept_in = Some(own);
         for file in files {
             match notices.report(ShotList::find(&file, timeline)) {
                 Some(found) => list = found.or(list),
@@ -133,16 +135,14 @@ impl ShotEditor {
 
 impl Session {
     fn new(list: ShotList, file: Option<PathBuf>) -> Self {
-        let mut history = Undoer::default();
-        history.add_undo(&list.shots);
+        let history = undo::History::starting_at(&list.shots);
         Self { kept: list.clone(), list, history, file, on_view: None, was_playing: false }
     }
 
     /// Makes whatever has changed one step of undo, and writes it.
     fn keep(&mut self, notices: &mut Notices) {
         if self.list != self.kept {
-            self.history.feed_state(0.0, &self.list.shots);
-            self.history.add_undo(&self.list.shots);
+            self.history.record(&self.list.shots);
             self.kept = self.list.clone();
             self.file.iter().for_each(|file| _ = notices.report(self.list.save(file)));
         }
@@ -151,7 +151,8 @@ impl Session {
     /// A change of camera, of runner or of the free camera's place since the last frame is an edit.
     fn take_view(&mut self, stage: &Stage, view: &View, head: &mut PlayHead) {
         let Some((index, time_s, set)) = self.on_view.take() else { return };
-        let (now, shot) = (Framing::of_view(view), &mut self.list.shots[index]);
+        let now = Framing::of_view(view);
+        let shot = &mut self.list.shots[index];
         if now.mode != set.mode || now.camera != set.camera {
             shot.camera =
                 Framing { mode: if now.camera == set.camera { now.mode } else { default() }, ..now }

@@ -1,9 +1,8 @@
 use egui::Ui;
 use furlong_engine::{COURSE_DISTANCES_M, Course, Horse, RATINGS};
 use furlong_formats::Entry;
-use strum::VariantArray;
 
-use crate::viewer::widgets::controls::{STAT_COLOURS, amount, choice, named, stat_tile, tiles};
+use crate::viewer::widgets::controls::{STAT_COLOURS, Word, amount, choice, named, stat_tile, switch, tiles};
 use crate::viewer::widgets::{self, palette, words};
 
 pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
@@ -17,7 +16,7 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
         ("condition", &mut entry.condition, usual.condition, 0..=100, STAT_COLOURS[4]),
         ("speed", &mut entry.speed, rating, ratings.clone(), STAT_COLOURS[0]),
         ("stamina", &mut entry.stamina, rating, ratings.clone(), STAT_COLOURS[1]),
-        ("burst", &mut entry.burst, rating, ratings, STAT_COLOURS[2]),
+        ("burst", &mut entry.burst, rating, ratings.clone(), STAT_COLOURS[2]),
     ];
     let places = tiles::<3>(ui, 70.0).into_iter().chain(tiles::<3>(ui, 70.0));
     for (tile, (name, figure, usual, range, colour)) in places.zip(figures) {
@@ -30,12 +29,8 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
     entry.tactic = choice(ui, "Tactic", usual.tactic).or(entry.tactic);
     entry.ride = choice(ui, "Ride", entry.ride).unwrap_or(entry.ride);
     entry.jockey = choice(ui, "Jockey", entry.jockey).unwrap_or(entry.jockey);
-    named(ui, "Physio", |ui| {
-        widgets::segmented(ui, &mut entry.physio, [(false, "None"), (true, "A session")])
-    });
-    named(ui, "Shoes", |ui| {
-        widgets::segmented(ui, &mut entry.soft_ground_shoes, [(false, "Usual"), (true, "For soft ground")])
-    });
+    switch(ui, "Physio", &mut entry.physio, ["None", "A session"]);
+    switch(ui, "Shoes", &mut entry.soft_ground_shoes, ["Usual", "For soft ground"]);
 
     ui.add_space(4.0);
     widgets::section(ui, "Likes and career");
@@ -56,13 +51,12 @@ pub fn show(ui: &mut Ui, entry: &mut Entry, course: &Course) {
         let choices = [(None, "No limit"), (entry.potential.or(Some(rating)), "Up to")];
         widgets::segmented(ui, &mut entry.potential, choices);
         if let Some(most) = &mut entry.potential {
-            let ratings = u32::from(*RATINGS.start())..=u32::from(*RATINGS.end());
             *most = amount(ui, (*most).into(), ratings, 0.1).map_or(*most, |most| most as u8);
         }
     });
 }
 
-fn liking<T: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, name: &str, value: &mut Option<T>) {
+fn liking<T: Word>(ui: &mut Ui, name: &str, value: &mut Option<T>) {
     let likes = T::VARIANTS.iter().map(|&like| (Some(like), words::label(like)));
     named(ui, name, |ui| widgets::segmented(ui, value, [(None, "Any".to_owned())].into_iter().chain(likes)));
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, Ui, vec2};
+use egui::{Ui, vec2};
 use furlong_formats::{Listing, SkillSource};
 use strum::VariantArray;
 
 use super::kind::Kind;
 use super::{Scope, skills};
 use crate::viewer::widgets::dialog::{self, Reply};
-use crate::viewer::widgets::table::Highlight;
+use crate::viewer::widgets::table::{Cell, Highlight};
 use crate::viewer::widgets::{self, font, icon, page, palette};
 
 #[derive(Default)]
@@ -25,62 +25,60 @@ pub struct SkillPicker {
 }
 
 impl SkillPicker {
-    /// The answer is a skill to add or take away. The dialog is meant to stay open for more.
-    pub fn show(
-        &mut self,
+    /// Shows the dialog, if it is open, and gives a skill to add or take away. It stays open for more.
+    pub fn toggled(
+        open: &mut Option<Self>,
         ui: &Ui,
         title: &str,
         scope: Scope,
         is_chosen: impl Fn(u32) -> bool,
-    ) -> Reply<u32> {
-        dialog::show(ui, title, vec2(920.0, 640.0), |ui| {
-            let [mut left, mut right] = page::line(ui, 30.0);
-            let kinds = Kind::VARIANTS.iter().map(|&kind| (Some(kind), kind.to_string()));
-            let kinds = [(None, "All".to_owned())].into_iter().chain(kinds);
-            let search = page::search(&mut left, &mut self.query, "Name, id or description", 230.0);
-            if search.changed()
-                | widgets::segmented(&mut left, &mut self.kind, kinds)
-                | right.checkbox(&mut self.everything, "Also those that cannot fire").changed()
-            {
-                self.found = None;
-            }
-            let found = match self.found.take() {
-                Some(found) => found,
-                None => self.search(scope),
+    ) -> Option<u32> {
+        let picker = open.as_mut()?;
+        let reply = dialog::show(ui, title, vec2(920.0, 640.0), |ui| picker.contents(ui, scope, is_chosen));
+        open.take_if(|_| reply == Reply::Dismissed);
+        reply.given()
+    }
+
+    fn contents(&mut self, ui: &mut Ui, scope: Scope, is_chosen: impl Fn(u32) -> bool) -> Option<u32> {
+        let [mut left, mut right] = page::line(ui, 30.0);
+        let kinds = Kind::VARIANTS.iter().map(|&kind| (Some(kind), kind.to_string()));
+        let kinds = [(None, "All".to_owned())].into_iter().chain(kinds);
+        let search = page::search(&mut left, &mut self.query, "Name, id or description", 230.0);
+        if search.changed()
+            | widgets::segmented(&mut left, &mut self.kind, kinds)
+            | right.checkbox(&mut self.everything, "Also those that cannot fire").changed()
+        {
+            self.found = None;
+        }
+        let found = self.found.take().unwrap_or_else(|| self.search(scope));
+        let found = self.found.insert(found);
+        widgets::hint(
+            ui,
+            format!(
+                "{} found. Click a skill to add it, or to take it away. The strip is {} from gate to line, lit where the skill can fire.",
+                found.len(),
+                scope.course.name
+            ),
+        );
+        if found.is_empty() {
+            widgets::empty(ui, "No skill matches", "Try fewer words, or list those that cannot fire too.");
+        }
+        ui.spacing_mut().item_spacing.y = 4.0;
+        let clicked = page::scroll(ui, "skills", |ui| {
+            let listings = found.iter().filter_map(|&id| scope.book.get(id));
+            let is_clicked = |listing: &&Listing| {
+                let height = self.heights.entry(listing.id).or_insert(skills::ROW_HEIGHT);
+                pickable(ui, listing, scope, Highlight::when(is_chosen(listing.id)), height)
             };
-            let found = self.found.insert(found);
-            widgets::hint(
-                ui,
-                format!(
-                    "{} found. Click a skill to add it, or to take it away. The strip is {} from gate to line, lit where the skill can fire.",
-                    found.len(),
-                    scope.course.name
-                ),
-            );
-            if found.is_empty() {
-                widgets::empty(
-                    ui,
-                    "No skill matches",
-                    "Try fewer words, or list those that cannot fire too.",
-                );
-            }
-            ui.spacing_mut().item_spacing.y = 4.0;
-            let clicked = page::scroll(ui, "skills", |ui| {
-                let listings = found.iter().filter_map(|&id| scope.book.get(id));
-                let is_clicked = |listing: &&Listing| {
-                    let height = self.heights.entry(listing.id).or_insert(skills::ROW_HEIGHT);
-                    pickable(ui, listing, scope, Highlight::when(is_chosen(listing.id)), height)
-                };
-                listings.filter(is_clicked).last()
-            });
-            if let ([only], true) = (&found[..], page::is_entered(&search)) {
-                let only = scope.book.get(*only).filter(|listing| listing.skill(scope.era).is_ok());
-                self.query.clear();
-                self.found = None;
-                return only.map(|listing| listing.id);
-            }
-            clicked.map(|listing| listing.id)
-        })
+            listings.filter(is_clicked).last()
+        });
+        if let ([only], true) = (&found[..], page::is_entered(&search)) {
+            let only = scope.book.get(*only).filter(|listing| listing.skill(scope.era).is_ok());
+            self.query.clear();
+            self.found = None;
+            return only.map(|listing| listing.id);
+        }
+        clicked.map(|listing| listing.id)
     }
 
     fn search(&self, scope: Scope) -> Vec<u32> {
@@ -111,9 +109,7 @@ fn pickable(ui: &mut Ui, listing: &Listing, scope: Scope, chosen: Highlight, hei
     *height = row.rect.height();
     let (sign, ink) =
         if chosen == Highlight::On { ("✓", palette::ACCENT) } else { (icon::ADD, palette::TEXT_FAINT) };
-    ui.painter().text(
-        row.rect.right_center() - vec2(24.0, 0.0),
-        Align2::CENTER_CENTER,
+    Cell::new(ui.painter(), row.rect.with_min_x(row.rect.right() - 48.0)).centred().write(
         sign,
         font::bold(16.0),
         ink,

@@ -10,7 +10,6 @@ use furlong_engine::{Course, SKILL_LEVELS, Span};
 use furlong_formats::{Entry, Listing, SkillRef};
 
 use super::{Scope, SkillPicker, skill_sign};
-use crate::viewer::widgets::dialog::Reply;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Cell, Highlight, Row};
 use crate::viewer::widgets::{self, font, icon, page, paint};
@@ -63,19 +62,17 @@ pub fn owned(ui: &mut Ui, entry: &mut Entry, scope: Scope, picker: &mut Option<S
         }
     }
 
-    let Some(open) = picker else { return };
     let as_written = |id| {
         let is_it =
             |skill: &&SkillRef| scope.book.find(skill).ok().flatten().is_some_and(|listing| listing.id == id);
         entry.skills.iter().find(is_it).cloned()
     };
-    match open.show(ui, &format!("Skills for {}", entry.name), scope, |id| as_written(id).is_some()) {
-        Reply::Dismissed => *picker = None,
-        Reply::Waiting => {}
-        Reply::Given(id) => match as_written(id) {
+    let title = format!("Skills for {}", entry.name);
+    if let Some(id) = SkillPicker::toggled(picker, ui, &title, scope, |id| as_written(id).is_some()) {
+        match as_written(id) {
             Some(skill) => entry.remove_skill(&skill),
             None => scope.book.give(entry, id),
-        },
+        }
     }
 }
 

@@ -68,18 +68,12 @@ fn aptitude_tile(ui: &mut Ui, tile: Rect, key: AptitudeFor, mut letter: Aptitude
 pub fn sheet(cell: &Cell, aptitudes: &CardAptitudes) {
     let width = cell.rect.width() / AptitudeFor::TEN.len() as f32;
     for (place, &key) in AptitudeFor::TEN.iter().enumerate() {
-        let at = cell.part(width * place as f32, width).rect.center();
+        let cell = cell.part(width * place as f32, width).centred();
         let name = if key == AptitudeFor::Medium { "Med.".to_owned() } else { words::label(key) };
-        cell.painter.text(at - vec2(0.0, 9.0), Align2::CENTER_CENTER, name, font::text(10.0), TEXT_FAINT);
-        let letter =
+        cell.lowered(-9.0).write(name, font::text(10.0), TEXT_FAINT);
+        let (letter, ink) =
             aptitudes.get(key).map_or(("–".to_owned(), TEXT_FAINT), |it| (it.to_string(), colour_of(it)));
-        cell.painter.text(
-            at + vec2(0.0, 7.0),
-            Align2::CENTER_CENTER,
-            letter.0,
-            font::display(15.0),
-            letter.1,
-        );
+        cell.lowered(7.0).write(letter, font::display(15.0), ink);
     }
 }
 

@@ -12,7 +12,7 @@ use crate::viewer::stage::{BatchJob, Jobs};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Highlight, Row};
 use crate::viewer::widgets::words::signed;
-use crate::viewer::widgets::{self, font, page};
+use crate::viewer::widgets::{self, font, page, words};
 
 const RUNNER_HEIGHT: f32 = 40.0;
 /// Causes that come to fewer lengths than this are not listed.
@@ -26,7 +26,8 @@ pub struct Costs {
 
 impl Costs {
     pub fn begin(folder: &Path, book: &Arc<SkillBook>, jobs: &Jobs) -> Self {
-        let (folder, book) = (folder.to_owned(), book.clone());
+        let folder = folder.to_owned();
+        let book = book.clone();
         // A folder that cannot be read says so in its list of races.
         let job = jobs.batch(move |report| {
             Season::stream(&folder, &book, |season, _, _| report(season)).unwrap_or_default()
@@ -39,28 +40,24 @@ impl Costs {
         let [mut list, mut detail] = page::panes(ui, [1.0, 2.0]);
         let Some(season) = self.job.totals.as_ref().filter(|season| season.races > 0) else {
             let reason = self.job.totals.as_ref().and_then(|season| season.passed_over.first());
-            return match self.job.is_running {
-                true => widgets::empty(&mut detail, "Rebuilding your races", "The first is on its way."),
-                false => widgets::empty(
-                    &mut detail,
-                    "None of these races can be explained",
-                    reason.map_or("", String::as_str),
-                ),
+            let (title, reason) = match self.job.is_running {
+                true => ("Rebuilding your races", "The first is on its way."),
+                false => ("None of these races can be explained", reason.map_or("", String::as_str)),
             };
+            return widgets::empty(&mut detail, title, reason);
         };
         let heading =
             widgets::section(&mut list, &format!("Your runners · {} of {race_count} races", season.races));
         if !season.passed_over.is_empty() {
-            heading.on_hover_text(format!(
-                "Not counted:\n{}",
-                season.passed_over[..season.passed_over.len().min(10)].join("\n")
-            ));
+            let first = &season.passed_over[..season.passed_over.len().min(10)];
+            heading.on_hover_text(format!("Not counted:\n{}", first.join("\n")));
         }
         let keys: Vec<_> = season.runners.iter().map(|own| (own.name.clone(), own.stats_label())).collect();
         let chosen = keys.iter().position(|key| Some(key) == self.chosen.as_ref()).unwrap_or(0);
         page::rows(&mut list, "own runners", RUNNER_HEIGHT, keys.len(), |ui, rows| {
             for index in rows {
-                let ((name, stats), summary) = (&keys[index], &season.runners[index].summary);
+                let (name, stats) = &keys[index];
+                let summary = &season.runners[index].summary;
                 let mut row = Row::button(ui, RUNNER_HEIGHT, name, Highlight::when(index == chosen));
                 row.right(90.0).figure(format!("won {} of {}", summary.wins, summary.starts), TEXT_DIM);
                 row.rest().name_over(name, stats);
@@ -90,7 +87,8 @@ fn costs(ui: &mut Ui, summary: &Summary) {
     }
     let largest = costs.iter().fold(TRACE, |largest, cost| largest.max(cost.lengths.abs()));
     for cost in costs {
-        let (figure, colour) = (signed(cost.lengths, 2), if cost.lengths > 0.0 { BAD } else { GOOD });
+        let figure = signed(cost.lengths, 2);
+        let colour = if cost.lengths > 0.0 { BAD } else { GOOD };
         let mut row = Row::new(ui, 20.0, Sense::hover(), || format!("{}: {figure} lengths", cost.label));
         row.right(row.rest.width() * 0.4).bar((cost.lengths.abs() / largest) as f32, colour);
         row.right(44.0).name(figure, colour);
@@ -108,6 +106,6 @@ fn skills(ui: &mut Ui, summary: &Summary) {
     for skill in skills {
         let mut row = Row::card(ui, 36.0);
         row.right(70.0).figure(format!("fired {:.0} %", 100.0 * skill.fire_rate), TEXT);
-        row.rest().name_over(&skill.name, &furlong_analysis::words::capitalised(&skill.why));
+        row.rest().name_over(&skill.name, &words::capitalised(&skill.why));
     }
 }

@@ -2,7 +2,7 @@
 
 mod costs;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -14,7 +14,7 @@ use furlong_formats::{Error, SkillBook};
 use serde::{Deserialize, Serialize};
 
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Browse, Job, Jobs, Library, Open, OpenFolder, Remember, Step, Workspace};
+use crate::viewer::stage::{Job, Jobs, Open, OpenFolder, Remember, Services, Step, Workspace};
 use crate::viewer::widgets::list::{choice, choices, lines};
 use crate::viewer::widgets::table::Column::{Left, Right};
 use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
@@ -37,9 +37,10 @@ struct Listed {
     reading: Option<Reading>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
 enum Page {
     Races,
+    #[strum(to_string = "What costs my runners")]
     Costs,
 }
 
@@ -56,95 +57,88 @@ struct Reading {
     costs: Option<costs::Costs>,
 }
 
-fn take_folder(
-    mut asked: MessageReader<OpenFolder>,
-    mut listed: ResMut<Listed>,
-    mut workspace: ResMut<NextState<Workspace>>,
-) {
+fn take_folder(mut asked: MessageReader<OpenFolder>, mut listed: ResMut<Listed>, mut services: Services) {
     if let Some(OpenFolder(folder)) = asked.read().last() {
         *listed =
             Listed { folder: Some(std::path::absolute(folder).unwrap_or(folder.clone())), reading: None };
-        workspace.set(Workspace::Captures);
+        services.go_to(Workspace::Captures);
     }
 }
 
 fn show(
     InMut(ui): InMut<Ui>,
     mut listed: ResMut<Listed>,
-    mut browse: ResMut<Browse>,
     mut open: MessageWriter<Open>,
-    library: Res<Library>,
-    jobs: Res<Jobs>,
+    mut services: Services,
 ) {
     let [mut left, mut right] = page::header(ui, "My races");
     if right.add(widgets::primary_button(format!("{} Choose a folder…", icon::OPEN))).clicked() {
-        browse.folder();
+        services.browse.folder();
     }
     // Only a new folder is worth saving.
     let Listed { folder, reading } = listed.bypass_change_detection();
     let Some(folder) = folder else {
         let how = "Choose the folder in which your capture tool saves races, or drop it on the window.";
-        return widgets::empty(
-            &mut page::panes(ui, [1.0])[0],
-            "All your races, with win rates by runner and by style",
-            how,
-        );
+        return empty_page(ui, "All your races, with win rates by runner and by style", how);
     };
     let again = right.button("Read again").clicked();
-    reading.take_if(|reading| again || !Arc::ptr_eq(&reading.book, &library.skills));
-    let reading = reading.get_or_insert_with(|| {
-        let (folder, book) = (folder.clone(), library.skills.clone());
-        let job = jobs.spawn(move || CaptureFolder::read(&folder, &book));
-        Reading {
-            book: library.skills.clone(),
-            job,
-            found: None,
-            runner: None,
-            shows_unread: false,
-            page: Page::Races,
-            costs: None,
-        }
-    });
+    reading.take_if(|reading| again || !Arc::ptr_eq(&reading.book, &services.library.skills));
+    let reading = reading.get_or_insert_with(|| Reading::begin(folder, &services));
     reading.found = reading.job.poll().or(reading.found.take());
-    if let Some(Ok(CaptureFolder { unread, .. })) = &reading.found
-        && !unread.is_empty()
-    {
-        reading.shows_unread |= right
-            .button(egui::RichText::new(format!("{} not listed", unread.len())).color(WARNING))
-            .clicked();
-        let reasons = |ui: &mut Ui| lines(ui, unread.iter().map(Error::to_string), 0.0);
-        reading.shows_unread = reading.shows_unread
-            && dialog::tell(ui, "Files that are not listed", vec2(720.0, 400.0), reasons);
-    }
-    widgets::segmented(
-        &mut left,
-        &mut reading.page,
-        [(Page::Races, "Races"), (Page::Costs, "What costs my runners")],
-    );
+    reading.unread_button(&mut right);
+    widgets::tabs(&mut left, &mut reading.page);
     let room = left.available_rect_before_wrap().with_max_x(right.min_rect().left() - 12.0);
     Cell::new(ui.painter(), room).write(folder.display().to_string(), font::text(13.0), TEXT_DIM);
+    open.write_batch(reading.show(ui, folder, &services.jobs));
+}
 
-    let (title, reason) = match &reading.found {
-        None => ("Reading the folder", "A thousand captures take a few seconds.".to_owned()),
-        Some(Err(error)) => ("This folder cannot be read", error.to_string()),
-        Some(Ok(found)) if found.races.is_empty() => (
-            "No captures here",
-            "They are .json files that a tool such as horseACT saves from the game.".to_owned(),
-        ),
-        Some(Ok(found)) if reading.page == Page::Costs => {
-            let costs =
-                reading.costs.get_or_insert_with(|| costs::Costs::begin(folder, &reading.book, &jobs));
-            return costs.show(ui, found.races.len());
+fn empty_page(ui: &mut Ui, title: &str, reason: &str) {
+    widgets::empty(&mut page::panes(ui, [1.0])[0], title, reason);
+}
+
+impl Reading {
+    fn begin(folder: &Path, services: &Services) -> Self {
+        let book = services.library.skills.clone();
+        let folder = folder.to_owned();
+        let skills = book.clone();
+        let job = services.jobs.spawn(move || CaptureFolder::read(&folder, &skills));
+        Self { book, job, found: None, runner: None, shows_unread: false, page: Page::Races, costs: None }
+    }
+
+    fn unread_button(&mut self, ui: &mut Ui) {
+        if let Some(Ok(CaptureFolder { unread, .. })) = &self.found
+            && !unread.is_empty()
+        {
+            let count = egui::RichText::new(format!("{} not listed", unread.len())).color(WARNING);
+            let reasons = |ui: &mut Ui| lines(ui, unread.iter().map(Error::to_string), 0.0);
+            self.shows_unread = (ui.button(count).clicked() || self.shows_unread)
+                && dialog::tell(ui, "Files that are not listed", vec2(720.0, 400.0), reasons);
         }
-        Some(Ok(found)) => {
-            let [mut races, mut rates] = page::panes(ui, [1.0, 1.15]);
-            let only = reading.runner.map(|row| &found.by_runner[row]);
-            open.write_batch(race_list(&mut races, &found.races, only));
-            records(&mut rates, found, &mut reading.runner);
-            return;
+    }
+
+    /// Returns a race that was clicked.
+    fn show(&mut self, ui: &mut Ui, folder: &Path, jobs: &Jobs) -> Option<Open> {
+        match &self.found {
+            None => empty_page(ui, "Reading the folder", "A thousand captures take a few seconds."),
+            Some(Err(error)) => empty_page(ui, "This folder cannot be read", &error.to_string()),
+            Some(Ok(found)) if found.races.is_empty() => {
+                let what = "They are .json files that a tool such as horseACT saves from the game.";
+                empty_page(ui, "No captures here", what);
+            }
+            Some(Ok(found)) if self.page == Page::Costs => {
+                let costs = self.costs.get_or_insert_with(|| costs::Costs::begin(folder, &self.book, jobs));
+                costs.show(ui, found.races.len());
+            }
+            Some(Ok(found)) => {
+                let [mut races, mut rates] = page::panes(ui, [1.0, 1.15]);
+                let picked =
+                    race_list(&mut races, &found.races, self.runner.map(|row| &found.by_runner[row]));
+                records(&mut rates, found, &mut self.runner);
+                return picked;
+            }
         }
-    };
-    widgets::empty(&mut page::panes(ui, [1.0])[0], title, &reason);
+        None
+    }
 }
 
 fn race_list(ui: &mut Ui, races: &[ListedRace], only: Option<&Record>) -> Option<Open> {
@@ -156,13 +150,13 @@ fn race_list(ui: &mut Ui, races: &[ListedRace], only: Option<&Record>) -> Option
     let whose = only.map_or("Races".to_owned(), |record| format!("Races of {}", record.name));
     widgets::section(ui, &format!("{whose} · {}", races.len()));
     let picked = choices(ui, races.len(), |ui, index| {
-        let (race, winner) = (races[index], &races[index].finishers[0]);
+        let race = races[index];
+        let winner = &races[index].finishers[0];
         let style = words::style(winner.style, Rules::Uma);
         let detail =
             format!("Won by {}, {style} · {}, race {}", winner.name, file_name(&race.file), race.race);
-        let her_place = only
-            .and_then(|record| place_of(race, record))
-            .map(|index| furlong_analysis::words::ordinal(index as i64 + 1));
+        let her_place =
+            only.and_then(|record| place_of(race, record)).map(|index| words::ordinal(index as i64 + 1));
         let title = format!("{}, {}", race.course_label(), race.conditions.ground);
         choice(ui, &title, &detail, &her_place.unwrap_or_else(|| clock(race.shown_time, 1)))
     });
@@ -191,7 +185,8 @@ fn records(ui: &mut Ui, found: &CaptureFolder, chosen: &mut Option<usize>) {
     let scroll = egui::ScrollArea::vertical().id_salt("by runner").auto_shrink(false);
     scroll.show_rows(ui, RECORD_HEIGHT, found.by_runner.len(), |ui, rows| {
         for index in rows {
-            let (record, is_chosen) = (&found.by_runner[index], *chosen == Some(index));
+            let record = &found.by_runner[index];
+            let is_chosen = *chosen == Some(index);
             let row = Row::button(ui, RECORD_HEIGHT, &record.name, Highlight::when(is_chosen));
             paint_record(by_runner.cells(&row), &record.name, record);
             if row.clicked() {

@@ -17,7 +17,7 @@ const UNFELT_S: f32 = 0.04;
 
 /// What the last rebuild of the scenery cost.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct RebuildCost {
     has_just_rebuilt: bool,
     rebuild_s: f32,
 }
@@ -41,16 +41,16 @@ pub(super) fn show(
     mut viewport: ResMut<Viewport>,
     view: Res<View>,
     time: Res<Time<Real>>,
-    mut pace: Local<Pace>,
+    mut cost: Local<RebuildCost>,
 ) {
-    if std::mem::take(&mut pace.has_just_rebuilt) {
-        pace.rebuild_s = time.delta_secs();
+    if std::mem::take(&mut cost.has_just_rebuilt) {
+        cost.rebuild_s = time.delta_secs();
     }
     // The scenery follows every frame of a drag where that is cheap, and else each pause in it.
     let is_stale = !stage.is_preview() || !std::sync::Arc::ptr_eq(stage.track(), session.track());
-    if is_stale && (!stage.is_preview() || pace.rebuild_s < UNFELT_S || !is_in_motion(ui)) {
+    if is_stale && (!stage.is_preview() || cost.rebuild_s < UNFELT_S || !is_in_motion(ui)) {
         stage.preview(Some(session.track().clone()));
-        pace.has_just_rebuilt = true;
+        cost.has_just_rebuilt = true;
         ui.request_repaint();
     }
     let rect = panes.picture;
@@ -72,7 +72,8 @@ pub(super) fn show(
         }
         if head.time() > 0.0 {
             if widgets::icon_button(ui, icon::CLOSE, "End the fly-through").clicked() {
-                (*head, panes.picture_is_large) = (PlayHead::new(&stage), false);
+                *head = PlayHead::new(&stage);
+                panes.picture_is_large = false;
             }
             let mut time_s = head.time();
             ui.spacing_mut().slider_width = (ui.available_width() - 104.0).max(20.0);

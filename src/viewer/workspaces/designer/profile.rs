@@ -1,9 +1,8 @@
 //! The chosen way's heights, to drag or type, over a strip of what the rules read along the race.
 
 use bevy::prelude::*;
-use egui::emath::RectTransform;
 use egui::{
-    Align2, Color32, CursorIcon, Id, Key, Mesh, Painter, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo,
+    Align2, Color32, CursorIcon, Id, Key, Mesh, Painter, Pos2, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo,
     WidgetType, pos2,
 };
 use furlong_engine::{Phase, Span};
@@ -12,11 +11,12 @@ use furlong_track::{Decimal, Edit, Form, Height, Track};
 use super::inspector::field;
 use super::plan::section_colour;
 use super::{Panes, Session, pane};
+use crate::viewer::widgets::chart::Chart;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, font, icon, page};
+use crate::viewer::widgets::{self, chart, font, icon, page};
 
 const STRIP_HEIGHT: f32 = 30.0;
-const AXIS_WIDTH: f32 = 38.0;
+const STRIP_TITLE_WIDTH: f32 = 38.0;
 
 #[derive(Default)]
 pub(super) struct ProfileView {
@@ -37,7 +37,7 @@ pub(super) fn show(
     widgets::section(&mut left, &format!("Heights of {}", session.way().1.name));
     view.typed_height(&mut right, &mut session);
     let room = ui.available_rect_before_wrap();
-    let room = room.with_min_x(room.left() + AXIS_WIDTH);
+    let room = room.with_min_x(room.left() + STRIP_TITLE_WIDTH);
     let (chart, strip) = room.split_top_bottom_at_y((room.bottom() - STRIP_HEIGHT).max(room.top() + 30.0));
     view.chart(ui, chart.with_max_y(chart.bottom() - 25.0), &mut session);
     ui.painter().hline(panes.profile.x_range(), strip.top() - 6.0, Stroke::new(2.0, BACKDROP));
@@ -59,7 +59,8 @@ impl ProfileView {
             widgets::hint(ui, "Click the chart to add a height");
             return;
         };
-        let (way, (to_go, height)) = (session.way().0, session.way().1.heights[index]);
+        let way = session.way().0;
+        let (to_go, height) = session.way().1.heights[index];
         let delete = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Key::Delete));
         if widgets::icon_button(ui, icon::BIN, "Remove this height").clicked() || delete {
             return session.edit(Edit::RemoveHeight { way, index });
@@ -68,13 +69,8 @@ impl ProfileView {
         let typed_to_go = field(ui, "Metres to go", to_go.into(), 0, " m to go");
         if typed_height.or(typed_to_go).is_some() {
             let to_go = typed_to_go.map_or(to_go, |metres| metres as i32);
-            self.move_height(
-                session,
-                "typed height",
-                index,
-                to_go,
-                typed_height.map_or(height, Decimal::nearest),
-            );
+            let height = typed_height.map_or(height, Decimal::nearest);
+            self.move_height(session, "typed height", index, to_go, height);
         }
     }
 
@@ -97,55 +93,58 @@ impl ProfileView {
     }
 
     fn chart(&mut self, ui: &Ui, rect: Rect, session: &mut Session) {
-        let (way, track) = (session.way().0, session.track().clone());
+        let way = session.way().0;
+        let track = session.track().clone();
         let ground = &track.venue().ways[way];
         let (end, beginning) = (*ground.extent().start() as f32, *ground.extent().end() as f32);
         let columns = (rect.width() / 3.0).max(2.0) as usize;
-        let line: Vec<(f32, f32, f32)> = (0..=columns)
+        let line: Vec<Station> = (0..=columns)
             .map(|column| {
                 let to_go = beginning.lerp(end, column as f32 / columns as f32);
                 let place = track.plan().place(way, to_go);
-                (to_go, place.position.y, 100.0 * place.forward.y / place.forward.with_y(0.0).length())
+                let percent = 100.0 * place.forward.y / place.forward.with_y(0.0).length();
+                Station { at: pos2(to_go, place.position.y), percent }
             })
             .collect();
-        let heights =
-            line.iter().map(|point| point.1).chain(ground.heights.iter().map(|point| point.1.get() as f32));
-        let (low, high) =
-            heights.fold((0.0f32, 0.0f32), |(low, high), height| (low.min(height), high.max(height)));
-        let margin = ((high - low) * 0.25).max(4.0 - (high - low) / 2.0);
-        let span = self.held.unwrap_or(Rangef::new(low - margin, high + margin));
-        let screen =
-            RectTransform::from_to(Rect::from_x_y_ranges(beginning..=end, span.max..=span.min), rect);
+        let heights = line
+            .iter()
+            .map(|station| station.at.y)
+            .chain(ground.heights.iter().map(|point| point.1.get() as f32));
+        let heights = chart::widened(Rangef::point(0.0), heights);
+        let up = self.held.unwrap_or(heights.expand((3.0 - heights.span() / 2.0).max(0.0)));
+        let chart = Chart { rect, across: Rangef::new(beginning, end), up };
 
-        let painter = ui.painter();
         for bend in &ground.bends {
-            let [from, to] = [bend.start, bend.end()].map(|to_go| (screen * pos2(to_go as f32, 0.0)).x);
-            painter.rect_filled(Rect::from_x_y_ranges(from..=to, rect.y_range()), 0.0, tint(CORNER, 0.09));
+            let stretch = chart.span(bend.start as f32, bend.end() as f32, rect.y_range());
+            ui.painter().rect_filled(stretch, 0.0, tint(CORNER, 0.09));
         }
-        paint_axes(painter, &screen);
-        paint_ground(painter, &screen, &line);
+        chart.grid(ui);
+        chart.figures_across(ui, "m");
+        chart.title(ui, "Metres high, by metres to go");
+        paint_ground(ui, &chart, &line);
 
         let response =
             ui.interact(rect, Id::new("profile"), Sense::click()).on_hover_cursor(CursorIcon::Crosshair);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Profile"));
         if let Some((to_go, height)) =
-            response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| pointed(&screen, at))
+            response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| pointed(&chart, at))
         {
             let to_go = to_go.min(beginning as i32 - 1).max(end as i32 + 1);
             session.edit(Edit::SetHeight { way, replacing: None, to_go, height });
             self.chosen = Some((way, to_go));
         }
         self.held = self.held.filter(|_| ui.input(|input| input.pointer.any_down()));
-        self.handles(ui, session, &screen, span);
+        self.handles(ui, session, &chart);
     }
 
-    /// One for each of the chosen way's heights. `span` is the heights that the chart covers.
-    fn handles(&mut self, ui: &Ui, session: &mut Session, &screen: &RectTransform, span: Rangef) {
-        let (way, ground) = (session.way().0, session.way().1.clone());
-        let (painter, rect) = (ui.painter(), *screen.to());
+    /// One for each of the chosen way's heights.
+    fn handles(&mut self, ui: &Ui, session: &mut Session, chart: &Chart) {
+        let way = session.way().0;
+        let ground = session.way().1.clone();
+
         let mut last_x = f32::MIN;
         for (index, &(to_go, height)) in ground.heights.iter().enumerate() {
-            let at = rect.clamp(screen * pos2(to_go as f32, height.get() as f32));
+            let at = chart.rect.clamp(chart.at(pos2(to_go as f32, height.get() as f32)));
             let is_chosen = self.chosen == Some((way, to_go));
             // A surveyed line has more heights than there is room for.
             if ground.heights.len() > 40 && at.x - last_x < 12.0 && !is_chosen {
@@ -160,57 +159,19 @@ impl ProfileView {
             handle.widget_info(|| {
                 WidgetInfo::labeled(WidgetType::Other, true, format!("Height {}", index + 1))
             });
-            painter.circle(
-                at,
-                5.0,
-                if is_chosen || handle.hovered() { ACCENT } else { TEXT },
-                Stroke::new(1.5, BACKDROP),
-            );
+            let fill = if is_chosen || handle.hovered() { ACCENT } else { TEXT };
+            ui.painter().circle(at, 5.0, fill, Stroke::new(1.5, BACKDROP));
             if handle.clicked() {
                 self.chosen = Some((way, to_go));
             } else if handle.secondary_clicked() {
                 session.edit(Edit::RemoveHeight { way, index });
             } else if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
-                self.held = Some(span);
-                let (to_go, height) = pointed(&screen, pointer);
+                self.held = Some(chart.up);
+                let (to_go, height) = pointed(chart, pointer);
                 self.move_height(session, "dragged height", index, to_go, height);
             }
             handle.on_hover_cursor(CursorIcon::Grab);
         }
-    }
-}
-
-fn paint_axes(painter: &Painter, screen: &RectTransform) {
-    let (rect, data) = (*screen.to(), *screen.from());
-    let step = |steps: &[f32], per_unit: f32, room: f32| {
-        steps.iter().copied().find(|step| step * per_unit.abs() >= room).unwrap_or(steps[steps.len() - 1])
-    };
-    let multiples = |step: f32, low: f32, high: f32| {
-        ((low / step).ceil() as i32..=(high / step).floor() as i32).map(move |n| n as f32 * step)
-    };
-    for height in multiples(
-        step(&[1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 200.0], screen.scale().y, 20.0),
-        data.max.y,
-        data.min.y,
-    ) {
-        let y = (screen * pos2(0.0, height)).y;
-        painter.hline(rect.x_range(), y, Stroke::new(1.0, tint(LINE, 0.6)));
-        painter.text(
-            pos2(rect.left() - 8.0, y),
-            Align2::RIGHT_CENTER,
-            format!("{height} m"),
-            font::text(10.0),
-            TEXT_FAINT,
-        );
-    }
-    for to_go in multiples(
-        step(&[50.0, 100.0, 200.0, 500.0, 1000.0, 2000.0], screen.scale().x, 44.0),
-        data.max.x,
-        data.min.x,
-    ) {
-        let at = pos2((screen * pos2(to_go, 0.0)).x.min(rect.right() - 6.0), rect.bottom() + 3.0);
-        let text = if to_go == 0.0 { "Post".to_owned() } else { to_go.to_string() };
-        painter.text(at, Align2::CENTER_TOP, text, font::text(10.0), TEXT_FAINT);
     }
 }
 
@@ -219,13 +180,8 @@ fn race_strip(painter: &Painter, rect: Rect, track: &Track) {
     let course = &track.course;
     let x = |distance_m: f32| egui::remap_clamp(distance_m, 0.0..=track.distance_m(), rect.x_range());
     let (marks, sections) = rect.split_top_bottom_at_y(rect.top() + 19.0);
-    painter.text(
-        rect.left_center() - egui::vec2(AXIS_WIDTH, 0.0),
-        Align2::LEFT_CENTER,
-        "Gate\nto post",
-        font::text(10.0),
-        TEXT_FAINT,
-    );
+    let title = rect.left_center() - egui::vec2(STRIP_TITLE_WIDTH, 0.0);
+    painter.text(title, Align2::LEFT_CENTER, "Gate\nto post", font::text(10.0), TEXT_FAINT);
     let block = |span: Span, rows: Rangef, fill: Color32, names: [&str; 2]| {
         let block =
             Rect::from_x_y_ranges(x(span.start as f32 / 100.0)..=x(span.end as f32 / 100.0) - 1.0, rows);
@@ -259,36 +215,41 @@ fn race_strip(painter: &Painter, rect: Rect, track: &Track) {
     );
 }
 
-/// `line` holds metres to go, the height there and the gradient in percent.
-fn paint_ground(painter: &egui::Painter, &screen: &RectTransform, line: &[(f32, f32, f32)]) {
-    let rect = *screen.to();
+/// A place along a way: its metres to go and its height, and the gradient there.
+struct Station {
+    at: Pos2,
+    percent: f32,
+}
+
+fn paint_ground(ui: &Ui, chart: &Chart, line: &[Station]) {
+    let rect = chart.rect;
     let mut mesh = Mesh::default();
     for pair in line.windows(2) {
-        let [from, to] = [pair[0], pair[1]].map(|point| rect.clamp(screen * pos2(point.0, point.1)));
-        let (first, fill) = (mesh.vertices.len() as u32, slope_colour(pair[0].2).unwrap_or(TEXT_FAINT));
+        let [from, to] = [&pair[0], &pair[1]].map(|station| rect.clamp(chart.at(station.at)));
+        let first = mesh.vertices.len() as u32;
+        let fill = slope_colour(pair[0].percent).unwrap_or(TEXT_FAINT);
         for corner in [from, to, pos2(from.x, rect.bottom()), pos2(to.x, rect.bottom())] {
             mesh.colored_vertex(corner, fill.gamma_multiply(0.3));
         }
         mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
-    painter.add(mesh);
-    painter.line(
-        line.iter().map(|point| rect.clamp(screen * pos2(point.0, point.1))).collect(),
-        Stroke::new(2.0, TEXT),
-    );
+    ui.painter().add(mesh);
+    let points = line.iter().map(|station| rect.clamp(chart.at(station.at)));
+    ui.painter().line(points.collect(), Stroke::new(2.0, TEXT));
+
     let mut free_from_x = f32::MIN;
-    for slope in line.chunk_by(|a, b| (a.2 - b.2).abs() < 0.02).filter(|slope| slope.len() >= 2) {
-        let (to_go, _, percent) = slope[slope.len() / 2];
-        let at = pos2((screen * pos2(to_go, 0.0)).x, rect.bottom() - 2.0);
+    for slope in line.chunk_by(|a, b| (a.percent - b.percent).abs() < 0.02).filter(|slope| slope.len() >= 2) {
+        let Station { at, percent } = slope[slope.len() / 2];
+        let at = pos2(chart.x(at.x), rect.bottom() - 2.0);
         if let Some(colour) = slope_colour(percent).filter(|_| at.x > free_from_x) {
-            painter.text(at, Align2::CENTER_BOTTOM, format!("{percent:+.1}%"), font::bold(10.0), colour);
+            ui.painter().text(at, Align2::CENTER_BOTTOM, format!("{percent:+.1}%"), font::bold(10.0), colour);
             free_from_x = at.x + 36.0;
         }
     }
 }
 
 /// The metres to go and the height under the pointer, in round steps.
-fn pointed(screen: &RectTransform, at: egui::Pos2) -> (i32, furlong_track::Height) {
-    let point = screen.inverse() * at;
-    ((point.x / 5.0).round() as i32 * 5, Decimal::nearest((f64::from(point.y) * 20.0).round() / 20.0))
+fn pointed(chart: &Chart, at: Pos2) -> (i32, Height) {
+    let to_go = (chart.value_across(at.x) / 5.0).round() as i32 * 5;
+    (to_go, Decimal::nearest((f64::from(chart.value_up(at.y)) * 20.0).round() / 20.0))
 }

@@ -6,12 +6,12 @@ use egui::Ui;
 use super::{Panes, Session, pane};
 use crate::viewer::stage::Draft;
 use crate::viewer::widgets::palette::TEXT;
-use crate::viewer::widgets::{self, page};
+use crate::viewer::widgets::{self, page, words};
 
 pub(super) fn show(InMut(ui): InMut<Ui>, panes: Res<Panes>, session: Res<Session>, draft: Res<Draft>) {
     let ui = &mut pane(ui, panes.readout);
     let figures = &session.built.figures;
-    let or_none = |metres: Option<f64>| metres.map_or("None".to_owned(), |metres| format!("{metres:.0} m"));
+
     let steepest = match figures.steepest_percent {
         percent if percent.abs() < 0.05 => "Level".to_owned(),
         percent => format!("{percent:+.1} %"),
@@ -19,9 +19,9 @@ pub(super) fn show(InMut(ui): InMut<Ui>, panes: Res<Panes>, session: Res<Session
     let is_roomy = ui.available_width() > 540.0;
     let weights = if is_roomy { [0.8, 1.0, 1.05, 1.0, 0.9] } else { [1.2, 1.05, 1.0, 1.1, 0.85] };
     let cells = [
-        (["Lap", "Lap"], or_none(figures.lap_m.map(f64::from))),
+        (["Lap", "Lap"], words::metres(figures.lap_m)),
         (["Home straight", "Straight"], format!("{} m", figures.home_straight_m)),
-        (["Tightest radius", "Radius"], or_none(figures.tightest_radius_m)),
+        (["Tightest radius", "Radius"], words::metres(figures.tightest_radius_m)),
         (["Steepest slope", "Slope"], steepest),
         (["Lost per lane", "Per lane"], format!("{:.1} m", figures.lost_per_lane_m(draft.rules))),
     ];

@@ -116,7 +116,8 @@ impl Session {
 
     pub(super) fn choose_way(&mut self, way: usize) {
         if way != self.way {
-            (self.way, self.bend) = (way.min(self.venue().ways.len() - 1), None);
+            self.way = way.min(self.venue().ways.len() - 1);
+            self.bend = None;
         }
     }
 

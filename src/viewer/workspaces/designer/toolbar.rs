@@ -9,13 +9,11 @@ use furlong_track::{Design, Template};
 use super::files::{Files, Leaving};
 use super::{Panes, Session};
 
-use crate::viewer::stage::{Browse, Draft, Library, Notices, SaveAs, ShowRace};
+use crate::viewer::stage::{SaveAs, Services, ShowRace};
 use crate::viewer::widgets::palette::{TEXT_DIM, WARNING};
-use crate::viewer::widgets::{self, CoursePicker, dialog, font, icon, page, paint};
+use crate::viewer::widgets::{self, CoursePicker, dialog, font, icon, page, paint, undo};
 
-const fn command(key: Key, with: Modifiers) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND.plus(with), key)
-}
+const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
@@ -23,75 +21,65 @@ pub(super) fn show(
     mut session: ResMut<Session>,
     mut files: ResMut<Files>,
     mut picker: Local<Option<CoursePicker>>,
-    library: Res<Library>,
-    draft: Res<Draft>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
-    mut browse: ResMut<Browse>,
+    mut services: Services,
 ) {
-    let save = ui.input_mut(|input| input.consume_shortcut(&command(Key::S, Modifiers::NONE)));
+    let save = ui.input_mut(|input| input.consume_shortcut(&SAVE));
     let [mut left, mut right] = page::header(&mut page::within(ui, panes.header), "Designer");
 
     left.menu_button(format!("{} New", icon::ADD), |ui| {
-        new_menu(ui, &mut session, &mut files, &mut picker, &library, &draft)
+        new_menu(ui, &mut session, &mut files, &mut picker, &services)
     });
     if left.button(format!("{} Open…", icon::OPEN)).clicked() {
-        browse.files();
+        services.browse.files();
     }
-    undo_and_redo(&mut left, &mut session);
+    let design = session.design();
+    match undo::buttons(
+        &mut left,
+        |way| if way == undo::Way::Undo { design.can_undo() } else { design.can_redo() },
+    ) {
+        Some(undo::Way::Undo) => session.undo(),
+        Some(undo::Way::Redo) => session.redo(),
+        None => {}
+    }
 
     let error = session.built.error().map(|finding| finding.message.clone());
     let race =
         right.add_enabled(error.is_none(), widgets::primary_button(format!("{} Race here", icon::PLAY)));
-    if race.on_disabled_hover_text(capitalised(&error.unwrap_or_default())).clicked()
-        && let Some(setup) = notices.report(field_on_course(&session, &draft, &library))
-    {
-        races.write(ShowRace::run(setup, random_seed()));
+    if race.on_disabled_hover_text(capitalised(&error.unwrap_or_default())).clicked() {
+        let setup = field_on_course(&session, &services);
+        services.try_show(setup.map(|setup| ShowRace::run(setup, random_seed())));
     }
     let share = right.add_enabled(session.built.error().is_none(), egui::Button::new("Share"));
-    if share.on_hover_text("Copies a code that holds this course and the current field").clicked()
-        && let Some(setup) = notices.report(field_on_course(&session, &draft, &library))
-    {
-        ui.ctx().copy_text(share::encode(&setup, random_seed()));
-        notices.info("Copied. Pasting the code into Furlong runs a race on this course.");
+    if share.on_hover_text("Copies a code that holds this course and the current field").clicked() {
+        match field_on_course(&session, &services) {
+            Ok(setup) => {
+                ui.ctx().copy_text(share::encode(&setup, random_seed()));
+                services.notices.info("Copied. Pasting the code into Furlong runs a race on this course.");
+            }
+            Err(error) => services.notices.error(error),
+        }
     }
-    right.menu_button("Export", |ui| export_menu(ui, &session, &mut save_as));
+    right.menu_button("Export", |ui| export_menu(ui, &session, &mut services.save_as));
     if right.button("Save as…").clicked() {
-        files.save_as(&session, &mut save_as);
+        files.save_as(&session, &mut services.save_as);
     }
     if right.button(format!("{} Save", icon::SAVE)).clicked() || save {
-        files.save(&mut session, &library.home, &mut notices);
+        session.save(&mut services);
     }
     if session.is_unsaved() {
         widgets::pill(&mut right, "Unsaved", WARNING);
     }
     if let Some(name) = session.file.as_ref().and_then(|file| file.file_name()) {
-        let (at, name) = (left.next_widget_position(), name.to_string_lossy());
+        let at = left.next_widget_position();
+        let name = name.to_string_lossy();
         let room = right.cursor().right() - at.x;
         paint::fitted(left.painter(), at, Align2::LEFT_CENTER, name, font::text(13.0), TEXT_DIM, room);
     }
 
     if let Some(id) = dialog::until_reply(&mut picker, |picker| picker.show(ui, "")) {
-        let copy = || anyhow::Ok(Design::copy_of(&library.home.catalogue(draft.era).find(&id)?.track()?)?);
-        files.leaving = notices.report(copy()).map(|design| Leaving::For(Box::new(Session::new(design))));
-    }
-}
-
-fn undo_and_redo(ui: &mut Ui, session: &mut Session) {
-    // A text field has an undo of its own, and a drag must end before it can be undone.
-    let is_busy = ui.ctx().text_edit_focused() || ui.input(|input| input.pointer.any_down());
-    let pressed = |key, with| !is_busy && ui.input_mut(|input| input.consume_shortcut(&command(key, with)));
-    let redo = pressed(Key::Z, Modifiers::SHIFT) | pressed(Key::Y, Modifiers::NONE);
-    let undo = pressed(Key::Z, Modifiers::NONE);
-    let mut stepper = |icon, name, enabled| {
-        ui.add_enabled_ui(enabled, |ui| widgets::icon_button(ui, icon, name)).inner.clicked()
-    };
-    if stepper(icon::UNDO, "Undo", session.design().can_undo()) || undo {
-        session.undo();
-    }
-    if stepper(icon::REDO, "Redo", session.design().can_redo()) || redo {
-        session.redo();
+        let catalogue = services.library.home.catalogue(services.draft.era);
+        let copy = || anyhow::Ok(Session::new(Design::copy_of(&catalogue.find(&id)?.track()?)?));
+        files.leaving = services.notices.report(copy()).map(|session| Leaving::For(session.into()));
     }
 }
 
@@ -100,11 +88,13 @@ fn new_menu(
     session: &mut Session,
     files: &mut Files,
     picker: &mut Option<CoursePicker>,
-    library: &Library,
-    draft: &Draft,
+    services: &Services,
 ) {
     if ui.button("Copy a course…").clicked() {
-        *picker = Some(CoursePicker::new(library.home.catalogue(draft.era), Some(session.track())));
+        *picker = Some(CoursePicker::new(
+            services.library.home.catalogue(services.draft.era),
+            Some(session.track()),
+        ));
     }
     for template in Template::ALL {
         if ui.button(template.name()).clicked() {
@@ -129,11 +119,12 @@ fn export_menu(ui: &mut Ui, session: &Session, save_as: &mut SaveAs) {
 }
 
 /// The current field on the design. The card names the course's file where that holds it as it is.
-fn field_on_course(session: &Session, draft: &Draft, library: &Library) -> furlong_formats::Result<Setup> {
-    let (track, mut card) = (session.track(), draft.0.clone());
+fn field_on_course(session: &Session, services: &Services) -> furlong_formats::Result<Setup> {
+    let track = session.track();
+    let mut card = services.draft.0.clone();
     card.course = match session.file.as_ref().filter(|_| !session.is_unsaved()) {
         Some(file) => format!("{}#{}", file.display(), track.course.id),
         None => track.course.id.clone(),
     };
-    card.carrying(track.clone(), &[]).lock(&library.skills)
+    card.carrying(track.clone(), &[]).lock(&services.library.skills)
 }

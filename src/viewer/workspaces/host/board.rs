@@ -124,8 +124,10 @@ impl Board<'_> {
     }
 
     fn standing(&self, ui: &mut Ui, rank: usize, standing: &Standing) -> Option<Pick> {
-        let (cup, entry) = (self.cup, &self.cup.entries[standing.entrant]);
-        let (mut row, is_ranked) = (Row::card(ui, ROW_HEIGHT), !cup.rounds.is_empty());
+        let cup = self.cup;
+        let entry = &self.cup.entries[standing.entrant];
+        let mut row = Row::card(ui, ROW_HEIGHT);
+        let is_ranked = !cup.rounds.is_empty();
         if is_ranked && rank == 0 {
             row.fill(tint(ACCENT, 0.2));
         }
@@ -188,7 +190,8 @@ impl Board<'_> {
 
     fn line(&self, ui: &mut Ui, index: usize, round: &Round, line: &Line) -> Option<Pick> {
         let (Line::Title(race) | Line::Entrant(race, _)) = *line;
-        let (name, terms) = (self.cup.race_name(index, race), &self.cup.terms);
+        let name = self.cup.race_name(index, race);
+        let terms = &self.cup.terms;
         let mut row = match line {
             Line::Title(_) => Row::new(ui, ROW_HEIGHT, Sense::hover(), || name.clone()),
             Line::Entrant(..) => Row::card(ui, ROW_HEIGHT),

@@ -7,7 +7,7 @@ use furlong_formats::stable::Stable;
 use furlong_formats::{Entry, SkillBook};
 
 use super::{Page, parts};
-use crate::viewer::stage::{Drafting, Notices};
+use crate::viewer::stage::{Notices, Services};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, icon, page, runner_row};
@@ -24,24 +24,22 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut state: ResMut<Entering>,
     mut page: ResMut<Page>,
-    mut drafting: Drafting,
-    mut notices: ResMut<Notices>,
+    mut services: Services,
 ) {
     page.header(ui, "Enter a cup");
-    let (book, [mut left, mut right]) = (drafting.locked().book.clone(), page::panes(ui, [1.0, 1.0]));
+    let book = services.locked_draft().book.clone();
+    let [mut left, mut right] = page::panes(ui, [1.0, 1.0]);
     parts::title(&mut left, "Choose your runner, or your team");
     let mut is_stable = state.stable.is_some();
-    if widgets::segmented(
-        &mut left,
-        &mut is_stable,
-        [(false, "The field under Set up"), (true, "Your stable")],
-    ) {
-        let stable = is_stable.then(|| notices.report(Stable::load(&drafting.library.home))).flatten();
+    let sources = [(false, "The field under Set up"), (true, "Your stable")];
+    if widgets::segmented(&mut left, &mut is_stable, sources) {
+        let stable =
+            is_stable.then(|| services.notices.report(Stable::load(&services.library.home))).flatten();
         state.stable = stable.map(|stable| stable.runners().cloned().collect());
     }
     let Entering { name, stable, team } = &mut *state;
-    choose(&mut left, stable.as_ref().unwrap_or(&drafting.draft.runners), team, &book);
-    page::scroll(&mut right, "entry", |ui| entry(ui, name, team, &book, &mut notices));
+    choose(&mut left, stable.as_ref().unwrap_or(&services.draft.runners), team, &book);
+    page::scroll(&mut right, "entry", |ui| entry(ui, name, team, &book, &mut services.notices));
 }
 
 fn choose(ui: &mut Ui, runners: &[Entry], team: &mut Vec<Entry>, book: &SkillBook) {
@@ -89,7 +87,7 @@ fn entry(ui: &mut Ui, name: &mut String, team: &mut Vec<Entry>, book: &SkillBook
         ui,
         "It holds her stats, her skills and her look. Keep it: with it you can check that she ran as you entered her.",
     );
-    egui::Frame::new().fill(BACKDROP).corner_radius(7).inner_margin(10).show(ui, |ui| {
+    widgets::patch(BACKDROP).show(ui, |ui| {
         ui.add(Label::new(RichText::new(code).monospace().size(11.0).color(TEXT_DIM)).wrap());
     });
 }

@@ -36,7 +36,7 @@ impl Page {
     /// Draws the title and the way to the other pages. Gives the rest of the header, from each side.
     fn header(&mut self, ui: &mut Ui, title: &str) -> [Ui; 2] {
         let [left, mut right] = page::header(ui, title);
-        widgets::segmented(&mut right, self, Self::VARIANTS.iter().map(|&page| (page, page.to_string())));
+        widgets::tabs(&mut right, self);
         right.add_space(12.0);
         [left, right]
     }

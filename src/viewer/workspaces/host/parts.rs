@@ -1,6 +1,6 @@
 //! Small things that the pages share.
 
-use egui::{Align2, Rect, RichText, TextEdit, Ui, vec2};
+use egui::{RichText, TextEdit, Ui, vec2};
 use furlong_engine::Digest;
 use furlong_formats::cup::Cup;
 use furlong_formats::{Entry, SkillBook};
@@ -10,7 +10,7 @@ use crate::viewer::export::{Poster, share_buttons};
 use crate::viewer::stage::SaveAs;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Cell;
-use crate::viewer::widgets::{self, font, icon, page, paint, portrait};
+use crate::viewer::widgets::{self, font, icon, page, portrait};
 
 /// As many entrants as a picture has room for.
 const POSTER_ROWS: usize = 40;
@@ -20,17 +20,11 @@ pub fn hash(ui: &mut Ui, name: &str, hash: Digest) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 62.0));
     let painter = ui.painter();
     painter.rect_filled(rect, 7.0, BACKDROP);
-    painter.text(
-        rect.min + vec2(10.0, 14.0),
-        Align2::LEFT_CENTER,
-        name.to_uppercase(),
-        font::bold(10.0),
-        ACCENT,
-    );
+    let title = Cell::at(painter, rect.min + vec2(10.0, 14.0), rect.width() - 16.0);
+    title.write(name.to_uppercase(), font::bold(10.0), ACCENT);
     let digits = hash.to_string();
-    for (line, half) in [&digits[..32], &digits[32..]].into_iter().enumerate() {
-        let (at, face) = (rect.min + vec2(10.0, 33.0 + 15.0 * line as f32), egui::FontId::monospace(12.0));
-        paint::fitted(painter, at, Align2::LEFT_CENTER, half, face, TEXT, rect.width() - 16.0);
+    for (down, half) in [(19.0, &digits[..32]), (34.0, &digits[32..])] {
+        title.lowered(down).write(half, egui::FontId::monospace(12.0), TEXT);
     }
     let corner = &mut page::within(ui, rect.with_min_x(rect.right() - 28.0).translate(vec2(0.0, 1.0)));
     if widgets::icon_button(corner, icon::COPY, &format!("Copy the {}", name.to_lowercase())).clicked() {
@@ -58,17 +52,17 @@ pub fn text_line(ui: &mut Ui, text: &mut String, hint: &str, most: usize) -> egu
     ui.add(TextEdit::singleline(text).hint_text(hint).char_limit(most).margin(8).desired_width(f32::INFINITY))
 }
 
+/// Where the host types a public value.
+pub fn public_line(ui: &mut Ui, typed: &mut String) {
+    text_line(ui, typed, "Such as: dice 4 2 6 6 1 3", 200);
+}
+
 /// A team's faces, side by side at the left of a cell. Gives the rest.
 pub fn faces(cell: &Cell, runners: &[Entry], book: &SkillBook) -> Cell {
     let side = (cell.rect.height() - 6.0).min(32.0);
     for (index, runner) in runners.iter().enumerate() {
-        let corner = cell.rect.left_center() + vec2((side + 2.0) * index as f32, -side / 2.0);
-        portrait(
-            &cell.painter,
-            Rect::from_min_size(corner, vec2(side, side)),
-            &book.appearance(runner),
-            runner.rules(),
-        );
+        let square = cell.part((side + 2.0) * index as f32, side).square();
+        portrait(&cell.painter, square, &book.appearance(runner), runner.rules());
     }
     cell.after((side + 2.0) * runners.len() as f32 + 7.0)
 }
@@ -106,6 +100,7 @@ pub fn save_cup(cup: &Cup, save_as: &mut SaveAs) {
         0 => " entries".to_owned(),
         rounds => format!(" after round {rounds}"),
     };
-    let (name, cup) = (format!("{}{step}.{}", cup.terms.name, furlong_formats::cup::EXTENSION), cup.clone());
+    let name = format!("{}{step}.{}", cup.terms.name, furlong_formats::cup::EXTENSION);
+    let cup = cup.clone();
     save_as.ask(&name, move |path| Ok(cup.save(path)?));
 }

@@ -10,9 +10,7 @@ use furlong_formats::verify::{Check, Part, Published, Verdict, Verifiable, Verif
 
 use super::board::{Board, Pick, Role};
 use super::{Page, parts};
-use crate::viewer::stage::{
-    Browse, Job, Jobs, Library, Notices, OpenToVerify, SaveAs, ShowRace, Stage, Step, Workspace,
-};
+use crate::viewer::stage::{JobSlot, OpenToVerify, Services, ShowRace, Stage, Step, Workspace};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, font, icon, page, words};
 
@@ -29,7 +27,7 @@ pub(super) struct Verifier {
     tab: Option<usize>,
     /// What the host published, as it was pasted.
     pasted: String,
-    job: Option<Job<Verification>>,
+    job: JobSlot<Verification>,
     found: Option<Result<Verification, String>>,
     /// The stage's generation when the race on show was verified.
     generation: u64,
@@ -39,40 +37,35 @@ fn take_file(
     mut opened: ResMut<Messages<OpenToVerify>>,
     mut verifier: ResMut<Verifier>,
     mut page: ResMut<Page>,
-    mut workspace: ResMut<NextState<Workspace>>,
-    (stage, library, jobs): (Res<Stage>, Res<Library>, Res<Jobs>),
+    stage: Res<Stage>,
+    mut services: Services,
 ) {
     let Some(OpenToVerify(file)) = opened.drain().last() else { return };
     let lock = if let Verifiable::Lock(lock) = &file { Some(Lock::clone(lock)) } else { None };
     *verifier = Verifier { file: Some(file.into()), lock, ..default() };
-    verifier.start(&stage, &library, &jobs);
+    verifier.start(&stage, &services);
     *page = Page::Verify;
-    workspace.set(Workspace::Host);
+    services.go_to(Workspace::Host);
 }
 
 pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut verifier: ResMut<Verifier>,
     mut page: ResMut<Page>,
-    (stage, library, jobs): (Res<Stage>, Res<Library>, Res<Jobs>),
-    mut browse: ResMut<Browse>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
+    stage: Res<Stage>,
+    mut services: Services,
 ) {
     let verifier = &mut *verifier;
     verifier.catch_up(&stage);
     let file = verifier.file.clone();
-    let [_, mut right] = page.header(
-        ui,
-        &match file.as_deref() {
-            Some(Verifiable::Cup(cup)) => format!("Verify {}", cup.terms.name),
-            Some(_) => "Verify a lock".to_owned(),
-            None => "Verify".to_owned(),
-        },
-    );
+    let title = match file.as_deref() {
+        Some(Verifiable::Cup(cup)) => format!("Verify {}", cup.terms.name),
+        Some(_) => "Verify a lock".to_owned(),
+        None => "Verify".to_owned(),
+    };
+    let [_, mut right] = page.header(ui, &title);
     if right.button(format!("{} Open a cup, a lock or a replay…", icon::OPEN)).clicked() {
-        browse.files();
+        services.browse.files();
     }
     if file.is_some() && right.button("The race on show").clicked() {
         *verifier = Verifier { lock: verifier.lock.take(), ..default() };
@@ -85,14 +78,12 @@ pub(super) fn show(
                 &mut left,
                 format!("{} {} Limits: {}.", terms.words(), terms.stakes(), terms.limits.words()),
             );
-            let board = Board { cup, book: &library.skills, role: Role::Verifier };
+            let board = Board { cup, book: &services.library.skills, role: Role::Verifier };
             let picked = board.show(&mut left, &mut verifier.tab, |ui| {
-                parts::export_menu(ui, cup, &library.skills, &mut save_as)
+                parts::export_menu(ui, cup, board.book, &mut services.save_as)
             });
             if let Some(Pick::Race(round, race)) = picked {
-                races.write_batch(
-                    notices.report(cup.race(round, &cup.rounds[round], race)).map(ShowRace::recorded),
-                );
+                services.try_show(cup.race(round, &cup.rounds[round], race).map(ShowRace::recorded));
             }
         }
         Some(Verifiable::Lock(lock)) => field(&mut left, &lock.setup, &lock.words()),
@@ -106,32 +97,38 @@ pub(super) fn show(
         },
     }
     if verifier.ask(&mut middle, &stage) {
-        verifier.start(&stage, &library, &jobs);
+        verifier.start(&stage, &services);
     }
     page::scroll(&mut right, "verdict", |ui| verifier.verdict(ui));
 }
 
 impl Verifier {
     fn catch_up(&mut self, stage: &Stage) {
-        if let Some(found) = self.job.as_ref().and_then(Job::poll) {
-            (self.found, self.job) = (Some(Ok(found)), None);
+        if let Some(found) = self.job.finished() {
+            self.found = Some(Ok(found));
         }
         if self.file.is_none() && self.generation != stage.generation() {
-            (self.found, self.job) = (None, None);
+            self.forget();
         }
     }
 
-    fn start(&mut self, stage: &Stage, library: &Library, jobs: &Jobs) {
+    fn forget(&mut self) {
+        self.found = None;
+        self.job = default();
+    }
+
+    fn start(&mut self, stage: &Stage, services: &Services) {
         let on_show = || Some(Arc::new(Verifiable::Replay(stage.race()?.clone().into())));
         let Some(file) = self.file.clone().or_else(on_show) else { return };
         let lock = self.lock.clone().filter(|_| self.file.is_none());
         let published = Published::read(&self.pasted).and_then(|mut published| {
             lock.map_or(Ok(()), |lock| published.add_file(Verifiable::Lock(lock.into()))).map(|()| published)
         });
-        (self.generation, self.found) = (stage.generation(), None);
-        let book = library.skills.clone();
+        self.generation = stage.generation();
+        self.found = None;
+        let book = services.library.skills.clone();
         match published {
-            Ok(published) => self.job = Some(jobs.spawn(move || file.verify(&published, &book))),
+            Ok(published) => self.job.start(&services.jobs, move || file.verify(&published, &book)),
             Err(error) => self.found = Some(Err(capitalised(&error.to_string()))),
         }
     }
@@ -149,28 +146,23 @@ impl Verifier {
             self.lock.take_if(|_| is_changed);
         }
         let hint = "Fingerprint …\nLock …\nPublic value …";
-        egui::ScrollArea::vertical().max_height(ui.available_height() - 46.0).auto_shrink(false).show(
-            ui,
-            |ui| {
-                let field =
-                    TextEdit::multiline(&mut self.pasted).font(font::text(11.0)).margin(8).hint_text(hint);
-                is_changed |= ui.add_sized(ui.available_size(), field).changed();
-            },
-        );
-        if is_changed {
-            (self.found, self.job) = (None, None);
+        let field = TextEdit::multiline(&mut self.pasted).font(font::text(11.0)).margin(8).hint_text(hint);
+        if page::text_box(ui, field, 46.0).changed() || is_changed {
+            self.forget();
         }
         let is_withheld = self.file.is_none() && stage.is_sealed();
         let name = if is_withheld { "Not until the finish" } else { "Check it" };
-        ui.add_enabled_ui(!is_withheld && self.job.is_none(), |ui| parts::main_button(ui, icon::SEARCH, name))
-            .inner
+        ui.add_enabled_ui(!is_withheld && !self.job.is_busy(), |ui| {
+            parts::main_button(ui, icon::SEARCH, name)
+        })
+        .inner
     }
 
     fn verdict(&self, ui: &mut Ui) {
         let found = match &self.found {
             Some(Ok(found)) => found,
             Some(Err(problem)) => return page::problem(ui, problem),
-            None if self.job.is_some() => return widgets::empty(ui, "Running every race again", ""),
+            None if self.job.is_busy() => return widgets::empty(ui, "Running every race again", ""),
             None => {
                 return widgets::empty(
                     ui,
@@ -225,8 +217,7 @@ fn check_card(ui: &mut Ui, check: &Check) {
         }
         _ => capitalised(&check.detail),
     };
-    let card =
-        egui::Frame::new().fill(tint(colour, 0.1)).corner_radius(7).inner_margin(egui::vec2(10.0, 6.0));
+    let card = widgets::patch(tint(colour, 0.1)).inner_margin(egui::vec2(10.0, 6.0));
     let shown = card.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let [mut left, mut right] = page::line(ui, 18.0);

@@ -7,8 +7,8 @@ use furlong_engine::Rules;
 use furlong_formats::{Setup, SkillBook};
 use strum::VariantArray;
 
-use super::inquiry::Ranked;
 use super::paired::Sample;
+use crate::study::inquiry::Pick;
 use crate::viewer::export::Poster;
 use crate::viewer::widgets::bars::{self, Bar};
 use crate::viewer::widgets::editor::skill_sign;
@@ -17,9 +17,6 @@ use crate::viewer::widgets::table::Column::{Left, Right};
 use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
 use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
 use crate::viewer::widgets::{self, page};
-
-/// A variant, or `None` for the runner as she stands, and a race of the batch.
-pub type Pick = (Option<usize>, u64);
 
 /// The name of a rate, and how to read it.
 type Measure = (&'static str, fn(&RunnerOdds) -> Rate);
@@ -92,20 +89,11 @@ pub fn pair(
 
 /// Two builds as one picture to share.
 pub fn poster(setup: &Setup, row: usize, findings: &Findings) -> Poster {
-    let (findings, rules) = (findings.clone(), setup.card.rules);
+    let findings = findings.clone();
+    let rules = setup.card.rules;
     let title = format!("{}: build B against build A", setup.card.runners[row].name);
     let subtitle = format!("{}  ·  {} races each", setup.track.course.name, words::grouped(findings.races));
     Poster::new(title, subtitle, move |ui| _ = pair(ui, &findings, &findings.variants[0], rules, ["A", "B"]))
-}
-
-/// Every variant, best first. Those with no price come last by points.
-pub fn in_order(findings: &Findings, ranked: Ranked) -> Vec<&Finding> {
-    let mut order = findings.ranked();
-    if ranked == Ranked::PerPoint {
-        let value = |finding: &Finding| finding.gain_per_100_points().unwrap_or(f64::MIN);
-        order.sort_by(|a, b| value(b).total_cmp(&value(a)));
-    }
-    order
 }
 
 /// The variants as a table. `chosen` is the index of the one whose row was last clicked.
@@ -130,15 +118,16 @@ pub fn ranking(
     };
     let scale = ranked.iter().fold([0.0, 0.01], reach);
     TABLE.heads(ui);
-    let (shown, mut picked) = (chosen.unwrap_or(ranked.first()?.index), None);
+    let shown = chosen.unwrap_or(ranked.first()?.index);
+    let mut picked = None;
     ui.spacing_mut().item_spacing.y = 3.0;
     page::rows(ui, "ranking", 28.0, ranked.len(), |ui, rows| {
         for (finding, rank) in ranked[rows.clone()].iter().zip(rows.start + 1..) {
             let line = Row::button(ui, 28.0, &finding.label, Highlight::when(finding.index == shown));
             let [number, name, gain, cost, value, fires, wins, races] = TABLE.cells(&line);
-            let colour =
-                finding.skill.and_then(|id| book.get(id)).map_or(GOOD, |listing| of_rarity(listing.rarity));
-            if let Some(listing) = finding.skill.and_then(|id| book.get(id)) {
+            let listing = finding.skill.and_then(|id| book.get(id));
+            let colour = listing.map_or(GOOD, |listing| of_rarity(listing.rarity));
+            if let Some(listing) = listing {
                 skill_sign(ui.painter(), name.part(0.0, 18.0).rect.center(), listing, Default::default());
             }
             name.after(24.0).name(&finding.label, colour);
@@ -151,14 +140,7 @@ pub fn ranking(
                 (races, Some(words::grouped(finding.races()))),
             ];
             figures.into_iter().for_each(|(cell, text)| _ = cell.figure(text.unwrap_or_default(), TEXT_DIM));
-            let race = bars::gain(
-                ui,
-                gain.rect,
-                &format!("With {}", finding.label),
-                (finding.lengths(), &finding.gain),
-                scale,
-                tint(colour, 0.8),
-            );
+            let race = bars::gain(ui, gain.rect, finding, scale, tint(colour, 0.8));
             picked = picked.or(race.map(|race| (Some(finding.index), race)));
             if line.clicked() {
                 *chosen = Some(finding.index);
@@ -171,37 +153,21 @@ pub fn ranking(
 /// The rungs of a stamina ladder. `stamina` is her own. A horse is ridden to its reserves and
 /// seldom empties them, so what stamina does for it shows in its results.
 pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> Option<Pick> {
-    let ([spurt, spent], is_horse) =
-        ([words::full_spurt(rules), words::out_of_hp(rules)], rules == Rules::Classic);
+    let [spurt, spent] = [words::full_spurt(rules), words::out_of_hp(rules)];
+    let is_horse = rules == Rules::Classic;
     let needed = findings.stamina_needed(ENOUGH_STAMINA);
     let is_enough = |points: u16| needed.is_some_and(|needed| points >= needed);
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 36.0;
-        let figure =
-            |points: Option<u16>| points.map_or("Out of reach".to_owned(), |points| points.to_string());
-        if !is_horse {
-            widgets::figure(
-                ui,
-                &format!("Needed for {:.0}%", 100.0 * ENOUGH_STAMINA),
-                figure(needed),
-                ACCENT,
-            );
-            widgets::figure(ui, "Needed for 50%", figure(findings.stamina_needed(0.5)), TEXT);
-        }
-        widgets::figure(
-            ui,
-            "Stamina now",
-            stamina.to_string(),
-            if is_enough(stamina) { GOOD } else { WARNING },
-        );
-        for (name, rate) in [
-            (spurt, findings.base.full_spurt),
-            (spent, findings.base.out_of_hp),
-            (WINS, findings.base.wins()),
-        ] {
-            widgets::figure(ui, &format!("{name} now"), percent(rate.share()), TEXT);
-        }
-    });
+    let points = |points: Option<u16>| points.map_or("Out of reach".to_owned(), |points| points.to_string());
+    let needs = [
+        (format!("Needed for {:.0}%", 100.0 * ENOUGH_STAMINA), points(needed), ACCENT),
+        ("Needed for 50%".to_owned(), points(findings.stamina_needed(0.5)), TEXT),
+    ];
+    let own =
+        ("Stamina now".to_owned(), stamina.to_string(), if is_enough(stamina) { GOOD } else { WARNING });
+    let base = &findings.base;
+    let rates = [(spurt, base.full_spurt), (spent, base.out_of_hp), (WINS, base.wins())]
+        .map(|(name, rate)| (format!("{name} now"), percent(rate.share()), TEXT));
+    widgets::figures(ui, 36.0, needs.into_iter().filter(|_| !is_horse).chain([own]).chain(rates));
     widgets::hint(
         ui,
         "Each bar is the whole field run again at that stamina, so contests, debuffs and recovery all count. Those far from the answer stop after a few dozen races.",
@@ -215,7 +181,8 @@ pub fn ladder(ui: &mut Ui, findings: &Findings, stamina: u16, rules: Rules) -> O
     for ((title, rate), share_of_room, colours) in charts {
         widgets::section(ui, &format!("{title}, by stamina"));
         let column = |rung: &Finding| {
-            let (rate, points) = (rate(&rung.odds), rung.stamina.unwrap_or_default());
+            let rate = rate(&rung.odds);
+            let points = rung.stamina.unwrap_or_default();
             Bar {
                 tick: points.to_string(),
                 name: format!("{title} with {points} stamina"),

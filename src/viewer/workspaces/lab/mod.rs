@@ -12,13 +12,12 @@ use furlong_engine::{Rules, Seed};
 use furlong_formats::random_seed;
 use strum::{EnumCount, VariantArray};
 
-use self::inquiry::{Answer, Inquiry, Premises, Question};
+use self::inquiry::Inquiry;
 use self::trials::TrialPages;
+use crate::study::inquiry::{Answer, Premises, Question};
 use crate::study::{Opposition, Races, USUAL_FIELD};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{
-    CompareBuilds, Drafting, Jobs, Notices, RivalPool, Runnable, SaveAs, ShowRace, Step, Workspace,
-};
+use crate::viewer::stage::{CompareBuilds, RivalPool, Runnable, Services, Step, Workspace};
 use crate::viewer::widgets::{self, icon, page, words};
 
 pub(super) fn plugin(app: &mut App) {
@@ -93,21 +92,17 @@ fn take_news(mut lab: ResMut<Lab>) {
     lab.inquiries.iter_mut().flatten().for_each(Inquiry::take_news);
 }
 
-fn open_builds(
-    mut asked: MessageReader<CompareBuilds>,
-    mut lab: ResMut<Lab>,
-    mut workspace: ResMut<NextState<Workspace>>,
-) {
+fn open_builds(mut asked: MessageReader<CompareBuilds>, mut lab: ResMut<Lab>, mut services: Services) {
     if let Some(&CompareBuilds { seed }) = asked.read().last() {
         *lab = Lab { tab: Tab::Builds, size: lab.size, seed, ..default() };
-        workspace.set(Workspace::Lab);
+        services.go_to(Workspace::Lab);
     }
 }
 
 impl Lab {
     /// The choices in the header. Returns whom the runners are to meet.
     fn choices(&mut self, ui: &mut Ui, race: &Runnable, pool: &RivalPool) -> Opposition {
-        widgets::segmented(ui, &mut self.tab, Tab::VARIANTS.iter().map(|&tab| (tab, tab.to_string())));
+        widgets::tabs(ui, &mut self.tab);
         let sizes = Size::VARIANTS.iter().map(|&size| (size, words::grouped(size.races(self.tab))));
         widgets::segmented(ui, &mut self.size, sizes);
         let seed = Races::USUAL.batch(self.seed).seed;
@@ -129,32 +124,20 @@ impl Lab {
     }
 }
 
-fn show(
-    InMut(ui): InMut<Ui>,
-    mut lab: ResMut<Lab>,
-    mut drafting: Drafting,
-    pool: Res<RivalPool>,
-    jobs: Res<Jobs>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
-) {
-    let locked = drafting.locked();
+fn show(InMut(ui): InMut<Ui>, mut lab: ResMut<Lab>, pool: Res<RivalPool>, mut services: Services) {
+    let locked = services.locked_draft();
     let [mut left, mut right] = page::header(ui, "Compare");
     let race = match &locked.ready {
         Ok(race) => race,
         Err(error) => {
-            return widgets::empty(
-                ui,
-                "The field cannot be run: mend it under Set up",
-                &error.cause().to_string(),
-            );
+            let title = "The field cannot be run: mend it under Set up";
+            return widgets::empty(ui, title, &error.cause().to_string());
         }
     };
     let opposition = lab.choices(&mut left, race, &pool);
     let Lab { tab, size, seed, pages, inquiries, .. } = &mut *lab;
     pages.runner = pages.runner.min(race.setup.card.runners.len() - 1);
-    let library = drafting.library.skills.clone();
+    let library = services.library.skills.clone();
     let premises = Premises { setup: race.setup.clone(), book: locked.book.clone(), library, opposition };
 
     // A changed question is put once the drag or the choosing of skills is over.
@@ -167,9 +150,9 @@ fn show(
     };
     let inquiry = inquiries[*tab as usize].take().filter(is_current).unwrap_or_else(|| {
         pages.finding = None;
-        Inquiry::start(premises, question, batch, &jobs)
+        Inquiry::start(premises, question, batch, &services.jobs)
     });
-    let again = inquiry.controls(&mut right, &mut save_as);
+    let again = inquiry.controls(&mut right, &mut services.save_as);
 
     let mut followed = pages.runner;
     let picked = match *tab {
@@ -182,11 +165,13 @@ fn show(
             }
             _ => None,
         },
-        Tab::Builds => pages.builds(ui, &inquiry, race, &locked.book, &mut notices),
+        Tab::Builds => pages.builds(ui, &inquiry, race, &locked.book, &mut services.notices),
         Tab::Ranking => pages.ranking(ui, &inquiry, race, &locked.book),
         Tab::Stamina => pages.stamina(ui, &inquiry, race),
     };
-    races.write_batch(picked.and_then(|pick| notices.report(inquiry.watch(pick, followed)?)));
+    if let Some(race) = picked.and_then(|pick| inquiry.watch(pick, followed)) {
+        services.try_show(race);
+    }
     if again || !pages.is_picking() && tab.question(pages, race) != inquiry.question {
         ui.ctx().request_repaint();
     }

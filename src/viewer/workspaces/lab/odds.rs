@@ -1,17 +1,18 @@
 //! The whole field's odds, and one runner's in detail.
 
-use egui::{Rect, Ui, vec2};
-use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
-use furlong_analysis::words::ordinal;
+use std::cmp::Reverse;
+
+use egui::{Ui, vec2};
+use furlong_analysis::odds::{Odds, RunnerOdds};
 use furlong_formats::Setup;
 
 use crate::study::Meeting;
-use crate::viewer::widgets::bars::{self, Bar};
+use crate::viewer::widgets::bars;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::portrait;
 use crate::viewer::widgets::table::Column::{Left, Right};
 use crate::viewer::widgets::table::{Cell, Highlight, Row, Table};
-use crate::viewer::widgets::words::{self, FIRST_THREE, WINS, percent};
+use crate::viewer::widgets::words::{self, FIRST_THREE, WINS};
 use crate::viewer::widgets::{self, Colours, page};
 
 /// Returns the race of any bar that was clicked. `chosen` is then its runner.
@@ -60,12 +61,7 @@ fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<
     ]);
     table.heads(ui);
     let mut order: Vec<usize> = (0..odds.runners.len()).collect();
-    order.sort_by_key(|&row| {
-        (
-            std::cmp::Reverse(odds.runners[row].wins().hits),
-            std::cmp::Reverse(odds.runners[row].top_three.hits),
-        )
-    });
+    order.sort_by_key(|&row| Reverse((odds.runners[row].wins().hits, odds.runners[row].top_three.hits)));
     let best = odds.runners[order[0]].wins().estimate().high;
     let height = ((ui.available_height() - 26.0) / order.len() as f32 - 3.0).clamp(26.0, 56.0).floor();
     let mut clicked = None;
@@ -76,11 +72,7 @@ fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<
             let line = Row::button(ui, height, &runner.name, Highlight::when(row == *chosen));
             let [who, wins, top_three, place, time, full_spurt, ran_out] = table.cells(&line);
             let side = (height - 6.0).min(38.0);
-            let face = Rect::from_center_size(
-                who.rect.left_center() + vec2(side / 2.0 - 2.0, 0.0),
-                vec2(side, side),
-            );
-            portrait(ui.painter(), face, &setup.appearance(row), rules);
+            portrait(ui.painter(), who.part(-2.0, side).square(), &setup.appearance(row), rules);
             who.after(side + 7.0).before_team(setup.card.runners[row].team).name(&runner.name, TEXT);
             place.figure(format!("{:.1}", runner.place.mean()), TEXT_DIM);
             time.figure(format!("{:.2}", runner.time.moments.mean()), TEXT_DIM);
@@ -95,7 +87,8 @@ fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<
             });
             let race = race.into_iter().flatten().next();
             if line.clicked() || race.is_some() {
-                (*chosen, clicked) = (row, race);
+                *chosen = row;
+                clicked = race;
             }
         }
         ui.add_space(3.0);
@@ -105,43 +98,33 @@ fn field(ui: &mut Ui, odds: &Odds, setup: &Setup, chosen: &mut usize) -> Option<
 }
 
 fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u64> {
-    let (rules, colour) = (setup.card.rules, Colours::new(row, 1, 1).kit);
+    let rules = setup.card.rules;
+    let colour = Colours::new(row, 1, 1).line;
     ui.add(egui::Label::new(egui::RichText::new(&odds.name).heading()).truncate());
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 22.0;
-        let (wins, time) = (odds.wins().estimate(), &odds.time.moments);
-        widgets::figure(ui, WINS, format!("{} ± {:.1}", percent(wins.value), 100.0 * wins.margin()), ACCENT);
-        widgets::figure(ui, "Spread", format!("{:.2} s", time.deviation()), TEXT);
-        widgets::figure(
-            ui,
-            &format!("{} left", words::hp(rules)),
-            format!("{:.0}", odds.end_hp.mean()),
-            TEXT,
-        );
-    });
+    let wins = odds.wins().estimate();
+    let left = format!("{} left", words::hp(rules));
+    widgets::figures(
+        ui,
+        22.0,
+        [
+            (WINS, words::rate(wins), ACCENT),
+            ("Spread", format!("{:.2} s", odds.time.moments.deviation()), TEXT),
+            (&left, format!("{:.0}", odds.end_hp.mean()), TEXT),
+        ],
+    );
     let height =
         ((ui.available_height() - 76.0 - 21.0 * odds.skills.len() as f32) / 1.85).clamp(100.0, 320.0);
     ui.add_space(2.0);
     widgets::section(ui, "Finish time, in raw seconds");
     let by_time = bars::histogram(ui, height, &odds.time, "s", None, |_| colour);
     widgets::section(ui, "Finishing place");
-    let place = |(rate, place): (&Rate, u8)| Bar {
-        tick: place.to_string(),
-        name: format!("{} finishes {}", odds.name, ordinal(place)),
-        share: rate.share(),
-        colour: if place == 1 {
-            ACCENT
-        } else if place <= 3 {
-            INFO
-        } else {
-            TEXT_FAINT
-        },
-        example: rate.example,
+    let name = |place| format!("{} finishes {place}", odds.name);
+    let colour = |place| match place {
+        1 => ACCENT,
+        2 | 3 => INFO,
+        _ => TEXT_FAINT,
     };
-    let mut clicked =
-        bars::upright(ui, height * 0.85, &odds.places.iter().zip(1..).map(place).collect::<Vec<_>>())
-            .map(|(_, race)| race)
-            .or(by_time);
+    let mut clicked = bars::places(ui, height * 0.85, &odds.places, name, colour).or(by_time);
     if !odds.skills.is_empty() {
         widgets::section(ui, "How often each skill fires");
     }

@@ -8,12 +8,11 @@ use furlong_analysis::odds::Batch;
 use furlong_engine::{Frame, Timeline};
 use strum::VariantArray;
 
-use super::findings::Pick;
-use super::inquiry::Comparison;
+use crate::study::inquiry::{Comparison, Pick};
 use crate::viewer::widgets::chart::{Chart, FIGURES_WIDTH};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Cell, Row};
-use crate::viewer::widgets::{self, font, icon, page, words};
+use crate::viewer::widgets::{self, chart, font, icon, page, words};
 
 /// Those of the first build and the second.
 const COLOURS: [Color32; 2] = [GHOST, ACCENT];
@@ -56,11 +55,7 @@ impl PairedRace {
         batch: Batch,
     ) -> Option<Pick> {
         let [mut left, mut right] = page::line(ui, 28.0);
-        widgets::segmented(
-            &mut left,
-            &mut self.sample,
-            Sample::VARIANTS.iter().map(|&it| (it, it.to_string())),
-        );
+        widgets::tabs(&mut left, &mut self.sample);
         let label = if self.sample == Sample::Median { "Watch a typical race" } else { "Watch this race" };
         let is_wanted = right.add(widgets::primary_button(format!("{} {label}", icon::PLAY))).clicked();
         // Half a hundredth keeps a gain that is exactly on one from falling below it.
@@ -107,7 +102,7 @@ fn lines(
     });
     // The dash from the gate would flatten everything after it.
     let settled = series.iter().flatten().filter(|point| point.x > 0.05 * length);
-    let up = settled.fold(Rangef::NOTHING, |up, point| Rangef::new(up.min.min(point.y), up.max.max(point.y)));
+    let up = chart::widened(Rangef::NOTHING, settled.map(|point| point.y));
     let chart = Chart::allocate(ui, height, Rangef::new(0.0, length), up.expand(0.3));
     chart.grid(ui);
     chart.course(ui, course, |metres| metres);
@@ -135,14 +130,9 @@ fn skill_row(ui: &mut Ui, timelines: &[Timeline; 2], her: usize, skill: u32) {
     row.painter.rect_filled(track, 3.0, CARD);
     let mut taken = Rangef::NOTHING;
     for ((timeline, colour), top) in timelines.iter().zip(COLOURS).zip([2.0, 10.0]) {
-        let x = |tick: u32| {
-            let metres: f32 = timeline.at(tick.min(timeline.last_tick()))[her].distance.to_num();
-            egui::remap_clamp(
-                metres,
-                0.0..=timeline.course.distance_m as f32,
-                track.left()..=track.right() - 4.0,
-            )
-        };
+        let length_m = timeline.course.distance_m as f32;
+        let axis = Chart::along(track.with_max_x(track.right() - 4.0), Rangef::new(0.0, length_m));
+        let x = |tick: u32| axis.x(timeline.at(tick)[her].distance.to_num::<f32>().min(length_m));
         for fired in
             timeline.activations.iter().filter(|it| usize::from(it.runner) == her && it.skill == skill)
         {
@@ -153,7 +143,7 @@ fn skill_row(ui: &mut Ui, timelines: &[Timeline; 2], her: usize, skill: u32) {
                 2.0,
                 colour,
             );
-            taken = Rangef::new(taken.min.min(from), taken.max.max(from + width));
+            taken = chart::widened(taken, [from, from + width]);
         }
     }
     // The name goes on whichever side has more room.

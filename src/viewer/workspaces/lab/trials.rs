@@ -3,22 +3,23 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use egui::{Button, Label, RichText, Ui, vec2};
+use egui::{Button, Label, RichText, Ui};
 use furlong_analysis::compare::Findings;
 use furlong_engine::{Field, Rules};
 use furlong_formats::stable::Stable;
 use furlong_formats::{Entry, SkillBook};
 
-use super::findings::{self, Pick};
-use super::inquiry::{Answer, Comparison, Inquiry, Ranked};
+use super::findings;
+use super::inquiry::Inquiry;
 use super::paired::PairedRace;
+use crate::study::inquiry::{Answer, Comparison, Pick, Ranked};
 use crate::viewer::export::share_buttons;
 use crate::viewer::stage::{Notices, Runnable};
 use crate::viewer::widgets::controls::menu;
-use crate::viewer::widgets::dialog::{self, Reply};
+use crate::viewer::widgets::dialog;
 use crate::viewer::widgets::editor::{RunnerEditor, Scope, SkillPicker, skill_row};
 use crate::viewer::widgets::table::Highlight;
-use crate::viewer::widgets::{self, StablePicker, page, portrait};
+use crate::viewer::widgets::{self, StablePicker, page};
 
 #[derive(Default)]
 pub struct TrialPages {
@@ -71,7 +72,8 @@ impl TrialPages {
 
     /// It outlasts changes to the rest of the field, but not to her or to the runner whom it began as.
     pub fn other_build(&mut self, race: &Runnable) -> &mut OtherBuild {
-        let (runners, row) = (&race.setup.card.runners, self.runner);
+        let runners = &race.setup.card.runners;
+        let row = self.runner;
         self.builds.take_if(|(field, began_at, other)| {
             *began_at != row
                 || [row].into_iter().chain(other.row).any(|row| field.get(row) != runners.get(row))
@@ -121,7 +123,8 @@ impl TrialPages {
             widgets::hint(&mut prices, "This game data has no prices");
         }
         notes(&mut table, comparison);
-        let ranked = findings::in_order(findings, self.ranked);
+        let ranked =
+            if self.ranked == Ranked::PerPoint { findings.ranked_per_point() } else { findings.ranked() };
         let from_table = findings::ranking(&mut table, &ranked, &mut self.finding, book);
         let finding =
             self.finding.and_then(|index| findings.variants.get(index)).or(ranked.first().copied())?;
@@ -147,8 +150,7 @@ impl TrialPages {
 
     fn choose_runner(&mut self, ui: &mut Ui, race: &Runnable) {
         let runners = &race.setup.card.runners;
-        let (_, face) = ui.allocate_space(vec2(28.0, 28.0));
-        portrait(ui.painter(), face, &race.setup.appearance(self.runner), race.setup.card.rules);
+        widgets::add_portrait(ui, 28.0, &race.setup.appearance(self.runner), race.setup.card.rules);
         let chosen =
             menu(ui, "runner", 150.0, self.runner, 0..runners.len(), |row| runners[row].name.clone());
         self.runner = chosen.unwrap_or(self.runner);
@@ -207,13 +209,10 @@ impl TrialPages {
         if count > 0 && left.button("All she could use").clicked() {
             self.shortlist.clear();
         }
-        let Some(picker) = &mut self.picker else { return right };
-        match picker
-            .show(ui, "Skills to rank", Scope::of(race, self.runner, book), |id| self.shortlist.contains(&id))
-        {
-            Reply::Given(id) => self.shortlist = &self.shortlist ^ &BTreeSet::from([id]),
-            Reply::Waiting => {}
-            Reply::Dismissed => self.picker = None,
+        let scope = Scope::of(race, self.runner, book);
+        let is_listed = |id| self.shortlist.contains(&id);
+        if let Some(id) = SkillPicker::toggled(&mut self.picker, ui, "Skills to rank", scope, is_listed) {
+            self.shortlist = &self.shortlist ^ &BTreeSet::from([id]);
         }
         right
     }

@@ -8,7 +8,7 @@ use furlong_engine::Era;
 use furlong_formats::{Error, GameData, GameDataKind, SkillBook, SkillSource};
 
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{AskGameData, Browse, Job, Jobs, Library, Notices};
+use crate::viewer::stage::{AskGameData, JobSlot, Library, Services};
 use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::{
     self,
@@ -26,18 +26,19 @@ const PC_FOLDER: &str = r"%USERPROFILE%\AppData\LocalLow\Cygames\Umamusume\maste
 const SKILL_LIST_PAGE: &str = "https://github.com/jalbarrang/umalator-global";
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Watcher>()
+    app.init_resource::<GameDataPanel>()
         .add_ui(Slot::Status, status)
         .add_ui(Slot::Start, start_row)
         .add_ui(Slot::Floating, keep_fresh)
+        .add_ui(Slot::Floating, open_if_asked)
         .add_ui(Slot::Floating, dialog);
 }
 
 #[derive(Resource, Default)]
-struct Watcher {
+struct GameDataPanel {
     is_open: bool,
     looked_at_s: f64,
-    reading: Option<Job<Result<SkillBook, Error>>>,
+    reading: JobSlot<Result<SkillBook, Error>>,
     /// Why the last reading failed, so that it is said once. A game that is updating fails several.
     failure: Option<String>,
 }
@@ -48,17 +49,17 @@ pub(super) fn summary(book: &SkillBook) -> String {
         .map_or("none".to_owned(), |game| format!("{}, {} skills", file_name(&game.path), game.skill_count))
 }
 
-fn status(InMut(ui): InMut<Ui>, mut watcher: ResMut<Watcher>, library: Res<Library>) {
+fn status(InMut(ui): InMut<Ui>, mut panel: ResMut<GameDataPanel>, library: Res<Library>) {
     let (text, ink) = match library.skills.game_data() {
         Some(game) => (file_name(&game.path).chars().take(28).collect(), TEXT_DIM),
         None => ("Get game data".to_owned(), WARNING),
     };
     let button = ui.button(RichText::new(format!("{} {text}", icon::BOLT)).size(12.0).color(ink));
-    watcher.is_open |= button.on_hover_text(format!("Game data: {}", summary(&library.skills))).clicked();
+    panel.is_open |= button.on_hover_text(format!("Game data: {}", summary(&library.skills))).clicked();
 }
 
-fn start_row(InMut(ui): InMut<Ui>, mut watcher: ResMut<Watcher>, library: Res<Library>) {
-    watcher.is_open |= match library.skills.game_data() {
+fn start_row(InMut(ui): InMut<Ui>, mut panel: ResMut<GameDataPanel>, library: Res<Library>) {
+    panel.is_open |= match library.skills.game_data() {
         Some(_) => list::link(ui, icon::BOLT, GOOD, "Game data is ready", &summary(&library.skills)),
         None => list::link(
             ui,
@@ -99,63 +100,48 @@ fn where_to_get_it(ui: &mut Ui) {
     source(ui, "You play on a phone", list, SKILL_LIST_PAGE);
 }
 
-fn keep_fresh(
-    InMut(ui): InMut<Ui>,
-    mut watcher: ResMut<Watcher>,
-    mut library: ResMut<Library>,
-    mut notices: ResMut<Notices>,
-    jobs: Res<Jobs>,
-) {
-    let is_reading = watcher.reading.as_ref().is_some_and(Job::is_running);
-    match watcher.reading.as_ref().and_then(Job::poll) {
+fn keep_fresh(InMut(ui): InMut<Ui>, mut panel: ResMut<GameDataPanel>, mut services: Services) {
+    let Services { library, notices, jobs, .. } = &mut services;
+    match panel.reading.finished() {
         Some(Ok(book)) => {
             notices.info(format!("Game data was read again: {}.", summary(&book)));
-            (library.skills, watcher.failure) = (Arc::new(book), None);
+            library.skills = Arc::new(book);
+            panel.failure = None;
         }
-        Some(Err(error)) if watcher.failure.replace(error.to_string()).is_none() => notices.error(error),
+        Some(Err(error)) if panel.failure.replace(error.to_string()).is_none() => notices.error(error),
         _ => {}
     }
     let now_s = ui.input(|input| input.time);
-    if is_reading || now_s - watcher.looked_at_s < LOOK_EVERY_S {
+    if panel.reading.is_busy() || now_s - panel.looked_at_s < LOOK_EVERY_S {
         return;
     }
-    watcher.looked_at_s = now_s;
+    panel.looked_at_s = now_s;
     if let Some(game) = library.skills.game_data().filter(|game| game.is_stale()) {
-        let (book, path) = (SkillBook::clone(&library.skills), game.path.clone());
-        watcher.reading = Some(jobs.spawn(move || book.with_game_data(&path)));
+        let book = SkillBook::clone(&library.skills);
+        let path = game.path.clone();
+        panel.reading.start(jobs, move || book.with_game_data(&path));
     }
 }
 
-fn dialog(
-    InMut(ui): InMut<Ui>,
-    mut watcher: ResMut<Watcher>,
-    mut browse: ResMut<Browse>,
-    library: Res<Library>,
-    jobs: Res<Jobs>,
-    mut asked: MessageReader<AskGameData>,
-) {
-    watcher.is_open |= asked.read().count() > 0;
-    if !watcher.is_open {
+fn open_if_asked(_: InMut<Ui>, mut asked: MessageReader<AskGameData>, mut panel: ResMut<GameDataPanel>) {
+    panel.is_open |= asked.read().count() > 0;
+}
+
+fn dialog(InMut(ui): InMut<Ui>, mut panel: ResMut<GameDataPanel>, mut services: Services) {
+    let Services { library, browse, jobs, .. } = &mut services;
+    if !panel.is_open {
         return;
     }
     let book = &library.skills;
     let reply = dialog::show(ui, "Game data", vec2(620.0, 390.0), |ui| {
         ui.spacing_mut().item_spacing.y = 8.0;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 28.0;
-            for (name, source) in [
-                ("Game skills", SkillSource::Game),
-                ("Built in", SkillSource::BuiltIn),
-                ("Your own", SkillSource::User),
-            ] {
-                widgets::figure(
-                    ui,
-                    name,
-                    book.listings().filter(|listing| listing.source == source).count().to_string(),
-                    TEXT,
-                );
-            }
-        });
+        let count = |source| book.listings().filter(|listing| listing.source == source).count().to_string();
+        let sources = [
+            ("Game skills", SkillSource::Game),
+            ("Built in", SkillSource::BuiltIn),
+            ("Your own", SkillSource::User),
+        ];
+        widgets::figures(ui, 28.0, sources.map(|(name, source)| (name, count(source), TEXT)));
         match book.game_data() {
             Some(game) => in_use(ui, game, book),
             None => where_to_get_it(ui),
@@ -169,13 +155,13 @@ fn dialog(
             .clicked()
             .then_some(())
     });
-    watcher.is_open = reply != Reply::Dismissed;
+    panel.is_open = reply != Reply::Dismissed;
     if reply.given().is_some() {
         let home = library.home.clone();
-        watcher.failure = None;
-        watcher.reading = Some(
-            jobs.spawn(move || GameData::choose(&home, None).and_then(|()| SkillBook::load(&home, None))),
-        );
+        panel.failure = None;
+        panel
+            .reading
+            .start(jobs, move || GameData::choose(&home, None).and_then(|()| SkillBook::load(&home, None)));
     }
 }
 

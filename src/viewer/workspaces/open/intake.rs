@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use egui::{Align2, Button, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
+use egui::{Align2, Key, KeyboardShortcut, Modifiers, TextEdit, Ui, vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::viewer::shell::{AddUi, Menu, Slot};
@@ -49,7 +49,7 @@ fn menu(
     mut recent: ResMut<Recent>,
     mut open: MessageWriter<Open>,
 ) {
-    if ui.add(Button::new("Open…").shortcut_text(ui.ctx().format_shortcut(&OPEN_KEYS))).clicked() {
+    if widgets::menu_item(ui, "Open…", OPEN_KEYS) {
         browse.files();
     }
     if ui.button("Open a link or pasted text…").clicked() {
@@ -158,18 +158,11 @@ fn ask_for_text(ui: &Ui, text: &mut String) -> Reply<String> {
             ui,
             "An Umalator link or copied runner, a Torena race code, a Furlong share code, or the text of a race card. You can also paste straight onto the window.",
         );
-        egui::ScrollArea::vertical().max_height(ui.available_height() - 40.0).auto_shrink(false).show(
-            ui,
-            |ui| {
-                let field = ui.add_sized(
-                    ui.available_size(),
-                    TextEdit::multiline(text).font(font::text(12.0)).hint_text("Paste here"),
-                );
-                if ui.memory(|memory| memory.focused().is_none()) {
-                    field.request_focus();
-                }
-            },
-        );
+        let field = TextEdit::multiline(text).font(font::text(12.0)).hint_text("Paste here");
+        let field = page::text_box(ui, field, 40.0);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         let [_, mut right] = page::line(ui, 34.0);
         right
             .add_enabled(!text.trim().is_empty(), widgets::primary_button(format!("{} Open", icon::OPEN)))

@@ -12,7 +12,7 @@ use furlong_track::Entry;
 
 use super::Opener;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{AskGameData, Browse};
+use crate::viewer::stage::{Browse, Services};
 use crate::viewer::widgets::dialog::{self, Reply, footer};
 use crate::viewer::widgets::list::{ROW_HEIGHT, choice, choices, lines};
 use crate::viewer::widgets::{self, icon, page, words};
@@ -48,34 +48,33 @@ pub(super) enum Question {
     Read(Imported),
 }
 
-fn ask(
-    InMut(ui): InMut<Ui>,
-    mut opener: Opener,
-    mut browse: ResMut<Browse>,
-    mut help: MessageWriter<AskGameData>,
-) {
+fn ask(InMut(ui): InMut<Ui>, mut opener: Opener) {
     let Some(question) = opener.asking.0.take() else { return };
     let is_waiting = match &question {
-        Question::WhichRace(captures) => which_race(ui, captures, &opener.library.skills)
+        Question::WhichRace(captures) => which_race(ui, captures, &opener.services.library.skills)
             .then(|capture| opener.capture(capture.clone(), None)),
-        Question::WhichCourse { capture, reason, fitting } => which_course(ui, reason, fitting, &mut browse)
-            .then(|course| {
-                if let Some(track) = opener.notices.report(course.track()) {
+        Question::WhichCourse { capture, reason, fitting } => {
+            which_course(ui, reason, fitting, &mut opener.services.browse).then(|course| {
+                if let Some(track) = opener.services.notices.report(course.track()) {
                     opener.capture(capture.clone(), Some(track.into()));
                 }
-            }),
-        Question::WithoutSkills { card, missing, seed } => {
-            without_skills(ui, missing, &mut browse, &mut help).then(|()| {
+            })
+        }
+        Question::WithoutSkills { card, missing, seed } => without_skills(ui, missing, &mut opener.services)
+            .then(|()| {
                 let mut card = Card::clone(card);
                 card.drop_skills(missing);
                 opener.card(card, *seed);
+            }),
+        Question::NotTheSame { card, seed, cautions } => {
+            not_the_same(ui, cautions, &mut opener.services.browse).then(|()| {
+                if let Some(setup) =
+                    opener.services.notices.report(card.lock(&opener.services.library.skills))
+                {
+                    opener.go_on(setup, *seed);
+                }
             })
         }
-        Question::NotTheSame { card, seed, cautions } => not_the_same(ui, cautions, &mut browse).then(|()| {
-            if let Some(setup) = opener.notices.report(card.lock(&opener.library.skills)) {
-                opener.go_on(setup, *seed);
-            }
-        }),
         Question::RaceOrKeep(roster) => race_or_keep(ui, roster).then(|choice| match choice {
             UseOfRunners::Race => opener.race(roster.clone()),
             UseOfRunners::Keep => opener.keep(roster.clone()),
@@ -95,12 +94,14 @@ fn height_for(rows: usize, above: f32) -> f32 {
 fn which_race<'a>(ui: &Ui, captures: &'a [Arc<Capture>], book: &SkillBook) -> Reply<&'a Arc<Capture>> {
     dialog::show(ui, "Which race?", vec2(520.0, height_for(captures.len(), 36.0)), |ui| {
         let picked = choices(ui, captures.len(), |ui, index| {
-            let (capture, courses) = (&captures[index], furlong_track::Catalogue::builtin().entries());
+            let capture = &captures[index];
+            let courses = furlong_track::Catalogue::builtin().entries();
             let id = capture.course(book).map(|id| id.to_string());
             let course = courses.iter().find(|course| Some(&course.id) == id.as_ref());
             let course =
                 course.map_or_else(|| format!("{} m", capture.distance_m()), |course| course.name.clone());
-            let (winner, ground) = (capture.winner(), words::label(capture.conditions.ground));
+            let winner = capture.winner();
+            let ground = words::label(capture.conditions.ground);
             let detail = format!(
                 "{ground} ground · {} runners · won by {}",
                 capture.runners.len(),
@@ -119,7 +120,7 @@ fn which_race<'a>(ui: &Ui, captures: &'a [Arc<Capture>], book: &SkillBook) -> Re
 
 fn which_course<'a>(ui: &Ui, reason: &str, fitting: &'a [Entry], browse: &mut Browse) -> Reply<&'a Entry> {
     dialog::show(ui, "Which course?", vec2(560.0, height_for(fitting.len(), 116.0)), |ui| {
-        widgets::hint(ui, format!("{}.", furlong_analysis::words::capitalised(reason)));
+        widgets::hint(ui, format!("{}.", words::capitalised(reason)));
         let [mut left, mut right] = page::line(ui, 30.0);
         widgets::section(&mut left, "Courses of that length");
         if right.button(format!("{} Choose game data…", icon::OPEN)).clicked() {
@@ -141,12 +142,7 @@ fn which_course<'a>(ui: &Ui, reason: &str, fitting: &'a [Entry], browse: &mut Br
 }
 
 /// The one answer is to run without them.
-fn without_skills(
-    ui: &Ui,
-    missing: &MissingSkills,
-    browse: &mut Browse,
-    help: &mut MessageWriter<AskGameData>,
-) -> Reply<()> {
+fn without_skills(ui: &Ui, missing: &MissingSkills, services: &mut Services) -> Reply<()> {
     let count = missing.skills.len();
     let title = if count == 1 {
         "This race needs a skill that Furlong lacks".to_owned()
@@ -154,14 +150,14 @@ fn without_skills(
         format!("This race needs {count} skills that Furlong lacks")
     };
     dialog::show(ui, &title, vec2(600.0, 300.0), |ui| {
-        lines(ui, missing.lines().iter().map(|line| furlong_analysis::words::capitalised(line)), 104.0);
+        lines(ui, missing.lines().iter().map(|line| words::capitalised(line)), 104.0);
         widgets::hint(ui, missing.remedy().unwrap_or_default());
         let [mut left, mut right] = footer(ui);
         if right.add(widgets::primary_button(format!("{} Choose game data…", icon::OPEN))).clicked() {
-            browse.game_data();
+            services.browse.game_data();
         }
         if right.button("Where do I get it?").clicked() {
-            help.write(AskGameData);
+            services.ask_for_game_data();
         }
         let warning = "The result will not be what this field would really do";
         left.button("Run without these skills").on_hover_text(warning).clicked().then_some(())

@@ -3,15 +3,14 @@
 use egui::{Pos2, Rangef, RichText, Stroke, Ui, pos2};
 use furlong_analysis::plan::shop::{Basket, Gain, Purchase};
 
-use super::offers::Counter;
+use super::offers::Buyer;
 use crate::study::SkillPlan;
 use crate::viewer::widgets::chart::Chart;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::words::{self, percent};
-use crate::viewer::widgets::{self, font};
+use crate::viewer::widgets::{self, chart, font};
 
-pub fn show(ui: &mut Ui, plan: &SkillPlan, found: &Purchase, (points, counter): (u32, Counter)) {
+pub fn show(ui: &mut Ui, plan: &SkillPlan, found: &Purchase, (points, buyer): (u32, Buyer)) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 24.0;
         let side = if plan.meeting.setup.card.runners.len() > 1 { "The team wins" } else { "She wins" };
@@ -30,12 +29,8 @@ pub fn show(ui: &mut Ui, plan: &SkillPlan, found: &Purchase, (points, counter): 
         list.spacing_mut().item_spacing.y = 2.0;
         widgets::section(list, "Buy, best value first");
         for offer in found.order.iter().map(|&index| &plan.shop.offers()[index]) {
-            let Some(listing) = counter.book.get(offer.skill.id) else { continue };
-            counter
-                .row(list, listing, Highlight::Off)
-                .rest()
-                .flush_right()
-                .figure(offer.price.to_string(), TEXT_DIM);
+            let Some(listing) = buyer.book.get(offer.skill.id) else { continue };
+            buyer.priced_row(list, listing, Some(offer.price));
         }
         widgets::section(chart, "Gain against points spent");
         let height = ((28.0 * found.order.len() as f32).clamp(190.0, 320.0) - 6.0) / 2.0;
@@ -43,7 +38,8 @@ pub fn show(ui: &mut Ui, plan: &SkillPlan, found: &Purchase, (points, counter): 
         curve(chart, height, found, ("Win rate, in points", ACCENT), |gain| 100.0 * gain.wins.value);
     });
     if let Some(greedy) = found.by_gain_per_point.as_ref().filter(|it| it.basket != found.gain.basket) {
-        let (lengths, wins) = (words::lengths(greedy.lengths * -1.0), words::points(greedy.wins * -1.0));
+        let lengths = words::lengths(greedy.lengths * -1.0);
+        let wins = words::points(greedy.wins * -1.0);
         widgets::hint(
             ui,
             format!("Over buying by gain per point: {wins} points of win rate, and {lengths} lengths."),
@@ -66,8 +62,7 @@ fn curve(
     let steps = if found.curve.is_empty() { std::slice::from_ref(&found.gain) } else { &found.curve };
     let values = steps.iter().map(|gain| pos2(gain.cost as f32, value(gain) as f32));
     let values: Vec<Pos2> = [Pos2::ZERO].into_iter().chain(values).collect();
-    let up =
-        values.iter().fold(Rangef::new(0.0, 0.1), |up, at| Rangef::new(up.min.min(at.y), up.max.max(at.y)));
+    let up = chart::widened(Rangef::new(0.0, 0.1), values.iter().map(|at| at.y));
     let chart = Chart::allocate(ui, height, Rangef::new(0.0, 1.03 * found.gain.cost.max(1) as f32), up);
     chart.grid(ui);
     chart.figures_across(ui, "");
@@ -83,11 +78,14 @@ fn swap(ui: &mut Ui, plan: &SkillPlan, best: &Basket, other: &Gain) {
             some.iter().map(|&offer| plan.shop.offers()[offer].skill.name.as_str()).collect();
         if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
     };
-    egui::Frame::new().fill(CARD).corner_radius(7).inner_margin(egui::vec2(8.0, 4.0)).show(ui, |ui| {
+    widgets::patch(CARD).inner_margin(egui::vec2(8.0, 4.0)).show(ui, |ui| {
         ui.set_min_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        let words = format!("{} for {}", names(&other.basket - best), names(best - &other.basket));
-        ui.add(egui::Label::new(RichText::new(words).font(font::text(12.0))).wrap());
+        widgets::note(
+            ui,
+            format!("{} for {}", names(&other.basket - best), names(best - &other.basket)),
+            TEXT,
+        );
         let figures = format!(
             "{} win points · {} lengths · {} spent",
             words::points(other.wins),

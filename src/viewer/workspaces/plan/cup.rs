@@ -16,7 +16,7 @@ use super::Planning;
 use crate::study::Format;
 use crate::viewer::stage::{ChangeRivals, Runnable};
 use crate::viewer::widgets::controls::{menu, named};
-use crate::viewer::widgets::{self, CoursePicker, course_summary, dialog, icon, page, words};
+use crate::viewer::widgets::{self, CourseCard, controls, dialog, icon, page};
 
 /// Tokyo turf 2400.
 const FIRST_COURSE: &str = "10606";
@@ -103,7 +103,7 @@ impl Cup {
 pub struct CupPane {
     /// The course and era that were last looked up, and what came of it.
     found: Option<(String, Era, Option<Arc<Track>>)>,
-    picker: Option<CoursePicker>,
+    course: CourseCard,
     is_asking_to_clear: bool,
 }
 
@@ -122,15 +122,9 @@ impl CupPane {
         let track = self.track(planning);
         page::scroll(ui, "cup", |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            widgets::card(ui, |ui| {
-                track.iter().for_each(|track| course_summary(ui, track, 70.0));
-                if page::wide(ui, Button::new("Change course")).clicked() {
-                    self.picker =
-                        Some(CoursePicker::new(planning.library.home.catalogue(cup.era), track.as_deref()));
-                }
+            self.course.show(ui, &mut cup.course, track.as_deref(), 70.0, || {
+                planning.library.home.catalogue(cup.era)
             });
-            let course = dialog::until_reply(&mut self.picker, |picker| picker.show(ui, &cup.course));
-            cup.course = course.unwrap_or(cup.course.clone());
             day(ui, &mut cup);
             if (&cup.course, cup.conditions) != (&before.course, before.conditions) {
                 cup.name = None;
@@ -175,12 +169,15 @@ impl CupPane {
         {
             planning.save_as.ask_for(OutputKind::Other, "rivals.json", move |path| Ok(rivals.save(path)?));
         }
-        if self.is_asking_to_clear {
-            let answers = [(Some(()), "Empty it"), (None, "Keep it")];
-            let reply =
-                dialog::ask(ui, "Empty the pool?", "The files that it came from stay as they are.", &answers);
-            self.is_asking_to_clear =
-                reply.then(|sure| _ = planning.rivals.write_batch(sure.map(|()| ChangeRivals::Clear)));
+        let question = "The files that it came from stay as they are.";
+        if dialog::confirm(
+            ui,
+            &mut self.is_asking_to_clear,
+            "Empty the pool?",
+            question,
+            ["Empty it", "Keep it"],
+        ) {
+            planning.rivals.write(ChangeRivals::Clear);
         }
     }
 }
@@ -198,8 +195,8 @@ fn listed<T: Copy + PartialEq>(
 }
 
 fn day(ui: &mut Ui, cup: &mut Cup) {
-    fn any<T: Copy + PartialEq + VariantArray + ToString>(ui: &mut Ui, name: &str, value: &mut T) {
-        listed(ui, name, value, T::VARIANTS, words::label);
+    fn any(ui: &mut Ui, name: &str, value: &mut impl controls::Word) {
+        named(ui, name, |ui| controls::word_menu(ui, name, ui.available_width(), value));
     }
     any(ui, "Ground", &mut cup.conditions.ground);
     any(ui, "Weather", &mut cup.conditions.weather);

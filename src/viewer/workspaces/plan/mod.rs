@@ -17,6 +17,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use egui::Ui;
 use furlong_engine::Seed;
+use furlong_formats::stable::Stable;
 use furlong_formats::{Setup, SkillBook};
 use furlong_track::Track;
 use strum::VariantArray;
@@ -29,10 +30,7 @@ use self::stable::LoadedStable;
 use self::stable_table::StablePage;
 use self::team::TeamPage;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{
-    AskGameData, Browse, ChangeRivals, Draft, Jobs, Library, Notices, Remember, RivalPool, SaveAs, ShowRace,
-    Workspace,
-};
+use crate::viewer::stage::{ChangeRivals, Remember, RivalPool, Services, ShowRace, Workspace};
 use crate::viewer::widgets::palette::ACCENT;
 use crate::viewer::widgets::{self, icon, list, page};
 
@@ -66,23 +64,17 @@ struct Pages {
 }
 
 /// What the pages share.
-#[derive(SystemParam)]
+#[derive(SystemParam, Deref, DerefMut)]
 struct Planning<'w> {
+    #[deref]
+    services: Services<'w>,
     page: ResMut<'w, Page>,
     cup: ResMut<'w, Cup>,
     list: ResMut<'w, ShopList>,
     stable: ResMut<'w, LoadedStable>,
     pool: Res<'w, RivalPool>,
-    library: Res<'w, Library>,
-    jobs: Res<'w, Jobs>,
-    draft: ResMut<'w, Draft>,
-    notices: ResMut<'w, Notices>,
-    browse: ResMut<'w, Browse>,
-    save_as: ResMut<'w, SaveAs>,
-    workspace: ResMut<'w, NextState<Workspace>>,
-    races: MessageWriter<'w, ShowRace>,
+
     rivals: MessageWriter<'w, ChangeRivals>,
-    game_data: MessageWriter<'w, AskGameData>,
 }
 
 impl Planning<'_> {
@@ -96,19 +88,23 @@ impl Planning<'_> {
 
     /// Plays a race of a plan, following the runner in this row.
     fn watch(&mut self, setup: anyhow::Result<Setup>, seed: Seed, row: usize) {
-        let show = self.notices.report(setup).map(|setup| ShowRace::run(setup, seed).following_row(row));
-        self.races.write_batch(show);
+        self.try_show(setup.map(|setup| ShowRace::run(setup, seed).following_row(row)));
+    }
+
+    /// Makes a change to the stable, and shows any error.
+    fn change_stable<T>(
+        &mut self,
+        change: impl FnOnce(&mut Stable) -> furlong_formats::Result<T>,
+    ) -> Option<T> {
+        let result = self.stable.change(&self.services.library.home, change)?;
+        self.notices.report(result)
     }
 }
 
 fn show(InMut(ui): InMut<Ui>, mut pages: ResMut<Pages>, mut planning: Planning) {
     let [mut left, mut right] = page::header(ui, "Plan a cup");
-    widgets::segmented(
-        &mut left,
-        &mut *planning.page,
-        Page::VARIANTS.iter().map(|&page| (page, page.to_string())),
-    );
-    planning.stable.refresh(&planning.library.home, &planning.jobs, &mut planning.notices);
+    widgets::tabs(&mut left, &mut *planning.page);
+    planning.stable.refresh(&mut planning.services);
     let track: Option<Arc<Track>> = pages.cup.track(&planning);
     let Pages { cup, team, shop, stable } = &mut *pages;
     let page = *planning.page;
@@ -135,10 +131,10 @@ fn show(InMut(ui): InMut<Ui>, mut pages: ResMut<Pages>, mut planning: Planning) 
     }
 }
 
-fn resume_row(InMut(ui): InMut<Ui>, cup: Res<Cup>, mut workspace: ResMut<NextState<Workspace>>) {
+fn resume_row(InMut(ui): InMut<Ui>, cup: Res<Cup>, mut services: Services) {
     if *cup != Cup::default()
         && list::link(ui, icon::FLAG, ACCENT, "Go on planning", cup.name.as_deref().unwrap_or("Your own cup"))
     {
-        workspace.set(Workspace::Plan);
+        services.go_to(Workspace::Plan);
     }
 }

@@ -83,7 +83,7 @@ impl ShopList {
 
 /// What prices and suggestions depend on.
 #[derive(Clone, Copy)]
-pub struct Counter<'a> {
+pub struct Buyer<'a> {
     pub book: &'a SkillBook,
     pub era: Era,
     /// The ids of her skills.
@@ -106,7 +106,7 @@ fn split_hint(typed: &str) -> (&str, u8) {
 }
 
 impl OfferField {
-    pub fn show(&mut self, ui: &mut Ui, list: &mut ShopList, counter: Counter) {
+    pub fn show(&mut self, ui: &mut Ui, list: &mut ShopList, buyer: Buyer) {
         let [mut left, mut right] = page::line(ui, 26.0);
         left.label("Skill points");
         left.add(DragValue::new(&mut list.points).range(0..=99_999).speed(5));
@@ -119,15 +119,15 @@ impl OfferField {
         let field =
             page::search(ui, &mut self.typed, "A skill on offer, its hint level, then Enter", f32::INFINITY);
         if field.changed() {
-            self.matches = counter.matches(split_hint(&self.typed).0);
+            self.matches = buyer.matches(split_hint(&self.typed).0);
             self.cursor = 0;
         }
         self.cursor = self.cursor.min(self.matches.len().saturating_sub(1));
         let hint = split_hint(&self.typed).1;
         let mut taken = self.matches.get(self.cursor).copied().filter(|_| page::is_entered(&field));
         ui.spacing_mut().item_spacing.y = 2.0;
-        for (place, listing) in self.matches.iter().filter_map(|&id| counter.book.get(id)).enumerate() {
-            let row = counter.row(ui, listing, Highlight::when(place == self.cursor));
+        for (place, listing) in self.matches.iter().filter_map(|&id| buyer.book.get(id)).enumerate() {
+            let row = buyer.row(ui, listing, Highlight::when(place == self.cursor));
             taken = taken.or(row.clicked().then_some(listing.id));
         }
         if page::is_entered(&field) || taken.is_some() {
@@ -139,11 +139,11 @@ impl OfferField {
         } else if self.matches.is_empty() && !self.typed.trim().is_empty() {
             widgets::hint(ui, "She has that skill already, or none that she could buy has the name.");
         }
-        offered(ui, list, counter);
+        offered(ui, list, buyer);
     }
 }
 
-fn offered(ui: &mut Ui, list: &mut ShopList, counter: Counter) {
+fn offered(ui: &mut Ui, list: &mut ShopList, buyer: Buyer) {
     let [mut left, mut right] = page::line(ui, 28.0);
     if list.offered.is_empty() {
         widgets::hint(
@@ -166,11 +166,9 @@ fn offered(ui: &mut Ui, list: &mut ShopList, counter: Counter) {
             let is_removed = widgets::quiet_button(&mut right, icon::CLOSE, "Take off the list").clicked();
             right.add(DragValue::new(hint).range(0..=MAX_HINT_LEVEL).speed(0.05).prefix("Hint "));
             let rest = &mut page::within(ui, right.available_rect_before_wrap());
-            match counter.book.get(*id) {
+            match buyer.book.get(*id) {
                 Some(listing) => {
-                    let price = counter.book.price(*id, counter.owned, &discounts);
-                    let cell = counter.row(rest, listing, Highlight::Off).rest().flush_right();
-                    cell.figure(price.map_or("–".to_owned(), |price| price.to_string()), TEXT_DIM);
+                    buyer.priced_row(rest, listing, buyer.book.price(*id, buyer.owned, &discounts))
                 }
                 None => _ = widgets::hint(rest, format!("Skill {id} is not in the data in use")),
             }
@@ -179,7 +177,7 @@ fn offered(ui: &mut Ui, list: &mut ShopList, counter: Counter) {
     });
 }
 
-impl Counter<'_> {
+impl Buyer<'_> {
     /// The skills that she could buy whose names hold these words: those that begin with them first, then the shortest.
     fn matches(&self, words: &str) -> Vec<u32> {
         let mut found = if words.is_empty() { Vec::new() } else { self.book.search_names(words) };
@@ -196,8 +194,13 @@ impl Counter<'_> {
         found.iter().take(SUGGESTIONS).map(|listing| listing.id).collect()
     }
 
+    pub fn priced_row(&self, ui: &mut Ui, listing: &Listing, price: Option<impl ToString>) {
+        let price = price.map_or("–".to_owned(), |price| price.to_string());
+        self.row(ui, listing, Highlight::Off).rest().flush_right().figure(price, TEXT_DIM);
+    }
+
     /// A skill's sign and name, with what it does under the pointer. It leaves room for a figure at its right.
-    pub fn row(&self, ui: &mut Ui, listing: &Listing, lit: Highlight) -> Row {
+    fn row(&self, ui: &mut Ui, listing: &Listing, lit: Highlight) -> Row {
         let mut row = Row::button(ui, ROW_HEIGHT, &listing.name, lit);
         skill_sign(ui.painter(), row.left(18.0).rect.center(), listing, self.era);
         let name = row.rest();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{TextEdit, Ui};
 use furlong_formats::stable::Stable;
-use furlong_formats::{Entry, Result, SkillBook, limits};
+use furlong_formats::{Entry, Result, SkillBook};
 use furlong_track::Track;
 
 use super::Planning;
@@ -12,7 +12,7 @@ use super::cup::Cup;
 use super::stable::position;
 use crate::viewer::widgets::editor::{self, RunnerEditor, Scope};
 use crate::viewer::widgets::table::Row;
-use crate::viewer::widgets::{font, icon, page, palette};
+use crate::viewer::widgets::{icon, page};
 
 const NOTE_CHARACTERS: usize = 500;
 
@@ -45,8 +45,7 @@ impl RunnerPane {
             return;
         };
         self.editing = None;
-        let undone = planning.stable.change(&planning.library.home, |stable| undo.apply(stable));
-        undone.and_then(|result| planning.notices.report(result));
+        planning.change_stable(|stable| undo.apply(stable));
     }
 
     pub fn show(&mut self, ui: &mut Ui, index: usize, track: &Arc<Track>, planning: &mut Planning) {
@@ -59,7 +58,7 @@ impl RunnerPane {
         });
         let (_, entry, note) =
             self.editing.get_or_insert_with(|| (id.clone(), saved.0.clone(), saved.1.clone()));
-        name_field(ui, entry);
+        ui.add(editor::name_field(entry, 20.0).desired_width(f32::INFINITY));
         ui.add(
             TextEdit::singleline(note)
                 .char_limit(NOTE_CHARACTERS)
@@ -72,19 +71,11 @@ impl RunnerPane {
 
         self.is_unsaved = (&*entry, note.trim()) != (&saved.0, &saved.1);
         if self.is_unsaved && !ui.input(|input| input.pointer.any_down()) {
-            let written =
-                planning.stable.change(&planning.library.home, |stable| stable.replace(index, entry, note));
-            written.and_then(|result| planning.notices.report(result));
+            planning.change_stable(|stable| stable.replace(index, entry, note));
             self.is_unsaved = false;
             self.remember(Undo::Changed { id, entry: saved.0.into(), note: saved.1 });
         }
     }
-}
-
-pub fn name_field(ui: &mut Ui, entry: &mut Entry) {
-    let name =
-        TextEdit::singleline(&mut entry.name).font(font::display(20.0)).char_limit(limits::NAME_CHARACTERS);
-    ui.add(name.background_color(palette::PANEL).hint_text("Name").desired_width(f32::INFINITY));
 }
 
 /// The editor of her stats and skills, for this cup.

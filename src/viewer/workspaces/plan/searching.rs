@@ -83,9 +83,7 @@ impl<P: Send + Sync + 'static, T: Clone + Send + 'static> Searching<P, T> {
     pub fn answer(&self, ui: &mut Ui) -> Option<(&P, &T)> {
         match &self.job.totals {
             Some(Ok((plan, Progress { answer: Some(answer), .. }))) => return Some((plan, answer)),
-            Some(Err(error)) => {
-                page::problem(ui, furlong_analysis::words::capitalised(&format!("{error:#}")))
-            }
+            Some(Err(error)) => page::problem(ui, words::capitalised(&format!("{error:#}"))),
             _ if self.job.is_running => widgets::empty(ui, "They're off", "The first answer is on its way."),
             _ => widgets::empty(ui, "Stopped before any answer", "Search again when you are ready."),
         }
@@ -105,14 +103,11 @@ impl<P: Send + Sync + 'static, T: Clone + Send + 'static> Searching<P, T> {
         let progress = search.and_then(Self::progress);
         let mut is_wanted = false;
         if let Some(running) = search.filter(|search| search.job.is_running) {
-            if ui.button("Stop").clicked() {
-                running.job.stop();
-            }
             let share = progress.map_or(0.0, |it| it.races_run as f32 / it.races_planned.max(1) as f32);
-            widgets::bar(ui, 130.0, share, ACCENT);
+            widgets::progress(ui, &running.job, 130.0, share);
         } else if let Some(label) = start {
             is_wanted = ui.add(widgets::primary_button(label)).clicked();
-            widgets::segmented(ui, depth, Depth::VARIANTS.iter().map(|&depth| (depth, depth.to_string())));
+            widgets::tabs(ui, depth);
         }
         if let Some((search, progress)) = search.zip(progress) {
             let races = format!("{} races", words::grouped(progress.races_run));

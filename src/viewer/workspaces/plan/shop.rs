@@ -8,7 +8,7 @@ use furlong_engine::Rules;
 use furlong_formats::Entry;
 use furlong_track::Track;
 
-use super::offers::{Counter, OfferField, ShopList};
+use super::offers::{Buyer, OfferField, ShopList};
 use super::searching::{Depth, Searching, out_of_date};
 use super::{Planning, basket, runner, team};
 use crate::study::SkillPlan;
@@ -39,7 +39,7 @@ impl ShopPage {
             .filter_map(|skill| Some(book.find(skill).ok()??.id))
             .collect();
         let start = her.map(|_| "Find the best skills");
-        self.field.show(side, &mut list, Counter { book: &book, era: planning.cup.era, owned: &owned });
+        self.field.show(side, &mut list, Buyer { book: &book, era: planning.cup.era, owned: &owned });
         if Searching::controls(self.search.as_mut(), header, &mut self.depth, start) {
             self.start(list.clone(), planning);
         }
@@ -54,10 +54,10 @@ impl ShopPage {
             out_of_date(main);
         }
         if let Some((plan, found)) = search.answer(main) {
-            let counter = Counter { book: &search.basis.book, era: search.basis.cup.era, owned: &[] };
+            let buyer = Buyer { book: &search.basis.book, era: search.basis.cup.era, owned: &[] };
             page::scroll(main, "basket", |ui| {
-                basket::show(ui, plan, found, (self.asked.points, counter));
-                actions(ui, plan, found, counter, planning);
+                basket::show(ui, plan, found, (self.asked.points, buyer));
+                actions(ui, plan, found, buyer, planning);
             });
         }
     }
@@ -98,8 +98,9 @@ impl ShopPage {
             self.editor = Some(RunnerEditor::default());
         }
         if let Some(stable) = &mut planning.stable.runners {
-            let pick =
-                |picker: &mut StablePicker| picker.show(ui, stable, &book, Rules::Uma, &mut planning.notices);
+            let pick = |picker: &mut StablePicker| {
+                picker.show(ui, stable, &book, Rules::Uma, &mut planning.services.notices)
+            };
             picked = picked.or(dialog::until_reply(&mut self.stable, pick));
         }
         if let Some(entry) = picked {
@@ -107,7 +108,7 @@ impl ShopPage {
         }
         if let Some((editor, her)) = self.editor.as_mut().zip(list.team.get_mut(list.row)) {
             let is_open = dialog::tell(ui, "As she is now", vec2(520.0, 620.0), |ui| {
-                runner::name_field(ui, her);
+                ui.add(widgets::editor::name_field(her, 20.0).desired_width(f32::INFINITY));
                 page::scroll(ui, "her", |ui| runner::edit(ui, editor, her, (&planning.cup, track, &book)));
             });
             self.editor.take_if(|_| !is_open);
@@ -143,7 +144,7 @@ fn actions(
     ui: &mut Ui,
     plan: &SkillPlan,
     found: &Purchase,
-    Counter { book, .. }: Counter,
+    Buyer { book, .. }: Buyer,
     planning: &mut Planning,
 ) {
     let basket = &found.gain.basket;
@@ -158,8 +159,7 @@ fn actions(
     }
     if left.button(format!("{} Save her to the stable with them", icon::SAVE)).clicked() {
         let entry = plan.entry_with(basket, book);
-        let added = planning.stable.change(&planning.library.home, |stable| stable.add(&entry));
-        if added.and_then(|result| planning.notices.report(result)).is_some() {
+        if planning.change_stable(|stable| stable.add(&entry)).is_some() {
             planning.notices.info(format!("{} is in the stable with her new skills.", entry.name));
         }
     }

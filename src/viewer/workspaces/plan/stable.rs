@@ -6,7 +6,7 @@ use bevy::prelude::Resource;
 use furlong_formats::stable::Stable;
 use furlong_formats::{Home, Result};
 
-use crate::viewer::stage::{Job, Jobs, Notices};
+use crate::viewer::stage::{JobSlot, Services};
 
 /// Files written within this of each other can bear the same time.
 const CLOCK_STEP: Duration = Duration::from_millis(20);
@@ -19,27 +19,28 @@ pub struct LoadedStable {
     pub revision: u64,
     /// When the folder had last changed, as of the last reading.
     read_at: Option<Option<SystemTime>>,
-    reading: Option<Job<Result<Stable>>>,
+    reading: JobSlot<Result<Stable>>,
 }
 
 impl LoadedStable {
-    pub fn refresh(&mut self, home: &Home, jobs: &Jobs, notices: &mut Notices) {
-        let ended = self.reading.take_if(|job| !job.is_running()).and_then(|job| job.poll());
-        if let Some(stable) = ended.and_then(|read| notices.report(read)) {
+    pub fn refresh(&mut self, services: &mut Services) {
+        let home = &services.library.home;
+        if let Some(stable) = self.reading.finished().and_then(|read| services.notices.report(read)) {
             self.runners = Some(stable);
             self.revision += 1;
         }
         let changed_at = Some(Stable::changed_at(home));
-        if self.reading.is_none() && self.read_at != changed_at {
+        if !self.reading.is_busy() && self.read_at != changed_at {
             let home = home.clone();
             self.read_at = changed_at;
-            self.reading = Some(jobs.spawn(move || read(&home)));
+            self.reading.start(&services.jobs, move || read(&home));
         }
     }
 
     /// Makes a change of our own, which needs no reading again.
     pub fn change<T>(&mut self, home: &Home, change: impl FnOnce(&mut Stable) -> T) -> Option<T> {
-        let was_current = self.reading.take().is_none() && self.read_at == Some(Stable::changed_at(home));
+        let was_current =
+            !std::mem::take(&mut self.reading).is_busy() && self.read_at == Some(Stable::changed_at(home));
         let result = change(self.runners.as_mut()?);
         self.read_at = was_current.then(|| Stable::changed_at(home));
         self.revision += 1;

@@ -100,12 +100,12 @@ impl StablePage {
         let Some(entry) = dialog::until_reply(&mut self.picker, |picker| picker.show(ui, &book)) else {
             return;
         };
-        let added = planning.stable.change(&planning.library.home, |stable| {
+        let added = planning.change_stable(|stable| {
             stable
                 .add(&entry)
                 .map(|_| stable.runners().position(|kept| *kept == entry).map(|it| stable.id(it).to_owned()))
         });
-        self.selected = added.and_then(|id| planning.notices.report(id)?).into_iter().collect();
+        self.selected = added.flatten().into_iter().collect();
         self.filter = Filter { sort: self.filter.sort, ..Filter::default() };
     }
 
@@ -168,8 +168,8 @@ impl StablePage {
             .pick_buttons(&mut left, &chosen.iter().map(|&index| stable.id(index)).collect::<Vec<_>>());
         let race = left.add_enabled(chosen.len() <= MAX_RUNNERS, Button::new("Race"));
         if race.on_hover_text("Make them the current field, on this cup's course").clicked() {
-            planning.draft.0 = planning.cup.card(entries().collect());
-            planning.workspace.set(Workspace::Setup);
+            planning.services.draft.0 = planning.cup.card(entries().collect());
+            planning.services.go_to(Workspace::Setup);
         }
         if left.add_enabled(chosen.len() == 1, Button::new("Buy skills")).clicked() {
             planning.list.shop_for(entries().collect(), 0);
@@ -178,13 +178,13 @@ impl StablePage {
         if widgets::icon_button(&mut right, icon::BIN, "Delete from the stable").clicked() {
             let ids = std::mem::take(&mut self.selected);
             let mut gone = Vec::new();
-            let deleted = planning.stable.change(&planning.library.home, |stable| {
+            planning.change_stable(|stable| {
                 chosen.iter().rev().try_for_each(|&index| {
                     let note = stable.note(index).to_owned();
                     stable.remove(index).map(|entry| gone.push((entry, note)))
                 })
             });
-            deleted.and_then(|result| planning.notices.report(result));
+
             self.runner.remember(Undo::Deleted(gone));
             let still_there =
                 |id: &String| planning.stable.runners.as_ref().and_then(|it| position(it, id)).is_some();
@@ -195,15 +195,14 @@ impl StablePage {
 
 impl Filter {
     fn apply(&self, stable: &Stable, cup: &Cup, course: &Course, book: &SkillBook) -> Vec<usize> {
-        let words = self.words.to_lowercase();
         let skills: Option<BTreeSet<u32>> = (!self.skill.trim().is_empty())
             .then(|| book.search_names(&self.skill).iter().map(|it| it.id).collect());
         let is_wanted = |&index: &usize| {
             let entry = stable.runner(index);
-            let text = format!("{} {}", entry.name, stable.note(index)).to_lowercase();
+            let text = format!("{} {}", entry.name, stable.note(index));
             let mut owned = entry.skills.iter().filter_map(|skill| book.find(skill).ok()?);
             entry.rules() == Rules::Uma
-                && words.split_whitespace().all(|word| text.contains(word))
+                && page::matches(&text, &self.words)
                 && (!self.suits_course || entry.fitness(course) >= Aptitude::B)
                 && skills.as_ref().is_none_or(|wanted| owned.any(|listing| wanted.contains(&listing.id)))
         };

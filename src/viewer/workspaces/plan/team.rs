@@ -11,7 +11,7 @@ use super::cup::{Cup, Pick};
 use super::searching::{Depth, Searching, out_of_date};
 use super::{Page, Planning, teams};
 use crate::study::{Picks, TeamPlan};
-use crate::viewer::stage::{AskGameData, ChangeRivals, Workspace};
+use crate::viewer::stage::{ChangeRivals, Workspace};
 use crate::viewer::widgets::controls::STAT_COLOURS;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Cell, Row};
@@ -113,7 +113,7 @@ impl TeamPage {
                 planning.notices.report(plan.setup_on(&team.members, &team.odds.batch.seed_of(0), book))
         {
             planning.draft.0 = setup.draft();
-            planning.workspace.set(Workspace::Setup);
+            planning.go_to(Workspace::Setup);
         }
         win.filter(|_| watch.clicked())
     }
@@ -140,9 +140,9 @@ pub fn profile(ui: &mut Ui, entry: &Entry, note: &str, book: &SkillBook) {
     let stats =
         entry.stats.unwrap_or_default().into_array().into_iter().zip(["Spd", "Sta", "Pow", "Guts", "Wit"]);
     for (((stat, name), colour), rect) in stats.zip(STAT_COLOURS).zip(page::split(line, [1.0; 5], 2.0)) {
-        let at = |down: f32| Cell::new(ui.painter(), rect.translate(vec2(0.0, down))).centred();
-        at(-7.0).write(name, widgets::font::text(10.0), colour);
-        at(7.0).write(stat.to_string(), widgets::font::bold(12.0), TEXT);
+        let cell = Cell::new(ui.painter(), rect).centred();
+        cell.lowered(-7.0).write(name, widgets::font::text(10.0), colour);
+        cell.lowered(7.0).write(stat.to_string(), widgets::font::bold(12.0), TEXT);
     }
 }
 
@@ -168,28 +168,19 @@ fn first_steps(ui: &mut Ui, runners: usize, planning: &mut Planning) {
         list::link(ui, sign, colour, title, detail)
     };
     let skills = planning.library.skills.game_data().map(|game| format!("{} skills", game.skill_count));
-    if step(
-        skills.is_some(),
-        "Game data",
-        skills.as_deref().unwrap_or("For the game's skills, characters and cups"),
-    ) {
-        planning.game_data.write(AskGameData);
+    let detail = skills.as_deref().unwrap_or("For the game's skills, characters and cups");
+    if step(skills.is_some(), "Game data", detail) {
+        planning.ask_for_game_data();
     }
     let has_team = runners >= TEAM_SIZE;
     let stable = format!("{runners} runners in the stable");
-    if step(
-        has_team,
-        "Your runners",
-        if has_team { &stable } else { "A roster export or a spreadsheet, of three or more" },
-    ) {
+    let detail = if has_team { &stable } else { "A roster export or a spreadsheet, of three or more" };
+    if step(has_team, "Your runners", detail) {
         if has_team { *planning.page = Page::Stable } else { planning.browse.files() }
     }
     let pool = planning.pool.rivals.as_ref().map(|rivals| format!("{} real rivals", rivals.len()));
-    if step(
-        pool.is_some(),
-        "Rivals",
-        pool.as_deref().unwrap_or("A folder of captures. Without one, strong rivals are made up"),
-    ) {
+    let detail = pool.as_deref().unwrap_or("A folder of captures. Without one, strong rivals are made up");
+    if step(pool.is_some(), "Rivals", detail) {
         planning.rivals.write(ChangeRivals::ChooseFolder);
     }
 }

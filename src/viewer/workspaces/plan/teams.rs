@@ -1,6 +1,6 @@
 //! The best teams, and what beats the chosen one.
 
-use egui::{Ui, vec2};
+use egui::Ui;
 use furlong_analysis::odds::{STYLES, SideOdds};
 use furlong_analysis::plan::team::{TeamOdds, Teams};
 use furlong_engine::Rules;
@@ -57,10 +57,13 @@ fn row(
 ) -> bool {
     let mut row = Row::button(ui, 50.0, &format!("Team {}", place + 1), lit);
     let wins = team.odds.side.wins.estimate();
-    let rate = row.left(62.0);
-    let line = |down: f32| Cell::new(ui.painter(), rate.rect.translate(vec2(2.0, down)));
-    line(-7.0).write(percent(wins.value), font::display(17.0), if place == 0 { ACCENT } else { TEXT });
-    line(11.0).write(format!("± {:.1}", 100.0 * wins.margin()), font::text(11.0), TEXT_DIM);
+    let rate = row.left(62.0).after(2.0);
+    rate.lowered(-7.0).write(
+        percent(wins.value),
+        font::display(17.0),
+        if place == 0 { ACCENT } else { TEXT },
+    );
+    rate.lowered(11.0).write(format!("± {:.1}", 100.0 * wins.margin()), font::text(11.0), TEXT_DIM);
     for (seat, rect) in page::split(row.rest, [1.0; 3], 6.0).into_iter().enumerate() {
         let (_, entry) = plan.member(team.members[seat]);
         let cell = Cell::new(ui.painter(), rect);

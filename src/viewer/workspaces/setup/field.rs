@@ -1,20 +1,21 @@
 //! The list of runners, and the head of the chosen one's page.
 
-use egui::{TextEdit, Ui, vec2};
+use egui::Ui;
 use furlong_engine::{MAX_RUNNERS, Rules};
 use furlong_formats::{Card, Entry, SkillBook, limits, umalator};
 
 use crate::viewer::stage::{LockedDraft, Notices};
 use crate::viewer::widgets::controls::menu;
-use crate::viewer::widgets::palette::*;
+
 use crate::viewer::widgets::table::Highlight;
-use crate::viewer::widgets::{self, font, icon, page, portrait, runner_row};
+use crate::viewer::widgets::{self, editor, icon, page, runner_row};
 
 pub fn list(ui: &mut Ui, card: &Card, book: &SkillBook, weights_lb: &[Option<u32>], chosen: &mut usize) {
     page::scroll(ui, "field", |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         for (row, entry) in card.runners.iter().enumerate() {
-            let (weight_lb, lit) = (weights_lb.get(row).copied().flatten(), Highlight::when(row == *chosen));
+            let weight_lb = weights_lb.get(row).copied().flatten();
+            let lit = Highlight::when(row == *chosen);
             if runner_row(ui, entry, &book.appearance(entry), card.runners.len(), weight_lb, lit).clicked() {
                 *chosen = row;
             }
@@ -36,17 +37,19 @@ pub fn head(
     ui: &mut Ui,
     card: &mut Card,
     chosen: &mut usize,
-    in_stable: bool,
+    in_stable: Highlight,
     locked: &LockedDraft,
     notices: &mut Notices,
 ) -> bool {
-    let (course, book) = (locked.track.as_ref().map(|track| &track.course), &locked.book);
-    let (row, size) = (*chosen, card.runners.len());
+    let course = locked.track.as_ref().map(|track| &track.course);
+    let book = &locked.book;
+    let row = *chosen;
+    let size = card.runners.len();
     let [mut left, mut right] = page::line(ui, 44.0);
     right.spacing_mut().item_spacing.x = 2.0;
     let removed =
         right.add_enabled_ui(size > 1, |ui| widgets::icon_button(ui, icon::BIN, "Remove runner")).inner;
-    let keep = if in_stable { "In the stable" } else { "Save to the stable" };
+    let keep = if in_stable == Highlight::On { "In the stable" } else { "Save to the stable" };
     let kept = widgets::toggle_button(&mut right, icon::SAVE, keep, in_stable).clicked();
     let mut duplicated = false;
     egui::Popup::menu(&widgets::icon_button(&mut right, icon::COPY, "Copy runner")).show(|ui| {
@@ -63,17 +66,10 @@ pub fn head(
     if right.button("Look…").clicked() {
         crate::viewer::views::edit_look(ui.ctx(), row);
     }
-    let (_, face) = left.allocate_space(vec2(44.0, 44.0));
-    portrait(ui.painter(), face, &book.appearance(&card.runners[row]), card.rules);
-    let name =
-        TextEdit::singleline(&mut card.runners[row].name).id_salt(("name", row)).font(font::display(22.0));
+    let face = widgets::add_portrait(&mut left, 44.0, &book.appearance(&card.runners[row]), card.rules);
+
     let width = right.min_rect().left() - face.right() - 28.0;
-    left.add(
-        name.char_limit(limits::NAME_CHARACTERS)
-            .background_color(PANEL)
-            .hint_text("Name")
-            .desired_width(width),
-    );
+    left.add(editor::name_field(&mut card.runners[row], 22.0).id_salt(("name", row)).desired_width(width));
 
     if duplicated {
         *chosen = enter(card, &card.runners[row].clone());
@@ -86,7 +82,8 @@ pub fn head(
 
 /// Her gate, team and popularity. A gate that is taken is swapped.
 pub fn standing(ui: &mut Ui, card: &mut Card, row: usize) {
-    let (size, entry) = (card.runners.len() as u8, card.runners[row].clone());
+    let size = card.runners.len() as u8;
+    let entry = card.runners[row].clone();
     let [mut line, _] = page::line(ui, 26.0);
     let width = (line.available_width() - 16.0) / 3.0;
     let mut numbered = |name: &str, unset: &str, value: Option<u8>, most: u8| {

@@ -7,18 +7,16 @@ mod saving;
 
 use bevy::prelude::*;
 use egui::{Button, TextEdit, Ui};
-use furlong_engine::{MAX_RUNNERS, Seed};
+use furlong_engine::{MAX_RUNNERS, Rules, Seed};
 use furlong_formats::stable::{Stable, add_rivals};
 use furlong_formats::{Card, Error, random_seed};
 
-use self::history::History;
-use self::race_day::Request;
+use self::history::Steps;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{
-    AskGameData, Drafting, LockedDraft, Notices, Runnable, SaveAs, ShowRace, Step, Workspace,
-};
+use crate::viewer::stage::{LockedDraft, Notices, Runnable, Services, ShowRace, Step, Workspace};
 use crate::viewer::widgets::editor::{RunnerEditor, Scope};
-use crate::viewer::widgets::{self, CoursePicker, StablePicker, dialog, icon, page};
+use crate::viewer::widgets::table::Highlight;
+use crate::viewer::widgets::{self, CourseCard, StablePicker, dialog, icon, page};
 
 /// The field sizes that "Fill" offers.
 const FIELD_SIZES: [usize; 5] = [6, 9, 12, 16, 18];
@@ -37,7 +35,7 @@ struct SetupState {
     /// Empty for new luck each time.
     seed: String,
     editor: RunnerEditor,
-    courses: Option<CoursePicker>,
+    course: CourseCard,
     /// Read when it is first needed.
     stable: Option<Stable>,
     stable_picker: Option<StablePicker>,
@@ -51,64 +49,56 @@ fn look_again(mut state: ResMut<SetupState>) {
 fn show(
     InMut(ui): InMut<Ui>,
     mut state: ResMut<SetupState>,
-    mut drafting: Drafting,
-    mut history: History,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
-    mut workspace: ResMut<NextState<Workspace>>,
-    mut game_data: MessageWriter<AskGameData>,
+    mut steps: ResMut<Steps>,
+    mut services: Services,
 ) {
     let [mut left, mut right] = page::header(ui, "Set up a race");
-    history.buttons(&mut left, &mut drafting.draft);
-    let (state, locked) = (&mut *state, drafting.locked());
-    let (mut card, home) = (drafting.draft.0.clone(), &drafting.library.home);
+    steps.buttons(&mut left, &mut services.draft);
+    let state = &mut *state;
+    let locked = services.locked_draft();
+    let mut card = locked.card.clone();
     if state.stable.is_none() {
-        state.stable = notices.report(Stable::load(home));
+        state.stable = services.notices.report(Stable::load(&services.library.home));
     }
 
     let ready = locked.ready.as_ref().ok();
-    races.write_batch(run_controls(&mut right, ready, &mut state.seed));
+    if let Some(race) = run_controls(&mut right, ready, &mut state.seed) {
+        services.show(race);
+    }
     if right.add_enabled(ready.is_some(), Button::new(format!("{} Odds", icon::CHART))).clicked() {
-        workspace.set(Workspace::Lab);
+        services.go_to(Workspace::Lab);
     }
     if right.button(format!("{} Save card…", icon::SAVE)).clicked() {
-        let card = card.packed(&drafting.library.skills);
-        save_as.ask("race.ron", move |path| Ok(card.save(path)?));
+        let card = card.packed(&services.library.skills);
+        services.save_as.ask("race.ron", move |path| Ok(card.save(path)?));
     }
 
     let [mut day, mut field, mut runner] = page::panes(ui, [1.12, 0.95, 1.6]);
-    let request = page::scroll(&mut day, "day", |ui| race_day::show(ui, &mut card, locked.track.as_deref()));
-    field_pane(&mut field, state, &mut card, &locked, &mut notices, &mut game_data);
-    runner_pane(&mut runner, state, &mut card, &locked, &mut notices);
-
-    match request {
-        Some(Request::ChooseCourse) => {
-            state.courses = Some(CoursePicker::new(home.catalogue(card.era), locked.track.as_deref()));
-        }
-        Some(Request::Rules(rules)) => {
-            let mut other = Card {
-                rules,
-                career: false,
-                handicap: false,
-                plain_course: false,
-                runners: Vec::new(),
-                ..card.clone()
-            };
-            if fill(&mut other, card.runners.len(), &locked, &mut notices) {
-                notices.info(format!(
-                    "The {rules} rules have their own kind of runner. Undo brings the other field back."
-                ));
-                card = other;
-            }
-        }
-        None => {}
+    let other_rules = page::scroll(&mut day, "day", |ui| {
+        race_day::show(ui, &mut state.course, &mut card, locked.track.as_deref(), &services.library.home)
+    });
+    field_pane(&mut field, state, &mut card, &locked, &mut services);
+    runner_pane(&mut runner, state, &mut card, &locked, &mut services.notices);
+    if let Some(rules) = other_rules {
+        change_rules(&mut card, rules, &locked, &mut services.notices);
     }
-    dialogs(ui, state, &mut card, &locked, &mut notices);
-    if card != drafting.draft.0 {
-        history.edited();
-        drafting.draft.0 = card;
+    stable_dialog(ui, state, &mut card, &locked, &mut services.notices);
+    if card != services.draft.0 {
+        steps.is_edited = true;
+        services.draft.0 = card;
         ui.ctx().request_repaint();
+    }
+}
+
+fn change_rules(card: &mut Card, rules: Rules, locked: &LockedDraft, notices: &mut Notices) {
+    let runners = Vec::new();
+    let mut other =
+        Card { rules, runners, career: false, handicap: false, plain_course: false, ..card.clone() };
+    if fill(&mut other, card.runners.len(), locked, notices) {
+        notices.info(format!(
+            "The {rules} rules have their own kind of runner. Undo brings the other field back."
+        ));
+        *card = other;
     }
 }
 
@@ -134,15 +124,15 @@ fn field_pane(
     state: &mut SetupState,
     card: &mut Card,
     locked: &LockedDraft,
-    notices: &mut Notices,
-    game_data: &mut MessageWriter<AskGameData>,
+    services: &mut Services,
 ) {
     let size = card.runners.len();
     let [mut left, mut right] = page::line(ui, 28.0);
     widgets::section(&mut left, &format!("Field · {size}"));
     right.spacing_mut().item_spacing.x = 4.0;
     if right.button("Stable").on_hover_text("Enter a runner that you saved").clicked() {
-        (state.stable, state.stable_picker) = (None, Some(StablePicker::default()));
+        state.stable = None;
+        state.stable_picker = Some(StablePicker::default());
     }
     if size >= MAX_RUNNERS {
         right.disable();
@@ -151,32 +141,28 @@ fn field_pane(
         widgets::hint(ui, "With rivals of about this field's class");
         for size in FIELD_SIZES.into_iter().filter(|&larger| larger > size) {
             if ui.button(format!("Up to {size} runners")).clicked() {
-                fill(card, size, locked, notices);
+                fill(card, size, locked, &mut services.notices);
             }
         }
     });
-    if right.button(format!("{} Add", icon::ADD)).clicked() && fill(card, size + 1, locked, notices) {
+    if right.button(format!("{} Add", icon::ADD)).clicked()
+        && fill(card, size + 1, locked, &mut services.notices)
+    {
         state.chosen = size;
     }
     if let Err(error) = &locked.ready {
         page::problem(ui, error.cause());
         if let Error::MissingSkills(missing) = error.cause() {
             if ui.add(widgets::primary_button("Get game data…")).clicked() {
-                game_data.write(AskGameData);
+                services.ask_for_game_data();
             }
             if ui.button("Race without those skills").clicked() {
                 card.drop_skills(missing);
             }
         }
     }
-    let handicap = locked.ready.as_ref().ok().filter(|_| card.handicap);
-    field::list(
-        ui,
-        card,
-        &locked.book,
-        &handicap.map(Runnable::weights_lb).unwrap_or_default(),
-        &mut state.chosen,
-    );
+    let weights_lb = locked.ready.as_ref().ok().filter(|_| card.handicap).map(Runnable::weights_lb);
+    field::list(ui, card, &locked.book, &weights_lb.unwrap_or_default(), &mut state.chosen);
 }
 
 fn runner_pane(
@@ -191,7 +177,7 @@ fn runner_pane(
     };
     state.chosen = state.chosen.min(last);
     let in_stable = state.stable.as_ref().is_some_and(|stable| stable.holds(&card.runners[state.chosen]));
-    if field::head(ui, card, &mut state.chosen, in_stable, locked, notices)
+    if field::head(ui, card, &mut state.chosen, Highlight::when(in_stable), locked, notices)
         && let Some(stable) = &mut state.stable
         && notices.report(stable.add(&card.runners[state.chosen])).is_some()
     {
@@ -200,18 +186,20 @@ fn runner_pane(
     let row = state.chosen;
     let ready = locked.ready.as_ref().ok().filter(|ready| row < ready.setup.card.runners.len());
     let race = ready.map(|ready| (&ready.prepared, row));
-    let scope = Scope { book: &locked.book, rules: card.rules, era: card.era, course: &track.course, race };
+    let scope = Scope { race, ..Scope::on(card, &track.course, &locked.book) };
     page::scroll(ui, "runner", |ui| {
         field::standing(ui, card, row);
         state.editor.show(ui, &mut card.runners[row], scope);
     });
 }
 
-fn dialogs(ui: &Ui, state: &mut SetupState, card: &mut Card, locked: &LockedDraft, notices: &mut Notices) {
-    let current = locked.track.as_ref().map_or("", |track| &track.course.id);
-    if let Some(id) = dialog::until_reply(&mut state.courses, |courses| courses.show(ui, current)) {
-        card.course = id;
-    }
+fn stable_dialog(
+    ui: &Ui,
+    state: &mut SetupState,
+    card: &mut Card,
+    locked: &LockedDraft,
+    notices: &mut Notices,
+) {
     let Some(stable) = &mut state.stable else { return };
     match dialog::until_reply(&mut state.stable_picker, |picker| {
         picker.show(ui, stable, &locked.book, card.rules, notices)

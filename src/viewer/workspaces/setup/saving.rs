@@ -5,7 +5,7 @@ use egui::{Button, Key, KeyboardShortcut, Modifiers};
 use furlong_formats::{Origin, other_rules, share};
 
 use crate::viewer::shell::{AddUi, Menu, Slot};
-use crate::viewer::stage::{Notices, SaveAs, Stage, Workspace};
+use crate::viewer::stage::{SaveAs, Services, Stage, Workspace};
 
 const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
 
@@ -14,12 +14,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A sealed broadcast has no race to give until it is over, so both items are off until then.
-fn items(
-    InMut(ui): InMut<egui::Ui>,
-    stage: Res<Stage>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-) {
+fn items(InMut(ui): InMut<egui::Ui>, stage: Res<Stage>, mut services: Services) {
+    let Services { save_as, notices, .. } = &mut services;
     let save = Button::new("Save replay…").shortcut_text(ui.ctx().format_shortcut(&SAVE));
     if ui.add_enabled(!stage.is_sealed(), save).clicked()
         && let Some(race) = stage.race()

@@ -1,7 +1,7 @@
 //! How the picture and the panels share the window.
 
 use bevy::prelude::{InMut, Res, ResMut, Resource, World};
-use egui::{Align2, Color32, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
+use egui::{Color32, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use egui_tiles::{
     Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tabs, Tile, TileId,
     Tiles, Tree, UiResponse,
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::pane::{Group, Pane};
 use crate::viewer::shell::{Slot, fill};
 use crate::viewer::stage::{Stage, View, Viewport};
+use crate::viewer::widgets::table::Cell;
 use crate::viewer::widgets::{self, font, icon, palette};
 
 #[derive(Resource, Serialize, Deserialize)]
@@ -181,13 +182,7 @@ impl Behavior<Pane> for Tiler<'_> {
                 ui.painter().rect_filled(rect.with_max_y(rect.top() + 2.0), 0.0, palette::ACCENT);
             }
             let ink = if state.active || response.hovered() { palette::TEXT } else { palette::TEXT_FAINT };
-            ui.painter().text(
-                rect.center() + vec2(0.0, 1.0),
-                Align2::CENTER_CENTER,
-                &title,
-                font::bold(12.0),
-                ink,
-            );
+            Cell::new(ui.painter(), rect).centred().lowered(1.0).write(&title, font::bold(12.0), ink);
         }
         response
     }

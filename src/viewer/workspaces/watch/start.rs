@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::viewer::export::AskExport;
 use crate::viewer::shell::{AddUi, Menu, Slot, fill};
-use crate::viewer::stage::{Browse, CompareBuilds, OpenPanel, Opening, Remember, Stage, Step, Workspace};
+use crate::viewer::stage::{CompareBuilds, OpenPanel, Opening, Remember, Services, Stage, Step, Workspace};
 use crate::viewer::widgets::dialog::{self, Reply};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, icon, list, page};
@@ -39,32 +39,38 @@ pub(super) struct StartPage {
 }
 
 #[derive(Clone, Copy)]
-enum Job {
+enum Task {
     ExplainLoss,
     Go(Workspace),
     CompareBuilds,
     MakeClip,
 }
 
-const JOBS: [(Job, &str, Color32, &str, &str); 6] = [
-    (Job::ExplainLoss, icon::SEARCH, BAD, "See why I lost", "The causes of the gap, and what would have won"),
-    (Job::Go(Workspace::Plan), icon::FLAG, ACCENT, "Plan a cup", "Your best three, and the skills to buy"),
-    (Job::CompareBuilds, icon::CHART, GOOD, "Compare two builds", "Thousands of races on the same luck"),
+const TASKS: [(Task, &str, Color32, &str, &str); 6] = [
     (
-        Job::Go(Workspace::Host),
+        Task::ExplainLoss,
+        icon::SEARCH,
+        BAD,
+        "See why I lost",
+        "The causes of the gap, and what would have won",
+    ),
+    (Task::Go(Workspace::Plan), icon::FLAG, ACCENT, "Plan a cup", "Your best three, and the skills to buy"),
+    (Task::CompareBuilds, icon::CHART, GOOD, "Compare two builds", "Thousands of races on the same luck"),
+    (
+        Task::Go(Workspace::Host),
         icon::LOCK,
         INFO,
         "Host a cup",
         "Entries, rounds and results that anyone can check",
     ),
     (
-        Job::Go(Workspace::Designer),
+        Task::Go(Workspace::Designer),
         icon::LAYERS,
         TURF,
         "Design a course",
         "Shape it, race on it and share it",
     ),
-    (Job::MakeClip, icon::VIDEO, SPECIAL, "Make a clip", "A video of this race, sized for posting"),
+    (Task::MakeClip, icon::VIDEO, SPECIAL, "Make a clip", "A video of this race, sized for posting"),
 ];
 
 /// Takes the right side of `ui`.
@@ -79,9 +85,9 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
         }
         page::scroll(ui, "start", |ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
-            for (job, sign, colour, title, detail) in JOBS {
+            for (task, sign, colour, title, detail) in TASKS {
                 if list::link(ui, sign, colour, title, detail) {
-                    begin(job, world);
+                    begin(task, world);
                 }
             }
             ui.add_space(6.0);
@@ -96,12 +102,12 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     });
 }
 
-fn begin(job: Job, world: &mut World) {
-    match job {
-        Job::ExplainLoss => world.resource_mut::<StartPage>().is_asking_for_a_race = true,
-        Job::Go(workspace) => world.resource_mut::<NextState<Workspace>>().set(workspace),
-        Job::CompareBuilds => _ = world.write_message(CompareBuilds::default()),
-        Job::MakeClip => _ = world.write_message(AskExport::Dialog),
+fn begin(task: Task, world: &mut World) {
+    match task {
+        Task::ExplainLoss => world.resource_mut::<StartPage>().is_asking_for_a_race = true,
+        Task::Go(workspace) => world.resource_mut::<NextState<Workspace>>().set(workspace),
+        Task::CompareBuilds => _ = world.write_message(CompareBuilds::default()),
+        Task::MakeClip => _ = world.write_message(AskExport::Dialog),
     }
 }
 
@@ -115,10 +121,10 @@ enum LostRace {
 fn ask_for_a_race(
     InMut(ui): InMut<Ui>,
     mut start: ResMut<StartPage>,
-    mut browse: ResMut<Browse>,
+
     mut stage: ResMut<Stage>,
     mut panels: MessageWriter<OpenPanel>,
-    mut workspace: ResMut<NextState<Workspace>>,
+    mut services: Services,
 ) {
     if !start.is_asking_for_a_race {
         return;
@@ -149,8 +155,8 @@ fn ask_for_a_race(
     });
     start.is_asking_for_a_race = reply.is_waiting();
     match reply {
-        Reply::Given(LostRace::File) => browse.files(),
-        Reply::Given(LostRace::Folder) => workspace.set(Workspace::Captures),
+        Reply::Given(LostRace::File) => services.browse.files(),
+        Reply::Given(LostRace::Folder) => services.go_to(Workspace::Captures),
         Reply::Given(LostRace::OnShow) => {
             stage.run_ahead(f32::INFINITY);
             panels.write(OpenPanel("why"));
@@ -165,13 +171,9 @@ fn close_for_another_race(stage: Res<Stage>, mut start: ResMut<StartPage>, mut g
     }
 }
 
-fn menu_item(
-    InMut(ui): InMut<Ui>,
-    mut start: ResMut<StartPage>,
-    mut workspace: ResMut<NextState<Workspace>>,
-) {
+fn menu_item(InMut(ui): InMut<Ui>, mut start: ResMut<StartPage>, mut services: Services) {
     if ui.button("Start page").clicked() {
         start.is_open = true;
-        workspace.set(Workspace::Watch);
+        services.go_to(Workspace::Watch);
     }
 }

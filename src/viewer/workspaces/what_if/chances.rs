@@ -8,10 +8,9 @@ use furlong_formats::Change;
 
 use super::question::Question;
 use crate::study::{Suggestion, Suggestions, chances_in_words};
-use crate::viewer::widgets::bars::{self, Bar};
+use crate::viewer::widgets::bars;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Highlight, Row};
-use crate::viewer::widgets::words::signed;
 use crate::viewer::widgets::{self, font, page};
 
 const CARD_HEIGHT: f32 = 30.0;
@@ -24,7 +23,8 @@ fn whole_percent(rate: Rate) -> String {
 /// Returns the changes of one that was clicked.
 pub fn suggestions(ui: &mut Ui, question: &Question) -> Option<Vec<Change>> {
     let job = question.suggestions.as_ref()?;
-    let (is_real, none_yet) = (question.what_if.is_real(), Suggestions::default());
+    let is_real = question.what_if.is_real();
+    let none_yet = Suggestions::default();
     let Suggestions { unchanged, winning, nearest } = job.totals.as_ref().unwrap_or(&none_yet);
     let [mut left, mut right] = page::line(ui, 18.0);
     widgets::section(&mut left, if is_real { "Would probably have won" } else { "Would have won" });
@@ -78,17 +78,12 @@ pub fn show(ui: &mut Ui, chances: Option<&Chances>) {
         Label::new(RichText::new(chances_in_words(chances)).font(font::display(21.0)).color(ACCENT)).wrap(),
     );
     let [now, was] = [&chances.changed, &chances.unchanged].map(|side| side.place.mean());
-    let gain = chances.gain.estimate();
-    let gain = format!("{} ± {:.2} lengths", signed(gain.value, 2), gain.margin());
-    widgets::hint(&mut words, format!("Mean place {now:.1}, from {was:.1}. She gains {gain}."));
+    let gain = widgets::words::lengths(chances.gain.estimate());
+    widgets::hint(&mut words, format!("Mean place {now:.1}, from {was:.1}. She gains {gain} lengths."));
 
-    let bar = |(place, rate): (u8, &Rate)| Bar {
-        tick: place.to_string(),
-        name: ordinal(place),
-        share: rate.share(),
-        colour: if place == 1 { ACCENT } else { tint(INFO, 0.6) },
-        example: None,
-    };
-    let bars: Vec<Bar> = (1..).zip(&chances.changed.places).map(bar).collect();
-    bars::upright(&mut page::within(ui, places), places.height(), &bars);
+    let colour = |place| if place == 1 { ACCENT } else { tint(INFO, 0.6) };
+    // These re-runs cannot be watched.
+    let rates: Vec<Rate> =
+        chances.changed.places.iter().map(|&rate| Rate { example: None, ..rate }).collect();
+    bars::places(&mut page::within(ui, places), places.height(), &rates, |place| place, colour);
 }

@@ -4,7 +4,6 @@ mod chances;
 mod question;
 mod report;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use egui::{Button, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use furlong_analysis::words::{capitalised, ordinal};
@@ -14,11 +13,10 @@ use furlong_formats::{Race, random_seed};
 use self::question::{Answer, Question};
 use crate::study::{WhatIf, usual_subjects};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{
-    Job, Jobs, Library, Notices, Rebuilding, SaveAs, ShowRace, Stage, View, Workspace,
-};
+use crate::viewer::stage::{Job, Rebuilding, Services, ShowRace, Stage, View, Workspace};
 use crate::viewer::widgets::editor::Scope;
-use crate::viewer::widgets::{self, icon, page, paint, palette, portrait};
+use crate::viewer::widgets::table::Cell;
+use crate::viewer::widgets::{self, icon, page, paint, palette};
 
 /// How long before the races part a viewing of that moment begins.
 const LEAD_IN_S: f32 = 3.0;
@@ -43,7 +41,8 @@ enum Asking {
 }
 
 impl Current {
-    fn refresh(&mut self, stage: &Stage, race: &Race, view: &View, library: &Res<Library>, jobs: &Jobs) {
+    fn refresh(&mut self, stage: &Stage, race: &Race, view: &View, services: &Services) {
+        let Services { library, jobs, .. } = services;
         // Watching an answer puts it on the stage, and that is still the same question.
         let is_own = |asking: &Asking| match (asking, stage.ghost()) {
             (Asking::Open(question), Some(ghost)) => std::ptr::eq(ghost, &*question.what_if.original),
@@ -80,20 +79,11 @@ impl Current {
     }
 }
 
-#[derive(SystemParam)]
-struct Outlets<'w> {
-    save_as: ResMut<'w, SaveAs>,
-    notices: ResMut<'w, Notices>,
-    races: MessageWriter<'w, ShowRace>,
-}
-
 fn show(
     InMut(ui): InMut<Ui>,
     mut current: ResMut<Current>,
     (stage, view, rebuilding): (Res<Stage>, Res<View>, Res<Rebuilding>),
-    library: Res<Library>,
-    jobs: Res<Jobs>,
-    mut outlets: Outlets,
+    mut services: Services,
 ) {
     let [left, mut right] = page::header(ui, "What if?");
     let Some(race) = stage.race() else {
@@ -103,10 +93,10 @@ fn show(
     if let Rebuilding::Running(_) = *rebuilding {
         return widgets::empty(ui, "Rebuilding the race", "Its luck is being read from the recording.");
     }
-    current.refresh(&stage, race, &view, &library, &jobs);
+    current.refresh(&stage, race, &view, &services);
     let question = match &mut current.asking {
         Some(Asking::Open(question)) => question,
-        Some(Asking::Refused(reason)) => return refuse(ui, reason, race, &library, &mut outlets),
+        Some(Asking::Refused(reason)) => return refuse(ui, reason, race, &mut services),
         _ => return,
     };
     let terms = match question.what_if.is_real() {
@@ -117,30 +107,30 @@ fn show(
     };
     let [mut change, mut result] = page::panes(ui, [1.0, 1.75]);
     if let Some(runner) = choose_runner(&mut change, &question.what_if.original, question.runner) {
-        **question = Question::new(question.what_if.clone(), runner, &library.skills, &jobs);
+        **question =
+            Question::new(question.what_if.clone(), runner, &services.library.skills, &services.jobs);
     }
     change_pane(&mut change, question);
-    question.refresh(&jobs);
+    question.refresh(&services.jobs);
     let suggested = page::scroll(&mut result, "report", |ui| result_pane(ui, question));
     if let Some(changes) = suggested {
-        outlets.notices.report(question.try_changes(&changes));
+        services.notices.report(question.try_changes(&changes));
         ui.ctx().request_repaint();
     }
     if let Some(Ok(answer)) = &question.answer {
-        actions(&mut right, question, answer, &mut outlets);
+        actions(&mut right, question, answer, &mut services);
     }
     let room = left.available_rect_before_wrap().with_max_x(right.min_rect().left() - 12.0);
-    widgets::table::Cell::new(left.painter(), room).figure(terms, palette::TEXT_DIM);
+    Cell::new(left.painter(), room).figure(terms, palette::TEXT_DIM);
 }
 
-fn refuse(ui: &mut Ui, reason: &str, race: &Race, library: &Library, outlets: &mut Outlets) {
+fn refuse(ui: &mut Ui, reason: &str, race: &Race, services: &mut Services) {
     widgets::empty(ui, "This race cannot be run again", reason);
     let offer = widgets::primary_button("Run its field with our own luck");
     if ui.vertical_centered(|ui| ui.add(offer).clicked()).inner {
-        let setup = race.card(&library.skills).and_then(|opened| opened.card.lock(&library.skills));
-        outlets
-            .races
-            .write_batch(outlets.notices.report(setup).map(|setup| ShowRace::run(setup, random_seed())));
+        let book = &services.library.skills;
+        let setup = race.card(book).and_then(|opened| opened.card.lock(book));
+        services.try_show(setup.map(|setup| ShowRace::run(setup, random_seed())));
     }
 }
 
@@ -166,7 +156,7 @@ fn result_pane(ui: &mut Ui, question: &Question) -> Option<Vec<furlong_formats::
     suggested
 }
 
-fn actions(ui: &mut Ui, question: &Question, answer: &Answer, outlets: &mut Outlets) {
+fn actions(ui: &mut Ui, question: &Question, answer: &Answer, services: &mut Services) {
     if !question.is_changed() {
         ui.disable();
     }
@@ -176,42 +166,35 @@ fn actions(ui: &mut Ui, question: &Question, answer: &Answer, outlets: &mut Outl
             .following(question.runner)
     };
     if ui.add(widgets::primary_button(format!("{} Watch with the ghost", icon::PLAY))).clicked() {
-        outlets.races.write(watch());
+        services.show(watch());
     }
     if let Some(parting) = answer.difference.parting
         && ui.button("From where they part").clicked()
     {
-        outlets.races.write(watch().from_time(parting.time as f32 - LEAD_IN_S));
+        services.show(watch().from_time(parting.time as f32 - LEAD_IN_S));
     }
     if ui.button(format!("{} Save replay…", icon::SAVE)).clicked() {
-        outlets.save_as.replay(&answer.race);
+        services.save_as.replay(&answer.race);
     }
 }
 
 fn change_pane(ui: &mut Ui, question: &mut Question) {
-    let (row, mut entry) = (question.row(), question.entry.clone());
+    let row = question.row();
+    let mut entry = question.entry.clone();
     let [mut left, mut right] = page::line(ui, 40.0);
     if right.add_enabled(entry != *question.as_run(), Button::new(format!("{} Reset", icon::UNDO))).clicked()
     {
         entry.clone_from(question.as_run());
     }
-    let (_, face) = left.allocate_space(vec2(40.0, 40.0));
-    portrait(ui.painter(), face, &question.what_if.setup.appearance(row), question.what_if.setup.card.rules);
-    let (at, width) = (face.right_center() + vec2(10.0, 0.0), right.min_rect().left() - face.right() - 20.0);
-    paint::fitted(
-        ui.painter(),
-        at,
-        egui::Align2::LEFT_CENTER,
-        &entry.name,
-        widgets::font::display(20.0),
-        palette::TEXT,
-        width,
-    );
+    let setup = &question.what_if.setup;
+    let face = widgets::add_portrait(&mut left, 40.0, &setup.appearance(row), setup.card.rules);
+    let title = Cell::new(ui.painter(), face.with_max_x(right.min_rect().left() - 10.0)).after(50.0);
+    title.write(&entry.name, widgets::font::display(20.0), palette::TEXT);
 
     let Question { what_if, book, editor, answer: last, .. } = question;
-    let card = &what_if.setup.card;
+
     let race = last.as_ref().and_then(|last| last.as_ref().ok()).map(|answer| (&answer.ready.prepared, row));
-    let scope = Scope { book, rules: card.rules, era: card.era, course: &what_if.original.course, race };
+    let scope = Scope { race, ..Scope::on(&what_if.setup.card, &what_if.original.course, book) };
     page::scroll(ui, "change", |ui| editor.show(ui, &mut entry, scope));
     question.entry = entry;
 }

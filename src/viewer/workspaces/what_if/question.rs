@@ -7,7 +7,7 @@ use furlong_analysis::what_if::{Chances, Difference};
 use furlong_formats::{Change, Entry, Race, SkillBook};
 
 use crate::study::{Suggestions, WhatIf};
-use crate::viewer::stage::{BatchJob, Job, Jobs, Runnable};
+use crate::viewer::stage::{BatchJob, JobSlot, Jobs, Runnable};
 use crate::viewer::widgets::editor::RunnerEditor;
 
 pub struct Question {
@@ -27,7 +27,7 @@ pub struct Question {
     pub suggestions: Option<BatchJob<Suggestions>>,
     /// The entry of the newest answer asked for, and its job until it ends.
     asked: Option<Entry>,
-    answering: Option<Job<Result<Answer>>>,
+    answering: JobSlot<Result<Answer>>,
 }
 
 pub struct Answer {
@@ -55,7 +55,7 @@ impl Question {
             chances: None,
             suggestions,
             asked: None,
-            answering: None,
+            answering: JobSlot::default(),
         }
     }
 
@@ -80,19 +80,21 @@ impl Question {
 
     /// Takes in what the jobs have found, and asks again if she has been edited. Call it once a frame.
     pub fn refresh(&mut self, jobs: &Jobs) {
-        if let Some(job) = self.answering.take_if(|job| !job.is_running()) {
-            self.answer = job.poll();
+        if let Some(answer) = self.answering.finished() {
+            self.answer = Some(answer);
             self.chances = self.count_chances(jobs);
         }
-        if self.answering.is_none() && self.asked.as_ref() != Some(&self.entry) {
+        if !self.answering.is_busy() && self.asked.as_ref() != Some(&self.entry) {
             let (what_if, book, entry) = (self.what_if.clone(), self.book.clone(), self.entry.clone());
-            let (runner, row) = (self.runner, self.row());
-            (self.asked, self.chances) = (Some(entry.clone()), None);
-            self.answering = Some(jobs.spawn(move || {
+            let runner = self.runner;
+            let row = self.row();
+            self.asked = Some(entry.clone());
+            self.chances = None;
+            self.answering.start(jobs, move || {
                 let changed = what_if.setup.with_entry(row, entry, &book)?;
                 let (race, difference) = what_if.run(runner, changed.clone())?;
                 Ok(Answer { ready: Runnable::new(changed)?, race, difference })
-            }));
+            });
         }
         self.chances.iter_mut().for_each(BatchJob::refresh);
         self.suggestions.iter_mut().for_each(BatchJob::refresh);
@@ -101,7 +103,8 @@ impl Question {
     fn count_chances(&self, jobs: &Jobs) -> Option<BatchJob<Chances>> {
         let answer =
             self.answer.as_ref()?.as_ref().ok().filter(|_| self.what_if.is_real() && self.is_changed())?;
-        let (what_if, runner) = (self.what_if.clone(), self.runner);
+        let what_if = self.what_if.clone();
+        let runner = self.runner;
         let changed = answer.ready.prepared.locked().clone();
         Some(jobs.batch(move |report| {
             what_if.chances(runner, &changed, WhatIf::RACES, report).unwrap_or_default()

@@ -10,7 +10,7 @@ use furlong_engine::Timeline;
 use crate::viewer::widgets::chart::Chart;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Cell;
-use crate::viewer::widgets::{self, font, page};
+use crate::viewer::widgets::{self, chart, font, page};
 
 /// Differences of less than this, in seconds or lengths, show as none.
 const TRACE: f64 = 0.005;
@@ -88,9 +88,7 @@ fn running(
 fn gain_chart(ui: &mut Ui, difference: &Difference, race: &Timeline, height: f32) {
     let gains: Vec<_> =
         difference.gain.iter().map(|gain| pos2(gain.distance_m as f32, gain.lengths as f32)).collect();
-    let widened =
-        |reach: Rangef, gain: &egui::Pos2| Rangef::new(reach.min.min(gain.y), reach.max.max(gain.y));
-    let reach = gains.iter().fold(Rangef::new(-0.25, 0.25), widened);
+    let reach = chart::widened(Rangef::new(-0.25, 0.25), gains.iter().map(|gain| gain.y));
     let chart = Chart::allocate(ui, height, Rangef::new(0.0, race.course.distance_m as f32), reach);
     chart.course(ui, &race.course, |metres| metres);
     chart.figures_across(ui, "m");
@@ -115,19 +113,9 @@ fn sectionals(ui: &mut Ui, difference: &Difference, race: &Timeline) {
         let painter = ui.painter();
         painter.rect_filled(rect, 8.0, CARD);
         let y = |line: u8| rect.top() + 16.0 + 20.0 * f32::from(line);
-        for (line, (title, ink)) in (0..).zip([
-            ("LAP TO", TEXT_FAINT),
-            ("AS RUN", GHOST),
-            ("CHANGED", ACCENT),
-            ("GAP, S", TEXT_FAINT),
-        ]) {
-            painter.text(
-                pos2(rect.left() + 12.0, y(line)),
-                Align2::LEFT_CENTER,
-                title,
-                font::bold(10.0),
-                ink,
-            );
+        let titles = [("LAP TO", TEXT_FAINT), ("AS RUN", GHOST), ("CHANGED", ACCENT), ("GAP, S", TEXT_FAINT)];
+        for (line, (title, ink)) in (0..).zip(titles) {
+            Cell::at(painter, pos2(rect.left() + 12.0, y(line)), 96.0).write(title, font::bold(10.0), ink);
         }
         for (index, (name, (before, after))) in row.iter().enumerate() {
             let x = rect.left()

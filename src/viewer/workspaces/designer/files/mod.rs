@@ -15,7 +15,7 @@ use furlong_track::{Design, Venue};
 use self::watcher::Watcher;
 use super::Session;
 use crate::viewer::shell::{AddUi, Closing, Slot};
-use crate::viewer::stage::{Egui, Library, Notices, OpenCourse, SaveAs, Step, Workspace};
+use crate::viewer::stage::{Egui, Notices, OpenCourse, SaveAs, Services, Step, Workspace};
 use crate::viewer::widgets::dialog::{self, Reply};
 
 pub(super) fn plugin(app: &mut App) {
@@ -42,23 +42,31 @@ pub(super) struct Files {
     conflict: Option<Venue>,
 }
 
-impl Files {
+impl Session {
     /// Saves to the design's file, or else to a new one among the user's courses. Returns whether it did.
-    pub fn save(&mut self, session: &mut Session, home: &Home, notices: &mut Notices) -> bool {
-        let written = match session.file.clone() {
-            Some(file) => write_hand_written(&file, &session.venue().to_ron()).map(|()| file),
-            None => save_among_courses(session, home),
+    pub(super) fn save(&mut self, services: &mut Services) -> bool {
+        let written = match self.file.clone() {
+            Some(file) => write_hand_written(&file, &self.venue().to_ron()).map(|()| file),
+            None => save_among_courses(self, &services.library.home),
         };
-        let Some(file) = notices.report(written) else { return false };
-        notices.info(format!("Saved {}", file.display()));
-        (session.file, session.saved, session.is_untouched) =
-            (Some(file), Some(session.venue().clone()), false);
+        let Some(file) = services.notices.report(written) else { return false };
+        services.notices.info(format!("Saved {}", file.display()));
+        self.note_saved(file, self.venue().clone());
         true
     }
 
+    fn note_saved(&mut self, file: PathBuf, venue: Venue) {
+        self.file = Some(file);
+        self.saved = Some(venue);
+        self.is_untouched = false;
+    }
+}
+
+impl Files {
     pub fn save_as(&self, session: &Session, dialog: &mut SaveAs) {
-        let (venue, generation, saved_as) =
-            (session.venue().clone(), session.generation, self.saved_as.clone());
+        let venue = session.venue().clone();
+        let generation = session.generation;
+        let saved_as = self.saved_as.clone();
         dialog.ask_for(OutputKind::Course, &format!("{}.ron", venue.slug()), move |path| {
             write_hand_written(path, &venue.to_ron())?;
             *saved_as.lock().expect("nothing panics while holding it") =
@@ -70,7 +78,8 @@ impl Files {
 
 /// Numbers the venue's name if need be, so that it takes the place of no other course or file.
 fn save_among_courses(session: &mut Session, home: &Home) -> furlong_formats::Result<PathBuf> {
-    let (catalogue, mut venue) = (home.catalogue(Era::Global), session.venue().clone());
+    let catalogue = home.catalogue(Era::Global);
+    let mut venue = session.venue().clone();
     let file = |venue: &Venue| home.join("courses").join(format!("{}.ron", venue.slug()));
     let is_taken = |venue: &Venue| {
         file(venue).exists() || catalogue.entries().iter().any(|entry| entry.venue.slug() == venue.slug())
@@ -90,24 +99,19 @@ fn read_design(path: &Path) -> anyhow::Result<Design> {
     Design::new(read_venue(path)?).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
 }
 
-fn open(
-    mut requests: MessageReader<OpenCourse>,
-    mut files: ResMut<Files>,
-    mut workspace: ResMut<NextState<Workspace>>,
-    mut notices: ResMut<Notices>,
-) {
+fn open(mut requests: MessageReader<OpenCourse>, mut files: ResMut<Files>, mut services: Services) {
     let Some(OpenCourse(path)) = requests.read().last() else { return };
-    let Some(design) = notices.report(read_design(path)) else { return };
+    let Some(design) = services.notices.report(read_design(path)) else { return };
     let mut next = Session::new(design);
     next.file = Some(std::path::absolute(path).unwrap_or_else(|_| path.clone()));
     files.leaving = Some(Leaving::For(Box::new(next)));
-    workspace.set(Workspace::Designer);
+    services.go_to(Workspace::Designer);
 }
 
 fn note_saved_as(files: Res<Files>, mut session: ResMut<Session>) {
     let written = files.saved_as.lock().ok().and_then(|mut written| written.take());
     if let Some((_, file, venue)) = written.filter(|written| written.0 == session.generation) {
-        (session.file, session.saved, session.is_untouched) = (Some(file), Some(venue), false);
+        session.note_saved(file, venue);
     }
 }
 
@@ -118,8 +122,8 @@ fn follow_file(
     egui: Res<Egui>,
 ) {
     if files.watcher.as_ref().map(Watcher::path) != session.file.as_deref() {
-        (files.watcher, files.conflict) =
-            (session.file.clone().map(|file| Watcher::new(file, egui.0.clone())), None);
+        files.watcher = session.file.clone().map(|file| Watcher::new(file, egui.0.clone()));
+        files.conflict = None;
     }
     let is_dragging = egui.input(|input| input.pointer.any_down());
     let Some(watcher) = files.watcher.as_ref().filter(|watcher| !is_dragging && watcher.take_change()) else {
@@ -180,8 +184,7 @@ fn ask_before_leaving(
     mut files: ResMut<Files>,
     mut session: ResMut<Session>,
     mut closing: ResMut<Closing>,
-    mut notices: ResMut<Notices>,
-    library: Res<Library>,
+    mut services: Services,
 ) {
     if closing.is_requested() && session.is_unsaved() {
         files.leaving = Some(Leaving::TheApp);
@@ -196,7 +199,7 @@ fn ask_before_leaving(
             [(Unsaved::Save, "Save it"), (Unsaved::Discard, "Discard it"), (Unsaved::Keep, "Cancel")];
         let goes_on = match dialog::ask(ui, "Save your course?", &question, &answers) {
             Reply::Waiting => return,
-            Reply::Given(Unsaved::Save) => files.save(&mut session, &library.home, &mut notices),
+            Reply::Given(Unsaved::Save) => session.save(&mut services),
             Reply::Given(Unsaved::Discard) => true,
             Reply::Given(Unsaved::Keep) | Reply::Dismissed => false,
         };

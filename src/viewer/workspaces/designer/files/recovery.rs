@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::viewer::shell::{self, AddUi};
-use crate::viewer::stage::{Egui, Library, Notices, Settings, Step, Workspace};
+use crate::viewer::stage::{Egui, Services, Settings, Step, Workspace};
 use crate::viewer::widgets::{icon, list, palette};
 
 const FORMAT_VERSION: u32 = 1;
@@ -73,17 +73,14 @@ impl Slot {
         let Kept { version, file, venue } = ron::from_str(&read_text(&self.draft)?)?;
         anyhow::ensure!(version <= FORMAT_VERSION, "a newer Furlong wrote it");
         let mut session = Session::new(Design::new(venue)?);
-        (session.saved, session.file) = (file.as_deref().and_then(|file| read_venue(file).ok()), file);
+        session.saved = file.as_deref().and_then(|file| read_venue(file).ok());
+        session.file = file;
         Ok(session)
     }
 }
 
-fn recover(
-    mut recovery: ResMut<Recovery>,
-    mut session: ResMut<Session>,
-    library: Res<Library>,
-    mut notices: ResMut<Notices>,
-) {
+fn recover(mut recovery: ResMut<Recovery>, mut session: ResMut<Session>, mut services: Services) {
+    let Services { library, notices, .. } = &mut services;
     let Some(slot) = Slot::claim(&library.home, Holding::Draft) else { return };
     let read =
         slot.read().with_context(|| format!("The unsaved course in {} cannot be read", slot.draft.display()));
@@ -94,25 +91,15 @@ fn recover(
     }
 }
 
-fn resume_row(
-    InMut(ui): InMut<egui::Ui>,
-    session: Res<Session>,
-    mut workspace: ResMut<NextState<Workspace>>,
-) {
+fn resume_row(InMut(ui): InMut<egui::Ui>, session: Res<Session>, mut services: Services) {
     if session.is_unsaved()
         && list::link(ui, icon::UNDO, palette::INFO, "Your unsaved course", &session.venue().name)
     {
-        workspace.set(Workspace::Designer);
+        services.go_to(Workspace::Designer);
     }
 }
 
-fn keep(
-    mut recovery: ResMut<Recovery>,
-    session: Res<Session>,
-    library: Res<Library>,
-    egui: Res<Egui>,
-    mut notices: ResMut<Notices>,
-) {
+fn keep(mut recovery: ResMut<Recovery>, session: Res<Session>, egui: Res<Egui>, mut services: Services) {
     let unsaved = session.is_unsaved().then(|| session.venue());
     // Waiting for the disk in the middle of a drag would make it stutter.
     if unsaved == recovery.kept.as_ref() || egui.input(|input| input.pointer.any_down()) {
@@ -120,7 +107,7 @@ fn keep(
     }
     recovery.kept = unsaved.cloned();
     if recovery.slot.is_none() {
-        recovery.slot = Slot::claim(&library.home, Holding::Nothing);
+        recovery.slot = Slot::claim(&services.library.home, Holding::Nothing);
     }
     let write = || {
         let slot = recovery.slot.as_ref().context("no file could be made in your folder")?;
@@ -130,6 +117,6 @@ fn keep(
     };
     let written = write().context("Unsaved changes to this course will not survive a crash");
     if unsaved.is_some() {
-        notices.report(written);
+        services.notices.report(written);
     }
 }

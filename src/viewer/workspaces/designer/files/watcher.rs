@@ -14,7 +14,8 @@ pub(super) struct Watcher {
 impl Watcher {
     pub fn new(path: PathBuf, egui: egui::Context) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
-        let (flag, file) = (Arc::downgrade(&changed), path.clone());
+        let flag = Arc::downgrade(&changed);
+        let file = path.clone();
         let stamp = move || file.metadata().ok().map(|file| (file.modified().ok(), file.len()));
         let (mut reported, mut last) = (stamp(), stamp());
         std::thread::spawn(move || {

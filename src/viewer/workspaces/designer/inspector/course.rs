@@ -1,14 +1,14 @@
 //! The venue as a whole, and the races on it.
 
-use egui::{ComboBox, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 use furlong_analysis::words::capitalised;
 use furlong_engine::units::COURSE_WIDTH;
 use furlong_engine::{Stat, Surface};
 use furlong_track::{Decimal, Edit, Form, Hand, VenueRace};
 use strum::VariantArray;
 
-use super::{field, row};
-use crate::viewer::widgets::{self, icon, words};
+use super::{field, metres_row, row};
+use crate::viewer::widgets::{self, controls, icon, words};
 use crate::viewer::workspaces::designer::Session;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
@@ -32,7 +32,8 @@ fn venue(ui: &mut Ui, session: &mut Session) {
         session.change("hand", |venue| venue.hand = hand);
     }
     let track = session.track().clone();
-    let (way, ground) = (track.locate(track.distance_m()).0, track.finishing_way());
+    let way = track.locate(track.distance_m()).0;
+    let ground = track.finishing_way();
     let mut surface = ground.surface;
     let surfaces = Surface::VARIANTS.iter().map(|&surface| (surface, words::label(surface)));
     if row(ui, "Surface", |ui| widgets::segmented(ui, &mut surface, surfaces)) {
@@ -44,9 +45,10 @@ fn venue(ui: &mut Ui, session: &mut Session) {
         let width = Decimal::nearest((metres / COURSE_WIDTH.to_num::<f64>()).clamp(0.5, 4.0));
         session.adjust("width", Edit::SetGround { way, surface, width });
     }
-    let post = |ui: &mut Ui| field(ui, "Post from the last bend", ground.home_straight().into(), 0, " m");
-    if let Some(metres) = row(ui, "Finish, from the last bend", post) {
-        let metres = metres as i32 - session.base("post").ways[way].home_straight();
+    if let Some(metres) =
+        metres_row(ui, "Finish, from the last bend", "Post from the last bend", ground.home_straight())
+    {
+        let metres = metres - session.base("post").ways[way].home_straight();
         session.adjust("post", Edit::MovePost { metres });
     }
     let mut tight = ground.tight;
@@ -58,8 +60,9 @@ fn venue(ui: &mut Ui, session: &mut Session) {
 }
 
 fn races(ui: &mut Ui, session: &mut Session) {
-    let (chosen, venue) = (session.race().0, session.venue().clone());
-    let name = |race: &VenueRace| format!("{} m {}", race.distance, race.on);
+    let chosen = session.race().0;
+    let venue = session.venue().clone();
+    let name = |race: usize| format!("{} m {}", venue.races[race].distance, venue.races[race].on);
     row(ui, "Race", |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         if widgets::icon_button(ui, icon::ADD, "Add a race").clicked() {
@@ -79,26 +82,18 @@ fn races(ui: &mut Ui, session: &mut Session) {
         if venue.races.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this race").clicked() {
             session.change("remove race", |venue| drop(venue.races.remove(chosen)));
         }
-        ComboBox::from_id_salt("race")
-            .width(130.0)
-            .truncate()
-            .selected_text(name(&venue.races[chosen]))
-            .show_ui(ui, |ui| {
-                for (index, race) in venue.races.iter().enumerate() {
-                    if ui.selectable_label(index == chosen, name(race)).clicked() {
-                        session.choose_race(index);
-                    }
-                }
-            });
+        if let Some(race) = controls::menu(ui, "race", 130.0, chosen, 0..venue.races.len(), name) {
+            session.choose_race(race);
+        }
     });
 }
 
 fn race(ui: &mut Ui, session: &mut Session) {
-    let (index, race, venue) = (session.race().0, session.race().1.clone(), session.venue().clone());
-    if let Some(metres) =
-        row(ui, "Distance", |ui| field(ui, "Distance in metres", race.distance.into(), 0, " m"))
-    {
-        session.adjust("distance", Edit::SetDistance { race: index, metres: metres as i32 });
+    let index = session.race().0;
+    let race = session.race().1.clone();
+    let venue = session.venue().clone();
+    if let Some(metres) = metres_row(ui, "Distance", "Distance in metres", race.distance) {
+        session.adjust("distance", Edit::SetDistance { race: index, metres });
     }
     let current = race.from.as_deref().and_then(|from| venue.way_index(from));
     let is_start = |way: &usize| match &venue.ways[*way].form {
@@ -114,24 +109,16 @@ fn race(ui: &mut Ui, session: &mut Session) {
         }
         Form::Open { .. } => current == Some(*way),
     };
-    let starts: Vec<usize> = (0..venue.ways.len()).filter(is_start).collect();
+    let starts = [None].into_iter().chain((0..venue.ways.len()).filter(is_start).map(Some));
     let name = |from: Option<usize>| capitalised(from.map_or(&race.on, |way| &venue.ways[way].name));
-    row(ui, "Starts on", |ui| {
-        ComboBox::from_id_salt("start").width(150.0).truncate().selected_text(name(current)).show_ui(
-            ui,
-            |ui| {
-                for from in [None].into_iter().chain(starts.into_iter().map(Some)) {
-                    if ui.selectable_label(from == current, name(from)).clicked() {
-                        session.edit(Edit::SetStart { race: index, from });
-                    }
-                }
-            },
-        );
-    });
+    if let Some(from) = row(ui, "Starts on", |ui| controls::menu(ui, "start", 150.0, current, starts, name)) {
+        session.edit(Edit::SetStart { race: index, from });
+    }
     if venue.race_surface(&race) == Surface::Dirt || race.turf_start.is_some() {
-        let turf = |ui: &mut Ui| field(ui, "Turf at the start", race.turf_start.unwrap_or(0).into(), 0, " m");
-        if let Some(metres) = row(ui, "Starts on turf for", turf) {
-            let metres = Some((metres as i32).min(race.distance)).filter(|&metres| metres > 0);
+        if let Some(metres) =
+            metres_row(ui, "Starts on turf for", "Turf at the start", race.turf_start.unwrap_or(0))
+        {
+            let metres = Some(metres.min(race.distance)).filter(|&metres| metres > 0);
             session.change("turf start", |venue| venue.races[index].turf_start = metres);
         }
     }

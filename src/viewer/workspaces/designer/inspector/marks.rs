@@ -1,16 +1,16 @@
 //! The corners, straights and slopes that the rules read: derived from the shape, or overridden.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use furlong_engine::StraightKind;
 use furlong_track::{Decimal, Figure, ToGo, VenueRace};
-use strum::VariantArray;
 
 use super::field;
-use crate::viewer::widgets::{self, icon, page, words};
+use crate::viewer::widgets::{self, controls, icon, page};
 use crate::viewer::workspaces::designer::Session;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
-    let (index, before) = (session.race().0, session.race().1.clone());
+    let index = session.race().0;
+    let before = session.race().1.clone();
     let Ok(derived) = session.venue().derived_marks(&before) else { return };
     let mut race = before.clone();
     let VenueRace { corners, straights, slopes, narrows, .. } = &mut race;
@@ -21,34 +21,18 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     list(ui, "corners", corners, derived.corners, (start, end), |ui, name, (start, end)| {
         span(ui, name, start, end)
     });
-    list(
-        ui,
-        "straights",
-        straights,
-        derived.straights,
-        (start, end, StraightKind::Stand),
-        |ui, name, (start, end, kind)| {
-            span(ui, name, start, end);
-            ComboBox::from_id_salt(name).width(64.0).selected_text(words::label(*kind)).show_ui(ui, |ui| {
-                for &choice in StraightKind::VARIANTS {
-                    ui.selectable_value(kind, choice, words::label(choice));
-                }
-            });
-        },
-    );
-    list(
-        ui,
-        "slopes",
-        slopes,
-        derived.slopes,
-        (start, end, Decimal(10_000)),
-        |ui, name, (start, end, gradient)| {
-            span(ui, name, start, end);
-            if let Some(percent) = field(ui, &format!("Gradient of {name}"), gradient.get(), 2, " %") {
-                *gradient = Decimal::nearest(percent);
-            }
-        },
-    );
+    let fresh = (start, end, StraightKind::Stand);
+    list(ui, "straights", straights, derived.straights, fresh, |ui, name, (start, end, kind)| {
+        span(ui, name, start, end);
+        controls::word_menu(ui, name, 64.0, kind);
+    });
+    let fresh = (start, end, Decimal(10_000));
+    list(ui, "slopes", slopes, derived.slopes, fresh, |ui, name, (start, end, gradient)| {
+        span(ui, name, start, end);
+        if let Some(percent) = field(ui, &format!("Gradient of {name}"), gradient.get(), 2, " %") {
+            *gradient = Decimal::nearest(percent);
+        }
+    });
     narrowing(ui, narrows, before.distance);
     if race != before {
         let control = ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused()));

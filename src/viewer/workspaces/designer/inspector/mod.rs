@@ -6,7 +6,7 @@ mod scenery;
 mod shape;
 
 use bevy::prelude::*;
-use egui::{DragValue, Label, RichText, Ui, WidgetInfo, WidgetType};
+use egui::{DragValue, RichText, Ui, WidgetInfo, WidgetType};
 use furlong_analysis::words::capitalised;
 
 use super::plan::severity_colour;
@@ -14,12 +14,13 @@ use super::{Panes, Session, pane};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, page};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, strum::Display, strum::VariantArray)]
 pub(super) enum Tab {
     #[default]
     Course,
     Shape,
     Marks,
+    #[strum(to_string = "Scene")]
     Scenery,
 }
 
@@ -32,13 +33,7 @@ pub(super) fn show(
     let checks_height = (42.0 + 52.0 * session.built.findings.len() as f32).clamp(66.0, 180.0);
     let (figures, checks) = panes.inspector.split_top_bottom_at_y(panes.inspector.bottom() - checks_height);
     let inside = &mut pane(ui, figures.with_max_y(figures.bottom() - super::GAP));
-    inside.horizontal(|ui| {
-        widgets::segmented(
-            ui,
-            &mut *tab,
-            [(Tab::Course, "Course"), (Tab::Shape, "Shape"), (Tab::Marks, "Marks"), (Tab::Scenery, "Scene")],
-        )
-    });
+    inside.horizontal(|ui| widgets::tabs(ui, &mut *tab));
     page::scroll(inside, "inspector", |ui| match *tab {
         Tab::Course => course::show(ui, &mut session),
         Tab::Shape => shape::show(ui, &mut session),
@@ -53,8 +48,7 @@ pub(super) fn show(
             ui.label(RichText::new("Fit to race").color(GOOD));
         }
         for finding in &session.built.findings {
-            let colour = severity_colour(finding.severity);
-            ui.add(Label::new(RichText::new(capitalised(&finding.message)).size(12.0).color(colour)).wrap());
+            widgets::note(ui, capitalised(&finding.message), severity_colour(finding.severity));
         }
     });
 }
@@ -80,4 +74,9 @@ fn row<R>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
     let [mut left, mut right] = page::line(ui, 24.0);
     left.label(RichText::new(name).color(TEXT_DIM));
     control(&mut right)
+}
+
+/// A [`row`] of whole metres. `label` is the figure's full name.
+fn metres_row(ui: &mut Ui, name: &str, label: &str, metres: i32) -> Option<i32> {
+    row(ui, name, |ui| field(ui, label, metres.into(), 0, " m")).map(|metres| metres as i32)
 }

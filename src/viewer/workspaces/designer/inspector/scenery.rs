@@ -1,10 +1,9 @@
 //! What stands round the course.
 
 use egui::Ui;
-use strum::VariantArray;
 
 use super::row;
-use crate::viewer::widgets::{self, controls, words};
+use crate::viewer::widgets::{self, controls};
 use crate::viewer::workspaces::designer::Session;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
@@ -23,9 +22,6 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn choose<T: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, name: &str, value: &mut T) {
-    let chosen = row(ui, name, |ui| {
-        controls::menu(ui, name, 130.0, *value, T::VARIANTS.iter().copied(), words::label)
-    });
-    *value = chosen.unwrap_or(*value);
+fn choose(ui: &mut Ui, name: &str, value: &mut impl controls::Word) {
+    row(ui, name, |ui| controls::word_menu(ui, name, 130.0, value));
 }

@@ -1,21 +1,21 @@
 //! The straights and bends of one way, as figures.
 
-use egui::{Button, ComboBox, RichText, Ui};
+use egui::{Button, RichText, Ui};
 use furlong_analysis::words::capitalised;
 use furlong_track::{Edit, Form, LoopPlace, Role, Way, Wish};
 
-use super::{field, row};
+use super::{field, metres_row, row};
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, icon, page};
+use crate::viewer::widgets::{self, controls, icon, page};
 use crate::viewer::workspaces::designer::Session;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     ways(ui, session);
-    let (way, ground) = (session.way().0, session.way().1.clone());
+    let way = session.way().0;
+    let ground = session.way().1.clone();
     let name = if ground.lap().is_some() { "Lap" } else { "Length" };
-    if let Some(metres) = row(ui, name, |ui| field(ui, "Length of the way", ground.length().into(), 0, " m"))
-    {
-        session.adjust("length", Edit::Reshape { way, wish: Wish::Length(metres as i32) });
+    if let Some(metres) = metres_row(ui, name, "Length of the way", ground.length()) {
+        session.adjust("length", Edit::Reshape { way, wish: Wish::Length(metres) });
     }
     if session.built.findings.iter().any(|finding| finding.title == "Loop is open")
         && ui.add(widgets::primary_button("Close the loop")).clicked()
@@ -46,8 +46,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 fn ways(ui: &mut Ui, session: &mut Session) {
-    let (chosen, names) =
-        (session.way().0, Vec::from_iter(session.venue().ways.iter().map(|way| capitalised(&way.name))));
+    let chosen = session.way().0;
+    let names = Vec::from_iter(session.venue().ways.iter().map(|way| capitalised(&way.name)));
     row(ui, "Ground", |ui| {
         if names.len() > 1 && widgets::icon_button(ui, icon::BIN, "Remove this ground").clicked() {
             session.edit(Edit::RemoveWay { way: chosen });
@@ -66,16 +66,10 @@ fn ways(ui: &mut Ui, session: &mut Session) {
                 }
             }
         });
-        ComboBox::from_id_salt("way").width(116.0).truncate().selected_text(&names[chosen]).show_ui(
-            ui,
-            |ui| {
-                for (way, name) in names.iter().enumerate() {
-                    if ui.selectable_label(way == chosen, name).clicked() {
-                        session.choose_way(way);
-                    }
-                }
-            },
-        );
+        if let Some(way) = controls::menu(ui, "way", 116.0, chosen, 0..names.len(), |way| names[way].clone())
+        {
+            session.choose_way(way);
+        }
     });
 }
 
@@ -114,7 +108,9 @@ fn straight(ui: &mut Ui, session: &mut Session, ground: &Way, before: usize, met
 }
 
 fn bend(ui: &mut Ui, session: &mut Session, ground: &Way, bend: usize) {
-    let (way, figures, number) = (session.way().0, ground.bends[bend], bend + 1);
+    let way = session.way().0;
+    let figures = ground.bends[bend];
+    let number = bend + 1;
     let [mut title, mut length, mut radius, mut angle] = cells(ui);
     if !ui.is_rect_visible(title.max_rect()) {
         return;
@@ -144,7 +140,8 @@ fn bend(ui: &mut Ui, session: &mut Session, ground: &Way, bend: usize) {
 }
 
 fn chosen_bend(ui: &mut Ui, session: &mut Session, ground: &Way, bend: usize) {
-    let (way, mut role) = (session.way().0, ground.bends[bend].role);
+    let way = session.way().0;
+    let mut role = ground.bends[bend].role;
     ui.reset_style();
     widgets::section(ui, &format!("Bend {} counts as", bend + 1));
     let roles = [(Role::Corner, "A new corner"), (Role::Continues, "The same"), (Role::Unmarked, "Neither")];

@@ -1,10 +1,11 @@
 //! The part of the world that the plan shows.
 
 use bevy::math::Vec3;
-use egui::{Align2, Painter, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Painter, Pos2, Rect, Response, Stroke, Ui, Vec2, pos2, vec2};
 
-use crate::viewer::widgets::font;
 use crate::viewer::widgets::palette::*;
+use crate::viewer::widgets::table::Cell;
+use crate::viewer::widgets::{chart, font};
 
 /// In points a metre.
 const SCALES: std::ops::RangeInclusive<f32> = 0.03..=12.0;
@@ -56,14 +57,14 @@ impl Canvas {
 
     /// A round size for the grid's squares.
     fn step_m(&self) -> f32 {
-        let sizes = [5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0];
-        sizes.into_iter().find(|size| size * self.scale >= 36.0).unwrap_or(1000.0)
+        chart::round_step(36.0 / self.scale).clamp(5.0, 1000.0)
     }
 
     pub fn paint_grid(&self, painter: &Painter) {
         let step_m = self.step_m();
         let (low, high) = (self.ground(self.rect.min) / step_m, self.ground(self.rect.max) / step_m);
-        let (stroke, inside) = (Stroke::new(1.0, tint(LINE, 0.4)), self.rect.shrink(4.0));
+        let stroke = Stroke::new(1.0, tint(LINE, 0.4));
+        let inside = self.rect.shrink(4.0);
         for column in low.x.ceil() as i32..=high.x.floor() as i32 {
             painter.vline(self.at(pos2(column as f32 * step_m, 0.0)).x, inside.y_range(), stroke);
         }
@@ -81,19 +82,15 @@ impl Canvas {
             .into_iter()
             .find(|place| taken.iter().all(|other| !other.intersects(*place)))
             .unwrap_or(places[0]);
-        let (step_m, end) = (self.step_m(), place.max - vec2(12.0, 12.0));
+        let step_m = self.step_m();
+        let end = place.max - vec2(12.0, 12.0);
         let start = end - vec2(step_m * self.scale, 0.0);
         painter.line(
             vec![start - vec2(0.0, 4.0), start, end, end - vec2(0.0, 4.0)],
             Stroke::new(1.5, TEXT_FAINT),
         );
-        painter.text(
-            start - vec2(6.0, 2.0),
-            Align2::RIGHT_CENTER,
-            format!("{step_m} m"),
-            font::text(11.0),
-            TEXT_FAINT,
-        );
+        let label = Cell::at(painter, start - vec2(6.0, 2.0), 0.0).flush_right();
+        label.write(format!("{step_m} m"), font::text(11.0), TEXT_FAINT);
         place
     }
 }

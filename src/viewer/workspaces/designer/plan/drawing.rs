@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2, vec2};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 use furlong_engine::{Course, Phase, Surface};
 use furlong_track::{Finding, Placement, Ribbon, Severity, Track};
 
 use super::canvas::Canvas;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{course, font, paint};
+use crate::viewer::widgets::table::Cell;
+use crate::viewer::widgets::{course, font};
 
 /// A track is drawn at least this many points wide.
 const LEAST_WIDTH: f32 = 11.0;
@@ -81,7 +82,9 @@ impl<'a> Drawing<'a> {
         for ribbon in others.chain(ribbons.iter().filter(|ribbon| ribbon.way == chosen)) {
             let colour = if ribbon.surface == Surface::Dirt { DIRT } else { TURF };
             let (fill, rail) = if ribbon.way == chosen { (0.62, TEXT) } else { (0.3, TEXT_FAINT) };
-            let (mut mesh, mut inner, mut outer) = (Mesh::default(), Vec::new(), Vec::new());
+            let mut mesh = Mesh::default();
+            let mut inner = Vec::new();
+            let mut outer = Vec::new();
             let stride = (5.0 / (4.0 * self.canvas.scale)).ceil() as usize;
             let (last, rest) = ribbon.points.split_last().expect("a ribbon has two points or more");
             for point in rest.iter().step_by(stride).chain([last]) {
@@ -105,7 +108,8 @@ impl<'a> Drawing<'a> {
     /// Lights one bend of a way.
     pub fn bend(&self, way: usize, bend: usize) {
         let ground = &self.track.venue().ways[way];
-        let (bend, width) = (ground.bends[bend], self.width(ground.width_m()));
+        let bend = ground.bends[bend];
+        let width = self.width(ground.width_m());
         let points = (0..=24).map(|step| {
             let place = self.track.plan().place(way, bend.start as f32 - (bend.length * step) as f32 / 24.0);
             self.canvas.screen(place.position) + outward(&place) * width / 2.0
@@ -147,14 +151,9 @@ impl<'a> Drawing<'a> {
         for section in (0..SECTIONS).rev() {
             let middle_m = self.track.distance_m() * (section as f32 + 0.5) / SECTIONS as f32;
             if middle_m + self.track.finishing_way().length() as f32 > self.track.distance_m() {
-                let number = (section + 1).to_string();
-                self.label(
-                    self.beside_race(middle_m, 5.0),
-                    away(middle_m),
-                    number,
-                    font::text(10.0),
-                    section_colour(&self.track.course, section),
-                );
+                let at = self.beside_race(middle_m, 5.0);
+                let colour = section_colour(&self.track.course, section);
+                self.label(at, away(middle_m), (section + 1).to_string(), font::text(10.0), colour);
             }
         }
     }
@@ -183,7 +182,8 @@ impl<'a> Drawing<'a> {
     /// Rings each fault and names it.
     pub fn findings(&mut self, findings: &[Finding]) {
         for finding in findings {
-            let (at, colour) = (self.canvas.screen(finding.position), severity_colour(finding.severity));
+            let at = self.canvas.screen(finding.position);
+            let colour = severity_colour(finding.severity);
             self.painter.circle_stroke(at, 13.0, Stroke::new(2.0, colour));
             let size = vec2(finding.title.len() as f32 * 5.6 + 12.0, 18.0);
             let around = (0..12).map(|hour| Vec2::angled(hour as f32 * TAU / 12.0));
@@ -196,13 +196,8 @@ impl<'a> Drawing<'a> {
                 (covers, on_rail, spot.distance(self.canvas.rect.center()) as u32)
             };
             if let Some(spot) = spots.min_by_key(cost).filter(|spot| !cost(spot).0) {
-                self.taken.push(paint::pill(
-                    self.painter,
-                    spot,
-                    Align2::CENTER_CENTER,
-                    finding.title,
-                    colour,
-                ));
+                let pill = Cell::at(self.painter, spot, 0.0).centred().pill(finding.title, colour);
+                self.taken.push(pill);
             }
         }
     }

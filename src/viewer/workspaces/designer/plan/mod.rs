@@ -5,7 +5,7 @@ mod drawing;
 mod sketch;
 
 use bevy::prelude::*;
-use egui::{Align2, CursorIcon, Id, Pos2, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2};
+use egui::{Align2, Color32, CursorIcon, Id, Pos2, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType};
 use furlong_analysis::words::capitalised;
 
 use furlong_track::{Edit, Grip, Ribbon, Wish};
@@ -17,7 +17,8 @@ use super::files::Files;
 use super::{Panes, Session, pane};
 use crate::viewer::stage::{PlayHead, Stage};
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, font, icon, page, paint};
+use crate::viewer::widgets::table::Cell;
+use crate::viewer::widgets::{self, font, icon, page};
 
 /// A dragged gate stops at multiples of this.
 const GATE_STEP_M: i32 = 10;
@@ -52,7 +53,8 @@ pub(super) fn show(
     stage: Res<Stage>,
     mut view: Local<PlanView>,
 ) {
-    let (rect, ui) = (panes.plan, &mut pane(ui, panes.plan));
+    let rect = panes.plan;
+    let ui = &mut pane(ui, panes.plan);
     let response = ui.interact(rect, Id::new("plan"), Sense::click_and_drag());
     let painter = ui.painter().clone();
     if session.sketch.is_some() {
@@ -69,7 +71,8 @@ pub(super) fn show(
         choose_at(&mut session, &ribbons, &canvas, at);
     }
 
-    let (way, is_large) = (session.way().0, !panes.picture_is_large);
+    let way = session.way().0;
+    let is_large = !panes.picture_is_large;
     if is_large {
         canvas.paint_grid(&painter);
     }
@@ -106,24 +109,21 @@ pub(super) fn show(
 fn legend(ui: &mut Ui, rect: Rect, session: &Session, view: &mut PlanView) {
     let [mut left, mut right] = page::line(ui, 22.0);
     if widgets::icon_button(&mut right, icon::FIT, "Fit the plan").clicked() {
-        (view.canvas, view.is_steered) = (None, false);
+        view.canvas = None;
+        view.is_steered = false;
     }
     for phase in widgets::course::phases(&session.track().course) {
         widgets::pill(&mut left, &phase.name, phase.colour);
     }
     if let Some(refusal) = &session.refusal {
-        let at = rect.left_bottom() + egui::vec2(12.0, -14.0);
-        let text = capitalised(refusal);
-        paint::fitted(
-            ui.painter(),
-            at,
-            Align2::LEFT_CENTER,
-            text,
-            font::bold(12.0),
-            WARNING,
-            rect.width() - 140.0,
-        );
+        advise(ui, rect, capitalised(refusal), WARNING);
     }
+}
+
+/// A line at the foot of the plan, clear of the scale bar.
+fn advise(ui: &Ui, plan: Rect, text: String, colour: Color32) {
+    let foot = Cell::at(ui.painter(), plan.left_bottom() + egui::vec2(12.0, -14.0), plan.width() - 140.0);
+    foot.write(text, font::bold(12.0), colour);
 }
 
 /// Each handle, the point of the rail that it stands for, and where it is drawn.
@@ -141,7 +141,8 @@ fn handles(session: &Session, canvas: &Canvas, drawing: &Drawing) -> Vec<(Handle
         let side = outward(&track.place(distance_m, 0.0));
         drawing.beside_race(distance_m, 18.0 + 16.0 * side.x.abs())
     };
-    let (post, mut gate) = (flag(track.distance_m()), flag(0.0));
+    let post = flag(track.distance_m());
+    let mut gate = flag(0.0);
     if Handle::Gate.rect(gate).intersects(Handle::Post.rect(post)) {
         gate.y = post.y + 22.0;
     }
@@ -185,10 +186,7 @@ impl Handle {
 impl PlanView {
     /// Holds still during a drag. Otherwise it fits the ground again once that has outgrown it or shrunk.
     fn frame(&mut self, ui: &Ui, rect: Rect, ribbons: &[Ribbon], generation: u64) -> Canvas {
-        let mut bounds = Rect::NOTHING;
-        for point in ribbons.iter().flat_map(|ribbon| &ribbon.points) {
-            bounds.extend_with(pos2(point.position.x, point.position.z));
-        }
+        let bounds = widgets::ground_bounds(ribbons);
         let fitted = Canvas::fitting(rect, bounds);
         if self.generation != generation || self.canvas.is_some_and(|canvas| canvas.rect != rect) {
             *self = Self { generation, ..Self::default() };
@@ -211,7 +209,8 @@ impl PlanView {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, handle.name()));
         let pressed_at = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started());
         if let Some((origin, canvas)) = pressed_at.zip(self.canvas) {
-            (self.held, self.gate_offset) = (Some((handle, origin, canvas)), anchor - origin);
+            self.held = Some((handle, origin, canvas));
+            self.gate_offset = anchor - origin;
             if let Handle::Ground {
                 grip: Grip::BendStart(bend) | Grip::BendMiddle(bend) | Grip::BendEnd(bend),
                 ..
@@ -221,17 +220,13 @@ impl PlanView {
             }
         }
         let is_lit = self.held.map_or(response.hovered(), |held| held.0 == handle);
-        let (painter, fill) = (ui.painter(), if is_lit { ACCENT } else { TEXT });
+        let painter = ui.painter();
+        let fill = if is_lit { ACCENT } else { TEXT };
         let outline = Stroke::new(1.5, BACKDROP);
         match handle {
             Handle::Ground { grip: Grip::BendStart(_) | Grip::BendEnd(_), .. } => {
-                painter.rect(
-                    Rect::from_center_size(at, egui::Vec2::splat(7.0)),
-                    1.5,
-                    fill,
-                    outline,
-                    egui::StrokeKind::Outside,
-                );
+                let square = Rect::from_center_size(at, egui::Vec2::splat(7.0));
+                painter.rect(square, 1.5, fill, outline, egui::StrokeKind::Outside);
             }
             Handle::Ground { .. } => drop(painter.circle(at, if is_lit { 6.5 } else { 5.5 }, fill, outline)),
             Handle::Gate | Handle::Post => {
@@ -246,16 +241,12 @@ impl PlanView {
     /// Makes the edit that brings the handle in hand to the pointer.
     fn drag(&mut self, ui: &Ui, session: &mut Session) {
         let Some((handle, origin, then)) = self.held else { return };
-        let (pointer, has_moved, is_down) = ui.input(|input| {
-            (
-                input.pointer.interact_pos(),
-                input.pointer.delta() != egui::Vec2::ZERO,
-                input.pointer.any_down(),
-            )
-        });
+        let pointer = ui.input(|input| input.pointer.clone());
         ui.set_cursor_icon(CursorIcon::Grabbing);
-        self.held = self.held.filter(|_| is_down);
-        let Some(pointer) = pointer.filter(|_| has_moved) else { return };
+        self.held = self.held.filter(|_| pointer.any_down());
+        let Some(pointer) = pointer.interact_pos().filter(|_| pointer.delta() != egui::Vec2::ZERO) else {
+            return;
+        };
         let by = (pointer - origin) / then.scale;
         let track = session.track().clone();
         match handle {

@@ -6,7 +6,7 @@ use furlong_track::{Design, TrackError, Venue};
 
 use super::canvas::Canvas;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, font, page, paint};
+use crate::viewer::widgets::{self, page, paint};
 use crate::viewer::workspaces::designer::Session;
 use crate::viewer::workspaces::designer::files::{Files, Leaving};
 
@@ -58,16 +58,7 @@ pub fn show(ui: &mut Ui, response: &Response, session: &mut Session, files: &mut
         (Err(TrackError::Broken { problem, .. }), _) => (capitalised(problem), WARNING),
         _ => ("Add corners, or finish. Backspace takes one back".to_owned(), TEXT_DIM),
     };
-    let at = response.rect.left_bottom() + vec2(12.0, -14.0);
-    paint::fitted(
-        &painter,
-        at,
-        Align2::LEFT_CENTER,
-        advice,
-        font::bold(12.0),
-        colour,
-        response.rect.width() - 130.0,
-    );
+    super::advise(ui, response.rect, advice, colour);
     let [_, mut right] = page::line(ui, 28.0);
     is_done |= right.add_enabled(design.is_ok(), widgets::primary_button("Finish the loop")).clicked();
     let is_cancelled =

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::preview::is_in_motion;
 use super::{Panes, Session, pane};
-use crate::viewer::stage::{BatchJob, Draft, Jobs, Library, Remember, Runnable};
+use crate::viewer::stage::{BatchJob, Jobs, Remember, Runnable, Services};
 use crate::viewer::widgets::{self, page};
 
 const BATCH_SIZES: [(u64, &str); 3] = [(200, "200"), (2000, "2,000"), (20_000, "20,000")];
@@ -58,12 +58,11 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     panes: Res<Panes>,
     session: Res<Session>,
-    draft: Res<Draft>,
-    library: Res<Library>,
-    jobs: Res<Jobs>,
+    services: Services,
     mut size: ResMut<BatchSize>,
     mut trials: Local<Trials>,
 ) {
+    let Services { draft, library, jobs, .. } = &services;
     let ui = &mut pane(ui, panes.racing);
     let [mut left, mut right] = page::line(ui, 24.0);
     widgets::section(&mut left, "How it races");
@@ -75,7 +74,8 @@ pub(super) fn show(
         *card == draft.0 && Arc::ptr_eq(book, &library.skills) && *known == *size
     };
     if !trials.field.as_ref().is_some_and(is_same_field) {
-        (trials.field, trials.trials) = (Some((draft.0.clone(), library.skills.clone(), *size)), Vec::new());
+        trials.field = Some((draft.0.clone(), library.skills.clone(), *size));
+        trials.trials = Vec::new();
     }
     if let Some(error) = session.built.error() {
         return widgets::empty(
@@ -85,18 +85,19 @@ pub(super) fn show(
         );
     }
 
-    let (now, before) = (session.track(), trials.track_before(&session));
+    let now = session.track();
+    let before = trials.track_before(&session);
     let wanted: Vec<_> = [now].into_iter().chain(&before).collect();
     trials.keep_only(&wanted);
     if !is_in_motion(ui) {
-        trials.start_missing(&wanted, &jobs);
+        trials.start_missing(&wanted, jobs);
     }
     let odds =
         |track: &Track| Some(trials.trials.iter().find(|trial| trial.course == track.course)?.odds.as_ref());
     let before = before.and_then(|track| odds(&track)?.ok()?.totals.as_ref());
     match odds(now).transpose() {
         Ok(now) => page::scroll(ui, "racing", |ui| {
-            panel::show(ui, &draft, now.and_then(|now| now.totals.as_ref()), before)
+            panel::show(ui, draft, now.and_then(|now| now.totals.as_ref()), before)
         }),
         Err(problem) => page::problem(ui, problem),
     }
@@ -104,7 +105,8 @@ pub(super) fn show(
 
 impl Trials {
     fn track_before(&mut self, session: &Session) -> Option<Arc<Track>> {
-        let (venue, race) = (session.design().previous()?, session.race().0);
+        let venue = session.design().previous()?;
+        let race = session.race().0;
         if self.before.as_ref().is_none_or(|before| (&before.0, before.1) != (venue, race)) {
             let track = venue.races.get(race).and_then(|race| venue.track(race).ok());
             self.before = Some((venue.clone(), race, track.map(Arc::new)));

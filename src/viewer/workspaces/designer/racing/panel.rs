@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
 use furlong_analysis::odds::{Estimate, Odds, Rate};
-use furlong_engine::{Style, Tactic};
+use furlong_engine::Style;
 use furlong_formats::{Card, Entry};
 use strum::VariantArray;
 
@@ -35,11 +35,7 @@ impl Pair {
 }
 
 fn style_of(entry: &Entry) -> Style {
-    entry.style.unwrap_or(match entry.tactic.unwrap_or_default() {
-        Tactic::Front => Style::Front,
-        Tactic::Stalker => Style::Pace,
-        Tactic::Closer => Style::End,
-    })
+    entry.style.unwrap_or(entry.tactic.unwrap_or_default().style())
 }
 
 fn percent(rate: Rate) -> Estimate {
@@ -102,7 +98,8 @@ fn describe(estimate: Option<Estimate>, decimals: usize) -> String {
 /// Writes a figure's row, and gives the room that is left in the middle of it.
 fn row(ui: &mut Ui, name: &str, pair: Pair, decimals: usize) -> Rect {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
-    let (painter, now_at) = (ui.painter(), rect.right_center() - vec2(BEFORE_WIDTH, 0.0));
+    let painter = ui.painter();
+    let now_at = rect.right_center() - vec2(BEFORE_WIDTH, 0.0);
     painter.text(rect.left_center(), Align2::LEFT_CENTER, name, font::text(12.0), TEXT_DIM);
     painter.text(now_at, Align2::RIGHT_CENTER, describe(pair.now, decimals), font::bold(12.0), pair.colour());
     if let Some(before) = pair.before {
@@ -126,12 +123,13 @@ fn interval_bar(painter: &Painter, pair: Pair, at: impl Fn(f64, f32) -> Pos2) {
 fn gates(ui: &mut Ui, gates: &[Pair]) {
     let height = (ui.clip_rect().bottom() - ui.cursor().top() - 44.0).clamp(76.0, 170.0);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
-    let (top, width) =
-        (gates.iter().map(Pair::highest).fold(1.0, f64::max), rect.width() / gates.len() as f32);
+    let top = gates.iter().map(Pair::highest).fold(1.0, f64::max);
+    let width = rect.width() / gates.len() as f32;
     for (&pair, gate) in gates.iter().zip(1..) {
         let column =
             Rect::from_min_size(rect.min + vec2(width * f32::from(gate - 1), 0.0), vec2(width, height));
-        let (painter, floor) = (ui.painter(), column.bottom() - 18.0);
+        let painter = ui.painter();
+        let floor = column.bottom() - 18.0;
         let at = |value: f64, across: f32| {
             pos2(
                 column.center().x + across * (width * 0.3).min(10.0),

@@ -9,7 +9,7 @@ use furlong_formats::{Origin, Setup};
 
 use super::{Cups, Hosting};
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Notices, Part, ShowRace, Shown, Stage, Step, Workspace};
+use crate::viewer::stage::{Part, Services, ShowRace, Shown, Stage, Step, Workspace};
 use crate::viewer::staging::graphics::{Canvas, MARGIN, STRIP_HEIGHT};
 use crate::viewer::widgets::{self, font, icon, paint, palette};
 
@@ -81,18 +81,17 @@ fn next_button(
     mut cups: ResMut<Cups>,
     stage: Res<Stage>,
     now: Res<State<Workspace>>,
-    mut workspace: ResMut<NextState<Workspace>>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
+    mut services: Services,
 ) {
     let is_after = |open: &&mut Hosting| open.on_air(&stage).is_some() && !stage.is_sealed();
     let Some(open) = cups.open.as_mut().filter(is_after).filter(|_| *now == Workspace::Watch) else { return };
-    let (round, next) = (open.hosted.cup().rounds.len(), open.next_unseen());
+    let round = open.hosted.cup().rounds.len();
+    let next = open.next_unseen();
     let name = next.map(|race| format!("{} Next: {}", icon::VIDEO, open.hosted.cup().race_name(round, race)));
     if ui.add(widgets::primary_button(name.unwrap_or_else(|| "Back to the cup".to_owned()))).clicked() {
         match next {
-            Some(race) => _ = races.write_batch(notices.report(open.put_on_air(round, race))),
-            None => workspace.set(Workspace::Host),
+            Some(race) => services.try_show(open.put_on_air(round, race)),
+            None => services.go_to(Workspace::Host),
         }
     }
 }
@@ -110,14 +109,16 @@ enum Lead {
 }
 
 fn graphics(InMut(ui): InMut<Ui>, cups: Res<Cups>, shown: Shown) {
-    let (canvas, stage) = (Canvas::over(ui.painter()), &shown.stage);
+    let canvas = Canvas::over(ui.painter());
+    let stage = &shown.stage;
     let Some((open, on_air)) = cups.open.as_ref().and_then(|open| Some((open, open.on_air(stage)?))) else {
         return;
     };
     if !shown.view.graphics || stage.is_preview() || canvas.size.x < 480.0 {
         return;
     }
-    let (cup, time_s) = (open.hosted.cup(), shown.head.time());
+    let cup = open.hosted.cup();
+    let time_s = shown.head.time();
     let part = shown.head.part().0;
     if part == Part::Loading || part == Part::Race && time_s < LINE_UP_S {
         let title = format!("{}: {}", cup.terms.name, cup.race_name(on_air.round, on_air.race));
@@ -171,7 +172,8 @@ fn plate(canvas: &Canvas, title: &str, lines: &[Line], field_size: usize) {
     let step = (room / lines.len() as f32).clamp(13.0, ROW_HEIGHT);
     for (index, line) in lines.iter().take((room / step + 0.01) as usize).enumerate() {
         let top = TOP + 22.0 + step * index as f32;
-        let (middle, size) = (top + step / 2.0 - 1.0, (step * 0.6).clamp(9.0, 13.0));
+        let middle = top + step / 2.0 - 1.0;
+        let size = (step * 0.6).clamp(9.0, 13.0);
         let (fill, ink, dim) = match line.lead {
             Lead::Rank(1) => (palette::ACCENT, palette::ON_ACCENT, palette::ON_ACCENT),
             _ => (palette::GLASS, palette::TEXT, palette::TEXT_DIM),

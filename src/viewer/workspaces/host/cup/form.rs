@@ -1,7 +1,7 @@
 //! The terms of a new cup. The rules, the first course and a trial's field are those under Set up.
 
 use egui::{DragValue, Ui, vec2};
-use furlong_engine::{Ground, MAX_RUNNERS, Rules, Weather};
+use furlong_engine::{MAX_RUNNERS, Rules};
 use furlong_formats::cup::{
     Cap, Fixture, Format, Limits, MAX_ENTRANTS, MAX_ROUNDS, MAX_TEAM, NAME_CHARACTERS, Scoring, Terms,
     USUAL_POINTS,
@@ -9,9 +9,9 @@ use furlong_formats::cup::{
 use furlong_formats::{Card, Courses, Error, SkillBook, SkillRef};
 use strum::VariantArray;
 
-use crate::viewer::stage::{Drafting, LockedDraft, Notices};
-use crate::viewer::widgets::controls::{amount, menu, named};
-use crate::viewer::widgets::dialog::{self, Reply};
+use crate::viewer::stage::{LockedDraft, Notices};
+use crate::viewer::widgets::controls::{amount, named, word_menu};
+use crate::viewer::widgets::dialog;
 use crate::viewer::widgets::editor::{Scope, SkillPicker};
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::{Highlight, Row};
@@ -53,14 +53,12 @@ impl Default for Form {
 
 impl Form {
     /// Gives the terms once the host opens the cup.
-    pub fn show(&mut self, ui: &mut Ui, drafting: &mut Drafting, notices: &mut Notices) -> Option<Terms> {
-        let (locked, card) = (drafting.locked(), &drafting.draft.0);
+    pub fn show(&mut self, ui: &mut Ui, locked: &LockedDraft, notices: &mut Notices) -> Option<Terms> {
+        let card = &locked.card;
         let [mut left, mut middle, mut right] = page::panes(ui, [1.1, 1.1, 1.0]);
         let own = locked.track.clone().map(|track| Fixture { track, conditions: card.conditions() });
         let mut fixtures = self.fixtures.clone().unwrap_or_else(|| own.into_iter().collect());
-        if page::scroll(&mut middle, "courses", |ui| {
-            self.courses(ui, &mut fixtures, card, &locked.book, notices)
-        }) {
+        if page::scroll(&mut middle, "courses", |ui| self.courses(ui, &mut fixtures, locked, notices)) {
             self.fixtures = Some(fixtures.clone());
         }
         page::scroll(&mut left, "kind", |ui| {
@@ -74,7 +72,7 @@ impl Form {
         let room = right.available_rect_before_wrap();
         let (above, below) = room.split_top_bottom_at_y(room.bottom() - 64.0);
         page::scroll(&mut page::within(&mut right, above), "limits", |ui| {
-            self.limits(ui, card, &locked, fixtures.first(), notices);
+            self.limits(ui, locked, fixtures.first(), notices);
         });
         let ui = &mut page::within(&mut right, below);
         let lack =
@@ -170,8 +168,7 @@ impl Form {
         &mut self,
         ui: &mut Ui,
         fixtures: &mut Vec<Fixture>,
-        card: &Card,
-        book: &SkillBook,
+        LockedDraft { card, book, .. }: &LockedDraft,
         notices: &mut Notices,
     ) -> bool {
         parts::title(ui, "Courses");
@@ -184,7 +181,8 @@ impl Form {
         );
         let state =
             |fixtures: &[Fixture]| fixtures.iter().map(|fixture| fixture.conditions).collect::<Vec<_>>();
-        let (before, mut index) = (state(fixtures), 0);
+        let before = state(fixtures);
+        let mut index = 0;
         fixtures.retain_mut(|fixture| {
             index += 1;
             ui.push_id(index, |ui| fixture_card(ui, fixture)).inner
@@ -199,14 +197,8 @@ impl Form {
         state(fixtures) != before
     }
 
-    fn limits(
-        &mut self,
-        ui: &mut Ui,
-        card: &Card,
-        locked: &LockedDraft,
-        first: Option<&Fixture>,
-        notices: &mut Notices,
-    ) {
+    fn limits(&mut self, ui: &mut Ui, locked: &LockedDraft, first: Option<&Fixture>, notices: &mut Notices) {
+        let card = &locked.card;
         parts::title(ui, "Limits");
         widgets::hint(ui, "An entry that breaks one is refused, with the reason.");
         for &cap in Cap::VARIANTS.iter().filter(|cap| cap.applies(card.rules)) {
@@ -223,7 +215,8 @@ impl Form {
                 Cap::Skills => "the number of her skills".to_owned(),
                 _ => cap.to_string(),
             };
-            let (mut most, [mut left, mut right]) = (self.limits.caps.remove(&cap), page::line(ui, 22.0));
+            let mut most = self.limits.caps.remove(&cap);
+            let [mut left, mut right] = page::line(ui, 22.0);
             let mut is_capped = most.is_some();
             left.checkbox(&mut is_capped, format!("Cap {name}"));
             most = is_capped.then(|| most.unwrap_or(usual));
@@ -232,14 +225,7 @@ impl Form {
                 .extend(most.map(|most| (cap, amount(&mut right, most, 0..=15_000, 1.0).unwrap_or(most))));
         }
         if let (Rules::Uma, Some(fixture)) = (card.rules, first) {
-            let scope = Scope {
-                book: &locked.book,
-                rules: card.rules,
-                era: card.era,
-                course: &fixture.track.course,
-                race: None,
-            };
-            self.barred(ui, scope, notices);
+            self.barred(ui, Scope::on(card, &fixture.track.course, &locked.book), notices);
         }
     }
 
@@ -252,13 +238,11 @@ impl Form {
         if side_button(ui, icon::ADD, "Bar a skill") {
             self.skill_picker = Some(SkillPicker::default());
         }
-        let Some(picker) = &mut self.skill_picker else { return };
-        match picker.show(ui, "Skills to bar", scope, |id| self.limits.barred.contains_key(&id)) {
-            Reply::Given(id) if self.limits.barred.remove(&id).is_none() => {
-                notices.report(self.limits.bar(&SkillRef::Id(id), scope.book));
-            }
-            Reply::Dismissed => self.skill_picker = None,
-            _ => {}
+        let is_barred = |id| self.limits.barred.contains_key(&id);
+        if let Some(id) = SkillPicker::toggled(&mut self.skill_picker, ui, "Skills to bar", scope, is_barred)
+            && self.limits.barred.remove(&id).is_none()
+        {
+            notices.report(self.limits.bar(&SkillRef::Id(id), scope.book));
         }
     }
 }
@@ -271,12 +255,9 @@ fn fixture_card(ui: &mut Ui, fixture: &mut Fixture) -> bool {
     let is_removed = widgets::quiet_button(corner, icon::CLOSE, "Remove this course").clicked();
     let ui = &mut page::within(ui, row.rest.shrink2(vec2(0.0, 10.0)));
     ui.add(egui::Label::new(widgets::bold(&fixture.track.course.name).color(TEXT)).truncate());
-    let day = &mut fixture.conditions;
     ui.horizontal(|ui| {
-        day.ground = menu(ui, "ground", 80.0, day.ground, Ground::VARIANTS.iter().copied(), words::label)
-            .unwrap_or(day.ground);
-        day.weather = menu(ui, "weather", 80.0, day.weather, Weather::VARIANTS.iter().copied(), words::label)
-            .unwrap_or(day.weather);
+        word_menu(ui, "ground", 80.0, &mut fixture.conditions.ground);
+        word_menu(ui, "weather", 80.0, &mut fixture.conditions.weather);
     });
     !is_removed
 }

@@ -1,4 +1,5 @@
-//! Hosting a cup: its programme, its board, and the next step.
+//! Hosting a cup: its programme, its board, and the next step. Whatever reads or changes a cup is a job,
+//! since it may run a whole round.
 
 mod broadcast;
 mod form;
@@ -9,8 +10,8 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 use egui::Ui;
-use furlong_formats::Home;
-use furlong_formats::cup::{self, HostedCup};
+use furlong_formats::Result;
+use furlong_formats::cup::{self, CupEntry, HostedCup, Intake};
 use furlong_formats::verify::Verifiable;
 
 use self::broadcast::OnAir;
@@ -20,17 +21,18 @@ use super::board::{Board, Pick, Role};
 use super::{Page, parts};
 use crate::viewer::shell::{AddUi, Slot};
 use crate::viewer::stage::{
-    AwaitsEntries, Browse, Drafting, Library, Notices, OpenEntries, OpenToVerify, SaveAs, ShowRace, Stage,
-    Step, Workspace,
+    AwaitsEntries, Job, JobSlot, Jobs, Library, OpenEntries, OpenToVerify, Services, Stage, Step, Workspace,
 };
 use crate::viewer::widgets::controls::menu;
-use crate::viewer::widgets::{icon, list, page, palette};
+use crate::viewer::widgets::{self, icon, list, page, palette};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cups>()
         .add_plugins(broadcast::plugin)
-        .add_systems(OnEnter(Workspace::Host), find_cups)
-        .add_systems(Update, take_entries.in_set(Step::Load))
+        .add_systems(OnEnter(Workspace::Host), |mut cups: ResMut<Cups>, services: Services| {
+            cups.find(&services)
+        })
+        .add_systems(Update, (take_news, take_entries).chain().in_set(Step::Load))
         .add_ui(Slot::Resume, resume_row);
 }
 
@@ -40,6 +42,20 @@ pub(super) struct Cups {
     names: Option<Vec<String>>,
     open: Option<Hosting>,
     form: Form,
+    work: JobSlot<Result<News>>,
+    /// Entries that came while a job was running.
+    arrived: Vec<Result<CupEntry>>,
+}
+
+/// What a job came to.
+enum News {
+    /// The name of each cup, and at the first look the last one changed.
+    Found(Vec<Result<String>>, Option<Result<HostedCup>>),
+    Created(HostedCup),
+    Opened(HostedCup),
+    /// The open cup after a step, which may have failed because another copy of the app had moved it on.
+    Stepped(HostedCup, Result<()>),
+    Admitted(HostedCup, Intake),
 }
 
 /// The cup on show, and what the host is in the middle of.
@@ -71,70 +87,112 @@ impl Hosting {
         }
     }
 
-    /// Takes a step, and shows the cup as it then stands.
-    fn advance(
-        mut self,
-        notices: &mut Notices,
-        step: impl FnOnce(&mut HostedCup) -> furlong_formats::Result<()>,
-    ) -> Self {
-        let before = (self.hosted.step(), self.hosted.cup().rounds.len());
-        notices.report(step(&mut self.hosted));
-        if before == (self.hosted.step(), self.hosted.cup().rounds.len()) {
-            self
+    /// Shows the cup as it now stands. What the host was in the middle of stays, unless it has moved on.
+    fn catch_up(&mut self, hosted: HostedCup) {
+        let progress = |hosted: &HostedCup| (hosted.step(), hosted.cup().rounds.len());
+        if progress(&hosted) == progress(&self.hosted) {
+            self.hosted = hosted
         } else {
-            Self::new(self.hosted)
+            *self = Self::new(hosted)
         }
     }
 }
 
 impl Cups {
-    fn find(&mut self, home: &Home, notices: &mut Notices) {
-        let is_first_look = self.names.is_none();
-        let names: Vec<_> =
-            HostedCup::names(home).into_iter().filter_map(|name| notices.report(name)).collect();
-        if let Some(latest) = names.first().filter(|_| is_first_look) {
-            self.open = notices.report(HostedCup::open(home, latest)).map(Hosting::new);
+    fn find(&mut self, services: &Services) {
+        if self.work.is_busy() {
+            return;
         }
-        self.names = Some(names);
+        let home = services.library.home.clone();
+        let is_first_look = self.names.is_none();
+        self.work.start(&services.jobs, move || {
+            let names = HostedCup::names(&home);
+            let latest = names.iter().flatten().next().filter(|_| is_first_look);
+            let latest = latest.map(|name| HostedCup::open(&home, name));
+            Ok(News::Found(names, latest))
+        });
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.names.as_ref().is_none_or(Vec::is_empty)
+    /// Takes a step on a copy of the open cup, which stays on show meanwhile.
+    fn step(&mut self, jobs: &Jobs, step: impl FnOnce(&mut HostedCup) -> Result<()> + Send + 'static) {
+        let Some(mut hosted) = self.open.as_ref().map(|open| open.hosted.clone()) else { return };
+        self.work.start(jobs, move || {
+            let outcome = step(&mut hosted);
+            Ok(News::Stepped(hosted, outcome))
+        });
     }
 
-    fn header(&mut self, ui: &mut Ui, page: &mut Page, home: &Home, notices: &mut Notices) {
+    fn header(&mut self, ui: &mut Ui, page: &mut Page, services: &Services) {
         let name = self.open.as_ref().map(|open| open.hosted.cup().terms.name.clone());
-        let [_, mut right] = page.header(ui, name.as_deref().unwrap_or("A new cup"));
+        let [mut left, mut right] = page.header(ui, name.as_deref().unwrap_or("A new cup"));
+        if self.work.is_busy() {
+            widgets::hint(&mut left, "Working…");
+            right.disable();
+        }
         if self.open.is_some() && right.button(format!("{} New cup", icon::ADD)).clicked() {
             self.open = None;
         }
-        let names = self.names.iter().flatten().map(|name| Some(name.as_str()));
+        let Some(names) = self.names.as_ref().filter(|names| !names.is_empty()) else { return };
+        let names = names.iter().map(|name| Some(name.as_str()));
         let label = |name: Option<&str>| name.unwrap_or("Your cups").to_owned();
-        if !self.is_empty()
-            && let Some(Some(chosen)) = menu(&mut right, "cup", 150.0, name.as_deref(), names, label)
-        {
-            self.open = notices.report(HostedCup::open(home, chosen)).map(Hosting::new);
+        if let Some(chosen) = menu(&mut right, "cup", 150.0, name.as_deref(), names, label).flatten() {
+            let home = services.library.home.clone();
+            let chosen = chosen.to_owned();
+            self.work.start(&services.jobs, move || HostedCup::open(&home, &chosen).map(News::Opened));
         }
     }
 }
 
-pub(super) fn find_cups(mut cups: ResMut<Cups>, library: Res<Library>, mut notices: ResMut<Notices>) {
-    cups.find(&library.home, &mut notices);
+fn take_news(mut cups: ResMut<Cups>, mut services: Services) {
+    let notices = &mut services.notices;
+    let Some(news) = cups.work.finished().and_then(|news| notices.report(news)) else { return };
+    match news {
+        News::Found(names, latest) => {
+            cups.names = Some(names.into_iter().filter_map(|name| notices.report(name)).collect());
+            let latest = latest.and_then(|latest| notices.report(latest));
+            cups.open = latest.map(Hosting::new).or(cups.open.take());
+        }
+        News::Created(hosted) => {
+            cups.open = Some(Hosting::new(hosted));
+            cups.form = Form::default();
+            cups.find(&services);
+        }
+        News::Opened(hosted) => cups.open = Some(Hosting::new(hosted)),
+        News::Stepped(hosted, outcome) => {
+            notices.report(outcome);
+            if let Some(open) = &mut cups.open {
+                open.catch_up(hosted);
+            }
+        }
+        News::Admitted(hosted, intake) => {
+            notices.info(intake.words());
+            let Some(open) = &mut cups.open else { return };
+            open.catch_up(hosted);
+            open.refused.retain(|old| !intake.refused.contains(old));
+            open.refused.splice(..0, intake.refused);
+        }
+    }
 }
 
 /// The way back to a cup that is not over.
-fn resume_row(
-    InMut(ui): InMut<Ui>,
-    mut unfinished: Local<Option<Option<String>>>,
-    library: Res<Library>,
-    mut workspace: ResMut<NextState<Workspace>>,
-) {
-    let latest = || HostedCup::latest(&library.home).filter(|cup| !cup.is_over()).map(|cup| cup.terms.name);
-    if let Some(name) = unfinished.get_or_insert_with(latest)
+fn resume_row(InMut(ui): InMut<Ui>, mut latest: Local<Option<LatestCup>>, mut services: Services) {
+    let latest = latest.get_or_insert_with(|| {
+        let home = services.library.home.clone();
+        LatestCup { reading: services.jobs.spawn(move || HostedCup::latest(&home)), unfinished: None }
+    });
+    if let Some(cup) = latest.reading.poll().flatten().filter(|cup| !cup.is_over()) {
+        latest.unfinished = Some(cup.terms.name);
+    }
+    if let Some(name) = &latest.unfinished
         && list::link(ui, icon::FLAG, palette::ACCENT, name, "Go on hosting your cup")
     {
-        workspace.set(Workspace::Host);
+        services.go_to(Workspace::Host);
     }
+}
+
+struct LatestCup {
+    reading: Job<Option<cup::Cup>>,
+    unfinished: Option<String>,
 }
 
 fn take_entries(
@@ -142,28 +200,31 @@ fn take_entries(
     mut cups: ResMut<Cups>,
     mut awaits: ResMut<AwaitsEntries>,
     mut page: ResMut<Page>,
-    mut notices: ResMut<Notices>,
-    mut next: ResMut<NextState<Workspace>>,
     workspace: Res<State<Workspace>>,
-    library: Res<Library>,
+    mut services: Services,
 ) {
-    let found: Vec<_> = arrived.drain().flat_map(|entries| entries.0).collect();
-    if !found.is_empty() && cups.names.is_none() {
-        cups.find(&library.home, &mut notices);
-    }
-    let open = cups.open.as_mut().filter(|open| open.hosted.step() == cup::Step::Entries);
+    let cups = &mut *cups;
+    cups.arrived.extend(arrived.drain().flat_map(|entries| entries.0));
+    let open = cups.open.as_ref().filter(|open| open.hosted.step() == cup::Step::Entries);
     awaits.0 = open.is_some() && *page == Page::Cup && *workspace == Workspace::Host;
     match open {
-        _ if found.is_empty() => {}
-        None => notices.error("This is an entry for a cup, and the one under Host is not open for entries."),
+        _ if cups.arrived.is_empty() || cups.work.is_busy() => {}
+        _ if cups.names.is_none() => cups.find(&services),
+        None => {
+            cups.arrived.clear();
+            services
+                .notices
+                .error("This is an entry for a cup, and the one under Host is not open for entries.");
+        }
         Some(open) => {
-            if let Some(intake) = notices.report(open.hosted.admit(found, &library.skills)) {
-                notices.info(intake.words());
-                open.refused.retain(|old| !intake.refused.contains(old));
-                open.refused.splice(..0, intake.refused);
-            }
+            let mut hosted = open.hosted.clone();
+            let found = std::mem::take(&mut cups.arrived);
+            let book = services.library.skills.clone();
+            cups.work.start(&services.jobs, move || {
+                hosted.admit(found, &book).map(|intake| News::Admitted(hosted, intake))
+            });
             *page = Page::Cup;
-            next.set(Workspace::Host);
+            services.go_to(Workspace::Host);
         }
     }
 }
@@ -172,48 +233,44 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut cups: ResMut<Cups>,
     mut page: ResMut<Page>,
-    mut drafting: Drafting,
     stage: Res<Stage>,
-    mut browse: ResMut<Browse>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
     mut to_verify: MessageWriter<OpenToVerify>,
-    mut workspace: ResMut<NextState<Workspace>>,
+    mut services: Services,
 ) {
-    let Library { home, skills } = drafting.library.clone();
-    cups.header(ui, &mut page, &home, &mut notices);
-    let Some(mut open) = cups.open.take() else {
-        let terms = cups.form.show(ui, &mut drafting, &mut notices);
-        if let Some(hosted) = terms.and_then(|terms| notices.report(HostedCup::create(&home, terms))) {
-            (cups.open, cups.form) = (Some(Hosting::new(hosted)), Form::default());
-            cups.find(&home, &mut notices);
+    let cups = &mut *cups;
+    let Library { home, skills } = services.library.clone();
+    cups.header(ui, &mut page, &services);
+    let Some(open) = &mut cups.open else {
+        if cups.names.is_some()
+            && let Some(terms) = cups.form.show(ui, &services.locked_draft(), &mut services.notices)
+            && !cups.work.is_busy()
+        {
+            cups.work.start(&services.jobs, move || HostedCup::create(&home, terms).map(News::Created));
         }
         return;
     };
+
     let [mut left, mut middle, mut right] = page::panes(ui, [1.0, 2.1, 1.3]);
     programme::show(&mut left, &open.hosted);
     let cup = open.hosted.cup();
     let board = Board { cup, book: &skills, role: Role::Host(open.hosted.running(), &open.seen) };
-    let picked =
-        board.show(&mut middle, &mut open.tab, |ui| parts::export_menu(ui, cup, &skills, &mut save_as));
-    match step::show(&mut right, &mut open, &stage).or(picked.map(Action::Board)) {
-        Some(Action::AddFiles) => browse.files(),
-        Some(Action::Close) => open = open.advance(&mut notices, HostedCup::close),
-        Some(Action::Start(public)) => open = open.advance(&mut notices, |hosted| hosted.start(&public)),
-        Some(Action::Reveal) => open = open.advance(&mut notices, HostedCup::reveal),
-        Some(Action::BackToBroadcast) => workspace.set(Workspace::Watch),
-        Some(Action::Board(Pick::Withdraw(name))) => {
-            open = open.advance(&mut notices, |hosted| hosted.withdraw(&name).map(drop));
+    let picked = board
+        .show(&mut middle, &mut open.tab, |ui| parts::export_menu(ui, cup, &skills, &mut services.save_as));
+    let action = step::show(&mut right, open, &stage).or(picked.map(Action::Board));
+    let Some(action) = action.filter(|_| !cups.work.is_busy()) else { return };
+    match action {
+        Action::AddFiles => services.browse.files(),
+        Action::Close => cups.step(&services.jobs, HostedCup::close),
+        Action::Start(public) => cups.step(&services.jobs, move |hosted| hosted.start(&public)),
+        Action::Reveal => cups.step(&services.jobs, HostedCup::reveal),
+        Action::Board(Pick::Withdraw(name)) => {
+            cups.step(&services.jobs, move |hosted| hosted.withdraw(&name).map(drop))
         }
-        Some(Action::Board(Pick::Race(round, race))) => {
-            races.write_batch(notices.report(open.put_on_air(round, race)));
-        }
-        Some(Action::Save) => parts::save_cup(open.hosted.cup(), &mut save_as),
-        Some(Action::Verify) => {
+        Action::Board(Pick::Race(round, race)) => services.try_show(open.put_on_air(round, race)),
+        Action::BackToBroadcast => services.go_to(Workspace::Watch),
+        Action::Save => parts::save_cup(open.hosted.cup(), &mut services.save_as),
+        Action::Verify => {
             _ = to_verify.write(OpenToVerify(Verifiable::Cup(open.hosted.cup().clone().into())))
         }
-        None => {}
     }
-    cups.open = Some(open);
 }

@@ -41,9 +41,9 @@ fn stage(ui: &mut Ui, when: std::cmp::Ordering, [name, first, second]: [&str; 3]
     if when.is_eq() {
         row.painter.rect_stroke(row.response.rect, 7.0, (1.5, ACCENT), egui::StrokeKind::Inside);
     }
+    let top = row.rest.top() + 16.0;
     let line = |cell: &Cell, index: f32| {
-        let top = cell.rect.top() + 7.0 + 17.5 * index;
-        Cell::new(&cell.painter, egui::Rect::from_x_y_ranges(cell.rect.x_range(), top..=top + 18.0))
+        Cell::at(&cell.painter, egui::pos2(cell.rect.left(), top + 17.5 * index), cell.rect.width())
     };
     line(&row.left(14.0), 0.0).write(sign, font::bold(13.0), colour);
     let rest = row.rest();

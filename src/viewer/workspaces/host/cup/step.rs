@@ -1,12 +1,12 @@
 //! The next step: one message to post, and one button.
 
-use egui::{Label, RichText, Ui};
+use egui::Ui;
 use furlong_formats::cup::{Cup, Format, Step};
 
 use super::Hosting;
 use crate::viewer::stage::Stage;
 use crate::viewer::widgets::palette::*;
-use crate::viewer::widgets::{self, dialog, icon, page};
+use crate::viewer::widgets::{self, dialog, icon, page, words};
 use crate::viewer::workspaces::host::board::Pick;
 use crate::viewer::workspaces::host::parts::{self, main_button, side_button};
 
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, open: &mut Hosting, stage: &Stage) -> Option<Action> {
         ui.add_space(8.0);
         let action = match (cup.other_rules(), step) {
             (Some(reason), _) => {
-                page::problem(ui, furlong_analysis::words::capitalised(&reason));
+                page::problem(ui, words::capitalised(&reason));
                 None
             }
             (_, Step::Entries) => entries(ui, open),
@@ -77,10 +77,10 @@ fn message(ui: &mut Ui, title: &str, message: &str) {
         _ => line.to_owned(),
     };
     let text = message.trim_matches(['`', '\n']).lines().map(shortened).collect::<Vec<_>>().join("\n");
-    egui::Frame::new().fill(BACKDROP).corner_radius(7).inner_margin(10).show(ui, |ui| {
+    widgets::patch(BACKDROP).show(ui, |ui| {
         let area =
             egui::ScrollArea::vertical().id_salt("message").max_height(200.0).auto_shrink([false, true]);
-        area.show(ui, |ui| ui.add(Label::new(RichText::new(text).size(12.0)).wrap()));
+        area.show(ui, |ui| widgets::note(ui, text, TEXT));
     });
 }
 
@@ -98,14 +98,17 @@ fn entries(ui: &mut Ui, open: &mut Hosting) -> Option<Action> {
         }
         open.refused.iter().take(50).for_each(|reason| page::problem(ui, reason));
     }
-    if !open.is_asking_to_close {
-        return add;
-    }
+
     let question =
         format!("The cup will be run with these {count}. Nobody can be added or withdrawn afterwards.");
-    let reply = dialog::ask(ui, "Close entries?", &question, &[(true, "Close them"), (false, "Not yet")]);
-    open.is_asking_to_close = reply.is_waiting();
-    (reply.given() == Some(true)).then_some(Action::Close)
+    let is_sure = dialog::confirm(
+        ui,
+        &mut open.is_asking_to_close,
+        "Close entries?",
+        &question,
+        ["Close them", "Not yet"],
+    );
+    is_sure.then_some(Action::Close).or(add)
 }
 
 fn public_value(ui: &mut Ui, typed: &mut String, round: &str) -> Option<Action> {
@@ -114,13 +117,14 @@ fn public_value(ui: &mut Ui, typed: &mut String, round: &str) -> Option<Action> 
         ui,
         "Something that nobody could know before, such as dice rolled on stream. It cannot be changed.",
     );
-    parts::text_line(ui, typed, "Such as: dice 4 2 6 6 1 3", 200);
+    parts::public_line(ui, typed);
     let button = |ui: &mut Ui| main_button(ui, icon::DICE, &format!("Draw: {round}"));
     ui.add_enabled_ui(!typed.trim().is_empty(), button).inner.then(|| Action::Start(typed.clone()))
 }
 
 fn broadcasts(ui: &mut Ui, open: &Hosting, stage: &Stage) -> Option<Action> {
-    let (cup, races) = (open.hosted.cup(), open.hosted.running()?.races.len());
+    let cup = open.hosted.cup();
+    let races = open.hosted.running()?.races.len();
     let Some(next) = open.next_unseen() else {
         return main_button(ui, icon::FLAG, "Reveal the results").then_some(Action::Reveal);
     };

@@ -1,25 +1,26 @@
 //! Hosting one sealed race, step by step.
 
-mod day;
 mod steps;
+
+use std::cmp::Ordering;
 
 use bevy::prelude::*;
 use egui::Ui;
 use furlong_engine::Digest;
-use furlong_formats::{Home, Race};
+use furlong_formats::Home;
+use furlong_formats::cup::HostedCup;
+use furlong_formats::seal::Day;
 
-use self::day::Day;
-use self::steps::{Action, Progress};
+use self::steps::{Action, Airing, Finished, Progress};
 use super::Page;
-use super::cup::{Cups, find_cups};
-use crate::viewer::stage::Drafting;
-use crate::viewer::stage::{Library, Notices, SaveAs, ShowRace, Stage, Step, Workspace};
+use crate::viewer::stage::{LockedDraft, Services};
+use crate::viewer::stage::{Notices, ShowRace, Stage, Step, Workspace};
 use crate::viewer::widgets::controls::menu;
 use crate::viewer::widgets::{self, icon, page};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Host>()
-        .add_systems(OnEnter(Workspace::Host), find_days.after(find_cups))
+        .add_systems(OnEnter(Workspace::Host), find_days)
         .add_systems(Update, follow_broadcast.after(Step::Load).before(Step::Ui));
 }
 
@@ -34,24 +35,18 @@ pub(super) struct Host {
     public: String,
     /// The fingerprint of the race that is being broadcast.
     on_air: Option<Digest>,
-    /// The races that have been shown to their end, each with whether it has been revealed.
-    shown: Vec<(Race, bool)>,
+    shown: Vec<Finished>,
 }
 
-fn find_days(
-    mut host: ResMut<Host>,
-    mut page: ResMut<Page>,
-    cups: Res<Cups>,
-    library: Res<Library>,
-    mut notices: ResMut<Notices>,
-) {
+fn find_days(mut host: ResMut<Host>, mut page: ResMut<Page>, mut services: Services) {
+    let Services { library, notices, .. } = &mut services;
     let is_first_visit = host.race_count == 0;
     host.days = Day::all(&library.home);
     if is_first_visit {
         host.race_count = 1;
         let latest = host.days.last().copied();
-        host.turn_to(latest, &library.home, &mut notices);
-        if latest.is_some() && cups.is_empty() && *page == Page::Cup {
+        host.turn_to(latest, &library.home, notices);
+        if latest.is_some() && *page == Page::Cup && HostedCup::latest(&library.home).is_none() {
             *page = Page::Single;
         }
     }
@@ -70,7 +65,7 @@ fn follow_broadcast(
         && race.proof().is_some_and(|proof| proof.fingerprint == fingerprint)
         && host.shown_race(fingerprint).is_none()
     {
-        host.shown.push((race.clone(), false));
+        host.shown.push(Finished { race: race.clone(), is_revealed: false });
         notices.info("Everyone is home. Reveal the seed under Host.");
     }
 }
@@ -87,7 +82,7 @@ impl Host {
     fn shown_race(&self, fingerprint: Digest) -> Option<usize> {
         self.shown
             .iter()
-            .position(|(race, _)| race.proof().is_some_and(|proof| proof.fingerprint == fingerprint))
+            .position(|shown| shown.race.proof().is_some_and(|proof| proof.fingerprint == fingerprint))
     }
 
     fn header(&mut self, ui: &mut Ui, page: &mut Page, home: &Home, notices: &mut Notices) {
@@ -122,71 +117,91 @@ pub(super) fn show(
     InMut(ui): InMut<Ui>,
     mut host: ResMut<Host>,
     mut page: ResMut<Page>,
-    mut drafting: Drafting,
     stage: Res<Stage>,
-    mut save_as: ResMut<SaveAs>,
-    mut notices: ResMut<Notices>,
-    mut races: MessageWriter<ShowRace>,
-    mut workspace: ResMut<NextState<Workspace>>,
+    mut services: Services,
 ) {
-    let (host, locked, home) = (&mut *host, drafting.locked(), drafting.library.home.clone());
-    host.header(ui, &mut page, &home, &mut notices);
-    let entry = host.day.as_ref().map(|day| &day.races[host.race]);
-    let lock = entry.and_then(|entry| entry.lock.as_ref());
-    let shown = entry.and_then(|entry| host.shown_race(entry.fingerprint));
-    let is_revealed = shown.is_some_and(|index| host.shown[index].1);
-    let is_on_air = stage.is_sealed() && entry.is_some_and(|entry| host.on_air == Some(entry.fingerprint));
+    let locked = services.locked_draft();
+    host.header(ui, &mut page, &services.library.home, &mut services.notices);
+    let fingerprint = host.day.as_ref().map(|day| day.races[host.race].fingerprint);
+    let is_on_air = stage.is_sealed() && fingerprint.is_some() && host.on_air == fingerprint;
+    match host.steps(ui, &locked, if is_on_air { Airing::On } else { Airing::Off }) {
+        Some(Action::Broadcast) if is_on_air => services.go_to(Workspace::Watch),
+        Some(action) => host.act(action, &locked, &mut services),
+        None => {}
+    }
+}
 
-    let mut panes = page::panes(ui, [1.0; 4]);
-    let titles = [
-        ("Open", "Draw a secret seed, and publish only its fingerprint.", true, entry.is_some()),
-        ("Lock", "Freeze the field under Set up, and publish the lock.", entry.is_some(), lock.is_some()),
-        ("Run", "Mix in a value that nobody knew at the lock, and go live.", lock.is_some(), shown.is_some()),
-        ("Reveal", "Publish the seed and the replay, for anyone to verify.", shown.is_some(), is_revealed),
-    ];
-    let mut action = None;
-    for ((pane, (name, purpose, can_begin, is_done)), number) in panes.iter_mut().zip(titles).zip(1_u8..) {
-        let emblem = [icon::DICE, icon::LOCK, icon::VIDEO, icon::FLAG][usize::from(number) - 1];
-        steps::title(pane, number, name, emblem, purpose, Progress::of(can_begin, is_done));
-        if !can_begin {
-            continue;
+impl Host {
+    /// The four steps, of which those that are done come first, and then the next.
+    fn steps(&mut self, ui: &mut Ui, locked: &LockedDraft, airing: Airing) -> Option<Action> {
+        let race = self.day.as_ref().map(|day| &day.races[self.race]);
+        let lock = race.and_then(|race| race.lock.as_ref());
+        let shown = race.and_then(|race| self.shown_race(race.fingerprint)).map(|index| &self.shown[index]);
+        let titles = [
+            ("Open", icon::DICE, "Draw a secret seed, and publish only its fingerprint."),
+            ("Lock", icon::LOCK, "Freeze the field under Set up, and publish the lock."),
+            ("Run", icon::VIDEO, "Mix in a value that nobody knew at the lock, and go live."),
+            ("Reveal", icon::FLAG, "Publish the seed and the replay, for anyone to verify."),
+        ];
+        let are_done =
+            [race.is_some(), lock.is_some(), shown.is_some(), shown.is_some_and(|shown| shown.is_revealed)];
+        let next = are_done.into_iter().take_while(|&is_done| is_done).count();
+
+        let mut action = None;
+        for (step, (mut pane, (name, emblem, purpose))) in
+            page::panes(ui, [1.0; 4]).into_iter().zip(titles).enumerate()
+        {
+            let progress = match step.cmp(&next) {
+                Ordering::Less => Progress::Done,
+                Ordering::Equal => Progress::Next,
+                Ordering::Greater => Progress::Waiting,
+            };
+            steps::title(&mut pane, step + 1, name, emblem, purpose, progress);
+            if progress == Progress::Waiting {
+                continue;
+            }
+            action = action.or(page::scroll(&mut pane, name, |ui| match step {
+                0 => steps::open(ui, self.day.as_ref().zip(race), &mut self.race_count),
+                1 => steps::lock(ui, lock, locked.ready.as_ref().map_err(|error| error.cause().to_string())),
+                2 => steps::run(ui, race.and_then(|race| race.public.as_deref()), &mut self.public, airing),
+                _ => steps::reveal(ui, shown?),
+            }));
         }
-        let asked = page::scroll(pane, name, |ui| match number {
-            1 => steps::open(ui, host.day.as_ref().zip(entry), &mut host.race_count),
-            2 => steps::lock(ui, lock, locked.ready.as_ref().map_err(|error| error.cause().to_string())),
-            3 => steps::run(ui, entry.and_then(|entry| entry.public.as_deref()), &mut host.public, is_on_air),
-            _ => shown.and_then(|index| steps::reveal(ui, &host.shown[index].0, is_revealed)),
-        });
-        action = action.or(asked);
+        action
     }
 
-    let lock = lock.cloned();
-    match (action, &mut host.day, shown.map(|index| &mut host.shown[index])) {
-        (Some(Action::OpenDay), ..) => {
-            (host.day, host.race) = (notices.report(Day::open_new(&home, host.race_count)), 0);
-            host.days = Day::all(&home);
-        }
-        (Some(Action::DrawGates), ..) => {
-            drafting.draft.runners.iter_mut().for_each(|entry| entry.gate = None)
-        }
-        (Some(Action::Lock), Some(day), _) => {
-            locked.ready.as_ref().ok().and_then(|ready| notices.report(day.lock(host.race, &ready.setup)));
-        }
-        (Some(Action::SaveLock), ..) => {
-            if let Some(lock) = lock {
-                save_as.ask(&format!("race-{}.lock", lock.race), move |path| Ok(lock.save(path)?));
+    fn act(&mut self, action: Action, locked: &LockedDraft, services: &mut Services) {
+        let shown = self.day.as_ref().and_then(|day| self.shown_race(day.races[self.race].fingerprint));
+        match (action, &mut self.day, shown.map(|index| &mut self.shown[index])) {
+            (Action::OpenDay, ..) => {
+                self.day = services.notices.report(Day::open_new(&services.library.home, self.race_count));
+                self.days = Day::all(&services.library.home);
+                self.race = 0;
             }
-        }
-        (Some(Action::Broadcast), ..) if is_on_air => workspace.set(Workspace::Watch),
-        (Some(Action::Broadcast), Some(day), _) => {
-            if let Some(race) = notices.report(day.run(host.race, &host.public)) {
-                host.on_air = Some(day.races[host.race].fingerprint);
-                host.public.clear();
-                races.write(ShowRace::sealed(race));
+            (Action::DrawGates, ..) => services.draft.runners.iter_mut().for_each(|entry| entry.gate = None),
+            (Action::Lock, Some(day), _) => {
+                locked
+                    .ready
+                    .iter()
+                    .for_each(|ready| _ = services.notices.report(day.lock(self.race, &ready.setup)));
             }
+            (Action::SaveLock, Some(day), _) => {
+                if let Some(lock) = day.races[self.race].lock.clone() {
+                    services
+                        .save_as
+                        .ask(&format!("race-{}.lock", lock.race), move |path| Ok(lock.save(path)?));
+                }
+            }
+            (Action::Broadcast, Some(day), _) => {
+                if let Some(race) = services.notices.report(day.run(self.race, &self.public)) {
+                    self.on_air = Some(day.races[self.race].fingerprint);
+                    self.public.clear();
+                    services.show(ShowRace::sealed(race));
+                }
+            }
+            (Action::Reveal, _, Some(shown)) => shown.is_revealed = true,
+            (Action::SaveReplay, _, Some(shown)) => services.save_as.replay(&shown.race),
+            _ => {}
         }
-        (Some(Action::Reveal), _, Some((_, is_revealed))) => *is_revealed = true,
-        (Some(Action::SaveReplay), _, Some((race, _))) => save_as.replay(race),
-        _ => {}
     }
 }

@@ -1,17 +1,16 @@
 //! The host's four steps, side by side.
 
-use egui::{Align2, Button, Label, RichText, TextEdit, Ui, vec2};
+use egui::{Align2, Button, Label, RichText, Ui, vec2};
 use furlong_analysis::words::{capitalised, ordinal};
-use furlong_formats::seal::Lock;
-use furlong_formats::{Race, Setup};
+use furlong_formats::seal::{Day, DayRace, Lock};
+use furlong_formats::{Card, Race, Setup};
 
-use super::day::{Day, Entry};
 use crate::viewer::stage::Runnable;
 use crate::viewer::widgets::course_map;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::portrait;
 use crate::viewer::widgets::{self, font, icon, page};
-use crate::viewer::workspaces::host::parts::hash;
+use crate::viewer::workspaces::host::parts::{hash, public_line};
 
 /// What the host asked for.
 pub enum Action {
@@ -31,18 +30,21 @@ pub enum Progress {
     Done,
 }
 
-impl Progress {
-    pub fn of(can_begin: bool, is_done: bool) -> Self {
-        match (can_begin, is_done) {
-            (_, true) => Self::Done,
-            (true, false) => Self::Next,
-            (false, false) => Self::Waiting,
-        }
-    }
+/// Whether a race's broadcast is on the stage.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Airing {
+    Off,
+    On,
+}
+
+/// A race that has been shown to its end.
+pub struct Finished {
+    pub race: Race,
+    pub is_revealed: bool,
 }
 
 /// A step's number, name and purpose. Its emblem fills it while it waits.
-pub fn title(ui: &mut Ui, number: u8, name: &str, emblem: &str, purpose: &str, progress: Progress) {
+pub fn title(ui: &mut Ui, number: usize, name: &str, emblem: &str, purpose: &str, progress: Progress) {
     if progress == Progress::Waiting {
         let centre = ui.max_rect().center() + vec2(0.0, 30.0);
         ui.painter().text(centre, Align2::CENTER_CENTER, emblem, font::text(110.0), tint(TEXT, 0.06));
@@ -53,7 +55,8 @@ pub fn title(ui: &mut Ui, number: u8, name: &str, emblem: &str, purpose: &str, p
         Progress::Next => (ACCENT, ON_ACCENT),
         Progress::Done => (GOOD, ON_ACCENT),
     };
-    let (painter, badge) = (ui.painter(), line.left_center() + vec2(15.0, 0.0));
+    let painter = ui.painter();
+    let badge = line.left_center() + vec2(15.0, 0.0);
     painter.circle_filled(badge, 15.0, fill);
     let sign = if progress == Progress::Done { "✓".to_owned() } else { number.to_string() };
     painter.text(badge, Align2::CENTER_CENTER, sign, font::bold(16.0), ink);
@@ -67,7 +70,7 @@ fn wide(ui: &mut Ui, button: Button) -> bool {
     page::wide(ui, button).clicked()
 }
 
-pub fn open(ui: &mut Ui, race: Option<(&Day, &Entry)>, race_count: &mut u32) -> Option<Action> {
+pub fn open(ui: &mut Ui, race: Option<(&Day, &DayRace)>, race_count: &mut u32) -> Option<Action> {
     let Some((day, entry)) = race else {
         ui.horizontal(|ui| {
             ui.label("Races on the card");
@@ -113,49 +116,33 @@ fn field_summary(ui: &mut Ui, setup: &Setup) {
             let face = egui::Rect::from_min_size(line.min + vec2(step * row as f32, 0.0), vec2(24.0, 24.0));
             portrait(ui.painter(), face, &setup.appearance(row), setup.card.rules);
         }
-        let (card, purse) = (&setup.card, setup.card.purse.map(|purse| format!(", for a purse of {purse}")));
-        widgets::hint(
-            ui,
-            format!(
-                "{} runners, {} ground, {}{}",
-                card.runners.len(),
-                card.ground,
-                card.weather,
-                purse.unwrap_or_default()
-            ),
-        );
+        let Card { runners, ground, weather, purse, .. } = &setup.card;
+        let purse = purse.map(|purse| format!(", for a purse of {purse}")).unwrap_or_default();
+        widgets::hint(ui, format!("{} runners, {ground} ground, {weather}{purse}", runners.len()));
     });
 }
 
-pub fn run(ui: &mut Ui, fixed: Option<&str>, typed: &mut String, is_on_air: bool) -> Option<Action> {
+pub fn run(ui: &mut Ui, fixed: Option<&str>, typed: &mut String, airing: Airing) -> Option<Action> {
     widgets::section(ui, "Public value");
     match fixed {
         Some(public) => _ = widgets::card(ui, |ui| ui.add(Label::new(widgets::bold(public)).wrap())),
-        None => {
-            _ = ui.add(
-                TextEdit::singleline(typed)
-                    .hint_text("Such as: dice 4 2 6 6 1 3")
-                    .char_limit(200)
-                    .margin(8)
-                    .desired_width(f32::INFINITY),
-            )
-        }
+        None => public_line(ui, typed),
     }
-    let button = match (is_on_air, fixed) {
-        (true, _) => widgets::primary_button(format!("{} Back to the broadcast", icon::PLAY)),
-        (false, Some(_)) => Button::new(format!("{} Broadcast again", icon::PLAY)),
-        (false, None) => widgets::primary_button(format!("{} Start the broadcast", icon::PLAY)),
+    let button = match (airing, fixed) {
+        (Airing::On, _) => widgets::primary_button(format!("{} Back to the broadcast", icon::PLAY)),
+        (Airing::Off, Some(_)) => Button::new(format!("{} Broadcast again", icon::PLAY)),
+        (Airing::Off, None) => widgets::primary_button(format!("{} Start the broadcast", icon::PLAY)),
     };
     let has_value = fixed.is_some() || !typed.trim().is_empty();
     ui.add_enabled_ui(has_value, |ui| wide(ui, button)).inner.then_some(Action::Broadcast)
 }
 
-/// `race` has been shown to its end.
-pub fn reveal(ui: &mut Ui, race: &Race, is_revealed: bool) -> Option<Action> {
+pub fn reveal(ui: &mut Ui, Finished { race, is_revealed }: &Finished) -> Option<Action> {
     if !is_revealed {
         return wide(ui, widgets::primary_button("Reveal the seed")).then_some(Action::Reveal);
     }
-    let (outcome, prizes) = (race.timeline.outcome.as_ref()?, race.prizes());
+    let outcome = race.timeline.outcome.as_ref()?;
+    let prizes = race.prizes();
     hash(ui, "Secret seed", race.proof()?.secret_seed);
     hash(ui, "Result hash", outcome.hash?);
     let save = wide(ui, widgets::primary_button(format!("{} Save the replay…", icon::SAVE)));

@@ -27,11 +27,7 @@ impl Axis {
             if over_time { charted.facts.axis_s } else { charted.stage.timeline().course.distance_m as f32 };
         let zoom = charted.choices.zoom.unwrap_or(Rangef::new(0.0, 1.0));
         let across = Rangef::new(zoom.min * whole, zoom.max * whole);
-        Self {
-            chart: Chart { rect, across, up: Rangef::new(0.0, 1.0) },
-            over_time,
-            tick_s: charted.stage.time_of(1),
-        }
+        Self { chart: Chart::along(rect, across), over_time, tick_s: charted.stage.time_of(1) }
     }
 
     pub fn x_of(&self, tick: Tick, frame: &Frame) -> f32 {
@@ -40,7 +36,7 @@ impl Axis {
 
     /// When a runner was at this point of the axis, or else the last moment known.
     pub fn time_at(&self, charted: &Charted, runner: usize, x: f32) -> f32 {
-        let value = egui::remap_clamp(x, self.rect.x_range(), self.across);
+        let value = self.value_across(x);
         let time_s =
             if self.over_time { Some(value) } else { charted.stage.time_at_distance(Some(runner), value) };
         time_s.unwrap_or(f32::INFINITY).min(charted.stage.duration())
@@ -61,7 +57,7 @@ impl Axis {
         let response = ui.interact(self.rect, ui.id().with("axis"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name));
         if let Some(pointer) = response.interact_pointer_pos() {
-            let beyond_s = egui::remap_clamp(pointer.x, self.rect.x_range(), self.across);
+            let beyond_s = self.value_across(pointer.x);
             let time_s =
                 if self.over_time { beyond_s } else { self.time_at(charted, charted.subject(), pointer.x) };
             charted.head.seek(time_s);

@@ -7,7 +7,7 @@ use furlong_engine::{Channels, Frame, States, Timeline};
 use super::Charted;
 use super::axis::Axis;
 use crate::viewer::widgets::chart::{FIGURES_HEIGHT, FIGURES_WIDTH, thinned};
-use crate::viewer::widgets::{self, Colours, font, paint, palette, words};
+use crate::viewer::widgets::{self, Colours, chart, font, paint, palette, words};
 
 /// The dash from the gate would flatten the rest of a speed chart, so it may run off the bottom.
 const START_DASH_S: f32 = 8.0;
@@ -85,8 +85,7 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
 
     axis.paint(ui, charted);
     axis.grid(ui);
-    let is_marked = |&runner: &usize| runner == charted.subject() || is_chosen(charted, runner);
-    for runner in (0..charted.stage.runner_count()).filter(is_marked) {
+    for runner in (0..charted.stage.runner_count()).filter(|&runner| is_chosen(charted, runner)) {
         axis.hatch_unsure(ui, charted, runner, rect.with_min_y(rect.top() + 14.0));
     }
     let timeline = charted.stage.timeline();
@@ -98,7 +97,7 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
         &format!("{}{}", measure.title(timeline), if has_ghost { "; the original run pale" } else { "" }),
     );
     axis.marker(&plot, axis.head_x(charted, charted.subject()), palette::TEXT);
-    label_chosen(&ui.painter_at(rect), charted, &axis, measure, |value| axis.y(value));
+    label_chosen(&ui.painter_at(rect), charted, &axis, measure);
 
     if let Some((pointer, runner)) = hovered {
         let tick = charted.stage.tick_at(axis.time_at(charted, runner, pointer.x));
@@ -118,7 +117,7 @@ pub fn lines(ui: &mut Ui, charted: &mut Charted, measure: Measure) {
 impl Series {
     fn paint(self, painter: &Painter, timeline: &Timeline) {
         let points = thinned(self.points, if self.kind == Kind::Field { 1.0 } else { 0.3 });
-        let colour = Colours::of(timeline, self.runner).kit;
+        let colour = Colours::of(timeline, self.runner).line;
         let stroke = match self.kind {
             Kind::Field => Stroke::new(1.0, palette::HOVERED),
             Kind::Ghost => Stroke::new(1.5, palette::GHOST.gamma_multiply(0.6)),
@@ -169,7 +168,7 @@ fn gather(charted: &Charted, axis: &Axis, measure: Measure, subject: usize) -> (
             if x < axis.rect.left() {
                 points.clear();
             } else if tick >= settled {
-                range = Rangef::new(range.min.min(value), range.max.max(value));
+                range = chart::widened(range, [value]);
             }
             points.push(pos2(x, value));
             if x > axis.rect.right() || frame.states.contains(States::FINISHED) {
@@ -201,7 +200,7 @@ fn gather(charted: &Charted, axis: &Axis, measure: Measure, subject: usize) -> (
 }
 
 /// Names each chosen line, with its value, where the runner is now.
-fn label_chosen(painter: &Painter, charted: &Charted, axis: &Axis, measure: Measure, y: impl Fn(f32) -> f32) {
+fn label_chosen(painter: &Painter, charted: &Charted, axis: &Axis, measure: Measure) {
     let timeline = charted.stage.timeline();
     let rect = axis.rect;
     let mut labels: Vec<(usize, f32)> = (charted.facts.standings(&charted.stage, charted.head.time()).iter())
@@ -211,24 +210,24 @@ fn label_chosen(painter: &Painter, charted: &Charted, axis: &Axis, measure: Meas
             _ => (standing.runner, measure.read(charted, 0, standing.frame)),
         })
         .collect();
-    labels.sort_by(|a, b| y(a.1).total_cmp(&y(b.1)));
+    labels.sort_by(|a, b| axis.y(a.1).total_cmp(&axis.y(b.1)));
     let head_x = axis.head_x(charted, charted.subject());
     let mut least_y = rect.top() + 21.0;
     for (index, &(runner, value)) in
         labels.iter().enumerate().filter(|_| rect.x_range().expand(1.0).contains(head_x))
     {
         let starter = &timeline.starters[runner];
-        let colour = Colours::of(timeline, runner).kit;
+        let colour = Colours::of(timeline, runner).line;
         painter.circle(
-            pos2(axis.head_x(charted, runner), y(value)),
+            pos2(axis.head_x(charted, runner), axis.y(value)),
             3.5,
             colour,
             Stroke::new(1.5, palette::PANEL),
         );
         let most_y = rect.bottom() - LABEL_HEIGHT * (labels.len() - index) as f32;
         // Over its line if there is room, or else under it.
-        let side = if y(value) - LABEL_HEIGHT >= least_y { -1.0 } else { 1.0 };
-        let label_y = (y(value) + side * LABEL_HEIGHT).min(most_y).max(least_y);
+        let side = if axis.y(value) - LABEL_HEIGHT >= least_y { -1.0 } else { 1.0 };
+        let label_y = (axis.y(value) + side * LABEL_HEIGHT).min(most_y).max(least_y);
         least_y = label_y + LABEL_HEIGHT;
         let text = painter.layout_no_wrap(
             format!("{}  {}", starter.name, measure.written(value)),

@@ -50,7 +50,8 @@ pub fn order(ui: &mut Ui, shown: &mut Shown) {
 }
 
 fn line(ui: &mut Ui, shown: &Shown, place: usize, standing: &Standing, height: f32) -> egui::Response {
-    let (timeline, &Standing { runner, frame, .. }) = (shown.stage.timeline(), standing);
+    let timeline = shown.stage.timeline();
+    let &Standing { runner, frame, .. } = standing;
     let starter = &timeline.starters[runner];
     let is_wide = ui.available_width() >= WIDE;
     let gap = if place == 1 {
@@ -97,7 +98,7 @@ fn line(ui: &mut Ui, shown: &Shown, place: usize, standing: &Standing, height: f
     };
     row.rest.max.x = state.left() - 5.0;
     let is_compared = shown.view.compared & 1 << runner != 0;
-    let ink = if is_compared { Colours::of(timeline, runner).kit } else { palette::TEXT };
+    let ink = if is_compared { Colours::of(timeline, runner).line } else { palette::TEXT };
     row.rest().write(
         words::marked_name(starter),
         if is_followed { font::bold(size) } else { font::text(size) },

@@ -17,8 +17,10 @@ pub fn share_result(InMut(ui): InMut<Ui>, shown: Shown) {
 }
 
 fn poster(shown: &Shown) -> Poster {
-    let (timeline, finishers) = (shown.stage.timeline(), &shown.facts.finishers);
-    let (rules, field_size) = (timeline.rules, timeline.starters.len());
+    let timeline = shown.stage.timeline();
+    let finishers = &shown.facts.finishers;
+    let rules = timeline.rules;
+    let field_size = timeline.starters.len();
     let rows: Vec<_> = (finishers.iter())
         .map(|finisher| {
             let time = timeline.outcome.as_ref().map(|outcome| outcome.runners[finisher.runner].shown_time);

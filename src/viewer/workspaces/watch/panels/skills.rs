@@ -1,18 +1,14 @@
 //! A runner's skills: those that fired, those that she received, and why the rest never fired.
 
 use egui::{Rect, RichText, Sense, Ui};
+use furlong_analysis::causes::{Unfired, skill_name, unfired};
 use furlong_analysis::words as plain;
-use furlong_engine::skill::{Effect, Target, ValueScaling};
 use furlong_engine::units::Tick;
-use furlong_engine::{Activation, AppliedEffect, Channels, Miss, MissReason, Rules, Timeline};
+use furlong_engine::{Activation, Channels, Miss, MissReason, Rules};
 
 use super::{Row, not_recorded, scrolling, subject_header};
 use crate::viewer::stage::Shown;
 use crate::viewer::widgets::{self, font, icon, palette};
-
-pub fn name(timeline: &Timeline, skill: u32) -> String {
-    timeline.skill_labels.get(&skill).map_or_else(|| format!("Skill {skill}"), |label| label.name.clone())
-}
 
 pub fn skills(ui: &mut Ui, shown: &mut Shown) {
     match shown.stage.timeline() {
@@ -45,8 +41,9 @@ pub fn skills(ui: &mut Ui, shown: &mut Shown) {
             detail(ui, "Skills that never fire are listed once the race is over.");
         } else {
             title_line(ui, "Never fired", misses.clone().count());
+            let worded = unfired(timeline, runner);
             for miss in misses {
-                go_to = go_to.or(miss_entry(ui, shown, miss));
+                go_to = go_to.or(miss_entry(ui, shown, miss, &worded));
             }
         }
     });
@@ -72,7 +69,7 @@ fn detail(ui: &mut Ui, text: impl Into<String>) {
 fn activation_entry(ui: &mut Ui, shown: &Shown, runner: usize, activation: &Activation) -> Option<Tick> {
     let timeline = shown.stage.timeline();
     let now = shown.stage.tick_at(shown.head.time());
-    let skill = name(timeline, activation.skill);
+    let skill = skill_name(timeline, activation.skill);
     let owner = usize::from(activation.runner);
     let rarity = timeline.skill_labels.get(&activation.skill).map(|label| label.rarity).unwrap_or_default();
     let when = match activation.tick {
@@ -99,73 +96,25 @@ fn activation_entry(ui: &mut Ui, shown: &Shown, runner: usize, activation: &Acti
     row.rest().write(skill, font::bold(12.0), if is_past { colour } else { palette::tint(colour, 0.65) });
     let clicked = row.response.clicked();
 
-    let mut parts: Vec<String> = Vec::new();
-    // Her own list gives all that the skill did; a received one, what it did to her.
-    for effect in
-        activation.effects.iter().filter(|effect| owner == runner || usize::from(effect.target) == runner)
-    {
-        let text = effect_text(effect) + if effect.tick > activation.tick { " more" } else { "" };
-        if !parts.contains(&text) {
-            parts.push(text);
-        }
-    }
-    let mut text = parts.join(", ");
-    match activation.until {
-        Some(until) if until > activation.tick => {
-            text += &format!(" for {:.1} s", shown.stage.time_of(until - activation.tick))
-        }
-        None if activation.tick == 0 && !text.is_empty() => text += " all race",
-        _ => {}
-    }
-    let others: Vec<&str> = (timeline.starters.iter().enumerate())
-        .filter(|&(other, _)| other != runner && activation.targets & 1 << other != 0)
-        .map(|(_, starter)| starter.name.as_str())
-        .collect();
-    if owner != runner {
-        text += &format!(" from {}", timeline.starters[owner].name);
-    } else if !others.is_empty() {
-        text += &format!(" on {}", others.join(", "));
-    } else if activation.targets == 0 && timeline.channels.contains(Channels::SKILL_DETAIL) {
-        text += " on nobody";
-    }
+    let text = plain::activation(timeline, activation, runner);
     if !text.is_empty() {
-        detail(ui, plain::capitalised(text.trim_start()));
+        detail(ui, plain::capitalised(&text));
     }
     clicked.then_some(activation.tick)
 }
 
-fn effect_text(applied: &AppliedEffect) -> String {
-    let value = (applied.value.to_num::<f64>() * 10_000.0).round() as i32;
-    plain::effect(&Effect {
-        ability: applied.ability,
-        value,
-        scaling: ValueScaling::Direct,
-        target: Target::Herself,
-        repeat: None,
-    })
-}
-
 /// Returns the tick at which it came closest, if it was clicked.
-fn miss_entry(ui: &mut Ui, shown: &Shown, miss: &Miss) -> Option<Tick> {
-    let needs = |term: &str| format!("{} ({term})", plain::written_term(term));
-    let (verdict, why, closest) = match &miss.reason {
-        MissReason::WitCheck { chance } => (
-            "wit check",
-            format!("She failed the wit check, which she passes {:.0} % of the time.", *chance * 100),
-            None,
-        ),
-        MissReason::Unexplained => ("unexplained", "Its condition seems to have held.".into(), None),
-        MissReason::Impossible { term } => {
-            ("impossible", format!("Never true in this race: {}.", needs(term)), None)
-        }
-        MissReason::Precondition { term, tick } => {
-            ("precondition", format!("It first needed: {}.", needs(term)), Some(*tick))
-        }
-        MissReason::Condition { term, tick } => {
-            ("condition", format!("It needed: {}.", needs(term)), Some(*tick))
-        }
+fn miss_entry(ui: &mut Ui, shown: &Shown, miss: &Miss, worded: &[Unfired]) -> Option<Tick> {
+    let (verdict, opening, term, closest) = match &miss.reason {
+        MissReason::WitCheck { .. } => ("wit check", "she ", None, None),
+        MissReason::Unexplained => ("unexplained", "", None, None),
+        MissReason::Impossible { term } => ("impossible", "", Some(term), None),
+        MissReason::Precondition { term, tick } => ("precondition", "it ", Some(term), Some(*tick)),
+        MissReason::Condition { term, tick } => ("condition", "it ", Some(term), Some(*tick)),
     };
-    let skill = name(shown.stage.timeline(), miss.skill);
+    let why = &worded.iter().find(|skill| skill.id == miss.skill)?.why;
+    let why = format!("{opening}{why}{}.", term.map(|term| format!(" ({term})")).unwrap_or_default());
+    let skill = skill_name(shown.stage.timeline(), miss.skill);
     let sense = if closest.is_some() { Sense::CLICK } else { Sense::hover() };
     let mut row = Row::new(ui, 19.0, sense, || format!("{skill} never fired: {verdict}"));
     row.left(12.0).centred().write(icon::CLOSE, font::text(11.0), palette::TEXT_FAINT);
@@ -173,6 +122,6 @@ fn miss_entry(ui: &mut Ui, shown: &Shown, miss: &Miss) -> Option<Tick> {
     row.rest().write(skill, font::bold(12.0), palette::TEXT_DIM);
     let clicked = row.response.clicked();
     let at = closest.map(|tick| format!(" It came closest at {:.1} s.", shown.stage.time_of(tick)));
-    detail(ui, why + &at.unwrap_or_default());
+    detail(ui, plain::capitalised(&why) + &at.unwrap_or_default());
     closest.filter(|_| clicked)
 }

@@ -1,12 +1,11 @@
 //! The sum behind a runner's target speed, term by term.
 
 use egui::{Rect, Sense, Ui, vec2};
-use furlong_engine::skill::Ability;
-use furlong_engine::units::Tick;
-use furlong_engine::{Channels, Frame, KeepMode, Rules, SpeedTerm, Timeline};
-use strum::VariantArray;
+use furlong_engine::{Channels, Frame, SpeedTerm, Timeline};
 
-use super::{Row, not_recorded, scrolling, skills, subject_header};
+use furlong_analysis::target_speed::{Term, terms};
+
+use super::{Row, not_recorded, scrolling, subject_header};
 use crate::viewer::stage::{Shown, tick_at_line};
 use crate::viewer::widgets::words::signed;
 use crate::viewer::widgets::{self, font, palette, words};
@@ -58,14 +57,14 @@ pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
     let mut terms = terms(timeline, runner, tick);
     let after = after_target(timeline, frame);
     if (terms.len() + after.len() + 1) as f32 * LEAST_LINE_HEIGHT > ui.available_height() {
-        terms.retain(|(_, value, _)| *value != 0.0);
+        terms.retain(|term| term.mps != 0.0);
     }
     let height = (ui.available_height() / (terms.len() + after.len() + 1).max(9) as f32)
         .floor()
         .clamp(LEAST_LINE_HEIGHT, 24.0);
     scrolling(ui, |ui| {
-        for (index, (name, value, why)) in terms.into_iter().enumerate() {
-            term_line(ui, height, &name, value, index == 0).on_hover_text(why);
+        for term in &terms {
+            term_line(ui, height, term).on_hover_text(term.about);
         }
         let total = format!("{:.3}", frame.target.total());
         let mut row = Row::new(ui, height, Sense::hover(), || format!("Target speed {total}"));
@@ -78,75 +77,6 @@ pub fn target_speed(ui: &mut Ui, shown: &mut Shown) {
             row.rest().write(name, font::text(12.0), colour);
         }
     });
-}
-
-/// Each term with its value and what it is. The usual ones keep their lines while they are zero.
-fn terms(timeline: &Timeline, runner: usize, tick: Tick) -> Vec<(String, f32, &'static str)> {
-    use SpeedTerm::*;
-    let frame = &timeline.at(tick)[runner];
-    let usual: &[SpeedTerm] = match timeline.rules {
-        Rules::Uma => &[Base, Style, Noise, PositionKeep, Slope],
-        Rules::Classic => &[Base, Style, SpeedStat, Going, Form, Pack],
-    };
-    let mut lines = Vec::new();
-    for &term in SpeedTerm::VARIANTS {
-        let (mut name, why) = describe(term, timeline.rules);
-        let mut value: f32 = frame.target[term].to_num();
-        if term == Skills {
-            for (activation, effect) in
-                timeline.effects_on(runner, tick).filter(|(_, effect)| effect.ability == Ability::TargetSpeed)
-            {
-                let from = usize::from(activation.runner);
-                let mut skill = skills::name(timeline, activation.skill);
-                if from != runner {
-                    skill = format!("{skill}, from {}", timeline.starters[from].name);
-                }
-                lines.push((format!("{} {skill}", widgets::icon::BOLT), effect.value.to_num(), why));
-                value -= effect.value.to_num::<f32>();
-            }
-        }
-        if term == PositionKeep && frame.keep_mode != KeepMode::Normal {
-            name = format!("{name}: {}", words::keep_mode(frame.keep_mode).to_lowercase());
-        }
-        if usual.contains(&term) || value.abs() >= 0.0005 {
-            lines.push((name, value, why));
-        }
-    }
-    lines
-}
-
-fn describe(term: SpeedTerm, rules: Rules) -> (String, &'static str) {
-    use SpeedTerm::*;
-    let (name, why) = match (term, rules) {
-        (Base, _) => ("Base speed", "The same for the whole field. It is set by the length of the race."),
-        (Style, Rules::Uma) => ("Style", "What her running style adds in this phase."),
-        (Style, Rules::Classic) => ("Tactic", "The pace that its tactic asks for at this point."),
-        (SpeedStat, Rules::Uma) => ("Speed stat", "Her speed stat counts from the late race on."),
-        (SpeedStat, Rules::Classic) => ("Ability", "Its speed on the day, against that of an average horse."),
-        (Spurt, Rules::Uma) => ("Last spurt", "What the spurt adds, as far as her HP allows."),
-        (Spurt, Rules::Classic) => ("Finishing run", "What its burst adds on the run to the line."),
-        (Noise, _) => ("Noise", "A small random term, drawn afresh for each section."),
-        (PositionKeep, _) => ("Position keep", "Holds her in her style's band behind the pacemaker."),
-        (Slope, _) => ("Slope", "Climbing costs speed, and a descent may add some."),
-        (ForceIn, _) => ("Force in", "A push to reach the rail early in the race."),
-        (MoveLane, _) => ("Lane change", "A bonus for changing lane under a skill."),
-        (Skills, _) => ("Other skill effects", "A skill that changes her target speed."),
-        (SpotStruggle, _) => ("Spot struggle", "Front runners fighting for the lead."),
-        (Duel, _) => ("Duel", "Runners side by side in the home straight."),
-        (CompeteBeforeSpurt, _) => ("Compete before spurt", "Jostling for position before the late race."),
-        (SecureLead, _) => ("Secure lead", "Keeping clear of those who run from further back."),
-        (LimitBreak, _) => ("Stamina limit break", "Stamina to spare, in a long race."),
-        (Exhaustion, Rules::Uma) => ("Out of HP", "With no HP she falls to her minimum speed."),
-        (Exhaustion, Rules::Classic) => ("Out of energy", "A spent horse slows down."),
-        (Bounds, _) => ("Limits", "What keeps the sum within the rules' bounds."),
-        (Going, _) => ("Going", "Soft ground and dirt are slower for every horse."),
-        (Weight, _) => ("Weight", "Each pound carried costs a point of rating."),
-        (Form, _) => ("Form on the day", "A small rise or fall, drawn before the race."),
-        (Ride, _) => ("Ride", "How hard it is being ridden."),
-        (Pack, _) => ("Racing in a pack", "Its pace is pulled towards the field's."),
-        (Battle, _) => ("Battle to the line", "What it finds with a rival close by."),
-    };
-    (name.to_owned(), why)
 }
 
 /// What acts on her speed once the target is set.
@@ -163,7 +93,11 @@ fn after_target(timeline: &Timeline, frame: &Frame) -> Vec<(String, String, egui
     cap.into_iter().chain(bonus).collect()
 }
 
-fn term_line(ui: &mut Ui, height: f32, name: &str, value: f32, is_base: bool) -> egui::Response {
+fn term_line(ui: &mut Ui, height: f32, term: &Term) -> egui::Response {
+    let name =
+        if term.is_skill { format!("{} {}", widgets::icon::BOLT, term.name) } else { term.name.clone() };
+    let value = term.mps;
+    let is_base = term.kind == SpeedTerm::Base;
     let written = if is_base { format!("{value:.3}") } else { signed(value, 3) };
     let mut row = Row::new(ui, height, Sense::hover(), || format!("{name} {written}"));
     let (ink, colour) = match value {

@@ -11,7 +11,6 @@ use egui::{
 };
 use furlong_analysis::margins::clock;
 use furlong_engine::Channels;
-use strum::VariantArray;
 
 pub(super) use moments::go_to_moment;
 
@@ -19,6 +18,7 @@ use super::keys::KeySheet;
 use crate::viewer::export::AskExport;
 use crate::viewer::stage::Shown;
 use crate::viewer::stage::{CameraKind, MapFraming, PlayHead, ViewMode};
+use crate::viewer::widgets::table::Highlight;
 use crate::viewer::widgets::{self, font, icon, palette};
 
 const RATES: [f32; 7] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -115,10 +115,11 @@ fn transport(ui: &mut Ui, shown: &mut Shown) {
         }
     });
     rate.on_hover_text("Speed ([ and ])");
-    if widgets::toggle_button(ui, icon::REVERSE, "Reverse (R)", head.rate < 0.0).clicked() {
+    if widgets::toggle_button(ui, icon::REVERSE, "Reverse (R)", Highlight::when(head.rate < 0.0)).clicked() {
         head.rate *= -1.0;
     }
-    if widgets::toggle_button(ui, icon::LOOP, "Loop (I, O and X)", head.loop_range.is_some()).clicked() {
+    let looping = Highlight::when(head.loop_range.is_some());
+    if widgets::toggle_button(ui, icon::LOOP, "Loop (I, O and X)", looping).clicked() {
         let around = (head.time() - LOOP_REACH_S).max(0.0)..(head.time() + LOOP_REACH_S).min(facts.axis_s);
         head.loop_range = head.loop_range.is_none().then_some(around);
     }
@@ -147,7 +148,8 @@ fn looking(ui: &mut Ui, shown: &mut Shown) {
     let Shown { stage, view, .. } = shown;
     view.panels_hidden |= widgets::icon_button(ui, icon::FIT, "Picture only (H)").clicked();
     let whole = "Show whole races, with the result (W)";
-    view.whole_race ^= widgets::toggle_button(ui, icon::CHART, whole, view.whole_race).clicked();
+    view.whole_race ^=
+        widgets::toggle_button(ui, icon::CHART, whole, Highlight::when(view.whole_race)).clicked();
     ui.add_space(4.0);
 
     let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -195,5 +197,5 @@ fn looking(ui: &mut Ui, shown: &mut Shown) {
         }
     }
     ui.add_space(2.0);
-    widgets::segmented(ui, &mut view.mode, ViewMode::VARIANTS.iter().map(|mode| (*mode, mode.to_string())));
+    widgets::tabs(ui, &mut view.mode);
 }

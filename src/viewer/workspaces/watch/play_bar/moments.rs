@@ -1,15 +1,12 @@
 //! The events that are marked on the play bar.
 
 use egui::Color32;
-use furlong_engine::skill::Rarity;
+use furlong_analysis::highlights::{Marked, marks};
 use furlong_engine::units::Tick;
 use furlong_engine::{EventKind, Timeline};
 
 use crate::viewer::stage::Shown;
 use crate::viewer::widgets::{icon, palette, words};
-
-/// The lead changes with every stride out of the gate.
-const SETTLING_S: f32 = 5.0;
 
 pub struct Moment<'a> {
     pub tick: Tick,
@@ -19,46 +16,28 @@ pub struct Moment<'a> {
     pub colour: Color32,
 }
 
-/// All that happens to the followed runner, then the turning points of the race. Where marks
-/// crowd, the earlier in this list is the one drawn.
+/// Where marks crowd, the earlier in this list is the one drawn.
 pub fn moments(timeline: &Timeline, followed: Option<usize>) -> Vec<Moment<'_>> {
-    let mut moments = Vec::new();
-    let mut spurts = 0;
-    let mut finishes = 0;
-    for event in &timeline.events {
-        let runner = usize::from(event.runner);
-        let is_first = |count: &mut u32| std::mem::replace(count, 1) == 0;
-        let (glyph, rank) = match event.kind {
-            EventKind::Finish => (icon::FLAG, is_first(&mut finishes).then_some(0)),
-            EventKind::Spurt => ("»", is_first(&mut spurts).then_some(2)),
-            EventKind::TakesLead if timeline.time_of(event.tick) < SETTLING_S => continue,
-            EventKind::TakesLead => ("▲", Some(3)),
-            EventKind::Duel | EventKind::SpotStruggle => ("×", Some(5)),
-            EventKind::Rushed | EventKind::LateStart => ("!", Some(5)),
-            EventKind::OutOfHp => ("▼", Some(6)),
-            _ => ("•", None),
+    let moments = marks(timeline, followed).into_iter().map(|mark| {
+        let (glyph, (what, colour)) = match mark.what {
+            Marked::Event(kind) => (glyph(kind), words::event(kind, timeline.rules)),
+            Marked::Skill(skill) => (icon::BOLT, (skill.name.as_str(), palette::of_rarity(skill.rarity))),
         };
-        let (what, colour) = words::event(event.kind, timeline.rules);
-        let rank = if followed == Some(runner) {
-            Some(1)
-        } else {
-            rank.filter(|&rank| followed.is_none() || rank <= 3)
-        };
-        moments.extend(rank.map(|rank| (rank, Moment { tick: event.tick, runner, what, glyph, colour })));
+        Moment { tick: mark.tick, runner: mark.runner, what, glyph, colour }
+    });
+    moments.collect()
+}
+
+fn glyph(kind: EventKind) -> &'static str {
+    match kind {
+        EventKind::Finish => icon::FLAG,
+        EventKind::Spurt => "»",
+        EventKind::TakesLead => "▲",
+        EventKind::Duel | EventKind::SpotStruggle => "×",
+        EventKind::Rushed | EventKind::LateStart => "!",
+        EventKind::OutOfHp => "▼",
+        _ => "•",
     }
-    for activation in timeline.activations.iter().filter(|activation| activation.tick > 0) {
-        let runner = usize::from(activation.runner);
-        let Some(skill) = timeline.skill_labels.get(&activation.skill) else { continue };
-        let rank = match followed {
-            Some(followed) => (followed == runner).then_some(1),
-            None => (skill.rarity > Rarity::White).then_some(if skill.rarity > Rarity::Gold { 4 } else { 7 }),
-        };
-        let colour = palette::of_rarity(skill.rarity);
-        let moment = Moment { tick: activation.tick, runner, what: &skill.name, glyph: icon::BOLT, colour };
-        moments.extend(rank.map(|rank| (rank, moment)));
-    }
-    moments.sort_by_key(|(rank, _)| *rank);
-    moments.into_iter().map(|(_, moment)| moment).collect()
 }
 
 /// Seeks to the next event, or the one before.

@@ -1,40 +1,26 @@
 //! The race from gate to line as one strip: events above, phases, and corners and slopes below.
 
-use egui::{Align2, Color32, CursorIcon, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, WidgetType, pos2, vec2,
+};
 use furlong_analysis::margins::clock;
 
 use super::moments::moments;
 use crate::viewer::stage::Shown;
+use crate::viewer::widgets::chart::Chart;
 use crate::viewer::widgets::course::{self, Stretch};
 use crate::viewer::widgets::{self, font, palette};
 
 pub const HEIGHT: f32 = 44.0;
 const MARK_SIZE: f32 = 13.0;
 
-/// Seconds to screen and back.
-#[derive(Clone, Copy)]
-struct Scale {
-    rect: Rect,
-    span_s: f32,
-}
-
-impl Scale {
-    fn x(self, time_s: f32) -> f32 {
-        self.rect.left() + self.rect.width() * time_s / self.span_s
-    }
-
-    fn time(self, x: f32) -> f32 {
-        ((x - self.rect.left()) / self.rect.width()).clamp(0.0, 1.0) * self.span_s
-    }
-
-    /// A row of the strip, by its distances from the top.
-    fn row(self, from_s: f32, to_s: f32, top: f32, bottom: f32) -> Rect {
-        Rect::from_x_y_ranges(self.x(from_s)..=self.x(to_s), self.rect.top() + top..=self.rect.top() + bottom)
-    }
+/// A row of the strip between two times, by its distances from the top.
+fn row(scale: Chart, from_s: f32, to_s: f32, top: f32, bottom: f32) -> Rect {
+    scale.span(from_s, to_s, scale.rect.top() + top..=scale.rect.top() + bottom)
 }
 
 pub fn show(ui: &mut Ui, rect: Rect, shown: &mut Shown) {
-    let scale = Scale { rect, span_s: shown.facts.axis_s };
+    let scale = Chart::along(rect, Rangef::new(0.0, shown.facts.axis_s));
     scrub(ui, scale, shown);
     paint_course(ui, scale, shown);
     unsure(ui, scale, shown);
@@ -51,21 +37,21 @@ pub fn show(ui: &mut Ui, rect: Rect, shown: &mut Shown) {
     );
 }
 
-fn scrub(ui: &Ui, scale: Scale, shown: &mut Shown) {
+fn scrub(ui: &Ui, scale: Chart, shown: &mut Shown) {
     let response = ui.interact(scale.rect, "strip".into(), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::slider(true, shown.head.time().into(), "Play head"));
     if let Some(pointer) = response.interact_pointer_pos() {
-        let time_s = scale.time(pointer.x);
+        let time_s = scale.value_across(pointer.x);
         match ui.input(|input| (input.modifiers.shift, input.pointer.press_origin())) {
             (true, Some(origin)) => {
-                let ends = [scale.time(origin.x), time_s].map(|time_s| time_s.min(scale.span_s));
+                let ends = [scale.value_across(origin.x), time_s];
                 shown.head.loop_range =
                     Some(ends[0].min(ends[1])..ends[0].max(ends[1])).filter(|range| !range.is_empty());
             }
             (true, None) => {}
             (false, _) => shown.head.seek(time_s),
         }
-    } else if let Some(time_s) = response.hover_pos().map(|pointer| scale.time(pointer.x))
+    } else if let Some(time_s) = response.hover_pos().map(|pointer| scale.value_across(pointer.x))
         && time_s <= shown.stage.duration()
     {
         let lead_m = shown.facts.lead_m[shown.stage.tick_at(time_s) as usize];
@@ -75,18 +61,18 @@ fn scrub(ui: &Ui, scale: Scale, shown: &mut Shown) {
 }
 
 /// The course is laid out by when the leader reached each part of it.
-fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
+fn paint_course(ui: &Ui, scale: Chart, shown: &Shown) {
     let painter = ui.painter();
     let course = &shown.stage.timeline().course;
-    let row = |stretch: &Stretch, top, bottom| {
+    let stretch_row = |stretch: &Stretch, top, bottom| {
         let [from_s, to_s] =
             [stretch.from_m, stretch.to_m].map(|mark_m| shown.facts.lead_time(&shown.stage, mark_m));
-        scale.row(from_s, to_s, top, bottom)
+        row(scale, from_s, to_s, top, bottom)
     };
     let head_x = scale.x(shown.head.time());
-    painter.rect_filled(scale.row(0.0, scale.span_s, 16.0, 32.0), 3.0, palette::CARD);
+    painter.rect_filled(row(scale, 0.0, scale.across.max, 16.0, 32.0), 3.0, palette::CARD);
     for phase in course::phases(course) {
-        let rect = row(&phase, 16.0, 32.0).shrink2(vec2(0.5, 0.0));
+        let rect = stretch_row(&phase, 16.0, 32.0).shrink2(vec2(0.5, 0.0));
         painter.rect_filled(rect, 3.0, palette::tint(phase.colour, 0.3));
         if head_x > rect.left() {
             painter.rect_filled(
@@ -97,12 +83,13 @@ fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
         }
         phase.label(painter, rect, Align2::LEFT_CENTER, palette::TEXT);
     }
-    let corners: Vec<_> = course::corners(course).map(|corner| (row(&corner, 33.0, 45.0), corner)).collect();
+    let corners: Vec<_> =
+        course::corners(course).map(|corner| (stretch_row(&corner, 33.0, 45.0), corner)).collect();
     for (rect, corner) in &corners {
         painter.rect_filled(rect.shrink2(vec2(0.5, 0.0)), 2.0, palette::tint(corner.colour, 0.16));
     }
     for slope in course::slopes(course) {
-        slope.wedge(painter, row(&slope, 33.0, 45.0));
+        slope.wedge(painter, stretch_row(&slope, 33.0, 45.0));
     }
     for (rect, corner) in &corners {
         corner.label(painter, *rect, Align2::CENTER_CENTER, corner.colour.lerp_to_gamma(palette::TEXT, 0.5));
@@ -110,14 +97,15 @@ fn paint_course(ui: &Ui, scale: Scale, shown: &Shown) {
 }
 
 /// Hatches where the engine could not follow the followed runner. With none, it underlines everyone's.
-fn unsure(ui: &Ui, scale: Scale, shown: &Shown) {
-    let (stage, followed) = (&shown.stage, shown.view.followed);
+fn unsure(ui: &Ui, scale: Chart, shown: &Shown) {
+    let stage = &shown.stage;
+    let followed = shown.view.followed;
     for runner in
         (0..stage.runner_count()).filter(|&runner| followed.is_none_or(|followed| followed == runner))
     {
         for ticks in furlong_analysis::agreement::unsure_ticks(stage.timeline(), runner) {
             let [from_s, to_s] = [ticks.start, ticks.end].map(|tick| stage.time_of(tick));
-            let rect = scale.row(from_s, to_s, 16.0, 32.0);
+            let rect = row(scale, from_s, to_s, 16.0, 32.0);
             ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 2.0), 0.0, palette::WARNING);
             if followed.is_some() {
                 widgets::paint::hatch(ui.painter(), rect, palette::WARNING);
@@ -130,29 +118,29 @@ fn unsure(ui: &Ui, scale: Scale, shown: &Shown) {
     }
 }
 
-fn loop_range(ui: &Ui, scale: Scale, shown: &mut Shown) {
-    let end_s = scale.span_s;
+fn loop_range(ui: &Ui, scale: Chart, shown: &mut Shown) {
+    let end_s = scale.across.max;
     let tick_s = shown.stage.time_of(1);
     let Some(range) = &mut shown.head.loop_range else { return };
     for (is_end, name) in [(false, "Loop start"), (true, "Loop end")] {
         let at_s = if is_end { range.end } else { range.start };
-        let grip = scale.row(at_s, at_s, 14.0, 34.0).expand2(vec2(2.5, 0.0));
+        let grip = row(scale, at_s, at_s, 14.0, 34.0).expand2(vec2(2.5, 0.0));
         let response = ui
             .interact(grip.expand(2.0), name.into(), Sense::DRAG)
             .on_hover_cursor(CursorIcon::ResizeHorizontal);
         response.widget_info(|| WidgetInfo::slider(true, at_s.into(), name));
-        match response.interact_pointer_pos().map(|pointer| scale.time(pointer.x)) {
+        match response.interact_pointer_pos().map(|pointer| scale.value_across(pointer.x)) {
             Some(time_s) if is_end => range.end = time_s.max(range.start + tick_s).min(end_s),
             Some(time_s) => range.start = time_s.min(range.end - tick_s).max(0.0),
             None => {}
         }
         ui.painter().rect_filled(grip, 2.0, palette::ACCENT);
     }
-    let outline = scale.row(range.start, range.end, 14.0, 34.0);
+    let outline = row(scale, range.start, range.end, 14.0, 34.0);
     ui.painter().rect_stroke(outline, 0.0, Stroke::new(2.0, palette::ACCENT), egui::StrokeKind::Inside);
 }
 
-fn marks(ui: &Ui, scale: Scale, shown: &mut Shown) {
+fn marks(ui: &Ui, scale: Chart, shown: &mut Shown) {
     let timeline = shown.stage.timeline();
     let moments = moments(timeline, shown.view.followed);
     let x_of = |tick| scale.x(shown.stage.time_of(tick));

@@ -2,25 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use furlong_engine::Digest;
-use furlong_formats::seal::{Host, Lock, Secret};
-use furlong_formats::{Home, Race, Setup, read_text};
+
+use super::{Host, Lock, Secret};
+use crate::{Error, Home, Race, Result, Setup, read_text};
 
 const FOLDER: &str = "seals";
 const SECRET: &str = "host.secret";
 
+/// The races of one secret, in the user's folder.
 pub struct Day {
+    /// From 1.
     pub number: u32,
     folder: PathBuf,
     host: Host,
-    pub races: Vec<Entry>,
+    /// In running order.
+    pub races: Vec<DayRace>,
 }
 
 /// One race of the day, as far as it has got.
-pub struct Entry {
+pub struct DayRace {
+    /// From 1.
     pub number: u32,
+    /// The hash of its secret seed.
     pub fingerprint: Digest,
+    /// Once its field is frozen.
     pub lock: Option<Lock>,
     /// Fixed from the off, so that the race cannot be tried with another.
     pub public: Option<String>,
@@ -41,6 +47,7 @@ impl Day {
         days
     }
 
+    /// Draws the secret of a new day of this many races.
     pub fn open_new(home: &Home, races: u32) -> Result<Self> {
         let number = (Self::all(home).last().map_or(1, |last| last + 1)..)
             .find(|&day| !folder_of(home, day).exists())
@@ -49,13 +56,14 @@ impl Day {
         Self::load(home, number)
     }
 
+    /// A day as far as it has got.
     pub fn load(home: &Home, number: u32) -> Result<Self> {
         let folder = folder_of(home, number);
         let host = Host::open(&folder.join(SECRET), home)?;
         let entry = |race| {
             let [lock, public] =
                 ["lock", "public"].map(|kind| Some(file(&folder, race, kind)).filter(|path| path.exists()));
-            Ok(Entry {
+            Ok(DayRace {
                 number: race,
                 fingerprint: host.secret().fingerprint(race)?,
                 lock: lock.as_deref().map(Lock::open).transpose()?,
@@ -67,10 +75,12 @@ impl Day {
         Ok(Self { number, folder, host, races })
     }
 
+    /// The file that only the host may read.
     pub fn secret_path(&self) -> PathBuf {
         self.folder.join(SECRET)
     }
 
+    /// Freezes the field of the race of this index.
     pub fn lock(&mut self, index: usize, setup: &Setup) -> Result<()> {
         let entry = &mut self.races[index];
         let path = file(&self.folder, entry.number, "lock");
@@ -81,7 +91,7 @@ impl Day {
     /// Runs a locked race: with this public value the first time, and with that same one ever after.
     pub fn run(&mut self, index: usize, typed: &str) -> Result<Race> {
         let entry = &mut self.races[index];
-        let lock = entry.lock.as_ref().ok_or_else(|| anyhow::anyhow!("lock the field first"))?;
+        let lock = entry.lock.as_ref().ok_or_else(|| Error::invalid("lock the field first"))?;
         let race = self.host.run(lock, Some(entry.public.as_deref().unwrap_or(typed)))?;
         entry.public = self.host.public(entry.number)?;
         Ok(race)
