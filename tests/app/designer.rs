@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, vec2};
 use furlong::viewer::shell::Closing;
-use furlong::viewer::stage::{PlayHead, Stage, Workspace};
+use furlong::viewer::stage::{Draft, PlayHead, Stage, Workspace};
 use furlong::viewer::workspaces::designer::{BatchSize, Session};
 use furlong_engine::{Stat, Surface, Turn};
-use furlong_formats::{Card, SkillBook, replay};
+use furlong_formats::{Card, SkillBook, SkillRef, replay};
 use furlong_track::{Template, Venue};
 
 use crate::harness::Harness;
+use crate::samples;
 
 /// The designer on a template, running few races.
 fn designing(template: &str) -> Harness {
@@ -330,4 +331,22 @@ fn a_second_loop_a_turf_start_a_narrowing_and_scenery_all_reach_the_share_code()
     let shared = furlong_formats::share::decode(&code).unwrap().card.track(None).unwrap();
     assert_eq!((&shared.course, shared.venue().ways.len()), (&course, 2));
     assert_eq!(shared.venue().scenery().landmark.to_string(), "pagoda");
+}
+
+#[test]
+fn a_course_is_tried_with_a_whole_field_and_shared_without_game_skills() {
+    let mut app = Harness::new();
+    let game_data = app.home().join("master.mdb");
+    samples::write_database(&game_data, "Quick Step");
+    app.drop_file(game_data);
+    app.get_mut::<BatchSize>().0 = 20;
+    app.get_mut::<Draft>().runners[0].skills.push(SkillRef::Id(samples::GAME_SKILL));
+    app.open(Workspace::Designer);
+    let shared = furlong_formats::share::decode(&app.copy_with("Share")).unwrap().card;
+    assert_eq!(shared.lock(&SkillBook::builtin()).unwrap().track.course, app.get::<Session>().track().course);
+
+    app.get_mut::<Draft>().runners.truncate(2);
+    app.get_mut::<Draft>().source.is_pair = true;
+    app.click("Race here");
+    assert_eq!((app.get::<Stage>().runner_count(), app.errors()), (9, vec![]));
 }

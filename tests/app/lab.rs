@@ -74,8 +74,7 @@ fn a_pasted_link_lands_on_its_two_builds_in_full_fields() {
     faster["speed"] = 1400.into();
     let link = json!({"courseId": 10101, "seed": 5, "uma1": samples::umalator_runner(), "uma2": faster});
     app.open(Workspace::Setup);
-    app.input([egui::Event::Paste(samples::link(&link))]);
-    app.settle();
+    app.paste(samples::link(&link));
     assert_eq!(app.workspace(), Workspace::Lab);
     assert!(
         ["Least", "Median", "Greatest", "Speed, m/s", "rivals are made up"].iter().all(|text| app.sees(text))
@@ -204,4 +203,13 @@ fn a_host_seals_broadcasts_reveals_and_verifies() {
     app.type_over("Public value 6 6 6");
     app.click("Check it");
     assert!(app.sees("Not verified") && app.sees("These do not match: seed"));
+}
+
+#[test]
+fn races_in_which_a_change_makes_no_difference_are_no_gain() {
+    let mut app = in_lab();
+    let twin = samples::umalator_runner();
+    app.paste(samples::link(&json!({"courseId": 10101, "uma1": twin, "uma2": twin})));
+    let ties = app.find("No difference");
+    assert!(ties.width() < 60.0 && !app.sees("0.00 to 0.01 lengths"), "{ties:?}");
 }

@@ -142,7 +142,8 @@ fn pasted_cells_race_or_go_to_the_stable() {
     let cells = "name\tstyle\tspeed\tstamina\tpower\tguts\twit\nA\tfront\t900\t900\t900\t500\t700\nB\tlate\t900\t900\t900\t500\t700";
     app.paste(cells);
     app.click("Add to the stable");
-    assert!(app.sees("Added 2 runners"));
+    assert!(app.sees("Added 2 runners") && app.workspace() == Workspace::Plan);
+    app.open(Workspace::Watch);
     app.paste(cells);
     app.click("Race them");
     assert_eq!(app.get::<Stage>().runner_count(), 2);

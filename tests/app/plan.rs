@@ -55,8 +55,11 @@ fn a_roster_leads_to_a_team_in_seven_clicks_and_on_to_a_basket() {
     assert!(app.sees("has changed since this search"));
 
     app.click("Buy skills");
+    app.type_over("no such skill");
+    app.press(Key::Enter);
+    assert!(app.sees("No skill in the data in use has that name") && !app.sees("has no prices"));
     for typed in ["change of g 3", "long str"] {
-        app.type_over(typed);
+        app.input([Event::Text(typed.into())]);
         app.press(Key::Enter);
     }
     assert!(app.sees("ON OFFER · 2") && app.sees("Hint 3") && app.sees("In a team with"));

@@ -122,7 +122,8 @@ fn a_runner_becomes_another_character_and_keeps_her_build() {
          7 AS proper_running_style_sashi, 5 AS proper_running_style_oikomi, 7 AS proper_ground_turf,
          1 AS proper_ground_dirt;
      CREATE TABLE skill_set AS SELECT 1 AS id, {} AS skill_id1;
-     INSERT INTO text_data VALUES (4, 100101, '[At Dawn] First Light');",
+     UPDATE skill_data SET rarity = 5;
+         INSERT INTO text_data VALUES (4, 100101, '[At Dawn] First Light');",
         samples::GAME_SKILL
     );
     rusqlite::Connection::open(&game_data).unwrap().execute_batch(&outfits).unwrap();
@@ -133,12 +134,16 @@ fn a_runner_becomes_another_character_and_keeps_her_build() {
     app.click("[At Dawn] First Light");
     let her = draft(&app).runners[0].clone();
     assert_eq!((her.name.as_str(), her.character, her.style), ("First Light", Some(1001), Some(Style::Late)));
-    assert_eq!((her.stats, &her.skills[1..]), (before.stats, &before.skills[..]));
+    assert_eq!(
+        (her.stats, &her.skills[1..]),
+        (before.stats, &before.skills[1..]),
+        "only her unique skill goes"
+    );
     assert_eq!(her.skills[0], SkillRef::Id(samples::GAME_SKILL));
 
     app.click("Choose a character…");
     app.click("Start from nobody");
-    assert_eq!(draft(&app).runners[0].skills, before.skills, "her unique skill goes with the character");
+    assert_eq!(draft(&app).runners[0].skills, before.skills[1..]);
     (0..2).for_each(|_| app.click("Undo"));
     assert_eq!((&draft(&app).runners[0], app.errors()), (&before, vec![]));
 }

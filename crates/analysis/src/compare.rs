@@ -97,6 +97,8 @@ pub struct Finding {
     pub wins_gained: Moments,
     /// How often it was faster than the base.
     pub faster: Rate,
+    /// How often it made no difference to her time.
+    pub tied: Rate,
     /// Whether it stopped short of the batch, as one that could not bear on the trial's [`Goal`].
     pub stopped_early: bool,
 }
@@ -120,6 +122,7 @@ impl Trial {
             gain: Distribution::default(),
             wins_gained: Moments::default(),
             faster: Rate::default(),
+            tied: Rate::default(),
             stopped_early: false,
         };
         let variants = variants.iter().enumerate().map(finding).collect();
@@ -177,6 +180,7 @@ impl Findings {
             finding.gain.add(race, lengths_ahead(result, base, length));
             finding.wins_gained.add(Fixed::from(result.place == 1) - Fixed::from(base.place == 1));
             finding.faster.add(race, result.time < base.time);
+            finding.tied.add(race, result.time == base.time);
         }
     }
 

@@ -13,8 +13,7 @@ pub struct Pose {
     /// From the inner rail.
     pub lane_m: f32,
     pub speed_mps: f32,
-    /// Sideways, positive away from the rail.
-    pub drift_mps: f32,
+
     /// Seconds since she crossed the line, once she has.
     pub past_line_s: Option<f32>,
     pub placement: Placement,
@@ -28,21 +27,17 @@ impl Pose {
             time_at_distance(timeline, runner, timeline.course.distance_m.into()).map(|time_s| time_s as f32);
         let past_line_s = finish_s.map(|finish_s| time_s - finish_s).filter(|since| *since >= 0.0);
         let now = Between::ticks(timeline, runner, time_s);
-        let (distance_m, speed_mps, lane_m, drift_mps) = match finish_s.zip(past_line_s) {
+        let (distance_m, speed_mps, lane_m) = match finish_s.zip(past_line_s) {
             Some((finish_s, since_s)) => {
                 let at_line = Between::ticks(timeline, runner, finish_s);
                 let (run_on_m, speed_mps) =
                     pull_up(at_line.mix(|frame| frame.speed), at_line.after.place, since_s);
-                (timeline.course.distance_m as f32 + run_on_m, speed_mps, at_line.lane_m(), 0.0)
+                (timeline.course.distance_m as f32 + run_on_m, speed_mps, at_line.lane_m())
             }
-            None => {
-                let lane_step = (now.after.lane - now.before.lane).to_num::<f32>();
-                let drift_mps = lane_step * COURSE_WIDTH.to_num::<f32>() / tick_s(timeline);
-                (now.mix(|frame| frame.distance), now.mix(|frame| frame.speed), now.lane_m(), drift_mps)
-            }
+            None => (now.mix(|frame| frame.distance), now.mix(|frame| frame.speed), now.lane_m()),
         };
         let placement = track.place(distance_m, lane_m);
-        Self { distance_m, lane_m, speed_mps, drift_mps, past_line_s, placement, frame: *now.before }
+        Self { distance_m, lane_m, speed_mps, past_line_s, placement, frame: *now.before }
     }
 }
 

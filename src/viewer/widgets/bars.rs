@@ -10,6 +10,8 @@ use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::{self, font, paint};
 
 const AXIS_HEIGHT: f32 = 18.0;
+/// Of a histogram, so that one of few values is no slab.
+const WIDEST_BAR: f32 = 56.0;
 
 #[derive(Default)]
 pub struct Bar {
@@ -52,7 +54,7 @@ const LEAST_LABELLED_HEIGHT: f32 = 50.0;
 /// Upright bars side by side, scaled to the tallest. The race comes after the index of its bar.
 pub fn upright(ui: &mut Ui, height: f32, bars: &[Bar]) -> Option<(usize, u64)> {
     let plot = allocate_plot(ui, height, 0.0);
-    paint_ticks(ui, plot, bars, 0, 0.5);
+    paint_ticks(ui, plot, bars, (0..).zip(bars).map(|(index, bar)| (index, index as f32 + 0.5, bar)));
     paint_bars(ui, plot, bars)
 }
 
@@ -86,15 +88,14 @@ fn is_labelled(plot: Rect) -> bool {
     plot.height() >= LEAST_LABELLED_HEIGHT - 13.0
 }
 
-/// `first` numbers the first bar, so that round ticks are the ones kept. Each is `across` its bar, from 0 to 1.
-fn paint_ticks(ui: &Ui, plot: Rect, bars: &[Bar], first: i64, across: f32) {
+/// Each tick has a number, so that the round ones are kept, and a place in bars from the left.
+fn paint_ticks<'a>(ui: &Ui, plot: Rect, bars: &[Bar], ticks: impl Iterator<Item = (i64, f32, &'a Bar)>) {
     let width = plot.width() / bars.len().max(1) as f32;
     let longest_tick = bars.iter().map(|bar| bar.tick.len()).max().unwrap_or(0);
     let has_room = |&every: &i64| every as f32 * width >= longest_tick as f32 * 7.0 + 8.0;
     let every = [1, 2, 5, 10].into_iter().find(has_room).unwrap_or(20);
-    for (index, bar) in (0..).zip(bars).filter(|(index, _)| (first + index) % every == 0 && is_labelled(plot))
-    {
-        let at = pos2(plot.left() + width * (index as f32 + across), plot.bottom() + 4.0);
+    for (_, place, bar) in ticks.filter(|(number, ..)| number % every == 0 && is_labelled(plot)) {
+        let at = pos2(plot.left() + width * place, plot.bottom() + 4.0);
         ui.painter().text(at, Align2::CENTER_TOP, &bar.tick, font::text(11.0), TEXT_FAINT);
     }
 }
@@ -131,13 +132,14 @@ fn paint_bars(ui: &Ui, plot: Rect, bars: &[Bar]) -> Option<(usize, u64)> {
     clicked
 }
 
-/// A histogram of values in `unit`, with a pointer at `mark`. `colour` is given each bar's lower edge.
+/// A histogram of values in `unit`, whose `ties` at exactly zero get a grey bar of their own.
+/// `colour` is given each bar's lower edge.
 pub fn histogram(
     ui: &mut Ui,
     height: f32,
     values: &Distribution,
     unit: &str,
-    mark: Option<f64>,
+    ties: Rate,
     colour: impl Fn(f64) -> Color32,
 ) -> Option<u64> {
     let bars = values.bars(((ui.available_width() / 11.0) as usize).clamp(8, 60));
@@ -159,18 +161,38 @@ pub fn histogram(
         }
     };
     let count = ((last.to - first.from) / step).round() as usize;
-    let all: Vec<Bar> = (0..count).map(bar_at).collect();
-    let plot = allocate_plot(ui, height, 16.0);
-    paint_ticks(ui, plot, &all, (first.from / step).round() as i64, 0.0);
-    let clicked = paint_bars(ui, plot, &all);
-    if let Some(mark) = mark {
-        let x = egui::remap_clamp(mark as f32, first.from as f32..=last.to as f32, plot.x_range());
-        let tip = pos2(x, plot.top() - 1.0);
-        ui.painter().vline(x, tip.y..=plot.bottom(), (1.0, ACCENT));
-        let pointer = vec![tip + vec2(-4.0, -5.0), tip + vec2(4.0, -5.0), tip];
-        ui.painter().add(egui::Shape::convex_polygon(pointer, ACCENT, Stroke::NONE));
+    let mut all: Vec<Bar> = (0..count).map(bar_at).collect();
+    let first_number = (first.from / step).round() as i64;
+    let tie_index = usize::try_from(-first_number).ok().filter(|&index| ties.hits > 0 && index < count);
+    if let Some(index) = tie_index {
+        let above = &mut all[index];
+        above.share -= ties.hits as f64 / races as f64;
+        above.example = [above.example, values.example_near(0.75 * step)]
+            .into_iter()
+            .find(|&race| race != ties.example)
+            .flatten();
+        let tick = std::mem::take(&mut above.tick);
+        all.insert(
+            index,
+            Bar {
+                tick,
+                name: "No difference".to_owned(),
+                share: ties.share(),
+                colour: TEXT_FAINT,
+                example: ties.example,
+            },
+        );
     }
-    clicked.map(|(_, race)| race)
+    let spare = ui.available_width() - WIDEST_BAR * all.len() as f32;
+    let plot = allocate_plot(ui, height, (spare / 2.0).max(16.0));
+    // A tick is at its bar's lower edge, but under the middle of the ties.
+    let ticks = all.iter().enumerate().map(|(index, bar)| match tie_index {
+        Some(tie) if index == tie => (0, index as f32 + 0.5, bar),
+        Some(tie) if index > tie => (first_number + index as i64 - 1, index as f32, bar),
+        _ => (first_number + index as i64, index as f32, bar),
+    });
+    paint_ticks(ui, plot, &all, ticks);
+    paint_bars(ui, plot, &all).map(|(_, race)| race)
 }
 
 /// A rate as a figure and a bar, with its confidence interval as a whisker. `full` is the rate that fills the cell.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Layout, Rect, Response, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::font;
@@ -145,4 +146,11 @@ pub fn problem(ui: &mut Ui, text: impl ToString) {
 /// Whether Enter was pressed in a text field.
 pub fn is_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
+/// Selects all of a field's text, so that typing replaces it.
+pub fn select_all(field: &Response, text: &str) {
+    let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(&field.ctx, field.id);
 }

@@ -88,7 +88,7 @@ mod tests {
         let gain = |&n: &usize| {
             let rarity = 1 + n % 5;
             let throw = Dice::new(&seed.nth(n as u64)).below(60 * 2001);
-            let gain = if throw % rarity == 0 { (n * rarity) as f64 / 40.0 } else { 0.0 };
+            let gain = if throw.is_multiple_of(rarity) { (n * rarity) as f64 / 40.0 } else { 0.0 };
             Fixed::from_num(gain + (throw / 60) as f64 / 1000.0 - 1.0)
         };
         live.iter().map(gain).collect()

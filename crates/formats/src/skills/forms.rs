@@ -151,8 +151,7 @@ impl SkillBook {
     /// Makes a runner another character: she takes the model's name, style, aptitudes and skills, and gives up
     /// her own unique skill. Her stats, her other skills and her place in the race stay.
     pub fn recast(&self, entry: &mut Entry, model: Entry) {
-        let outfits = self.game_data().map_or(&[][..], |game| &game.outfits);
-        let is_unique = |skill: &&SkillRef| matches!(self.find(skill), Ok(Some(held)) if outfits.iter().any(|outfit| outfit.unique == held.id));
+        let is_unique = |skill: &&SkillRef| matches!(self.find(skill), Ok(Some(held)) if [Rarity::LowUnique, Rarity::UpgradedUnique, Rarity::Unique].contains(&held.rarity));
         for unique in entry.skills.iter().filter(is_unique).cloned().collect::<Vec<_>>() {
             entry.remove_skill(&unique);
         }

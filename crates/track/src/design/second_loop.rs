@@ -56,8 +56,8 @@ fn inside(model: &Way, inset: i32) -> Result<Way, String> {
     for bend in way.bends.iter_mut().rev() {
         let shorter_m = (bend.radians() * f64::from(by_m)).round() as i32;
         lost_m += shorter_m;
-        bend.start = bend.start - lost_m;
-        bend.length = bend.length - shorter_m;
+        bend.start -= lost_m;
+        bend.length -= shorter_m;
         if bend.length < MIN_BEND_M {
             return Err("its bends are too tight for a loop inside it: open them first".into());
         }

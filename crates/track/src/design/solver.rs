@@ -92,8 +92,8 @@ impl Sketch {
             let shortening = if half_turn.abs() < 1e-9 { 1.0 } else { libm::sin(half_turn) / half_turn };
             point -= direction(heading - half_turn) * (next - here) * shortening;
             here = next;
-            heading = heading - 2.0 * half_turn;
-            curvature = curvature + change;
+            heading -= 2.0 * half_turn;
+            curvature += change;
         }
         point
     }

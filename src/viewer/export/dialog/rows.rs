@@ -53,18 +53,22 @@ pub(super) fn timing(ui: &mut Ui, request: &mut Request, stage: &Stage) {
     };
     match request.choices.kind {
         Kind::Still => row(ui, "Moment", |ui| seconds(ui, &mut request.at_s)),
-        Kind::Clip => row(ui, "Range", |ui| {
-            seconds(ui, &mut request.from_s);
-            ui.label("to");
-            seconds(ui, &mut request.to_s);
-            speed(ui, &mut request.speed);
-            if ui.button("Whole race").clicked() {
-                (request.from_s, request.to_s) = (0.0, stage.duration().into());
-            }
-            if start_s < 0.0 && ui.button("Line-up").on_hover_text("Start from the line-up").clicked() {
-                request.from_s = start_s;
-            }
-        }),
+        Kind::Clip => {
+            row(ui, "Range", |ui| {
+                seconds(ui, &mut request.from_s);
+                ui.label("to");
+                seconds(ui, &mut request.to_s);
+                speed(ui, &mut request.speed);
+            });
+            row(ui, "", |ui| {
+                if ui.button("Whole race").clicked() {
+                    (request.from_s, request.to_s) = (0.0, stage.duration().into());
+                }
+                if start_s < 0.0 && ui.button("Line-up").on_hover_text("Start from the line-up").clicked() {
+                    request.from_s = start_s;
+                }
+            });
+        }
         Kind::Highlights => row(ui, "Range", |ui| {
             ui.label("The start, key moves and a slow finish, at");
             speed(ui, &mut request.speed);

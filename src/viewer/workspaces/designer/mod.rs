@@ -10,8 +10,11 @@ mod readout;
 mod session;
 mod toolbar;
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 use egui::{Rect, Ui};
+use furlong_formats::Card;
 
 pub use self::racing::BatchSize;
 pub use self::session::Session;
@@ -98,6 +101,13 @@ fn lay_out(InMut(ui): InMut<Ui>, mut panes: ResMut<Panes>) {
     for rect in around {
         ui.painter().rect_filled(rect, 0.0, BACKDROP);
     }
+}
+
+static DEMO: LazyLock<Card> = LazyLock::new(Card::demo);
+
+/// Whom a design is raced with. The two builds of a link are no field, so the demo's runners stand in.
+fn field(current: &Card) -> &Card {
+    if current.source.is_pair { &DEMO } else { current }
 }
 
 /// Paints a pane, and gives the room inside it.

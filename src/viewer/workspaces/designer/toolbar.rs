@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use egui::{Align2, Key, KeyboardShortcut, Modifiers, Ui};
 use furlong_analysis::words::capitalised;
-use furlong_formats::{Setup, random_seed, share, write_atomic};
+use furlong_formats::{Card, FIRST_GAME_SKILL, Setup, random_seed, share, write_atomic};
 use furlong_track::{Design, Template};
 
 use super::files::{Files, Leaving};
@@ -46,18 +46,12 @@ pub(super) fn show(
     let race =
         right.add_enabled(error.is_none(), widgets::primary_button(format!("{} Race here", icon::PLAY)));
     if race.on_disabled_hover_text(capitalised(&error.unwrap_or_default())).clicked() {
-        let setup = field_on_course(&session, &services);
+        let setup = on_course(super::field(&services.draft), &session, &services);
         services.try_show(setup.map(|setup| ShowRace::run(setup, random_seed())));
     }
     let share = right.add_enabled(session.built.error().is_none(), egui::Button::new("Share"));
-    if share.on_hover_text("Copies a code that holds this course and the current field").clicked() {
-        match field_on_course(&session, &services) {
-            Ok(setup) => {
-                ui.ctx().copy_text(share::encode(&setup, random_seed()));
-                services.notices.info("Copied. Pasting the code into Furlong runs a race on this course.");
-            }
-            Err(error) => services.notices.error(error),
-        }
+    if share.on_hover_text("Copies a code that holds this course and a field").clicked() {
+        copy_code(ui, &session, &mut services);
     }
     right.menu_button("Export", |ui| export_menu(ui, &session, &mut services.save_as));
     if right.button("Save as…").clicked() {
@@ -118,10 +112,21 @@ fn export_menu(ui: &mut Ui, session: &Session, save_as: &mut SaveAs) {
     }
 }
 
-/// The current field on the design. The card names the course's file where that holds it as it is.
-fn field_on_course(session: &Session, services: &Services) -> furlong_formats::Result<Setup> {
+/// A field that needs game data would keep the course from a friend without any, so the demo's goes instead.
+fn copy_code(ui: &Ui, session: &Session, services: &mut Services) {
+    let is_for_anyone = |setup: &Setup| setup.skills().iter().all(|skill| skill.id < FIRST_GAME_SKILL);
+    let own = on_course(super::field(&services.draft), session, services).ok().filter(is_for_anyone);
+    let setup = own.map_or_else(|| on_course(&super::DEMO, session, services), Ok);
+    if let Some(setup) = services.notices.report(setup) {
+        ui.ctx().copy_text(share::encode(&setup, random_seed()));
+        services.notices.info("Copied. Pasting the code into Furlong runs a race on this course.");
+    }
+}
+
+/// A field on the design. The card names the course's file where that holds it as it is.
+fn on_course(field: &Card, session: &Session, services: &Services) -> furlong_formats::Result<Setup> {
     let track = session.track();
-    let mut card = services.draft.0.clone();
+    let mut card = field.clone();
     card.course = match session.file.as_ref().filter(|_| !session.is_unsaved()) {
         Some(file) => format!("{}#{}", file.display(), track.course.id),
         None => track.course.id.clone(),

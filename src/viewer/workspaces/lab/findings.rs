@@ -62,7 +62,7 @@ pub fn pair(
     ui.add_space(6.0);
     widgets::section(ui, "Lengths gained, race by race");
     let height = (ui.available_height() - 170.0).clamp(90.0, 420.0);
-    let mut picked = bars::histogram(ui, height, &finding.gain, "lengths", None, by_sign)
+    let mut picked = bars::histogram(ui, height, &finding.gain, "lengths", finding.tied, by_sign)
         .map(|race| (Some(finding.index), race));
     ui.add_space(4.0);
     let table = Table([Left("", 1.05), Left(names[0], 1.6), Left(names[1], 1.6)]);

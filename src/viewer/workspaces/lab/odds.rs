@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use egui::{Ui, vec2};
-use furlong_analysis::odds::{Odds, RunnerOdds};
+use furlong_analysis::odds::{Odds, Rate, RunnerOdds};
 use furlong_formats::Setup;
 
 use crate::study::Meeting;
@@ -116,7 +116,7 @@ fn runner(ui: &mut Ui, odds: &RunnerOdds, row: usize, setup: &Setup) -> Option<u
         ((ui.available_height() - 76.0 - 21.0 * odds.skills.len() as f32) / 1.85).clamp(100.0, 320.0);
     ui.add_space(2.0);
     widgets::section(ui, "Finish time, in raw seconds");
-    let by_time = bars::histogram(ui, height, &odds.time, "s", None, |_| colour);
+    let by_time = bars::histogram(ui, height, &odds.time, "s", Rate::default(), |_| colour);
     widgets::section(ui, "Finishing place");
     let name = |place| format!("{} finishes {place}", odds.name);
     let colour = |place| match place {

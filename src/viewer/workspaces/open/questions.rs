@@ -5,14 +5,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use egui::{Ui, vec2};
 use furlong_analysis::margins::clock;
-use furlong_engine::Seed;
+use furlong_engine::{Rules, Seed};
 use furlong_formats::import::Imported;
 use furlong_formats::{Capture, Card, MissingSkills, Roster, SkillBook};
 use furlong_track::Entry;
 
 use super::Opener;
 use crate::viewer::shell::{AddUi, Slot};
-use crate::viewer::stage::{Browse, Services};
+use crate::viewer::stage::{Browse, Services, Workspace};
 use crate::viewer::widgets::dialog::{self, Reply, footer};
 use crate::viewer::widgets::list::{ROW_HEIGHT, choice, choices, lines};
 use crate::viewer::widgets::{self, icon, page, words};
@@ -77,7 +77,13 @@ fn ask(InMut(ui): InMut<Ui>, mut opener: Opener) {
         }
         Question::RaceOrKeep(roster) => race_or_keep(ui, roster).then(|choice| match choice {
             UseOfRunners::Race => opener.race(roster.clone()),
-            UseOfRunners::Keep => opener.keep(roster.clone()),
+            UseOfRunners::Keep => {
+                opener.keep(roster.clone());
+                // Horses have no place in a plan.
+                if roster.runners.iter().any(|runner| runner.rules() == Rules::Uma) {
+                    opener.services.go_to(Workspace::Plan);
+                }
+            }
         }),
         Question::Read(imported) => notes(ui, imported).is_waiting(),
     };

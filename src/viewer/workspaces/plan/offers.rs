@@ -124,20 +124,31 @@ impl OfferField {
         }
         self.cursor = self.cursor.min(self.matches.len().saturating_sub(1));
         let hint = split_hint(&self.typed).1;
-        let mut taken = self.matches.get(self.cursor).copied().filter(|_| page::is_entered(&field));
+        // Asked once, since taking the focus back changes the answer.
+        let is_entered = page::is_entered(&field);
+        let mut taken = self.matches.get(self.cursor).copied().filter(|_| is_entered);
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, listing) in self.matches.iter().filter_map(|&id| buyer.book.get(id)).enumerate() {
             let row = buyer.row(ui, listing, Highlight::when(place == self.cursor));
             taken = taken.or(row.clicked().then_some(listing.id));
         }
-        if page::is_entered(&field) || taken.is_some() {
+        if is_entered || taken.is_some() {
             field.request_focus();
         }
         if let Some(id) = taken {
             list.offer(id, hint);
             *self = Self::default();
         } else if self.matches.is_empty() && !self.typed.trim().is_empty() {
-            widgets::hint(ui, "She has that skill already, or none that she could buy has the name.");
+            widgets::hint(ui, buyer.why_no_match(split_hint(&self.typed).0));
+            if is_entered {
+                page::select_all(&field, &self.typed);
+            }
+        }
+        let is_priced = |listing: &Listing| listing.source == SkillSource::Game && listing.cost.is_some();
+        if buyer.book.game_data().is_some() && !buyer.book.listings().any(is_priced) {
+            let remedy =
+                "This game data has no prices. Use the game's whole master.mdb, or GameTora's skills.json.";
+            widgets::note(ui, remedy, WARNING);
         }
         offered(ui, list, buyer);
     }
@@ -192,6 +203,17 @@ impl Buyer<'_> {
             (is_ours(it), !it.name.to_lowercase().starts_with(&start), it.name.len(), it.form.rank)
         });
         found.iter().take(SUGGESTIONS).map(|listing| listing.id).collect()
+    }
+
+    fn why_no_match(&self, words: &str) -> &'static str {
+        let named = self.book.search_names(words);
+        if named.is_empty() {
+            "No skill in the data in use has that name."
+        } else if named.iter().any(|listing| self.owned.contains(&listing.id)) {
+            "She has that skill already."
+        } else {
+            "She cannot buy it: it is a unique, a handicap, a form below her own, or does not run on this server."
+        }
     }
 
     pub fn priced_row(&self, ui: &mut Ui, listing: &Listing, price: Option<impl ToString>) {

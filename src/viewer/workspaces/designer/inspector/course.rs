@@ -114,13 +114,12 @@ fn race(ui: &mut Ui, session: &mut Session) {
     if let Some(from) = row(ui, "Starts on", |ui| controls::menu(ui, "start", 150.0, current, starts, name)) {
         session.edit(Edit::SetStart { race: index, from });
     }
-    if venue.race_surface(&race) == Surface::Dirt || race.turf_start.is_some() {
-        if let Some(metres) =
+    if (venue.race_surface(&race) == Surface::Dirt || race.turf_start.is_some())
+        && let Some(metres) =
             metres_row(ui, "Starts on turf for", "Turf at the start", race.turf_start.unwrap_or(0))
-        {
-            let metres = Some(metres.min(race.distance)).filter(|&metres| metres > 0);
-            session.change("turf start", |venue| venue.races[index].turf_start = metres);
-        }
+    {
+        let metres = Some(metres.min(race.distance)).filter(|&metres| metres > 0);
+        session.change("turf start", |venue| venue.races[index].turf_start = metres);
     }
     ui.add_space(4.0);
     widgets::section(ui, "Threshold stats");

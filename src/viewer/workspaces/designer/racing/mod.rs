@@ -63,6 +63,7 @@ pub(super) fn show(
     mut trials: Local<Trials>,
 ) {
     let Services { draft, library, jobs, .. } = &services;
+    let field = super::field(draft);
     let ui = &mut pane(ui, panes.racing);
     let [mut left, mut right] = page::line(ui, 24.0);
     widgets::section(&mut left, "How it races");
@@ -71,10 +72,10 @@ pub(super) fn show(
         size.0 = races;
     }
     let is_same_field = |(card, book, known): &(Card, Arc<SkillBook>, BatchSize)| {
-        *card == draft.0 && Arc::ptr_eq(book, &library.skills) && *known == *size
+        card == field && Arc::ptr_eq(book, &library.skills) && *known == *size
     };
     if !trials.field.as_ref().is_some_and(is_same_field) {
-        trials.field = Some((draft.0.clone(), library.skills.clone(), *size));
+        trials.field = Some((field.clone(), library.skills.clone(), *size));
         trials.trials = Vec::new();
     }
     if let Some(error) = session.built.error() {
@@ -97,7 +98,7 @@ pub(super) fn show(
     let before = before.and_then(|track| odds(&track)?.ok()?.totals.as_ref());
     match odds(now).transpose() {
         Ok(now) => page::scroll(ui, "racing", |ui| {
-            panel::show(ui, draft, now.and_then(|now| now.totals.as_ref()), before)
+            panel::show(ui, field, now.and_then(|now| now.totals.as_ref()), before)
         }),
         Err(problem) => page::problem(ui, problem),
     }

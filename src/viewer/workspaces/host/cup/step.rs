@@ -134,8 +134,9 @@ fn broadcasts(ui: &mut Ui, open: &Hosting, stage: &Stage) -> Option<Action> {
         None => main_button(ui, icon::VIDEO, &format!("Broadcast {}", cup.race_name(round, next)))
             .then_some(Action::Board(Pick::Race(round, next))),
     };
-    let kind = if cup.terms.format == Format::Trial { "runs" } else { "races" };
-    widgets::hint(ui, format!("{} of {races} {kind} shown.", open.seen.len()));
+    let kind = if cup.terms.format == Format::Trial { "run" } else { "race" };
+    let plural = if races == 1 { "" } else { "s" };
+    widgets::hint(ui, format!("{} of {races} {kind}{plural} shown.", open.seen.len()));
     action.or(side_button(ui, icon::SKIP_ON, "Skip to the results").then_some(Action::Reveal))
 }
 
