@@ -76,6 +76,12 @@ pub fn places(
     upright(ui, height, &(1..).zip(rates).map(bar).collect::<Vec<_>>()).map(|(_, race)| race)
 }
 
+/// As [`places`], of races that cannot be watched, with one place lit.
+pub fn place_shares(ui: &mut Ui, height: f32, rates: &[Rate], lit: u8) {
+    let rates: Vec<Rate> = rates.iter().map(|&rate| Rate { example: None, ..rate }).collect();
+    places(ui, height, &rates, |place| place, |place| if place == lit { ACCENT } else { tint(INFO, 0.6) });
+}
+
 fn allocate_plot(ui: &mut Ui, height: f32, side_margin: f32) -> Rect {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
     if height < LEAST_LABELLED_HEIGHT {

@@ -74,7 +74,8 @@ fn details(
     let race = shown.stage.timeline();
     let listed = race.agreement.as_ref().map_or(0, |it| it.runners.len() + 2 * it.notes.len());
     let size = vec2(680.0, 170.0 + listed as f32 * (ROW_HEIGHT + 2.0));
-    let (mut picked, mut wants_game_data) = (None, false);
+    let mut picked = None;
+    let mut wants_game_data = false;
     let is_open = dialog::tell(ui, "Agreement with the game", size, |ui| {
         page::scroll(ui, "agreement", |ui| {
             if let Rebuilding::Failed(reason) = &*rebuilding {
@@ -104,7 +105,8 @@ fn report(ui: &mut Ui, race: &Timeline, agreement: &Agreement) -> Option<usize> 
     name.name("The whole race", ACCENT);
     shares(figures, Shares::of(agreement.matches()));
     let is_clicked = |&runner: &usize| {
-        let (starter, matches) = (&race.starters[runner], agreement.runners[runner].matches);
+        let starter = &race.starters[runner];
+        let matches = agreement.runners[runner].matches;
         let row = Row::button(ui, ROW_HEIGHT, &starter.name, Highlight::Off);
         let [name, figures @ .., unsure] = TABLE.cells(&row);
         name.chip(starter.gate, race.starters.len()).figure(marked_name(starter), TEXT);

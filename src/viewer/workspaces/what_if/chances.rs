@@ -81,9 +81,5 @@ pub fn show(ui: &mut Ui, chances: Option<&Chances>) {
     let gain = widgets::words::lengths(chances.gain.estimate());
     widgets::hint(&mut words, format!("Mean place {now:.1}, from {was:.1}. She gains {gain} lengths."));
 
-    let colour = |place| if place == 1 { ACCENT } else { tint(INFO, 0.6) };
-    // These re-runs cannot be watched.
-    let rates: Vec<Rate> =
-        chances.changed.places.iter().map(|&rate| Rate { example: None, ..rate }).collect();
-    bars::places(&mut page::within(ui, places), places.height(), &rates, |place| place, colour);
+    bars::place_shares(&mut page::within(ui, places), places.height(), &chances.changed.places, 1);
 }

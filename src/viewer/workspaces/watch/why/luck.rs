@@ -7,7 +7,7 @@ use furlong_analysis::words::ordinal;
 use furlong_engine::Timeline;
 use strum::VariantArray;
 
-use crate::viewer::widgets::bars::{self, Bar};
+use crate::viewer::widgets::bars;
 use crate::viewer::widgets::palette::*;
 use crate::viewer::widgets::table::Row;
 use crate::viewer::widgets::words::signed;
@@ -59,7 +59,8 @@ fn wit_checks(ui: &mut Ui, unfired: &[Unfired]) {
 /// It goes by places and not by times, since any bias in our times is shared by the whole field.
 fn fresh_luck(ui: &mut Ui, race: &Timeline, runner: usize, odds: &Odds) {
     let Some(result) = race.outcome.as_ref().map(|outcome| &outcome.runners[runner]) else { return };
-    let (own, place) = (&odds.runners[result.entry], usize::from(result.place));
+    let own = &odds.runners[result.entry];
+    let place = usize::from(result.place);
     let percent = |places: &[Rate]| places.iter().fold(0.0, |sum, rate| sum + 100.0 * rate.share());
     let (better, worse) = (percent(&own.places[..place - 1]), percent(&own.places[place..]));
     ui.add_space(6.0);
@@ -70,12 +71,5 @@ fn fresh_luck(ui: &mut Ui, race: &Timeline, runner: usize, odds: &Odds) {
         ui,
         format!("Wins {wins:.0} %. Better than {came} in {better:.0} %, and worse in {worse:.0} %."),
     );
-    let bar = |(each, rate): (u8, &Rate)| Bar {
-        tick: each.to_string(),
-        name: ordinal(each),
-        share: rate.share(),
-        colour: if each == result.place { ACCENT } else { tint(INFO, 0.6) },
-        example: None,
-    };
-    bars::upright(ui, 84.0, &(1..).zip(&own.places).map(bar).collect::<Vec<_>>());
+    bars::place_shares(ui, 84.0, &own.places, result.place);
 }

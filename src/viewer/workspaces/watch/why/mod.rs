@@ -72,7 +72,8 @@ impl Finding {
     fn of(stage: &Stage, [runner, rival]: [usize; 2], jobs: &Jobs) -> Option<Self> {
         let explanation = Explanation::of(stage.timeline(), runner, rival)?;
         let unfired = unfired(stage.timeline(), runner);
-        let (race, mut priced) = (stage.race()?.clone(), unfired.clone());
+        let race = stage.race()?.clone();
+        let mut priced = unfired.clone();
         // A race that cannot be run again leaves its wit checks without a price.
         let pricing = jobs.stream(move |reporter| {
             if priced.iter().any(|skill| skill.reason == Reason::Wit)
@@ -108,7 +109,9 @@ fn against_usual_rival(race: &Timeline, runner: usize) -> [usize; 2] {
 
 impl Inquest {
     fn refresh(&mut self, shown: &Shown, jobs: &Jobs) {
-        let (stage, race, followed) = (&*shown.stage, shown.stage.timeline(), shown.view.followed);
+        let stage = &*shown.stage;
+        let race = shown.stage.timeline();
+        let followed = shown.view.followed;
         if self.generation != Some(stage.generation()) {
             let runner = followed.or(usual_subjects(race).first().copied()).unwrap_or(0);
             let run =
@@ -155,7 +158,8 @@ pub(super) fn panel(
     inquest.refresh(&shown, &jobs);
     choose_pair(ui, &mut shown, &mut inquest.pair);
     let Inquest { finding: Some(finding), odds, detail, followed, pair, .. } = &mut *inquest else { return };
-    let (race, odds) = (shown.stage.timeline(), odds.as_ref().and_then(|job| job.totals.as_ref()?.as_ref()));
+    let race = shown.stage.timeline();
+    let odds = odds.as_ref().and_then(|job| job.totals.as_ref()?.as_ref());
     let mut moment = None;
     let mut causes = |ui: &mut Ui| moment = waterfall::show(ui, race, &finding.explanation, detail);
     let mut followed_on = false;
@@ -243,7 +247,8 @@ fn choose_runner(
     chosen: usize,
     barred: Option<usize>,
 ) -> Option<usize> {
-    let (starter, field_size) = (&race.starters[chosen], race.starters.len());
+    let starter = &race.starters[chosen];
+    let field_size = race.starters.len();
     let mut row = Row::new(ui, 24.0, Sense::CLICK, || format!("{role} {}", starter.name));
     row.right(10.0).write("▼", font::text(8.0), palette::TEXT_FAINT);
     row.rest().chip(starter.gate, field_size).name(&starter.name, palette::TEXT);
@@ -295,8 +300,10 @@ pub(super) fn share(InMut(ui): InMut<Ui>, inquest: Res<Inquest>, stage: Res<Stag
         return;
     }
     share_buttons(ui, || {
-        let (race, explanation) = (stage.timeline().clone(), finding.explanation.clone());
-        let (title, words) = (race.starters[explanation.runner].name.clone(), finding.sentences.clone());
+        let race = stage.timeline().clone();
+        let explanation = finding.explanation.clone();
+        let title = race.starters[explanation.runner].name.clone();
+        let words = finding.sentences.clone();
         Poster::new(&title, race.course.name.clone(), move |ui| {
             sentences(ui, &words, 14.0);
             waterfall::show(ui, &race, &explanation, &mut waterfall::Detail::Largest);
