@@ -12,6 +12,9 @@ use furlong_formats::capture::{FolderRace, Visit, visit_folder};
 use furlong_formats::{Race, SkillBook};
 use rayon::prelude::*;
 
+/// Races differ tenfold in how long they take to rebuild, so a thread needs several to stay busy.
+const RACES_A_THREAD: usize = 4;
+
 /// What the races so far come to. No race is kept.
 #[derive(Clone, Debug, Default)]
 pub struct Season {
@@ -48,7 +51,7 @@ impl Season {
                 Visit::Unread(error) => season.passed_over.push(error.to_string()),
                 Visit::Repeat => {}
             }
-            match waiting.len() >= rayon::current_num_threads() {
+            match waiting.len() >= RACES_A_THREAD * rayon::current_num_threads() {
                 true => season.add(std::mem::take(&mut waiting), book, &mut report),
                 false => Continue(()),
             }

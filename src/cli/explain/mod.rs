@@ -199,7 +199,7 @@ impl RunnerReport {
 
     fn text(&self) -> String {
         let agreement =
-            self.agreement.map(|share| format!(" (agreement {})", percent(share))).unwrap_or_default();
+            self.agreement.map(|share| format!(" (her speed agrees {})", percent(share))).unwrap_or_default();
         let mut parts =
             vec![format!("Gate {}, {}{agreement}\n\n{}", self.gate, self.name, self.sentences.join("\n"))];
         if !self.causes.is_empty() {

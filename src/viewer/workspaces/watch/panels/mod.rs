@@ -57,7 +57,7 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
         starter.weight_lb.map(words::weight),
         starter.improving.then(|| "improving".to_owned()),
         agreement::runner_agreement(timeline, subject)
-            .map(|share| format!("agreement {:.0} %", 100.0 * share)),
+            .map(|share| format!("speed agrees {:.0} %", 100.0 * share)),
         shown.view.followed.is_none().then(|| "the leader".to_owned()),
     ];
     row.rest.min = pos2(name.right() + 8.0, row.rest.top() + 1.0);
