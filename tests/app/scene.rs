@@ -13,7 +13,7 @@ use furlong::viewer::views::scene::{outlines, slit_scan};
 use furlong::viewer::widgets::look_colour;
 use furlong_engine::units::Reading;
 use furlong_engine::{Agreement, Rules, RunnerAgreement, Season, TimeOfDay, Weather};
-use furlong_formats::{Race, SkillBook};
+use furlong_formats::{Card, Race, SkillBook};
 use image::RgbaImage;
 
 use crate::cameras::{FULL_FIELD, HORSES, moments, race_of, screen};
@@ -230,7 +230,10 @@ fn no_lesser_skill_displaces_a_uniques_caption() {
 #[test]
 fn bodies_are_drawn_apart_without_jumps_and_at_their_true_distances() {
     let (mut truly_inside, mut drawn_inside, mut furthest, mut longest_step) = (0, 0, 0.0_f32, 0.0_f32);
-    for stage in [race_of(FULL_FIELD), race_of(HORSES)].map(Stage::new) {
+    // Horses are long for the room that their rules give them, so they have the worst crushes.
+    let horses = Card::parse(HORSES).unwrap().lock(&SkillBook::builtin()).unwrap();
+    let crushes = (1..=8_u64).map(|seed| Race::run(horses.clone(), seed.into()).unwrap());
+    for stage in crushes.chain([race_of(FULL_FIELD)]).map(Stage::new) {
         let new_field = || DrawnField::new(&stage, &stage.appearances(&SkillBook::builtin()));
         let (field, solid_m) = (new_field(), BodySize::solid_m(stage.timeline().rules));
         let inside_another = |poses: &[furlong::viewer::stage::Pose]| {

@@ -19,6 +19,8 @@ const ENFORCED_LENGTHS: [f32; 2] = [0.95, 0.85];
 /// She steers most of the way to her planned lane in this long, but no faster than so many widths a second.
 const STEERING_S: f32 = 0.35;
 const FASTEST_WIDTHS: f32 = 3.0;
+/// Enforcing room moves her no more than this many times as fast.
+const SHOVE: f32 = 1.7;
 /// A change of sides must save this much, in squared widths, so that nobody dithers.
 const LEAST_SAVING: f32 = 0.3;
 
@@ -68,7 +70,10 @@ impl Spacing {
             let gap_m = field[ahead].distance_m - field[behind].distance_m;
             let closing_m = (field[behind].speed_mps - field[ahead].speed_mps).max(0.0) * FORESIGHT_S;
             let need = Need { ahead, behind, room_m: room_m(PLANNED_LENGTHS, gap_m - closing_m), side: 0.0 };
-            if gap_m < ENFORCED_LENGTHS[0] * length_m {
+            // One who is drawn on the wrong side takes any chance to cross, or she might drag the other wide.
+            let is_crossing = need.sided(&true_m).side != need.sided(&drawn_m).side
+                && gap_m - closing_m / 2.0 > ENFORCED_LENGTHS[1] * length_m;
+            if gap_m < ENFORCED_LENGTHS[0] * length_m && !is_crossing {
                 planned.push(need.sided(&drawn_m));
                 enforced.push(Need { room_m: room_m(ENFORCED_LENGTHS, gap_m), ..need }.sided(&drawn_m));
             } else if need.room_m > 0.0 {
@@ -82,8 +87,10 @@ impl Spacing {
         let (share, most_m) = (1.0 - (-tick_s / STEERING_S).exp(), FASTEST_WIDTHS * width_m * tick_s);
         let steered_m =
             each(drawn_m, planned_m, |from, to| from + ((to - from) * share).clamp(-most_m, most_m));
+        let shoved = |from: f32, to: f32| to.clamp(from - SHOVE * most_m, from + SHOVE * most_m);
+        let drawn_m = each(drawn_m, push_apart(steered_m, &enforced), shoved);
         let shifts = |lanes_m| each(lanes_m, true_m, |lane_m, true_m| lane_m - true_m);
-        Self { shifts_m: shifts(push_apart(steered_m, &enforced)), planned_m: shifts(planned_m) }
+        Self { shifts_m: shifts(drawn_m), planned_m: shifts(planned_m) }
     }
 }
 
