@@ -2,7 +2,7 @@
 
 use bevy::math::uvec2;
 use furlong::viewer::shell::{Layout, Screen};
-use furlong::viewer::stage::{CameraKind, Looks, PlayHead, Stage, View, ViewMode};
+use furlong::viewer::stage::{CameraKind, Looks, MapFraming, PlayHead, Stage, View, ViewMode};
 use furlong::viewer::widgets::palette;
 use image::RgbaImage;
 
@@ -69,4 +69,24 @@ fn a_frame_reached_by_scrubbing_equals_one_reached_by_playing() {
 fn a_sliver_of_a_window_still_draws() {
     let mut app = Harness::rendering(demo_race(1), Screen { size_px: uvec2(3, 1), scale: 2.0 });
     assert_eq!(share_of(&app.picture(), |pixel| pixel[3] == 255), 1.0);
+}
+
+#[test]
+fn the_map_leaves_nothing_of_the_frame_before_at_any_zoom() {
+    for size_px in [uvec2(480, 270), uvec2(270, 480)] {
+        let mut app = Harness::rendering(demo_race(1), Screen { size_px, scale: 0.63 });
+        app.app.world_mut().insert_resource(Layout::Picture);
+        for (step, span_m) in [12.0, 30.0, 60.0, 85.0, 110.0, 300.0, f32::INFINITY].into_iter().enumerate() {
+            let mut after = |before: ViewMode| {
+                *app.get_mut::<View>() = View { mode: before, ..View::default() };
+                app.seek(3.0);
+                app.picture();
+                let map = MapFraming { span_m: Some(span_m), ..MapFraming::default() };
+                *app.get_mut::<View>() = View { mode: ViewMode::TwoD, map, ..View::default() };
+                app.seek(20.0 + 15.0 * step as f32);
+                app.picture()
+            };
+            assert!(after(ViewMode::ThreeD) == after(ViewMode::TwoD), "{span_m} m in {size_px}");
+        }
+    }
 }

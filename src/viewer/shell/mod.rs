@@ -15,6 +15,7 @@ mod offscreen;
 mod paint;
 mod placement;
 
+mod present;
 mod render;
 mod slots;
 mod toasts;

@@ -15,7 +15,8 @@ use bevy::time::TimeUpdateStrategy;
 use image::RgbaImage;
 
 use super::base::{base_plugins, run_systems_in_line};
-use super::render::{add_renderer, camera, present_frames};
+use super::present::present_frames;
+use super::render::{add_renderer, camera};
 use super::{Missing, UiInput};
 use crate::viewer::stage::{Egui, Jobs, Launch};
 

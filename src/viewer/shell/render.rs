@@ -5,7 +5,6 @@
 
 use bevy::camera::{CompositingSpace, RenderTarget};
 use bevy::core_pipeline::CorePipelinePlugin;
-use bevy::core_pipeline::upscaling::upscaling;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy::render::camera::CameraRenderGraph;
@@ -59,11 +58,6 @@ pub(super) fn add_renderer(app: &mut App) -> Result<(), Missing> {
         CorePipelinePlugin,
     ));
     Ok(())
-}
-
-/// Copies each frame from the one texture to the camera's target, as a window needs.
-pub(super) fn present_frames(app: &mut App) {
-    app.sub_app_mut(RenderApp).add_systems(DrawFrame, upscaling.in_set(Pass::Present));
 }
 
 pub(super) fn camera(target: RenderTarget) -> impl Bundle {

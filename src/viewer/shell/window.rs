@@ -21,7 +21,8 @@ use bevy_egui::{
 
 use super::base::{base_plugins, run_systems_in_line};
 
-use super::render::{add_renderer, camera, present_frames};
+use super::present::present_frames;
+use super::render::{add_renderer, camera};
 use super::{Failure, Missing, UiInput, UiOutput, device, icon, interrupt, keys, placement};
 use crate::viewer::stage::{Egui, Launch, Notices, PlayHead, Stage, Step};
 

@@ -15,7 +15,7 @@ use egui::{TextureFilter, TextureId, TextureWrapMode, TexturesDelta};
 use wgpu::util::DeviceExt;
 
 use super::{DrawFrame, Pass};
-use crate::viewer::stage::Egui;
+use crate::viewer::stage::{Egui, Viewport};
 use batch::{Batch, Shading};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -39,6 +39,8 @@ pub(super) struct Painting {
     /// Changes pile up through frames that are not drawn, such as those of a minimised window.
     pub textures: TexturesDelta,
     pub pixels_per_point: f32,
+    /// Whether the picture, which is opaque, fills the screen, so that it need not be cleared first.
+    is_filled: bool,
 }
 
 impl Drop for Painting {
@@ -48,6 +50,9 @@ impl Drop for Painting {
 }
 
 fn take_painting(mut main_world: ResMut<MainWorld>, mut painting: ResMut<Painting>) {
+    let screen = main_world.resource::<Egui>().content_rect();
+    painting.is_filled =
+        main_world.resource::<Viewport>().rect().is_some_and(|rect| rect.contains_rect(screen));
     let mut source = main_world.resource_mut::<Painting>();
     painting.primitives = std::mem::take(&mut source.primitives);
     painting.textures.append(std::mem::take(&mut source.textures));
@@ -233,9 +238,13 @@ fn paint(
     }
     let screen_px = uvec2(target.main_texture().width(), target.main_texture().height());
     batch.fill(&painting.primitives, painting.pixels_per_point, screen_px);
+    let mut attachment = target.get_unsampled_color_attachment();
+    if painting.is_filled {
+        attachment.ops.load = wgpu::LoadOp::Load;
+    }
     let mut pass = context.command_encoder().begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("egui"),
-        color_attachments: &[Some(target.get_unsampled_color_attachment())],
+        color_attachments: &[Some(attachment)],
         ..default()
     });
     painter.draw(device, &mut pass, &batch);

@@ -39,7 +39,9 @@ pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art, sta
         (rect.bottom(), art.lit(art.land.meadow)),
         (horizon_y, art.lit(art.land.meadow.mix(art.light.haze, 0.25))),
     ];
-    let sky = art.light.sky_bands().map(|(elevation, colour)| (horizon_y - elevation * focal, colour.into()));
+    let mut sky =
+        art.light.sky_bands().map(|(elevation, colour)| (horizon_y - elevation * focal, colour.into()));
+    sky[3].0 = sky[3].0.min(rect.top());
     for (row, (y, colour)) in (0..).zip(grass.into_iter().chain(sky)) {
         [rect.left(), rect.right()].into_iter().for_each(|x| mesh.colored_vertex(pos2(x, y), colour));
         mesh.indices
@@ -57,10 +59,7 @@ pub fn paint(painter: &Painter, frame: &Frame, grounds: &Grounds, art: &Art, sta
         (is_ahead && is_worth_it).then_some((EYE_M / (EYE_M - offset_m.y), offset_m.x, piece))
     });
     let mut seen: Vec<_> = seen.collect();
-    // Each change of picture costs a draw, so those at about one depth go by kind.
-    seen.sort_by_key(|&(nearness, _, piece)| {
-        ((nearness.log2() * 2.0).floor() as i32, std::cmp::Reverse(piece.kind as u8), nearness.to_bits())
-    });
+    seen.sort_by_key(|&(nearness, ..)| nearness.to_bits());
     for (nearness, across_m, piece) in seen {
         let foot = pos2(
             rect.center().x + across_m * scale * SCALE * nearness,

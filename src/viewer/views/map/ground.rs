@@ -1,7 +1,7 @@
 //! The venue from above: grass, and the strips of turf and dirt with their rails.
 
 use bevy::prelude::{FromWorld, Res, ResMut, Resource, Vec3, Vec3Swizzles, World};
-use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use egui::{Color32, Mesh, Painter, Pos2, Rangef, Rect, Shape, Stroke, Vec2, vec2};
 
 use furlong_engine::Surface;
 
@@ -50,6 +50,8 @@ pub(super) struct Strip {
     pub closed: bool,
     /// For each cut, whether the race's own strip lies over it. That strip has none.
     covered: Vec<bool>,
+    /// From one cut to the next, on the race's own strip.
+    piece_m: f32,
 }
 
 pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMut<Ground>) {
@@ -72,7 +74,12 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
                 let edges = [0.0, ribbon.width_m].map(|lane_m| point.position + point.outward * lane_m);
                 edges.into_iter().all(|edge| grounds.survey.is_on_route(edge.xz()))
             });
-            Strip { cuts: cuts.collect(), closed: ribbon.closed, covered: covered.collect() }
+            Strip {
+                cuts: cuts.collect(),
+                closed: ribbon.closed,
+                covered: covered.collect(),
+                piece_m: PIECE_M,
+            }
         })
         .collect();
     // A lap is a whole number of stripes, so that a second lap lies exactly on the first.
@@ -83,7 +90,7 @@ pub(super) fn survey(stage: Res<Stage>, grounds: Res<Grounds>, mut ground: ResMu
         let [inner, outer] = rails_m.map(|lane_m| plan(track.place(distance_m, lane_m).position));
         (inner, outer, track.surface_at(distance_m))
     });
-    strips.push(Strip { cuts: cuts.collect(), closed: false, covered: Vec::new() });
+    strips.push(Strip { cuts: cuts.collect(), closed: false, covered: Vec::new(), piece_m });
     let framed = strips.iter().filter(|strip| strip.closed).chain(strips.last());
     let edges: Vec<Pos2> = framed.flat_map(|strip| &strip.cuts).map(|cut| cut.1.to_pos2()).collect();
     let bounds_m = Rect::from_points(&edges);
@@ -97,7 +104,14 @@ impl Ground {
         let art = &self.art;
         let land = &self.art.land;
         let rough = land.meadow.mix(land.hedge, 0.7).times(0.9);
-        painter.rect_filled(painter.clip_rect(), 0.0, art.lit(rough));
+        let picture = painter.clip_rect();
+        let bare = match self.strips.last().and_then(|strip| strip.rows_filled(frame)) {
+            Some(rows) => [picture.with_max_y(rows.min), picture.with_min_y(rows.max)],
+            None => [picture, Rect::NOTHING],
+        };
+        for rect in bare.into_iter().filter(Rect::is_positive) {
+            painter.rect_filled(rect, 0.0, art.lit(rough));
+        }
         scenery::paint_flat(painter, frame, grounds, art);
         // From far off a stripe is thinner than a point, so several are drawn as one.
         let stride = (9.0 / (PIECE_M * frame.scale)).ceil() as usize;
@@ -148,6 +162,21 @@ fn flecks(painter: &Painter, frame: &Frame) {
 }
 
 impl Strip {
+    /// Rows of a close-up that it fills from side to side, so that nothing need be drawn under them.
+    fn rows_filled(&self, frame: &Frame) -> Option<Rangef> {
+        let middle = ((frame.close_up.as_ref()?.distance_m + BEFORE_GATE_M) / self.piece_m) as usize;
+        let reach = (frame.rect.width() / frame.scale / self.piece_m * 0.6) as usize + 2;
+        let cuts = self.cuts.get(middle.checked_sub(reach)?..=middle + reach)?;
+        let [inner, outer] =
+            [0, 1].map(|side| Vec::from_iter(cuts.iter().map(|cut| frame.place([cut.0, cut.1][side]))));
+        let ends = [0, 2 * reach].map(|end| Rect::from_two_pos(inner[end], outer[end]));
+        let spans = ends[0].right().min(ends[1].right()) < frame.rect.left()
+            && ends[0].left().max(ends[1].left()) > frame.rect.right();
+        let rows =
+            Rangef::new(Rect::from_points(&inner).bottom() + 2.0, Rect::from_points(&outer).top() - 2.0);
+        (spans && rows.span() > 0.0).then_some(rows)
+    }
+
     fn paint(
         &self,
         painter: &Painter,

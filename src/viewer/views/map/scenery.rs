@@ -1,13 +1,15 @@
 //! The venue's scenery on the map. It is the 3D view's, in the same places.
 
-use std::collections::HashMap;
 use std::f32::consts::TAU;
-use std::sync::Mutex;
+use std::sync::OnceLock;
 
 use bevy::math::Vec3;
-use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, pos2, vec2};
+use egui::{
+    Color32, ColorImage, Mesh, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, vec2,
+};
 use furlong_engine::Conditions;
 use furlong_track::scenery::Scenery;
+use strum::VariantArray;
 
 use super::framing::{Frame, plan};
 use crate::viewer::staging::Scatter;
@@ -20,6 +22,14 @@ const STANDING_SCALE: f32 = 0.8;
 /// Spectators are drawn from this many points a metre.
 const CROWD_SCALE: f32 = 3.0;
 
+/// The pictures of the pieces share one texture, since each change of texture costs a draw. Each has a
+/// square of this side, which leaves a gap round the largest, in rows of so many.
+const CELL_PX: usize = 258;
+const COLUMNS: usize = 4;
+
+/// A kind's part of the texture, and the metres that it covers from the piece's foot.
+type Picture = (Rect, bevy::math::Rect);
+
 /// The day's colours, and a picture of each kind of piece, made when first needed.
 pub struct Art {
     pub light: Light,
@@ -27,13 +37,22 @@ pub struct Art {
     conditions: Conditions,
     scenery: Scenery,
     pub draw: PiecePictures,
-    pictures: Mutex<HashMap<PieceKind, (TextureHandle, bevy::math::Rect)>>,
+    texture: OnceLock<TextureHandle>,
+    pictures: [OnceLock<Picture>; PieceKind::VARIANTS.len()],
 }
 
 impl Art {
     pub fn new(conditions: Conditions, scenery: Scenery, draw: PiecePictures) -> Self {
         let (light, land) = (Light::of(conditions), Land::of(conditions));
-        Self { light, land, conditions, scenery, draw, pictures: Mutex::default() }
+        Self {
+            light,
+            land,
+            conditions,
+            scenery,
+            draw,
+            texture: OnceLock::new(),
+            pictures: Default::default(),
+        }
     }
 
     /// A colour of the ground in the day's light.
@@ -43,16 +62,29 @@ impl Art {
 
     /// Stands a piece on a point of the screen, at `scale` points a metre.
     pub fn stand(&self, painter: &Painter, piece: &Piece, foot: Pos2, scale: f32) {
-        let mut pictures = self.pictures.lock().expect("nothing panics while it is held");
-        let (texture, window) = pictures.entry(piece.kind).or_insert_with(|| {
+        let size_px = [COLUMNS, self.pictures.len().div_ceil(COLUMNS)].map(|cells| cells * CELL_PX);
+        let texture = self.texture.get_or_init(|| {
+            painter.ctx().load_texture(
+                "scenery",
+                ColorImage::filled(size_px, Color32::TRANSPARENT),
+                TextureOptions::LINEAR,
+            )
+        });
+        let cell = piece.kind as usize;
+        let (part, window) = *self.pictures[cell].get_or_init(|| {
             let (image, window) = (self.draw.0)(piece.kind, self.scenery, self.conditions);
-            (painter.ctx().load_texture("scenery", image, egui::TextureOptions::LINEAR), window)
+            let at_px = [cell % COLUMNS, cell / COLUMNS].map(|cells| cells * CELL_PX + 1);
+            let share =
+                |px: [usize; 2]| vec2(px[0] as f32 / size_px[0] as f32, px[1] as f32 / size_px[1] as f32);
+            let part = Rect::from_min_size(share(at_px).to_pos2(), share(image.size));
+            texture.clone().set_partial(at_px, image, TextureOptions::LINEAR);
+            (part, window)
         });
         let corner = |at: bevy::math::Vec2| foot + vec2(at.x * piece.scale.x, -at.y * piece.scale.y) * scale;
         let rect = Rect::from_two_pos(corner(window.min), corner(window.max));
         if rect.intersects(painter.clip_rect()) {
             let tone = Color32::from_gray((piece.tone.min(1.0) * 255.0) as u8);
-            painter.image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tone);
+            painter.image(texture.id(), rect, part, tone);
         }
     }
 
@@ -158,8 +190,7 @@ pub fn paint_standing(painter: &Painter, frame: &Frame, grounds: &Grounds, hedge
     let mut feet: Vec<_> = feet
         .filter(|(foot, piece)| frame.sees(*foot, if piece.kind.is_far() { 120.0 } else { 25.0 }))
         .collect();
-    // From afar they barely overlap, and each change of picture costs a draw.
-    feet.sort_by_key(|(foot, piece)| (if frame.scale < 2.0 { piece.kind as u8 } else { 0 }, foot.y as i32));
+    feet.sort_by_key(|(foot, _)| foot.y as i32);
     for (foot, piece) in feet {
         art.stand(
             painter,
