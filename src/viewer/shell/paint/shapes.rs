@@ -140,3 +140,52 @@ fn text_last(shapes: Vec<ClippedShape>) -> Vec<ClippedShape> {
     sorted.extend(texts.into_iter().map(|(_, text)| text));
     sorted
 }
+
+#[cfg(test)]
+mod tests {
+    use egui::epaint::TextShape;
+    use egui::{pos2, vec2};
+
+    use super::*;
+
+    /// The area that a shape covers, counting each part by how opaque it is.
+    fn coverage(mut shape: Shape) -> f32 {
+        recast(&mut shape, Rect::EVERYTHING, 1.0);
+        let Shape::Mesh(mesh) = shape else { panic!("it was left as it was") };
+        let of_triangle = |triangle: &[u32]| {
+            let [a, b, c] = [0, 1, 2].map(|corner| mesh.vertices[triangle[corner] as usize]);
+            let opacity = [a, b, c].iter().map(|corner| f32::from(corner.color.a()) / 765.0).sum::<f32>();
+            (b.pos - a.pos).rot90().dot(c.pos - a.pos).abs() / 2.0 * opacity
+        };
+        mesh.indices.chunks(3).map(of_triangle).sum()
+    }
+
+    #[test]
+    fn a_recast_shape_covers_its_own_area_once() {
+        let rect = Rect::from_min_size(pos2(3.2, 4.9), vec2(40.0, 20.0));
+        assert!((coverage(Shape::rect_filled(rect, 0.0, Color32::RED)) - 800.0).abs() < 0.01);
+        // Three steps make each corner a quarter of a twelve-sided figure, whose area is three squares of its radius.
+        assert!((coverage(Shape::rect_filled(rect, 6.0, Color32::RED)) - 764.0).abs() < 2.0);
+        let mut slanted = vec![pos2(5.5, 0.0), pos2(45.5, 0.0), pos2(41.5, 20.0), pos2(1.5, 20.0)];
+        for _ in 0..2 {
+            let area = coverage(Shape::convex_polygon(slanted.clone(), Color32::RED, egui::Stroke::NONE));
+            assert!((area - 800.0).abs() < 1.0, "{area}");
+            slanted.reverse();
+        }
+    }
+
+    #[test]
+    fn text_is_put_off_past_all_but_what_covers_it() {
+        let mut galley = None;
+        let mut output = egui::Context::default().run_ui(Default::default(), |ui| {
+            galley = Some(ui.painter().layout_no_wrap("Text".into(), Default::default(), Color32::WHITE));
+        });
+        output.textures_delta.clear();
+        let text = Shape::Text(TextShape::new(Pos2::ZERO, galley.unwrap(), Color32::WHITE));
+        let [apart, over] = [100.0, 5.0].map(|x| Shape::circle_filled(pos2(x, 5.0), 5.0, Color32::RED));
+        let clipped = |shapes: [&Shape; 3]| {
+            shapes.map(|shape| ClippedShape { clip_rect: Rect::EVERYTHING, shape: shape.clone() }).to_vec()
+        };
+        assert_eq!(text_last(clipped([&text, &apart, &over])), clipped([&apart, &text, &over]));
+    }
+}
