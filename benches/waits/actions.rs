@@ -98,7 +98,8 @@ fn building(time: Timer) {
 }
 
 fn hosting(time: Timer, files: &Sandbox) {
-    time("Open a cup", &|app| {
+    time("Open a trial's card and a cup", &|app| {
+        app.drop_file(files.path("trial.ron"));
         app.open(Workspace::Host);
         app.click("Its name");
         app.type_over("Bench");

@@ -41,6 +41,11 @@ impl Job {
         replay::save(&race, &sandbox.path("race.furlong")).unwrap();
         sandbox.write("capture.json", capture(&race));
 
+        // A time trial leaves a gate for the entrant.
+        let mut trial = self.card.clone();
+        trial.runners.truncate(furlong_engine::MAX_RUNNERS - 1);
+        sandbox.write("trial.ron", trial.to_ron());
+
         let mut shopper = self.card.clone();
         shopper.runners[0].skills.clear();
         shopper.runners[0].skill_levels.clear();

@@ -139,7 +139,9 @@ fn handles(session: &Session, canvas: &Canvas, drawing: &Drawing) -> Vec<(Handle
     let rail = |distance_m: f32| canvas.screen(track.place(distance_m, 0.0).position);
     let flag = |distance_m: f32| {
         let side = outward(&track.place(distance_m, 0.0));
-        drawing.beside_race(distance_m, 18.0 + 16.0 * side.x.abs())
+        let room = canvas.rect.shrink2(Handle::Gate.rect(Pos2::ZERO).size() / 2.0);
+        let at = drawing.beside_race(distance_m, 18.0 + 16.0 * side.x.abs());
+        if canvas.rect.contains(rail(distance_m)) { at.min(room.max).max(room.min) } else { at }
     };
     let post = flag(track.distance_m());
     let mut gate = flag(0.0);

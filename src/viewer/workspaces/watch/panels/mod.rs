@@ -53,11 +53,12 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
     }
     let name = row.rest().write(words::marked_name(starter), font::bold(14.0), palette::TEXT);
     let about = [
-        Some(words::style(starter.style, timeline.rules).to_owned()),
+        // There is room for only one of these, and the running order gives her style too.
+        agreement::runner_agreement(timeline, subject)
+            .map(|share| format!("speed agrees {:.0} %", 100.0 * share))
+            .or_else(|| Some(words::style(starter.style, timeline.rules).to_owned())),
         starter.weight_lb.map(words::weight),
         starter.improving.then(|| "improving".to_owned()),
-        agreement::runner_agreement(timeline, subject)
-            .map(|share| format!("speed agrees {:.0} %", 100.0 * share)),
         shown.view.followed.is_none().then(|| "the leader".to_owned()),
     ];
     row.rest.min = pos2(name.right() + 8.0, row.rest.top() + 1.0);
