@@ -48,13 +48,15 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
     let mut row = Row::new(ui, 24.0, Sense::CLICK, || format!("About {}", starter.name));
     chip(&mut row, shown, subject);
     row.right(10.0).write("▼", font::text(8.0), palette::TEXT_FAINT);
-    if agreement::is_unsure(timeline, subject, shown.stage.tick_at(shown.head.time())) {
+    let is_unsure = agreement::is_unsure(timeline, subject, shown.stage.tick_at(shown.head.time()));
+    if is_unsure {
         row.right(66.0).pill("unsure here", palette::WARNING);
     }
     let name = row.rest().write(words::marked_name(starter), font::bold(14.0), palette::TEXT);
     let about = [
         // There is room for only one of these, and the running order gives her style too.
         agreement::runner_agreement(timeline, subject)
+            .filter(|_| !is_unsure)
             .map(|share| format!("speed agrees {:.0} %", 100.0 * share))
             .or_else(|| Some(words::style(starter.style, timeline.rules).to_owned())),
         starter.weight_lb.map(words::weight),
