@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
+use furlong_analysis::agreement::is_unsure;
 use furlong_analysis::timing::{leader_time_at_distance, time_at_distance};
 use furlong_engine::units::Tick;
 use furlong_engine::{Frame, LiveRace, Prepared, Timeline};
@@ -217,6 +218,11 @@ impl Stage {
     /// The last tick not after this time.
     pub fn tick_at(&self, time_s: f32) -> Tick {
         pose::tick_at(self.timeline(), time_s)
+    }
+
+    /// Whether the engine could not reproduce a real race for this runner at this time.
+    pub fn is_unsure(&self, runner: usize, time_s: f32) -> bool {
+        is_unsure(self.timeline(), runner, self.tick_at(time_s))
     }
 
     pub fn time_of(&self, tick: Tick) -> f32 {

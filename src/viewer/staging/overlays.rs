@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use bevy::math::Vec3;
 use egui::{Color32, Painter, Pos2, Rect, Stroke};
-use furlong_analysis::agreement::is_unsure;
 use furlong_engine::units::{COURSE_WIDTH, Widths};
 use furlong_engine::{Channels, States, Zones};
 
@@ -90,16 +89,12 @@ impl TrackMarks<'_> {
         }
     }
 
-    fn is_unsure_of(&self, runner: usize) -> bool {
-        is_unsure(self.stage.timeline(), runner, self.stage.tick_at(self.time_s))
-    }
-
     /// What one runner sees, what may block her, and where she is making for.
     fn around(&mut self, runner: usize, view: &View) {
         let pose = self.stage.pose(runner, self.time_s);
         let has_lane_plan = self.stage.timeline().channels.contains(Channels::LANE_PLAN);
         let lines_before = self.lines.len();
-        self.is_unsure = self.is_unsure_of(runner);
+        self.is_unsure = self.stage.is_unsure(runner, self.time_s);
         if view.overlays.vision && has_lane_plan && runner == view.subject(self.stage, self.time_s) {
             self.vision(&pose);
         }
@@ -223,14 +218,19 @@ impl TrackMarks<'_> {
         let mut bands: Vec<_> = (field.iter().enumerate())
             .filter(|(runner, _)| followed.is_none_or(|followed| followed == *runner))
             .filter_map(|(runner, frame)| {
-                Some((timeline.starters[runner].style, self.is_unsure_of(runner), frame.keep_band?))
+                Some((
+                    timeline.starters[runner].style,
+                    self.stage.is_unsure(runner, self.time_s),
+                    frame.keep_band?,
+                ))
             })
             .collect();
         // A style's band is that of a runner who is sure, if it has one.
         bands.sort();
         bands.dedup_by_key(|band| band.0);
         let lanes_m = [-0.4, 6.0];
-        self.is_unsure = self.is_unsure_of(pacemaker);
+        let is_pace_unsure = self.stage.is_unsure(pacemaker, self.time_s);
+        self.is_unsure = is_pace_unsure;
         if !bands.is_empty() {
             self.line(
                 (pace.distance_m, lanes_m[0]),
@@ -240,7 +240,7 @@ impl TrackMarks<'_> {
             self.label(pace.distance_m, 6.0, "Pacemaker", palette::SPECIAL);
         }
         for (index, (style, is_unsure, band)) in bands.iter().enumerate() {
-            self.is_unsure = *is_unsure || self.is_unsure_of(pacemaker);
+            self.is_unsure = *is_unsure || is_pace_unsure;
             let [near_m, far_m] = band.map(|behind| pace.distance_m - behind.to_num::<f32>());
             self.patch(far_m..near_m, lanes_m, lanes_m, palette::SPECIAL, 0.25);
             self.label(

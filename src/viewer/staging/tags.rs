@@ -2,7 +2,6 @@
 //! A view says where on the screen each runner is.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Response, Stroke, vec2};
-use furlong_analysis::agreement::is_unsure;
 use furlong_engine::Activation;
 use furlong_engine::skill::Rarity;
 
@@ -182,7 +181,7 @@ impl Tags<'_> {
         let sign = words::signs(&pose.frame, timeline.rules)
             .next()
             .filter(|_| prominent || alike.count() <= MOST_ALIKE);
-        let doubt = if is_unsure(timeline, runner, stage.tick_at(self.time_s)) { "?" } else { "" };
+        let doubt = if stage.is_unsure(runner, self.time_s) { "?" } else { "" };
         tag.row.extend(
             sign.map(|(sign, colour)| measured(&(sign.to_uppercase() + doubt), font::bold(9.0), colour)),
         );

@@ -85,7 +85,7 @@ fn part_at(distance: Metres) -> usize {
 
 /// The part of the course in which she ran on a tick, her lane, and how far she went.
 fn stride(timeline: &Timeline, tick: Tick, runner: usize) -> (usize, Widths, Metres) {
-    let at = |tick: Tick| &timeline.frames[tick as usize * timeline.starters.len() + runner];
+    let at = |tick: Tick| &timeline.at(tick)[runner];
     let [from, to]: [Metres; 2] = [tick - 1, tick].map(|tick| at(tick).distance.to_num());
     (part_at(from), at(tick).lane.to_num(), (to - from).clamp(Metres::ZERO, PART))
 }

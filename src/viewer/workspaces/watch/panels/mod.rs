@@ -48,7 +48,7 @@ fn subject_header(ui: &mut Ui, shown: &mut Shown) -> usize {
     let mut row = Row::new(ui, 24.0, Sense::CLICK, || format!("About {}", starter.name));
     chip(&mut row, shown, subject);
     row.right(10.0).write("▼", font::text(8.0), palette::TEXT_FAINT);
-    let is_unsure = agreement::is_unsure(timeline, subject, shown.stage.tick_at(shown.head.time()));
+    let is_unsure = shown.stage.is_unsure(subject, shown.head.time());
     if is_unsure {
         row.right(66.0).pill("unsure here", palette::WARNING);
     }
